@@ -55,9 +55,10 @@ def read_study(request: Request, study: Study) -> Study:
 @operation(Can.EDIT, takes=StudyChangeSerializer, gives=StudySerializer())
 def change_study(request: Request, study: Study, **fields: Any) -> Study:
     """Fields and settings that are left out stay as they are."""
-    method = MethodSettings.from_mapping(asdict(study.method) | fields.pop("settings", {}))
-    described = {name: getattr(study, name) for name in DESCRIPTION} | fields
-    actions.change_study(study=study, **described, method=method, by=request.user)
+    with study.locked():
+        method = MethodSettings.from_mapping(asdict(study.method) | fields.pop("settings", {}))
+        described = {name: getattr(study, name) for name in DESCRIPTION} | fields
+        actions.change_study(study=study, **described, method=method, by=request.user)
     return study
 
 

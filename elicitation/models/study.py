@@ -1,4 +1,7 @@
-from django.db import models
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -46,6 +49,14 @@ class Study(models.Model):
         """Make the team's actions on one study take turns, until the transaction ends."""
         locked = Study.objects.select_for_update(no_key=True)
         self.sealed_at = locked.values_list("sealed_at", flat=True).get(pk=self.pk)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction in which what is read of the study stays true until it is written."""
+        with transaction.atomic():
+            self.lock()
+            self.refresh_from_db()
+            yield
 
     def lock_unsealed(self) -> None:
         """For an action that needs the panel."""

@@ -4,6 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
+from elicitation.forms import MergesEdits
 from elicitation.models import ConsentText, Panellist
 from elicitation.panel.invitations import MAX_NAME
 
@@ -42,7 +43,7 @@ class InviteForm(forms.Form):
     )
 
 
-class DetailsForm(forms.Form):
+class DetailsForm(MergesEdits, forms.Form):
     name = forms.CharField(label=_("Name"), max_length=MAX_NAME)
     email = forms.EmailField(
         label=_("Email address"),
@@ -55,7 +56,7 @@ class DetailsForm(forms.Form):
     )
 
 
-class WordingForm(forms.Form):
+class WordingForm(MergesEdits, forms.Form):
     information = _long_text(
         16,
         label=_("Information sheet"),

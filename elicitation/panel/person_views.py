@@ -29,7 +29,7 @@ def _person(study: Study, panellist_id: int) -> Panellist:
     return get_object_or_404(named_people(study), pk=panellist_id)
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
 def person(request: TeamRequest, study: Study, panellist_id: int) -> HttpResponse:
     panellist = _person(study, panellist_id)
     form = DetailsForm(posted(request), initial={"name": panellist.name, "email": panellist.email})

@@ -73,7 +73,7 @@ def open_link(request: TeamRequest, study: Study) -> HttpResponse:
     return redirect(reverse("panel", args=[study.pk], fragment="open-link"))
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
 def wording(request: TeamRequest, study: Study) -> HttpResponse:
     form = WordingForm(posted(request), initial=model_to_dict(study.consent_texts.latest()))
     if form.is_valid():

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
 from elicitation.files.tables import read_table
+from elicitation.forms import MergesEdits
 from elicitation.maths.statements import HIGHEST_SCORE, RAND, Scale
 from elicitation.models import Study
 
@@ -42,7 +43,7 @@ class WordingForm(forms.Form):
         return {name: self.cleaned_data[name] for name in WordingForm.base_fields} | vars(scale)
 
 
-class ListForm(WordingForm):
+class ListForm(MergesEdits, WordingForm):
     scale = forms.ChoiceField(
         label=_("Scale"),
         choices=SCALE_CHOICES,

@@ -32,7 +32,7 @@ def lists(request: TeamRequest, study: Study) -> HttpResponse:
     return render(request, "statements/lists.html", {"rows": rows, "under_way": under_way})
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
 def write(request: TeamRequest, study: Study, statement_list_id: int | None = None) -> HttpResponse:
     target, initial = StatementList(study=study), {}
     if statement_list_id is not None:

@@ -1,6 +1,7 @@
 """Who on a study's team may do what."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from enum import StrEnum
 from functools import wraps
 from typing import Any
@@ -46,8 +47,13 @@ class TeamRequest(HttpRequest):
     htmx: HtmxDetails
 
 
-def team_view(need: Can, *, to_post: Can | None = None) -> Callable[[View], View]:
-    """Turn a URL's `study_id` into the study, which to an outsider does not exist."""
+def team_view(
+    need: Can, *, to_post: Can | None = None, locks: bool = False
+) -> Callable[[View], View]:
+    """Turn a URL's `study_id` into the study, which to an outsider does not exist.
+
+    With `locks`, a POST holds the study's lock from the view's first read to its last write.
+    """
 
     def decorate(view: View) -> View:
         @never_cache
@@ -61,7 +67,10 @@ def team_view(need: Can, *, to_post: Can | None = None) -> Callable[[View], View
             if (to_post if to_post and request.method == "POST" else need) not in request.can:
                 raise PermissionDenied
             try:
-                return view(request, membership.study, **ids)
+                with (
+                    request.study.locked() if locks and request.method == "POST" else nullcontext()
+                ):
+                    return view(request, membership.study, **ids)
             except InputError as error:
                 return _back_with(error, request)
 

@@ -35,7 +35,7 @@ def create_study(
 def change_study(
     *, study: Study, title: str, population: str, improvement: str, method: MethodSettings, by: User
 ) -> None:
-    """Rounds that have opened keep the settings that they opened with."""
+    """Call it inside `study.locked()`. Rounds that have opened keep their own settings."""
     before = asdict(study.method)
     study.title, study.population, study.improvement = title, population, improvement
     study.settings = asdict(method)

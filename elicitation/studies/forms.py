@@ -3,17 +3,18 @@ from typing import Any
 
 from django import forms
 
+from elicitation.forms import MergesEdits
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
 
 
-class StudyForm(forms.ModelForm):
+class StudyForm(MergesEdits, forms.ModelForm):
     class Meta:
         model = Study
         fields = ["title", "population", "improvement"]
 
 
-class MethodForm(forms.Form):
+class MethodForm(MergesEdits, forms.Form):
     def __init__(self, data: Any, method: MethodSettings) -> None:
         super().__init__(data, initial=asdict(method))
         for setting in fields(MethodSettings):

@@ -36,7 +36,7 @@ def new_study(request: TeamRequest) -> HttpResponse:
     return render(request, "elicitation/study_form.html", context)
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
 def change_study(request: TeamRequest, study: Study) -> HttpResponse:
     form = StudyForm(posted(request), instance=study)
     method_form = MethodForm(posted(request), study.method)

@@ -5,6 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from bnbuild.models import NetworkVersion
+from elicitation.forms import MergesEdits
 from elicitation.models import Study
 from elicitation.models.round import FINISHED
 from validation.maths.targets import observable, targets_of
@@ -15,7 +16,7 @@ from validation.scenarios.findings import resolve
 from validation.scenarios.keys import variable_key
 
 
-class ScenarioForm(forms.Form):
+class ScenarioForm(MergesEdits, forms.Form):
     title = forms.CharField(
         label=_("Title"),
         max_length=MAX_TITLE,

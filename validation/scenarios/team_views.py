@@ -29,7 +29,7 @@ def scenarios(request: TeamRequest, study: Study) -> HttpResponse:
     return render(request, "validation/scenarios.html", context)
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
 def write(request: TeamRequest, study: Study, scenario_id: int | None = None) -> HttpResponse:
     scenario = None if scenario_id is None else get_object_or_404(study.scenarios, pk=scenario_id)
     form = ScenarioForm(posted(request), actions.network_to_validate(study), scenario)

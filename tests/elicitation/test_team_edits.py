@@ -1,0 +1,84 @@
+"""Two people edit one thing at once."""
+
+import pytest
+from django.urls import reverse
+
+from elicitation.models import StatementList
+from elicitation.statements.actions import save_list
+from tests.cast import with_token
+from tests.elicitation.test_races import race
+from tests.forms import OpenForm
+
+
+def twice(client, having, name, *ids):
+    return [OpenForm(client, reverse(name, args=ids), having) for _ in range(2)]
+
+
+@pytest.mark.engine
+@pytest.mark.django_db(transaction=True)
+def test_two_patches_at_once_both_hold(study, researcher):
+    client = with_token(researcher)
+
+    def patch(**fields):
+        url = f"/api/v1/studies/{study.pk}/"
+        return lambda: client.patch(url, fields, "application/json")
+
+    first = patch(title="Neck pain", settings={"quorum": 5})
+    second = patch(population="adults", settings={"max_parents": 4})
+    assert race(first, second).result().status_code == 200
+    study.refresh_from_db()
+    assert (study.title, study.population) == ("Neck pain", "adults")
+    assert (study.method.quorum, study.method.max_parents) == (5, 4)
+
+
+def test_two_open_settings_pages_keep_each_others_fields(study, team_client):
+    first, second = twice(team_client, "title", "change_study", study.pk)
+    first.send(title="Neck pain", quorum="5", carry_absentees="on", max_parents="4")
+    assert second.send(population="adults", max_parents="4", pass_mark="9.5").status_code == 302
+    study.refresh_from_db()
+    assert (study.title, study.population) == ("Neck pain", "adults")
+    method = study.method
+    assert (method.quorum, method.carry_absentees, method.pass_mark) == (5, True, 9.5)
+
+
+def test_a_clash_is_told_and_stores_nothing_until_it_is_saved_again(study, team_client):
+    first, second = twice(team_client, "title", "change_study", study.pk)
+    first.send(title="Neck pain", improvement="less pain")
+    page = second.send(title="Hip pain", population="adults")
+    assert "Someone else changed this to “Neck pain”" in page.text
+    study.refresh_from_db()
+    assert (study.title, study.population) == ("Neck pain", "adults with low back pain")
+    second.shown_again(page).send()
+    study.refresh_from_db()
+    assert (study.title, study.population, study.improvement) == ("Hip pain", "adults", "less pain")
+
+
+def test_a_corrected_name_does_not_bring_back_an_old_address(study, panel, team_client):
+    person = panel[0].panellist
+    first, second = twice(team_client, "email", "person", study.pk, person.pk)
+    first.send(email="new@example.org")
+    second.send(name="Dr A")
+    person.refresh_from_db()
+    assert (person.name, person.email) == ("Dr A", "new@example.org")
+
+
+def test_edits_to_different_parts_of_the_consent_both_hold(study, team_client):
+    first, second = twice(team_client, "statement", "consent_wording", study.pk)
+    first.send(information="# Why\r\nTo learn.")
+    second.send(statement="I agree.")
+    text = study.consent_texts.latest()
+    assert (text.information, text.statement) == ("# Why\nTo learn.", "I agree.")
+
+
+def test_renaming_a_list_keeps_a_statement_added_meanwhile(study, researcher, team_client):
+    fields = {"title": "A", "question": "Q", "low": 1, "high": 9}
+    fields |= {"low_label": "No", "high_label": "Yes"}
+    rows = save_list(
+        statement_list=StatementList(study=study), fields=fields, texts=["x", "y"], by=researcher
+    )
+    first, second = twice(team_client, "statements", "statements:change_list", study.pk, rows.pk)
+    first.send(statements="x\r\ny\r\nz", is_asked=None)
+    second.send(title="B")
+    rows.refresh_from_db()
+    assert (rows.title, rows.is_asked) == ("B", False)
+    assert rows.statements.exclude(position=None).count() == 3
