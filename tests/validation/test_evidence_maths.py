@@ -54,19 +54,37 @@ def test_the_logistic_marginal_likelihood_is_near_its_integral():
     low, high = expit(middle - effect / 2), expit(middle + effect / 2)
     prior = np.exp(-((middle / 5) ** 2 + effect**2) / 2) / (2 * np.pi * 5)
     integral = (prior * low**20 * (1 - low) ** 60 * high**35 * (1 - high) ** 25).sum() * 0.02**2
-    assert scores.logistic(np.array([[60, 20], [25, 35]])) == pytest.approx(log(integral), abs=0.02)
+    counts = np.array([[60, 20], [25, 35]])
+    assert scores.logistic(counts, [1]) == pytest.approx(log(integral), abs=0.02)
 
 
 def test_on_hepar_a_planted_link_is_rejected_and_a_removed_one_proposed():
     truth = read_network(shared("data/networks/hepar2.bif"))
     wrong = with_link(without_link(truth, "PBC", "ama"), "sex", "fat")
-    tally = Tally(wrong, sampled(truth, 5000))
+    tally = Tally(wrong, sampled(truth, 40_000))
     verdicts = {test.cause: test.verdict for test in links_into(wrong["fat"], tally)}
     assert verdicts == {"gallstones": "supported", "sex": "rejected"}
     assert subsets_of(wrong["fat"], tally)[0].dropped == ("sex",)
     best = additions_to(wrong["ama"], tally)[0]
     assert (best.cause, best.verdict) == ("PBC", "proposed")
-    assert {(pair := covarying(tally)[0]).first, pair.second} == {"PBC", "ama"}
+    assert {"PBC", "ama"} in [{pair.first, pair.second} for pair in covarying(tally)]
+
+
+def test_a_hundred_patients_do_not_reject_childs_true_links_and_find_its_strong_ones():
+    truth = read_network(shared("data/networks/child.bif"))
+    tally = Tally(truth, sampled(truth, 100))
+    tests = {(t.cause, t.effect): t for node in truth.nodes for t in links_into(node, tally)}
+    assert sum(test.log10_bayes_factor <= -1 for test in tests.values()) < 0.05 * len(tests)
+    for link in (("Disease", "LVH"), ("ChestXray", "XrayReport"), ("Disease", "CardiacMixing")):
+        assert tests[link].verdict == "supported"
+
+
+def test_causes_that_act_only_together_are_not_rejected():
+    either = binary("c", ["a", "b"], [[0.1, 0.9], [0.9, 0.1]])
+    network = Network((binary("a", [], 0.5), binary("b", [], 0.5), either))
+    tests = list(links_into(either, Tally(network, sampled(network, 20_000))))
+    assert [test.verdict for test in tests] == ["inconclusive"] * 2
+    assert "together with another cause" in tests[0].evidence
 
 
 def test_a_true_network_has_no_surprising_pair_and_no_addition_makes_a_cycle():

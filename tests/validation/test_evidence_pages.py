@@ -101,7 +101,7 @@ def test_the_commands_match_hand_calculations(tmp_path):
     cases.write_text("a,b\nyes,yes\nno,no\n")
     call_command("testlinks", network, cases, stdout=(printed := io.StringIO()))
     (row,) = csv.DictReader(printed.getvalue().splitlines())
-    assert float(row["log10_bayes_factor"]) == pytest.approx(np.log10((1 / 4) / (1 / 8)))
+    assert float(row["log10_bdeu"]) == pytest.approx(np.log10((1 / 4) / (1 / 8)))
     call_command("update", network, cases, out=out, worth=4)
     assert read_network(out)["b"].table[1, 1] == pytest.approx(4.2 / 5)
     with pytest.raises(CommandError, match="worth must be"):

@@ -1,15 +1,18 @@
 """Each variable's causes, against fewer of them and against one more."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from math import log
+
+import numpy as np
 
 from bnbuild.maths.network import FloatArray, Node
 from validation.maths.evidence.counting import Tally, descendants, varies
 from validation.maths.evidence.scores import bdeu, logistic
 
-BDEU_UP_TO = 2
+EFFECT_SDS = (0.5, 1, 2, 4)  # Of a tested cause's log odds ratios: small to large, equally likely.
+OTHER_CAUSES_SD = 2
 ALL_SUBSETS_UP_TO = 8  # With more causes, only those that leave out one or two.
 MOST_CELLS = 1_000_000  # In a table with one more cause.
 DECIDES, PROPOSES = 1, 2  # Log10. So many additions are tried that some reach 1 by chance.
@@ -48,11 +51,15 @@ def links_into(node: Node, tally: Tally) -> Iterator[LinkTest]:
             why = f"{still} never varies" if n else "no patient has the effect and all its causes"
             yield LinkTest(cause, node.name, n, None, None, "untestable", why)
             continue
-        factor = _factor(_score(counts), counts, axis)
-        decided = "supported" if factor > 0 else "rejected"
-        verdict = decided if abs(factor) >= DECIDES else "inconclusive"
-        beside = _factor(bdeu, counts, axis)
-        yield LinkTest(cause, node.name, n, factor, beside, verdict, in_words(factor))
+        factor, beside = _log10_factor(counts, (axis,)), _log10_bdeu(counts, axis)
+        verdict, evidence = "inconclusive", in_words(factor)
+        if factor >= DECIDES:
+            verdict = "supported"
+        elif beside >= DECIDES and factor < 0:  # The additive model cannot see an interaction.
+            evidence = "no effect of its own, but it may act together with another cause"
+        elif factor <= -DECIDES:
+            verdict = "rejected"
+        yield LinkTest(cause, node.name, n, factor, beside, verdict, evidence)
 
 
 def subsets_of(node: Node, tally: Tally) -> list[Subset]:
@@ -60,10 +67,10 @@ def subsets_of(node: Node, tally: Tally) -> list[Subset]:
     counts = tally([*node.parents, node.name])
     if not varies(counts, -1):
         return []
-    score, axes = _score(counts), [a for a in range(len(node.parents)) if varies(counts, a)]
-    whole, most = score(counts), len(axes) if len(axes) <= ALL_SUBSETS_UP_TO else 2
+    axes = [a for a in range(len(node.parents)) if varies(counts, a)]
+    most = len(axes) if len(axes) <= ALL_SUBSETS_UP_TO else 2
     subsets = [
-        Subset(tuple(node.parents[a] for a in out), (score(counts.sum(axis=out)) - whole) / log(10))
+        Subset(tuple(node.parents[a] for a in out), -_log10_factor(counts, out))
         for size in range(1, most + 1)
         for out in combinations(axes, size)
     ]
@@ -78,7 +85,7 @@ def additions_to(node: Node, tally: Tally) -> list[LinkTest]:
             continue
         counts = tally([other.name, *node.parents, node.name])
         if varies(counts, 0) and varies(counts, -1):
-            factor, beside = _factor(_score(counts), counts, 0), _factor(bdeu, counts, 0)
+            factor, beside = _log10_factor(counts, (0,)), _log10_bdeu(counts, 0)
             verdict = "proposed" if factor >= PROPOSES else "not proposed"
             n = int(counts.sum())
             found.append(
@@ -87,10 +94,16 @@ def additions_to(node: Node, tally: Tally) -> list[LinkTest]:
     return sorted(found, key=lambda test: -(test.log10_bayes_factor or 0))
 
 
-def _score(counts: FloatArray) -> Callable[[FloatArray], float]:
-    """The larger hypothesis chooses the score of both."""
-    return bdeu if counts.ndim - 1 <= BDEU_UP_TO else logistic
+def _log10_factor(counts: FloatArray, tested: tuple[int, ...]) -> float:
+    """The Bayes factor for the causes on the `tested` axes, against the other causes alone."""
+    axes = range(counts.ndim - 1)
+    with_them = [
+        logistic(counts, [sd if axis in tested else OTHER_CAUSES_SD for axis in axes])
+        for sd in EFFECT_SDS
+    ]
+    without = logistic(counts.sum(axis=tested), [OTHER_CAUSES_SD] * (len(axes) - len(tested)))
+    return float(np.logaddexp.reduce(with_them) - log(len(EFFECT_SDS)) - without) / log(10)
 
 
-def _factor(score: Callable[[FloatArray], float], counts: FloatArray, axis: int) -> float:
-    return (score(counts) - score(counts.sum(axis=axis))) / log(10)
+def _log10_bdeu(counts: FloatArray, axis: int) -> float:
+    return (bdeu(counts) - bdeu(counts.sum(axis=axis))) / log(10)

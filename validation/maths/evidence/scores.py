@@ -1,5 +1,6 @@
 """Natural logs of marginal likelihoods. Counts have an axis per cause, and the effect's last."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -20,13 +21,17 @@ def bdeu(counts: FloatArray) -> float:
     return float(cells.sum() - (gammaln(totals[totals > 0] + row) - gammaln(row)).sum())
 
 
-def logistic(counts: FloatArray) -> float:
-    """The additive model's, by Laplace's approximation. Every log odds ratio is N(0, 1)."""
+def logistic(counts: FloatArray, effect_sds: Sequence[float]) -> float:
+    """The additive model's, by Laplace's approximation.
+
+    Each cause's log odds ratios are normal about 0, with that cause's standard deviation.
+    """
     rows = counts.reshape(-1, counts.shape[-1])
     filled = np.flatnonzero(rows.any(axis=1))
     rows, sizes = rows[filled], counts.shape[:-1]
     states = np.unravel_index(filled, sizes) if sizes else ()
-    effects = [_contrasts(size)[state] for size, state in zip(sizes, states, strict=True)]
+    causes = zip(effect_sds, sizes, states, strict=True)
+    effects = [sd * _contrasts(size)[state] for sd, size, state in causes]
     design = np.column_stack([np.full(len(rows), INTERCEPT_SD), *effects])
     outcome = _contrasts(rows.shape[1])
 

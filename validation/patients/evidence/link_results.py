@@ -60,10 +60,7 @@ def compute(network: Network, findings: Findings, progress: Progress) -> Result:
 def overview(network: Network, result: Result) -> Iterator[Block]:
     verdicts = [test["verdict"] for test in result["links"] + result["proposed"]]
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in PENS)
-    yield Paragraph(
-        f"Links: {counts}. Data cannot test a link's direction. With a few hundred patients "
-        "they can reject a true link that is weak, or whose variables have many states."
-    )
+    yield Paragraph(f"Links: {counts}. Data cannot test a link's direction.")
     yield Figure(KEY, _drawing(network, result))
 
 
@@ -71,7 +68,7 @@ def details(result: Result) -> Iterator[Block]:
     yield Paragraph(
         "A Bayes factor says how many times likelier the data are with a link than without it. "
         "Its log₁₀ is 1 for ten times likelier, and −1 for ten times less likely. The score is "
-        f"BDeu with up to two causes, and an additive logistic model's with more {OURS}."
+        f"an additive logistic model's, averaged over small and large effects {OURS}."
     )
     header = ["Link", "Verdict", "Patients", "log₁₀ Bayes factor", "log₁₀ by BDeu"]
     for caption, key in (
