@@ -5,10 +5,10 @@ from typing import Any
 from bnbuild.files.fits import fits_csv_text
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
-from bnbuild.files.saving import write_all
 from bnbuild.files.study import build_folder
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.files.folder import StudyFolder
+from elicitation.files.saving import write_all
 from elicitation.management.base import FileCommand
 
 
@@ -28,7 +28,7 @@ class Command(FileCommand):
         files = {name: write(build.network) for name, write in WRITERS.items()}
         files["fits.csv"] = fits_csv_text(build.fits)
         files["report.html"] = folder_report(folder, build)
-        write_all(out, files)
+        write_all(out, {name: text.encode() for name, text in files.items()})
         flagged = sum(bool(fit.concerns) for fit in build.fits)
         self.stderr.write(
             f"Wrote {', '.join(files)} to {out}. "

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from bnbuild.files.formats import WRITERS, read_network
-from bnbuild.files.saving import write_all
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
+from elicitation.files.saving import write_one
 from elicitation.management.base import FileCommand
 
 BY_EXTENSION = {Path(name).suffix: write for name, write in WRITERS.items() if name != "names.csv"}
@@ -29,4 +29,5 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         out = Path(options["out"])
         write = writer_for(out)
-        write_all(out.parent, {out.name: write(read_network(options["network"]))})
+        text = write(read_network(options["network"]))
+        write_one(out, text.encode(), inputs=[options["network"]])

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.management import call_command
 
 from elicitation.errors import InputError
+from elicitation.files.saving import write_one
 from elicitation.management.base import FileCommand
 from elicitation.models import Study
 from elicitation.transfer.export import export_study
@@ -25,5 +26,5 @@ class Command(FileCommand):
         if len(found) != 1:
             listed = "; ".join(f"{study.pk} ({study.title})" for study in studies) or "none"
             raise InputError(f"“{wanted}” does not name one study. The site's studies: {listed}.")
-        options["out"].write_bytes(export_study(study=found[0], by=None))
+        write_one(options["out"], export_study(study=found[0], by=None))
         self.stderr.write(f"Wrote {options['out']}.", style_func=str)

@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from bnbuild.files.formats import read_network
-from bnbuild.files.saving import write_all
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.management.commands.convert import BY_EXTENSION, writer_for
+from elicitation.files.saving import write_one
 from elicitation.management.base import FileCommand
 from validation.maths.evidence.updating import update
 from validation.patients.arguments import add_cases_arguments, cases_to_analyse
@@ -32,7 +32,8 @@ class Command(FileCommand):
         network = read_network(options["network"])
         cases = cases_to_analyse(options, network)
         done = update(network, cases.findings, options["worth"])
-        write_all(out.parent, {out.name: write(done.network)})
+        inputs = filter(None, (options[name] for name in ("network", "cases", "mapping")))
+        write_one(out, write(done.network).encode(), inputs=inputs)
         self.stderr.write(f"Patients used: {done.used:,}.")
         if note := cases.unused_note():
             self.stderr.write(note)
