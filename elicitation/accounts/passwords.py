@@ -1,19 +1,15 @@
 """Changing a password, and replacing a forgotten one."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from django.conf import settings
-from django.contrib.auth import forms, views
+from django import forms
+from django.contrib.auth import views
 from django.contrib.messages.views import SuccessMessageMixin
-from django.core.cache import caches
-from django.forms import EmailField, EmailInput
+from django.http import HttpResponse
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import FormView
 
+from elicitation.mail.outbox import queue_reset
 from elicitation.mail.setup import obstacle
-
-SECONDS_BETWEEN_MAILS = 300
 
 
 class Change(SuccessMessageMixin, views.PasswordChangeView):
@@ -22,28 +18,22 @@ class Change(SuccessMessageMixin, views.PasswordChangeView):
     success_message = _("Your password is changed. Any API tokens that you had are revoked.")
 
 
-class ResetForm(forms.PasswordResetForm):
-    email = EmailField(label=_("Email address"), widget=EmailInput({"autocomplete": "email"}))
-
-    def get_users(self, email: str) -> Iterator[Any]:
-        """Anyone can ask, so the form must be no way to flood a mailbox."""
-        for user in () if obstacle() else super().get_users(email):
-            if caches["shared"].add(f"password-reset:{user.pk}", True, SECONDS_BETWEEN_MAILS):
-                yield user
-
-    def save(self, *args: Any, **options: Any) -> None:
-        options["extra_email_context"] = {"site_url": settings.SITE_URL}
-        super().save(*args, **options)
+class ResetForm(forms.Form):
+    email = forms.EmailField(
+        label=_("Email address"), max_length=254, widget=forms.EmailInput({"autocomplete": "email"})
+    )
 
 
-class Reset(SuccessMessageMixin, views.PasswordResetView):
+class Reset(SuccessMessageMixin, FormView):
     form_class = ResetForm
     template_name = "elicitation/accounts/reset_password.html"
-    subject_template_name = "elicitation/accounts/reset_subject.txt"
-    email_template_name = "elicitation/accounts/reset.txt"
     extra_context = {"obstacle": obstacle}
     success_url = reverse_lazy("sign_in")
     success_message = _("If that address has an account, a link is on its way. It lasts an hour.")
+
+    def form_valid(self, form: ResetForm) -> HttpResponse:
+        queue_reset(form.cleaned_data["email"])
+        return super().form_valid(form)
 
 
 class Choose(SuccessMessageMixin, views.PasswordResetConfirmView):

@@ -44,6 +44,7 @@ if SITE_URL.startswith("https://"):
 SESSION_ENGINE = "elicitation.config.sessions"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
+EMAIL_BACKEND = "elicitation.mail.backend.EmailBackend"
 EMAIL_HOST = os.environ.get("DELPHINET_SMTP_HOST", "")
 _SMTP_PORTS = {"starttls": "587", "tls": "465", "none": "25"}
 _security = os.environ.get("DELPHINET_SMTP_SECURITY", "").lower() or "starttls"
@@ -135,11 +136,6 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 10_000},
-    },
-    # For what every web process must know. The default is each process's own.
-    "shared": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": DATA_DIR / "cache",
     },
 }
 

@@ -4,11 +4,13 @@ from email.utils import make_msgid
 from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 
-from elicitation.models import Mail
+from elicitation.models import Mail, Panellist, User
 from elicitation.rounds.responses import started
 from elicitation.rounds.stage import stage_of
 
@@ -21,8 +23,8 @@ SUBJECTS = {
 }
 
 
-def letter(mail: Mail, path: str) -> EmailMessage:
-    person, round_, kind = mail.panellist, mail.round, mail.kind
+def letter(mail: Mail, person: Panellist, path: str) -> EmailMessage:
+    round_, kind = mail.round, mail.kind
     if round_ and kind == Mail.Kind.REMINDER and person.pseudonym_id in started(round_):
         kind = "unsubmitted"
     context = {
@@ -33,10 +35,25 @@ def letter(mail: Mail, path: str) -> EmailMessage:
         "task": round_ and stage_of(round_).task,
         "url": settings.SITE_URL + path,
     }
+    body = render_to_string("elicitation/mail/letter.txt", context)
+    return _message(person.email, f"{SUBJECTS[kind]}: {person.study.title}", body)
+
+
+def reset_letter(user: User) -> EmailMessage:
+    context = {
+        "site_url": settings.SITE_URL,
+        "uid": urlsafe_base64_encode(str(user.pk).encode()),
+        "token": default_token_generator.make_token(user),
+    }
+    body = render_to_string("elicitation/accounts/reset.txt", context)
+    return _message(user.email, str(_("Reset your Delphinet password")), body)
+
+
+def _message(to: str, subject: str, body: str) -> EmailMessage:
     return EmailMessage(
-        subject=" ".join(f"{SUBJECTS[kind]}: {person.study.title}".split()),
-        body=render_to_string("elicitation/mail/letter.txt", context).strip() + "\n",
-        to=[person.email],
+        subject=" ".join(subject.split()),
+        body=body.strip() + "\n",
+        to=[to],
         headers={
             # An out-of-office reply could quote the link to whoever reads the sender's mailbox.
             "Auto-Submitted": "auto-generated",

@@ -1,14 +1,17 @@
 """Putting mail in the outbox."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from elicitation.audit import record
-from elicitation.mail.setup import require_mail
+from elicitation.mail.setup import obstacle, require_mail
 from elicitation.models import Mail, Panellist, Round, Study, User
+
+BETWEEN_RESETS = timedelta(minutes=5)  # Anyone can ask, and must not be able to flood a mailbox.
 
 
 @transaction.atomic
@@ -22,6 +25,18 @@ def queue(study: Study, people: Iterable[Panellist], kind: str, round_: Round | 
     same.filter(panellist__in=wanted, state=Mail.State.FAILED).delete()
     Mail.objects.bulk_create(Mail(panellist=person, kind=kind, round=round_) for person in wanted)
     return len(wanted)
+
+
+def queue_reset(address: str) -> None:
+    """Accounts are not looked at here, so the time that this takes reveals none."""
+    if not obstacle():
+        forget_old_resets()
+        Mail.objects.get_or_create(kind=Mail.Kind.RESET, address=address.lower())
+
+
+def forget_old_resets() -> None:
+    old = Mail.objects.filter(kind=Mail.Kind.RESET, created_at__lt=timezone.now() - BETWEEN_RESETS)
+    old.exclude(state=Mail.State.WAITING).delete()
 
 
 def unsent(study: Study) -> QuerySet[Mail]:

@@ -1,5 +1,6 @@
 """Emptying the outbox. Any number of senders may run at once."""
 
+import re
 import smtplib
 import ssl
 import time
@@ -10,21 +11,24 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from elicitation.mail.letters import letter
+from elicitation.mail.letters import letter, reset_letter
+from elicitation.mail.outbox import forget_old_resets
 from elicitation.mail.reminders import unfinished
 from elicitation.mail.setup import obstacle
-from elicitation.models import Mail, Panellist
+from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import State
 from elicitation.panel.links import mailed_link
 
 LEASE = timedelta(minutes=10)  # After this, a sender that died is replaced.
 MOST_ATTEMPTS = 10  # The waits double from a minute, so these span about 8 hours.
 SECONDS_A_TURN = 5  # Deadlines and jobs wait for the same clock.
+LINK_OR_TOKEN = re.compile(r"\S*(/|[\w-]{16})\S*")
 
 
 def send_due() -> None:
     if obstacle():
         return
+    forget_old_resets()
     until = time.monotonic() + SECONDS_A_TURN
     due = Mail.objects.filter(state=Mail.State.WAITING, due_at__lte=timezone.now())
     while time.monotonic() < until and (mail := due.order_by("due_at", "pk").first()):
@@ -35,20 +39,31 @@ def send_due() -> None:
 @transaction.atomic
 def _claim(mail: Mail) -> EmailMessage | None:
     """The address is read and the link made under one lock, so a new address revokes the link."""
-    mail.panellist.study.lock()
+    if mail.panellist:
+        mail.panellist.study.lock()
     unclaimed = Mail.objects.filter(pk=mail.pk, state=Mail.State.WAITING, due_at=mail.due_at)
     if not unclaimed.update(due_at=timezone.now() + LEASE, attempts=mail.attempts + 1):
         return None
     mail.refresh_from_db()
-    if not _is_wanted(mail):
+    if mail.panellist is None:
+        return _reset(mail)
+    if not _is_wanted(mail, mail.panellist):
         mail.delete()
         return None
-    return letter(mail, mailed_link(mail.panellist))
+    return letter(mail, mail.panellist, mailed_link(mail.panellist))
 
 
-def _is_wanted(mail: Mail) -> bool:
-    person, round_ = mail.panellist, mail.round
-    if round_:
+def _reset(mail: Mail) -> EmailMessage | None:
+    user = User.objects.filter(email__iexact=mail.address, is_active=True).first()
+    if user and user.has_usable_password():
+        return reset_letter(user)
+    # The row stays, so that asking again is as quick with no account as with one.
+    Mail.objects.filter(pk=mail.pk).update(state=Mail.State.FAILED)
+    return None
+
+
+def _is_wanted(mail: Mail, person: Panellist) -> bool:
+    if round_ := mail.round:
         return round_.state == State.OPEN and unfinished(round_).filter(pk=person.pk).exists()
     is_active = person.standing == Panellist.Standing.ACTIVE
     return bool(person.email) and (is_active or mail.kind == Mail.Kind.LINK)
@@ -69,14 +84,16 @@ def _send(mail: Mail, message: EmailMessage) -> None:
 
 
 def cause_of(error: Exception) -> str:
-    """Never the server's own words: a spam filter may quote the link."""
     match error:
-        case smtplib.SMTPAuthenticationError():
-            return _("The mail server refused the user name or password.")
-        case smtplib.SMTPRecipientsRefused():
-            return _("The mail server refused this address.")
-        case smtplib.SMTPResponseException(smtp_code=code):
-            return _("The mail server refused the message, with code %(code)s.") % {"code": code}
+        case smtplib.SMTPAuthenticationError(smtp_code=code, smtp_error=words):
+            refused = _("The mail server refused the user name or password. It said: %(reply)s")
+            return refused % {"reply": _reply(code, words)}
+        case smtplib.SMTPRecipientsRefused(recipients=replies):
+            # Servers give every kind of refusal at this step, so the address may be sound.
+            return cause_of(smtplib.SMTPResponseException(*next(iter(replies.values()))))
+        case smtplib.SMTPResponseException(smtp_code=code, smtp_error=words):
+            refused = _("The mail server refused the message. It said: %(reply)s")
+            return refused % {"reply": _reply(code, words)}
         case ssl.SSLCertVerificationError():
             return _(
                 "The mail server's certificate is not trusted. Check DELPHINET_SMTP_HOST, or "
@@ -87,3 +104,10 @@ def cause_of(error: Exception) -> str:
         case ValueError():
             return _("This address, or DELPHINET_MAIL_FROM, cannot be used in an email.")
     return _("The mail server could not be reached.")
+
+
+def _reply(code: int, words: bytes | str) -> str:
+    """Without links, because a spam filter may quote the one that signs a panellist in."""
+    text = words if isinstance(words, str) else words.decode(errors="replace")
+    shown = LINK_OR_TOKEN.sub("…", text.replace("\0", ""))
+    return " ".join(f"{code} {shown}".split())[:300]

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 from aiosmtpd.controller import Controller
 
+from elicitation.config import settings as site_settings
+
 HOST = "127.0.0.1"
 
 
@@ -14,12 +16,17 @@ class Inbox(list):
     """What a real SMTP server has received. Set `refusal` to make it turn mail away."""
 
     refusal = ""
+    recipient_refusal = ""
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.recipient_refusal or "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         if self.refusal:
             return self.refusal
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        message.recipients = envelope.rcpt_tos
+        message.recipients, message.greeting = envelope.rcpt_tos, session.host_name
         self.append(message)
         return "250 OK"
 
@@ -28,7 +35,7 @@ class Inbox(list):
 def mail_server(settings, **options):
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = site_settings.EMAIL_BACKEND
     settings.SITE_URL = "https://delphinet.example.org"
     server = Controller(Inbox(), HOST, port, server_hostname="localhost", **options)
     server.start()

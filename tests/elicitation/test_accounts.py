@@ -7,7 +7,6 @@ from datetime import timedelta
 
 import pytest
 from axes.models import AccessAttempt, AccessLog
-from django.core.cache import caches
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
@@ -15,6 +14,7 @@ from django.utils import timezone
 
 from elicitation.accounts.links import demo_path
 from elicitation.config.logs import PrivateFormatter
+from elicitation.mail.sending import send_due
 from elicitation.models import User
 from tests.cast import PASSWORD, team_member, with_token
 from tests.routes import routes
@@ -29,7 +29,6 @@ JOIN = "/account/join/"
 @pytest.fixture
 def served(settings):
     settings.SITE_URL, settings.EMAIL_HOST = "https://delphi.example.org", "mail.example.org"
-    caches["shared"].clear()
 
 
 def invite(client, study, email, **more):
@@ -102,9 +101,11 @@ def test_a_reset_link_works_once_and_ends_old_access(
     served, researcher, team_client, client, mailoutbox
 ):
     program = with_token(researcher)
-    for _ in range(2):
+    client.post(reverse("reset_password"), {"email": "nobody@example.org"})
+    for asked_before in range(2):
         client.post(reverse("reset_password"), {"email": researcher.email})
-        caches["default"].clear()  # Another web process takes the second request.
+        assert len(mailoutbox) == asked_before  # The request itself sends nothing.
+        send_due()
     [mail] = mailoutbox
     assert "https://delphi.example.org/enter/reset/" in mail.body
     client.post(client.get(path_in(mail.body)).url, {"new_password1": NEW, "new_password2": NEW})

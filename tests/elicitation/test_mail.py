@@ -83,7 +83,7 @@ def test_refused_mail_is_shown_waits_and_is_sent_later(study, team_client, inbox
     invite(team_client, study)
     inbox.refusal = "451 Not now"
     tick()
-    assert "code 451" in team_client.get(reverse("mail", args=[study.pk])).text
+    assert "451 Not now" in team_client.get(reverse("mail", args=[study.pk])).text
     assert "could not be sent" in team_client.get(study.get_absolute_url()).text
     inbox.refusal = ""
     assert delivered(inbox) == {}
