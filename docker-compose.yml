@@ -17,6 +17,9 @@ x-app: &app
     DELPHINET_SMTP_USER: ${DELPHINET_SMTP_USER:-}
     DELPHINET_SMTP_PASSWORD: ${DELPHINET_SMTP_PASSWORD:-}
     DELPHINET_MAIL_FROM: ${DELPHINET_MAIL_FROM:-}
+    # Docker passes on the host's outbound proxy, which cannot reach the health checks.
+    no_proxy: &direct 127.0.0.1,localhost,web
+    NO_PROXY: *direct
   # Uploads wait here for a worker, and the tick leaves its mark here.
   volumes:
     - data:/data

@@ -9,7 +9,7 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, ManagementUtility, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 
 from elicitation.config.data import DATA_DIR, make_data_dir
 from elicitation.errors import InputError
@@ -28,6 +28,8 @@ DJANGO_OPTIONS = {
     *("--version", "--verbosity", "--settings", "--pythonpath"),
     *("--traceback", "--no-color", "--force-color"),
 }
+
+INSUFFICIENT_PRIVILEGE = "42501"  # PostgreSQL's code.
 
 # By command, its app. Loading the site would take these longer than their work does.
 WITHOUT_SITE = {"query": "bnbuild", "score": "validation"}
@@ -82,6 +84,15 @@ def _own_commands() -> dict[str, str]:
     return {name: app for app in apps for name, owner in found if owner == app}
 
 
+def _lacks_rights(error: BaseException | None) -> bool:
+    """Since version 15, PostgreSQL lets only a database's owner make tables in it."""
+    if error is None:
+        return False
+    return getattr(error, "pgcode", "") == INSUFFICIENT_PRIVILEGE or _lacks_rights(
+        error.__context__
+    )
+
+
 def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
         print(f"delphinet {version('delphinet')}")
@@ -91,8 +102,15 @@ def main() -> None:
         Delphinet(["delphinet", *sys.argv[1:]]).execute()
     except (InputError, ImproperlyConfigured) as error:
         sys.exit(str(error))
-    except OperationalError as error:
+    except DatabaseError as error:
         cause = str(error).strip().partition("\n")[0]
-        sys.exit(f"Cannot use the database: {cause}")
+        if isinstance(error, OperationalError):
+            sys.exit(f"Cannot use the database: {cause}")
+        if _lacks_rights(error):
+            sys.exit(
+                f"Cannot use the database: {cause}. Make the user in DATABASE_URL its owner: "
+                "ALTER DATABASE name OWNER TO user."
+            )
+        raise
     except KeyboardInterrupt:
         sys.exit(130)

@@ -1,5 +1,7 @@
 """Whether the site is working. Anyone may ask, so each answer is only true or false."""
 
+import shutil
+import tempfile
 import time
 from datetime import timedelta
 
@@ -14,6 +16,7 @@ from elicitation.models import Job
 
 PATIENCE = timedelta(minutes=2)
 LAST_TICK = "last-tick"
+LEAST_FREE_BYTES = 10_000_000
 
 
 def note_tick() -> None:
@@ -37,7 +40,19 @@ def _tick_is_recent() -> bool:
     return time.time() - (DATA_DIR / LAST_TICK).stat().st_mtime < PATIENCE.total_seconds()
 
 
-CHECKS = {"database": _database_answers, "jobs": _jobs_move, "tick": _tick_is_recent}
+def _disk_has_room() -> bool:
+    """A full disk still answers queries. The trial write finds a quota or a read-only disk."""
+    with tempfile.TemporaryFile(dir=DATA_DIR, buffering=0) as trial:
+        trial.write(bytes(4096))
+    return shutil.disk_usage(DATA_DIR).free >= LEAST_FREE_BYTES
+
+
+CHECKS = {
+    "database": _database_answers,
+    "disk": _disk_has_room,
+    "jobs": _jobs_move,
+    "tick": _tick_is_recent,
+}
 
 
 def _passes(name: str) -> bool:

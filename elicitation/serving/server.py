@@ -1,5 +1,6 @@
 """The web server, and whom it believes."""
 
+import resource
 import socket
 from typing import Any
 
@@ -8,9 +9,12 @@ from waitress import create_server
 from elicitation.config.warm import warm_application
 from elicitation.limits import MAX_RECEIVED_BYTES
 
+OPEN_FILES = 8192  # Under macOS's ceiling of 10,240.
+
 
 def web_server(application: Any, listener: socket.socket, scheme: str, proxy: str | None) -> Any:
     """Only `proxy` may say who the client is and how they connected."""
+    _raise_open_file_limit()
     trust = {"trusted_proxy": proxy, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
     return create_server(
         application,
@@ -22,6 +26,14 @@ def web_server(application: Any, listener: socket.socket, scheme: str, proxy: st
         max_request_body_size=MAX_RECEIVED_BYTES,
         **(trust if proxy else {}),
     )
+
+
+def _raise_open_file_limit() -> None:
+    """A Mac starts a program with 256, and each phone in a workshop takes several."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def serve_site(listener: socket.socket, scheme: str, proxy: str | None) -> None:

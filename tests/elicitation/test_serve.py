@@ -1,18 +1,23 @@
 import os
+import re
+import resource
 import signal
 import socket
+import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from urllib.request import urlopen
+from contextlib import ExitStack, closing
+from urllib.parse import urlsplit
+from urllib.request import proxy_bypass_environment, urlopen
 
 import psutil
+import psycopg2
 import pytest
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from elicitation.errors import InputError
 from elicitation.serving.database import migrate
-from tests.site import delphinet, eventually, running_site, serving, site_environment
+from tests.site import ROOT, delphinet, eventually, running_site, serving, site_environment
 
 PROBE = "tests.probe.settings"
 
@@ -163,3 +168,38 @@ def test_only_commands_that_need_the_database_make_the_data_folder(env, tmp_path
     assert not (tmp_path / "data").exists()
     assert delphinet(env, "migrate").returncode == 0
     assert (tmp_path / "data" / "delphinet.sqlite3").stat().st_mode & 0o077 == 0
+
+
+def test_a_macs_limit_on_open_files_does_not_hang_a_room(tmp_path):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with ExitStack() as stack:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+        try:
+            site = stack.enter_context(running_site(tmp_path, embedded=True))
+        finally:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 1024), hard))
+        for _ in range(300):
+            stack.enter_context(socket.create_connection(("127.0.0.1", urlsplit(site.url).port)))
+        assert urlopen(f"{site.url}/health/?only=database", timeout=20).status == 200
+
+
+def test_a_user_who_may_not_make_tables_is_told_to_own_the_database(tmp_path):
+    with site_environment(tmp_path) as env:
+        if "DATABASE_URL" not in env:
+            pytest.skip("This needs PostgreSQL.")
+        url, user = urlsplit(env["DATABASE_URL"]), f"guest_{uuid.uuid4().hex}"
+        with closing(psycopg2.connect(url.geturl())) as owner, owner.cursor() as cursor:
+            owner.autocommit = True
+            cursor.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+            cursor.execute(f"CREATE ROLE {user} LOGIN PASSWORD 'guest'")
+            guest = url._replace(netloc=f"{user}:guest@{url.netloc.rpartition('@')[2]}")
+            line = refusal(env | {"DATABASE_URL": guest.geturl()}, "serve", "--port", "0")
+            cursor.execute(f"DROP ROLE {user}")
+    assert "permission denied" in line and "OWNER TO" in line
+
+
+def test_composes_health_checks_pass_by_an_outbound_proxy():
+    compose = (ROOT / "docker-compose.yml").read_text()
+    direct = re.search(r"no_proxy: (?:&\w+ )?(\S+)", compose)[1]
+    hosts = re.findall(r"'http://([^/]+)/health/", compose)
+    assert hosts and all(proxy_bypass_environment(host, {"no": direct}) for host in hosts)

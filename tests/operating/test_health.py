@@ -1,6 +1,7 @@
 import os
 import time
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import OperationalError, connection
@@ -19,7 +20,7 @@ def ticked(db):
 def test_a_working_site_says_so_and_no_more(client):
     response = client.get("/health/")
     assert response.status_code == 200
-    assert response.json() == {"database": True, "jobs": True, "tick": True}
+    assert response.json() == {"database": True, "disk": True, "jobs": True, "tick": True}
 
 
 def test_a_stopped_tick_fails_only_its_own_check(client):
@@ -46,4 +47,11 @@ def test_a_lost_database_is_reported_without_its_message(client):
     with connection.execute_wrapper(refuse):
         response = client.get("/health/")
     assert response.status_code == 503
-    assert response.json() == {"database": False, "jobs": False, "tick": True}
+    assert response.json() == {"database": False, "disk": True, "jobs": False, "tick": True}
+
+
+def test_a_full_disk_is_named(client, monkeypatch):
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=0))
+    response = client.get("/health/")
+    assert response.status_code == 503
+    assert [name for name, passes in response.json().items() if not passes] == ["disk"]
