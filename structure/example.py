@@ -8,7 +8,8 @@ from elicitation.example.simulation import CHAPTERS, OUTSIDE_EXPERTISE, Chapter,
 from elicitation.example.voting import cast_votes
 from elicitation.models import Round
 from elicitation.rounds.lifecycle import open_round
-from elicitation.workshop import actions, aids
+from elicitation.workshop import actions
+from elicitation.workshop.notes import save_notes
 from structure.actions import confirm_structure, decide_link
 from structure.cells import STAGE, cells_in, round_grids
 from structure.proposal import KEEP, proposal_for
@@ -48,7 +49,7 @@ def hold_workshop(simulation: Simulation) -> None:
         actions.open_vote(round_=round_, keys=[key], by=by)
         cast_votes(round_)
         actions.close_vote(round_=round_, by=by)
-    aids.save_notes(round_=round_, key=keys[0], notes=NOTES, by=by)
+    save_notes(round_=round_, key=keys[0], notes=NOTES, by=by)
     for key, park in zip(keys[VOTED_ON:], (True, False), strict=False):
         actions.go_to(round_=round_, keys=[key], by=by)
         actions.set_aside(round_=round_, park=park, by=by)

@@ -6,15 +6,14 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from elicitation.audit import record, record_about
+from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.models import Event, Panellist, Round, User
 from elicitation.rounds.lifecycle import lock
 from elicitation.workshop.agenda import workshop_stage
-from elicitation.workshop.room import log, moving, topics_keyed
+from elicitation.workshop.room import log, moving
 
 LONGEST_TIMER = 3600
-LONGEST_NOTES = 10_000
 
 
 def set_timer(*, round_: Round, seconds: int, by: User, version: int | None = None) -> None:
@@ -37,33 +36,23 @@ def mark_recording(*, round_: Round, by: User, version: int | None = None) -> No
         log(room, by, Event.Kind.RECORDING, _("The recording started"))
 
 
-def clarify(*, round_: Round, term_id: int, definition: str, by: User) -> None:
+def clarify(
+    *, round_: Round, term_id: int, definition: str, by: User, seen: str | None = None
+) -> None:
+    """`seen` is the definition that the facilitator began from."""
     with moving(round_, None) as room:
         stage, definition = workshop_stage(round_), " ".join(definition.split())
         term = stage.terms(round_.study).get(term_id)
         if term is None or not definition:
             raise InputError(_("Choose a definition, and give its new wording."))
         if definition != term.definition:
+            if seen is not None and seen.split() != term.definition.split():
+                problem = _("Someone else has just reworded this, so yours was not saved: “%s”")
+                raise InputError(problem % definition)
             stage.clarify(study=round_.study, term_id=term_id, definition=definition, by=by)
             text = _("Clarified %(name)s, from “%(old)s” to “%(new)s”")
             facts = {"name": term.name, "old": term.definition, "new": definition}
             log(room, by, Event.Kind.CLARIFIED, text % facts)
-
-
-@transaction.atomic
-def save_notes(*, round_: Round, key: str, notes: str, by: User, seen: str | None = None) -> None:
-    """If another facilitator has changed them from `seen`, both versions are kept."""
-    lock(round_)
-    [topic] = topics_keyed(round_, [key])
-    notes = _tidy(notes)
-    if len(notes) > LONGEST_NOTES:
-        raise InputError(_("Notes hold %(most)s characters.") % {"most": LONGEST_NOTES})
-    if seen is not None and topic.notes != _tidy(seen) and topic.notes not in notes:
-        notes = f"{topic.notes}\n{notes.removeprefix(_tidy(seen)).strip()}".strip()
-    if notes != topic.notes:
-        topic.notes = notes
-        topic.save()
-        record(round_.study, by, f"Wrote workshop notes on {topic.label}")
 
 
 @transaction.atomic
@@ -80,7 +69,3 @@ def set_attendance(*, round_: Round, panellist: Panellist, present: bool | None,
 def arrive(*, round_: Round, panellist: Panellist) -> None:
     """Their phone is following. A facilitator's word that they have left stands."""
     round_.attendance.get_or_create(panellist=panellist)
-
-
-def _tidy(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\0", "").strip()

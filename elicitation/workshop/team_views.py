@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from elicitation.errors import InputError
 from elicitation.models import Study, Workshop
 from elicitation.models.panellist import by_name, named_people
 from elicitation.panel.links import site_address
@@ -15,6 +16,7 @@ from elicitation.rounds.stage import stage_of, stages
 from elicitation.studies.access import Can, TeamRequest, team_view
 from elicitation.workshop import actions, aids
 from elicitation.workshop.agenda import minutes_for
+from elicitation.workshop.notes import LONGEST_NOTES, save_notes
 from elicitation.workshop.scene import figures, pulse, scene
 from elicitation.workshop.shared_device import shared_path
 
@@ -45,6 +47,7 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "agenda": [(t, figures(round_, t, shown["decided"].get(t.key), t.before)) for t in agenda],
         "related": [topic for topic in agenda if group and topic.group == group],
         "most_together": actions.MOST_TOGETHER,
+        "longest_notes": LONGEST_NOTES,
         "left": len(left),
         "minutes": minutes_for(round_, left),
         "undoable": actions.last_undoable(round_),
@@ -60,7 +63,9 @@ def projector(request: TeamRequest, study: Study, round_id: int) -> HttpResponse
 
 @team_view(Can.RUN)
 def team_pulse(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
-    return JsonResponse(pulse(room_or_404(study, round_id)))
+    room = room_or_404(study, round_id)
+    written = room.round.agenda.filter(key__in=room.keys).values_list("key", "notes")
+    return JsonResponse(pulse(room) | {"notes": dict(written)})
 
 
 @team_view(Can.RUN)
@@ -68,8 +73,11 @@ def team_pulse(request: TeamRequest, study: Study, round_id: int) -> HttpRespons
 def notes(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = room_or_404(study, round_id).round
     key, text, seen = (request.POST.get(name, "") for name in ("key", "notes", "seen"))
-    aids.save_notes(round_=round_, key=key, notes=text, seen=seen, by=request.user)
-    return JsonResponse({"notes": round_.agenda.get(key=key).notes})
+    try:
+        whole = save_notes(round_=round_, key=key, notes=text, seen=seen, by=request.user)
+    except InputError as error:
+        return JsonResponse({"problem": str(error)}, status=400)
+    return JsonResponse({"notes": whole})
 
 
 @team_view(Can.RUN)
@@ -111,7 +119,7 @@ def _move(request: TeamRequest, room: Workshop) -> None:
         "timer": (aids.set_timer, version | {"seconds": _number(request, "seconds")}),
         "picture": (aids.show_picture, version | {"shown": not room.shows_picture}),
         "recording": (aids.mark_recording, version),
-        "clarify": (aids.clarify, wording),
+        "clarify": (aids.clarify, wording | {"seen": post.get("seen")}),
     }
     if post.get("move") not in moves:
         raise Http404

@@ -10,6 +10,7 @@ from elicitation.rounds import lifecycle
 from elicitation.rounds.answering import save_answers
 from elicitation.workshop import actions, aids
 from elicitation.workshop.codes import holder_of
+from elicitation.workshop.notes import save_notes
 from elicitation.workshop.papers.minutes import Agreement
 from tests.cast import Clinician, owner_of, team_member
 from tests.structure.studies import confirm_variables, scored_round
@@ -84,7 +85,7 @@ def test_a_pack_shows_the_panels_figures_only_once_released(draft, panel, resear
 def test_minutes_hold_decisions_notes_times_and_movement(room, panel, team_client, researcher):
     aids.mark_recording(round_=room, by=researcher)
     key = vote(room, "Age", panel, [3, 3, 3, 2])
-    aids.save_notes(round_=room, key=key, notes="Bones <thin>", by=researcher)
+    save_notes(round_=room, key=key, notes="Bones <thin>", by=researcher)
     age = Variable.objects.get(name="Age")
     aids.clarify(round_=room, term_id=age.pk, definition="In whole years", by=researcher)
     actions.go_on(round_=room, by=researcher)

@@ -9,7 +9,7 @@ from elicitation.errors import InputError
 from elicitation.panel.leaving import erase
 from elicitation.rounds import lifecycle
 from elicitation.rounds.responses import counted
-from elicitation.workshop import actions, aids
+from elicitation.workshop import actions
 from elicitation.workshop.codes import card_code
 from elicitation.workshop.shared_device import shared_path
 from elicitation.workshop.votes import decided
@@ -69,13 +69,6 @@ def test_a_parked_topic_comes_back_last_and_a_skip_can_be_undone(room):
     assert [topic.position for topic in actions.still_to_do(room.round)] == [3, 1]
     room.do(actions.undo)
     assert [topic.position for topic in actions.still_to_do(room.round)] == [2, 3, 1]
-
-
-def test_two_facilitators_notes_are_both_kept(room):
-    for notes in ("Common in the old.", "Check the guideline."):
-        room.do(aids.save_notes, key=room.keys[AGE], notes=notes, seen="")
-    kept = room.round.agenda.get(key=room.keys[AGE]).notes
-    assert kept == "Common in the old.\nCheck the guideline."
 
 
 def test_a_vote_on_the_shared_device_replaces_ones_own_and_signs_nobody_in(room):

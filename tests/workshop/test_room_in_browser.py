@@ -1,6 +1,3 @@
-import os
-from pathlib import Path
-
 from playwright.sync_api import expect
 
 from elicitation.workshop.actions import open_vote
@@ -9,31 +6,7 @@ from elicitation.workshop.shared_device import shared_path
 from elicitation.workshop.votes import decided
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.workshop.rooms import AGE, SMOKING, Room
-
-ILLEGIBLE = """() => [...document.querySelectorAll("#room *")].filter((element) => {
-  const hasText = [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
-  if (!hasText || element.closest(".visually-hidden, [hidden]")) return false;
-  const { bottom, right } = element.getBoundingClientRect();
-  const isOff = right > innerWidth || (bottom > innerHeight && !element.closest(".words"));
-  return isOff || parseFloat(getComputedStyle(element).fontSize) < 24;
-}).map((element) => element.textContent)"""
-WAIT = {"timeout": 20_000}
-
-
-def press(page, name):
-    with page.expect_navigation():
-        page.get_by_role("button", name=name, exact=True).click()
-
-
-def photograph(page, name):
-    if folder := os.environ.get("DELPHINET_SCREENSHOTS"):
-        page.screenshot(path=Path(folder, f"workshop-{name}.png"))
-
-
-def expect_legible(projector, text, name):
-    expect(projector.locator("#room")).to_contain_text(text, **WAIT)
-    photograph(projector, name)
-    assert projector.evaluate(ILLEGIBLE) == []
+from tests.workshop.screens import WAIT, expect_legible, photograph, press
 
 
 def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server, new_page):

@@ -30,6 +30,7 @@ def pack_for(visitor: Visitor, round_: Round) -> list[dict[str, Any]]:
     earlier, terms = earlier_for(visitor, blank), workshop_stage(round_).terms(round_.study)
     return [
         {
+            "label": topic.label,
             "ask": topic.ask,
             "terms": [terms[pk] for pk in topic.term_ids if pk in terms],
             "people": sum(n for _, n in shown.get("spread", {}).get("bars", ())),

@@ -1,8 +1,10 @@
 // The facilitator's notes save themselves, and before any button moves the room on.
+// A box's `defaultValue` is the text that its writer began from, which the server merges against.
 const PAUSE_MS = 800;
 const RETRY_MS = 3000;
-const unsaved = () =>
-  [...document.querySelectorAll("[data-notes] textarea")].filter((box) => box.value !== box.defaultValue);
+const boxes = () => [...document.querySelectorAll("[data-notes] textarea")];
+const unsaved = () => boxes().filter((box) => box.value !== box.defaultValue);
+const say = (box, text) => (box.form.querySelector("[role=status]").textContent = text);
 let saving = Promise.resolve();
 let timer;
 
@@ -15,20 +17,27 @@ async function save(box) {
   const { form, value } = box;
   const body = new FormData(form);
   body.set("seen", box.defaultValue);
-  const status = form.querySelector("[role=status]");
   try {
-    const { notes } = await (await fetch(form.action, { method: "POST", body, keepalive: true })).json();
-    // Another facilitator's words may have come back with ours.
-    if (notes !== value.trim() && box.value === value) box.value = box.defaultValue = notes;
-    else box.defaultValue = value;
-    status.textContent = form.dataset.saved;
+    const { problem } = await (await fetch(form.action, { method: "POST", body, keepalive: true })).json();
+    if (!problem) box.defaultValue = value;
+    say(box, problem ?? form.dataset.saved);
   } catch {
-    status.textContent = form.dataset.failed;
+    say(box, form.dataset.failed);
     timer = setTimeout(saveAll, RETRY_MS);
   }
 }
 
-addEventListener("input", () => {
+// Other facilitators' words appear in a box whenever nobody is writing in it.
+addEventListener("room-pulse", ({ detail: { notes } }) => {
+  for (const box of boxes()) {
+    const stored = notes[box.form.elements.key.value] ?? box.value;
+    const isIdle = box !== document.activeElement && box.value === box.defaultValue;
+    if (isIdle && stored !== box.value) box.value = box.defaultValue = stored;
+  }
+});
+addEventListener("input", ({ target }) => {
+  if (!target.closest("[data-notes]")) return;
+  say(target, "");
   clearTimeout(timer);
   timer = setTimeout(saveAll, PAUSE_MS);
 });

@@ -1,8 +1,7 @@
 // Keeps the control screen and the projector in step with the room.
 import { ask, listen, room } from "./pulse.js";
 
-const TURN_MS = 8000;
-const behind = new Map(); // A part's id → its newer self, held back while someone writes in it.
+const SETTLE_MS = 1000;
 const isInUse = (part) =>
   [...part.querySelectorAll("textarea")].some(
     (box) => box === document.activeElement || box.value !== box.defaultValue,
@@ -10,18 +9,37 @@ const isInUse = (part) =>
 
 async function refresh() {
   const page = new DOMParser().parseFromString(await (await ask(location.pathname)).text(), "text/html");
-  for (const part of page.querySelectorAll("[data-swap]")) behind.set(part.id, part);
+  for (const part of page.querySelectorAll("[data-swap]")) {
+    document.getElementById(part.id).replaceWith(part);
+    htmx.process(part);
+    settle(part);
+  }
+  const writing = page.getElementById("writing");
+  if (writing) swapWriting(document.getElementById("writing"), writing);
   document.body.dispatchEvent(new Event("room-moved"));
+}
+
+// A finger that was on its way to the last topic's button must not land on this one's.
+function settle(part) {
+  for (const button of part.querySelectorAll("button")) {
+    button.disabled = true;
+    setTimeout(() => (button.disabled = false), SETTLE_MS);
+  }
+}
+
+// A box that someone is writing in stays where it is, and says so if the room has left its topic.
+function swapWriting(shown, next) {
+  const nextIds = new Set([...next.children].map((part) => part.id));
+  for (const part of [...shown.children]) {
+    if (isInUse(part)) part.classList.toggle("left-behind", !nextIds.has(part.id));
+    else part.remove();
+  }
+  shown.append(...[...next.children].filter((part) => !document.getElementById(part.id)));
 }
 
 listen(async (pulse) => {
   if (pulse.stamp !== room().dataset.stamp) await refresh();
-  for (const [id, part] of behind) {
-    if (isInUse(document.getElementById(id))) continue;
-    document.getElementById(id).replaceWith(part);
-    htmx.process(part);
-    behind.delete(id);
-  }
+  for (const part of document.querySelectorAll(".left-behind")) if (!isInUse(part)) part.remove();
   for (const figure of document.querySelectorAll("[data-live]")) {
     const text = String(pulse[figure.dataset.live]);
     if (figure.textContent !== text) figure.textContent = text;
@@ -30,15 +48,8 @@ listen(async (pulse) => {
   timer.hidden = pulse.seconds === null;
   timer.textContent = `${Math.floor(pulse.seconds / 60)}:${String(pulse.seconds % 60).padStart(2, "0")}`;
   timer.classList.toggle("up", pulse.seconds === 0);
+  dispatchEvent(new CustomEvent("room-pulse", { detail: pulse }));
 });
-
-// Nobody can scroll a projector, so definitions and comments that do not fit turn like pages.
-setInterval(() => {
-  const words = document.querySelector(".projector .words");
-  if (!words) return;
-  const atEnd = words.scrollTop + words.clientHeight >= words.scrollHeight - 1;
-  words.scrollTo({ top: atEnd ? 0 : words.scrollTop + words.clientHeight * 0.8, behavior: "smooth" });
-}, TURN_MS);
 
 const agenda = document.querySelector(".agenda");
 const current = agenda?.querySelector("[aria-current]");
