@@ -11,12 +11,23 @@ class Answer(AppendOnly):
         OUTSIDE_EXPERTISE = "outside_expertise"
         BLANK = "blank"  # Taken back, or only a comment so far.
 
+    class Change(models.TextChoices):
+        """What the person changed. A revision that names none sets both value and comment."""
+
+        VALUE = "value"
+        COMMENT = "comment"
+        # From a shortcut such as "set the rest to 0", so it yields to any other answer.
+        # A blank one takes back this device's earlier fill.
+        FILL = "fill"
+
     ballot = models.ForeignKey("Ballot", models.RESTRICT, related_name="answers")
     pseudonym = models.ForeignKey("Pseudonym", models.CASCADE, related_name="answers")
     key = models.CharField(max_length=400)
     status = models.CharField(max_length=20, choices=Status)
     value = models.JSONField(null=True)
     comment = models.TextField(blank=True)
+    # Nullable so that SQLite adds the column without rebuilding the table and losing its trigger.
+    change = models.CharField(max_length=10, choices=Change, null=True)  # noqa: DJ001
     late = models.BooleanField(default=False)  # It came while the ballot was closed.
     # Made by the device, so that a repeated or delayed request changes nothing.
     uuid = models.UUIDField()

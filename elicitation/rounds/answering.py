@@ -39,6 +39,7 @@ class Revision:
     status: str = Answer.Status.ANSWERED
     value: Any = None
     comment: str = ""
+    change: str | None = None  # See `Answer.Change`.
     age_ms: int = 0  # How long it waited. A device's clock may be wrong, but keeps time.
 
 
@@ -80,10 +81,9 @@ def _rounds_for(study_id: int, role: str, theirs: tuple[str, ...]) -> Prepared[R
 
 def sheet_for(visitor: Visitor, round_: Round, ballot: Ballot | None = None) -> Sheet:
     person, read_at = visitor.panellist.pseudonym_id, timezone.now()
-    theirs = responses.current(_revisions(round_, ballot).filter(pseudonym=person))
-    own = {response.key: response for response in theirs if response.access in visitor.may_see}
+    theirs = _revisions(round_, ballot).filter(pseudonym=person)
+    own, hidden = responses.seen_through(visitor.may_see, theirs)
     items = stage_of(round_).items_for(round_, person)
-    hidden = frozenset(r.key for r in theirs if r.is_settled and r.key not in own)
     # Where each has a list of their own, the questions alone would find them in an export.
     is_partial = bool(hidden) and Assignment.objects.filter(item__round=round_).exists()
     return Sheet(
@@ -107,7 +107,7 @@ def save_answers(
     `vote` is the number of a workshop's ballot, so that a late answer never lands in the next.
     """
     _lock(round_, visitor)
-    ballot, person, now = _ballot(round_, vote), visitor.panellist.pseudonym_id, timezone.now()
+    ballot, person, now = ballot_for(round_, vote), visitor.panellist.pseudonym_id, timezone.now()
     if ballot is None:
         return [Receipt(r.id, Fate.REFUSED, _("No vote on this is open.")) for r in revisions]
     was_late: dict[UUID, bool] = {}
@@ -137,6 +137,7 @@ def save_answers(
                     status=revision.status,
                     value=value,
                     comment=revision.comment.strip(),
+                    change=revision.change,
                     late=not ballot.is_open,
                     uuid=revision.id,
                     device=revision.device,
@@ -145,8 +146,12 @@ def save_answers(
                     access=visitor.access,
                 )
             )
-        is_late = was_late[revision.id] and not ballot.is_open
-        receipts.append(Receipt(revision.id, Fate.LATE if is_late else Fate.SAVED))
+        if was_late[revision.id] and not ballot.is_open:
+            item = items.get(revision.key)
+            message = _("%s: it arrived after closing.") % (item.label if item else revision.key)
+            receipts.append(Receipt(revision.id, Fate.LATE, message))
+        else:
+            receipts.append(Receipt(revision.id, Fate.SAVED))
     Answer.objects.bulk_create(rows, ignore_conflicts=True)  # A repeat changes nothing.
     return receipts
 
@@ -155,7 +160,7 @@ def save_answers(
 def submit(*, visitor: Visitor, round_: Round, is_checked: bool = False) -> None:
     """`is_checked` is for a full booklet, whose questions need not be those on their screen."""
     _lock(round_, visitor)
-    ballot = _ballot(round_, None)
+    ballot = ballot_for(round_, None)
     if ballot is None:
         raise InputError(_("Votes in a workshop need no submitting."))
     if not ballot.is_open:
@@ -165,7 +170,7 @@ def submit(*, visitor: Visitor, round_: Round, is_checked: bool = False) -> None
     Submission.objects.get_or_create(ballot=ballot, pseudonym_id=visitor.panellist.pseudonym_id)
 
 
-def _ballot(round_: Round, vote: int | None) -> Ballot | None:
+def ballot_for(round_: Round, vote: int | None) -> Ballot | None:
     if vote:
         return next(iter(_BALLOTS.among("number", [vote], round_id=round_.pk)), None)
     return next((each for each in _BALLOTS.among("round_id", [round_.pk]) if not each.keys), None)
@@ -174,7 +179,7 @@ def _ballot(round_: Round, vote: int | None) -> Ballot | None:
 def _revisions(round_: Round, ballot: Ballot | None) -> QuerySet[Answer]:
     if ballot:
         return ballot.answers.filter(late=False)
-    if round_.is_workshop and _ballot(round_, None) is None:
+    if round_.is_workshop and ballot_for(round_, None) is None:
         return responses.on_time(round_).filter(ballot__undone=False)
     return responses.on_own_page(round_)
 

@@ -50,16 +50,22 @@ def answer_page(
 def saved_for(sheet: Sheet) -> dict[str, Any]:
     """What answers.js starts from."""
     last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
-    return {
+    return stored_for(sheet) | {
         "url": reverse("save_answers", args=[sheet.round.study_id, sheet.round.pk]),
+        "earlier": {},
+        "last": last and {"key": last.key, "at": milliseconds(last.given_at)},
+    }
+
+
+def stored_for(sheet: Sheet) -> dict[str, Any]:
+    """What the server holds, which a page asks for again to catch up with other devices."""
+    return {
         "answers": {
             key: {"status": own.status, "value": own.value, "comment": own.comment}
             for key, own in sheet.own.items()
         },
         "hidden": sorted(sheet.hidden),
-        "earlier": {},
         "at": milliseconds(sheet.read_at),
-        "last": last and {"key": last.key, "at": milliseconds(last.given_at)},
     }
 
 

@@ -1,8 +1,10 @@
 """From stored revisions to what each person now says."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -31,17 +33,87 @@ class Response:
         return self.status != Answer.Status.BLANK
 
 
+class _Row(NamedTuple):
+    pseudonym_id: UUID
+    key: str
+    status: str
+    value: Any
+    comment: str
+    change: str | None
+    access: UUID
+    given_at: datetime
+    device: UUID
+
+
 def current(revisions: QuerySet[Answer]) -> list[Response]:
+    return [_response(value, comment) for value, comment in _standing(revisions)]
+
+
+def seen_through(
+    links: Collection[UUID], revisions: QuerySet[Answer]
+) -> tuple[dict[str, Response], frozenset[str]]:
+    """What one person gave through these links, and the keys that they settled through others.
+
+    An item's value and its comment may have come through different links.
+    """
+    own, hidden = {}, set()
+    for rows in _standing(revisions):
+        value, comment = (row if row and row.access in links else None for row in rows)
+        if value or comment:
+            response = _response(value, comment)
+            own[response.key] = response
+        if rows[0] and not value and rows[0].status != Answer.Status.BLANK:
+            hidden.add(rows[0].key)
+    return own, frozenset(hidden)
+
+
+def _response(value: _Row | None, comment: _Row | None) -> Response:
+    row = value or comment
+    assert row
+    words = comment.comment if comment else ""
+    said = (value.status, value.value) if value else (Answer.Status.BLANK.value, None)
+    return Response(row.pseudonym_id, row.key, *said, words, row.access, row.given_at)
+
+
+def _standing(revisions: QuerySet[Answer]) -> Iterator[tuple[_Row | None, _Row | None]]:
+    """For each person and item, the revision whose value stands and the one whose comment does."""
+    histories = defaultdict(list)
+    for row in map(_Row._make, revisions.order_by("sequence", "pk").values_list(*_Row._fields)):
+        histories[row.pseudonym_id, row.key].append(row)
+    for person_and_key in sorted(histories):
+        value = comment = None
+        for row in _as_given(histories[person_and_key]):
+            if row.change in (None, Answer.Change.COMMENT):
+                comment = row
+            if row.change in (None, Answer.Change.VALUE) or _fills(row, value):
+                value = row
+        yield value, comment
+
+
+def _fills(row: _Row, standing: _Row | None) -> bool:
+    if row.change != Answer.Change.FILL:
+        return False
+    if standing is None or standing.status == Answer.Status.BLANK:
+        return True
+    is_own_fill = standing.change == Answer.Change.FILL and standing.device == row.device
+    return is_own_fill and row.status == Answer.Status.BLANK
+
+
+def _as_given(history: list[_Row]) -> list[_Row]:
     """A device's own order decides among its revisions, and the time given between devices.
 
     Arrival order decides nothing: a phone that was offline sends old answers last.
     """
-    rows = revisions.order_by("sequence", "pk").values_list(
-        "pseudonym_id", "key", "status", "value", "comment", "access", "given_at", "device"
-    )
-    per_device = {(row[0], row[1], row[7]): row for row in rows}
-    latest = {row[:2]: row for row in sorted(per_device.values(), key=lambda row: row[6])}
-    return [Response(*latest[person_and_key][:7]) for person_and_key in sorted(latest)]
+    if len(history) == 1:
+        return history
+    by_device: dict[UUID, list[_Row]] = defaultdict(list)
+    for row in history:
+        by_device[row.device].append(row)
+    # Working back from the end, take the latest of the devices' last revisions.
+    queues, backwards = list(reversed(by_device.values())), []
+    while queues := [queue for queue in queues if queue]:
+        backwards.append(max(queues, key=lambda queue: queue[-1].given_at).pop())
+    return backwards[::-1]
 
 
 def on_time(round_: Round) -> QuerySet[Answer]:

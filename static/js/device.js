@@ -33,6 +33,15 @@ export async function forget() {
   await globalThis.caches?.delete("delphinet");
 }
 
+let hasAsked = false;
+
+// Otherwise a browser may clear the waiting answers, as Safari does after seven days without a visit.
+// Firefox puts the question to the person, so it is asked only once answers are left waiting.
+export function askToKeepStorage() {
+  if (!hasAsked) navigator.storage?.persist?.();
+  hasAsked = true;
+}
+
 export async function keepPageForOffline() {
   if (isPreview || !navigator.serviceWorker || navigator.serviceWorker.controller) return;
   await navigator.serviceWorker.register(bar.dataset.worker);

@@ -1,14 +1,16 @@
 // Answers wait here, on the device, until the server has acknowledged them.
 import { isPreview, panellist, shelf } from "./device.js";
+import { request } from "./request.js";
 
 const BATCH = 200;
 const RETRY_MS = 3000;
-const TIMEOUT_MS = 15000;
-const DUE = (a, b) => a.sequence - b.sequence;
+export const inOrder = (a, b) => a.sequence - b.sequence;
 
 export const unsent = shelf("outbox");
-// The last acknowledged answer to each item, for a page that is older than it: one reloaded offline.
+// The last acknowledged change of each kind to each item, for a page that is older than it: one reloaded offline.
 export const sent = shelf("sent");
+// Workshop votes that did not count, until the voter has read so. A phone reloads as the room moves on.
+export const uncounted = shelf("uncounted");
 
 // Emits "state" (saving, saved, offline, signedOut) and "receipt" (saved, late, refused).
 export const outbox = new EventTarget();
@@ -21,7 +23,7 @@ function uuid() {
   return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
 }
 
-export const waiting = () => unsent.values().sort(DUE);
+export const waiting = () => unsent.values().sort(inOrder);
 
 export function post(url, answer) {
   const device = (localStorage["delphinet:device"] ??= uuid());
@@ -30,6 +32,7 @@ export function post(url, answer) {
   const entry = { ...answer, url, id: uuid(), device, sequence, at: Date.now() };
   if (!isPreview) unsent.set(entry.id, entry);
   flush();
+  return entry;
 }
 
 let flushing = null;
@@ -60,23 +63,26 @@ async function drain() {
 async function send(entries) {
   const answers = entries.map(({ url, at, ...answer }) => ({ ...answer, age_ms: Date.now() - at }));
   try {
-    const response = await fetch(entries[0].url, {
+    const response = await request(entries[0].url, {
       method: "POST",
       headers: {
         "Content-Type": "application/json",
         "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "",
       },
       body: JSON.stringify({ panellist, answers }),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     if (response.status === 403) return "signedOut";
     // A hospital's wifi portal replies 200 with a page of its own, which fails here.
     const { receipts, at } = await response.json();
     for (const receipt of receipts) {
       const entry = entries.find(({ id }) => id === receipt.id);
-      const place = `${entry.url} ${entry.key}`;
+      const place = `${entry.url} ${entry.key} ${entry.change}`;
       if (receipt.fate === "saved" && !(sent.get(place)?.sequence > entry.sequence)) {
         sent.set(place, { ...entry, storedAt: at });
+      }
+      if (entry.url.includes("?vote=")) {
+        if (receipt.fate === "saved") uncounted.remove(place);
+        else uncounted.set(place, receipt.message);
       }
       unsent.remove(entry.id);
       emit("receipt", { ...receipt, entry });

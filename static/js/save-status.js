@@ -1,6 +1,7 @@
 // Shows whether answers are saved, on every page of the panel's, and sends any left over.
-import { keepPageForOffline } from "./device.js";
-import { flush, outbox, waiting } from "./outbox.js";
+import { askToKeepStorage, isPreview, keepPageForOffline } from "./device.js";
+import { flush, outbox, uncounted, waiting } from "./outbox.js";
+import { request } from "./request.js";
 
 const bar = document.getElementById("save-bar");
 const status = document.getElementById("save-status");
@@ -16,26 +17,53 @@ outbox.addEventListener("receipt", ({ detail: { fate, message, entry } }) => {
   }
 });
 
-outbox.addEventListener("state", ({ detail: state }) => {
-  if (state === "saved" && late) state = "late";
-  if (state === "saved" && refusals.size) state = "refused";
+function say(state, words = [bar.dataset[state]]) {
   bar.dataset.state = state;
-  const reasons = state === "refused" ? [...refusals.values()].slice(-3) : [];
-  status.textContent = [bar.dataset[state], ...reasons].join(" ");
+  status.textContent = words.join(" ");
+}
+
+outbox.addEventListener("state", ({ detail: state }) => {
+  if (state === "saved" && refusals.size) say("refused", [bar.dataset.refused, ...[...new Set(refusals.values())].slice(-3)]);
+  else say(state === "saved" && late ? "late" : state);
+  if (state === "offline" || state === "signedOut") askToKeepStorage();
+  showUncounted();
 });
 
+const notice = document.getElementById("uncounted");
+
+function showUncounted() {
+  const reasons = uncounted.values();
+  notice.hidden = !reasons.length;
+  notice.querySelector("span").textContent = reasons.join(" ");
+}
+
+notice.querySelector("button").addEventListener("click", () => {
+  uncounted.keys().forEach(uncounted.remove);
+  showUncounted();
+});
+uncounted.watch(showUncounted);
+showUncounted();
+
+// Any small file of ours will do to find out.
+const isConnected = () => request(bar.dataset.worker, { method: "HEAD" }).then(() => true, () => false);
+
 // A link or form marked data-after-saving leads to a page that must see every answer.
+// With no connection the person stays where they are, and is told why.
 for (const element of document.querySelectorAll("[data-after-saving]")) {
   const isForm = element instanceof HTMLFormElement;
   element.addEventListener(isForm ? "submit" : "click", async (event) => {
-    if (!waiting().length) return;
+    if (event.defaultPrevented) return;
     event.preventDefault();
-    if (!(await flush())) return;
-    if (isForm) element.submit();
-    else location.assign(element.href);
+    if (await (waiting().length ? flush() : isConnected())) {
+      if (isForm) element.submit();
+      else location.assign(element.href);
+    } else if (!waiting().length || bar.dataset.state === "offline") {
+      say("offline", [bar.dataset.cannotGo]);
+    }
   });
 }
 
+addEventListener("online", () => bar.dataset.state === "offline" && !waiting().length && !isPreview && say("saved"));
 addEventListener("load", () => keepPageForOffline().catch(() => {})); // Some hospitals forbid it.
 
 if (waiting().length && (await flush()) && bar.dataset.state === "saved") {

@@ -1,10 +1,12 @@
 // Asks the server where the room is: each second, and as soon as a sleeping phone wakes.
+import { request } from "../request.js";
+
 const EVERY_MS = 1000;
 const TIMEOUT_MS = 5000;
 const MISSES_TO_WARN = 3;
 
 export const room = () => document.getElementById("room");
-export const ask = (url) => fetch(url, { cache: "no-store", signal: AbortSignal.timeout(TIMEOUT_MS) });
+export const ask = (url) => request(url, {}, TIMEOUT_MS);
 
 export async function listen(onPulse) {
   let wake = () => {};

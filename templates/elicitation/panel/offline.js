@@ -1,6 +1,7 @@
 // A service worker, so that a page of the panel's can be reloaded with no connection.
 // The network always comes first; a copy is used only when it cannot be reached.
 const CACHE = "delphinet";
+const NO_CONNECTION = "{% filter escapejs %}{% include 'elicitation/panel/no_connection.html' %}{% endfilter %}";
 const isKept = (url) => /^\/(panel\/\d+\/|static\/)/.test(new URL(url).pathname);
 
 addEventListener("install", () => skipWaiting());
@@ -31,5 +32,7 @@ async function fetchAndKeep(request) {
 }
 
 async function copyOf(request) {
-  return (await caches.match(request, { ignoreVary: true })) ?? Response.error();
+  const copy = await caches.match(request, { ignoreVary: true });
+  if (copy || request.mode !== "navigate") return copy ?? Response.error();
+  return new Response(NO_CONNECTION, { status: 503, headers: { "Content-Type": "text/html; charset=utf-8" } });
 }
