@@ -48,7 +48,7 @@ class AgendaItem(models.Model):
 
 
 class Attendance(models.Model):
-    """Someone who came. Voting on the shared device leaves no mark here."""
+    """Someone who came. It does not say whether they voted, or on what device."""
 
     round = models.ForeignKey("Round", models.CASCADE, related_name="attendance")
     panellist = models.ForeignKey("Panellist", models.CASCADE, related_name="attendance")
@@ -70,6 +70,7 @@ class Event(models.Model):
         SKIPPED = "skipped"
         PARKED = "parked"
         UNDONE = "undone"
+        REDONE = "redone"
         CLARIFIED = "clarified"
         CLOSING = "closing"
 
@@ -78,6 +79,8 @@ class Event(models.Model):
     text = models.TextField()
     keys = models.JSONField(default=list)
     ballot = models.ForeignKey("Ballot", models.CASCADE, null=True, related_name="events")
+    # For an undoing, the move that it took back.
+    reverses = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     undone = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
     recording_seconds = models.PositiveIntegerField(null=True)  # None while nothing records.

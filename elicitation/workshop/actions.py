@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
@@ -31,7 +33,7 @@ def draft_workshop(*, study: Study, stage: str, by: User) -> Round:
         raise InputError(_("A workshop's agenda comes from a finished round. Run one first."))
     proposed_agenda(round_)  # Refuses if there is nothing to discuss.
     round_.is_workshop, round_.deadline = True, None
-    round_.save()
+    round_.save(update_fields=["is_workshop", "deadline"])
     record(study, by, f"Made round {round_.number} of the {stage} stage a workshop")
     return round_
 
@@ -81,9 +83,9 @@ def close_vote(*, round_: Round, by: User, version: int | None = None) -> Ballot
         if ballot is None:
             raise InputError(_("No vote is open."))
         round_.panel_size = stage_of(round_).panel_size(round_)
-        round_.save()
+        round_.save(update_fields=["panel_size"])
         ballot.is_open, ballot.snapshot = False, snapshot_of(ballot)
-        ballot.save()
+        ballot.save(update_fields=["is_open", "snapshot"])
         room.timer_ends_at, room.shows_picture = None, False
         topics = topics_keyed(round_, ballot.keys)
         log(room, by, Kind.REVEALED, f"{_('Closed the vote')}: {named(topics)}", ballot)
@@ -91,25 +93,73 @@ def close_vote(*, round_: Round, by: User, version: int | None = None) -> Ballot
 
 
 def last_undoable(round_: Round) -> Event | None:
-    kinds = [Kind.VOTE_OPENED, Kind.SKIPPED, Kind.PARKED]
-    return round_.events.filter(kind__in=kinds, undone=False).last()
+    """A vote that is open comes before anything else."""
+    moves = _moves_in_force(round_)
+    return moves.filter(ballot__is_open=True).first() or moves.last()
+
+
+def last_redoable(round_: Round) -> Event | None:
+    """The move that was undone last, unless the room has since dealt with its topics afresh."""
+    moves = list(_moves_in_force(round_))
+    undoings = round_.events.filter(reverses__undone=True).select_related("reverses")
+    for undoing in undoings.reverse():
+        move = undoing.reverses
+        if move and not any(m.pk > move.pk and set(m.keys) & set(move.keys) for m in moves):
+            return move
+    return None
 
 
 def undo(*, round_: Round, by: User, version: int | None = None) -> None:
     """Take back the last vote, skip or park, and return to its topics."""
     with moving(round_, version) as room:
-        event = last_undoable(round_)
-        if event is None:
+        move = last_undoable(round_)
+        if move is None:
             raise InputError(_("There is nothing to undo."))
-        if event.ballot_id:
-            round_.ballots.filter(pk=event.ballot_id).update(is_open=False, undone=True)
-            round_.events.filter(ballot=event.ballot_id).update(undone=True)
-        else:
-            round_.agenda.filter(key__in=event.keys).update(aside="")
-            round_.events.filter(pk=event.pk).update(undone=True)
+        _set_undone(room, move, True)
         require_no_ballot(round_)
-        room.keys = event.keys
-        log(room, by, Kind.UNDONE, _("Undid “%(what)s”") % {"what": event.text})
+        log(room, by, Kind.UNDONE, _("Undid %s") % described(move), reverses=move)
+
+
+def redo(*, round_: Round, by: User, version: int | None = None) -> None:
+    """Put back what was undone. A vote that was undone while open opens again, with its answers."""
+    with moving(round_, version) as room:
+        require_no_ballot(round_)
+        move = last_redoable(round_)
+        if move is None:
+            raise InputError(_("There is nothing to redo."))
+        _set_undone(room, move, False)
+        log(room, by, Kind.REDONE, _("Redid %s") % described(move))
+
+
+def described(move: Event) -> str:
+    """Such as: the vote on “Age”."""
+    words = {
+        Kind.VOTE_OPENED: _("the vote on “%s”"),
+        Kind.SKIPPED: _("the skipping of “%s”"),
+        Kind.PARKED: _("the parking of “%s”"),
+    }
+    topics = topics_keyed(move.round, move.keys)
+    return words[Kind(move.kind)] % Truncator(named(topics)).chars(120)
+
+
+def _moves_in_force(round_: Round) -> QuerySet[Event]:
+    kinds = [Kind.VOTE_OPENED, Kind.SKIPPED, Kind.PARKED]
+    return round_.events.filter(kind__in=kinds, undone=False)
+
+
+def _set_undone(room: Workshop, move: Event, undone: bool) -> None:
+    round_ = room.round
+    if ballot := move.ballot:
+        ballot.undone, ballot.is_open = undone, not undone and ballot.snapshot is None
+        ballot.save(update_fields=["undone", "is_open"])
+        ballot.events.update(undone=undone)
+    else:
+        round_.events.filter(pk=move.pk).update(undone=undone)
+    last_move = {key: each.kind for each in _moves_in_force(round_) for key in each.keys}
+    for key in move.keys:
+        kind = last_move.get(key)
+        round_.agenda.filter(key=key).update(aside=kind if kind in AgendaItem.Aside.values else "")
+    room.keys, room.shows_picture, room.timer_ends_at = move.keys, False, None
 
 
 def open_closing(*, round_: Round, by: User, version: int | None = None) -> Ballot:

@@ -21,6 +21,7 @@ def moving(round_: Round, version: int | None) -> Iterator[Workshop]:
         lock(round_)
         if not (round_.is_workshop and round_.state == State.OPEN):
             raise InputError(_("This workshop is not open."))
+        # Read under the study's lock, which every writer of this row holds.
         room = Workshop.objects.get(round=round_)
         room.round = round_
         if version not in (None, room.version):
@@ -36,11 +37,17 @@ def log(
     kind: Event.Kind,
     text: str,
     ballot: Ballot | None = None,
+    reverses: Event | None = None,
 ) -> None:
     since = room.recording_started_at
     seconds = int((timezone.now() - since).total_seconds()) if since else None
     room.round.events.create(
-        kind=kind, text=text, keys=room.keys, ballot=ballot, recording_seconds=seconds
+        kind=kind,
+        text=text,
+        keys=room.keys,
+        ballot=ballot,
+        reverses=reverses,
+        recording_seconds=seconds,
     )
     record(room.round.study, by, f"Workshop ({room.round.stage} stage): {text}")
 

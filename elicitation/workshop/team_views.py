@@ -43,6 +43,7 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_, shown = room.round, scene(room)
     agenda, left = list(round_.agenda.all()), actions.still_to_do(round_)
     group = shown["topics"][0].group if shown["topics"] else ""
+    undoable, redoable = actions.last_undoable(round_), actions.last_redoable(round_)
     context = {
         "agenda": [(t, figures(round_, t, shown["decided"].get(t.key), t.before)) for t in agenda],
         "related": [topic for topic in agenda if group and topic.group == group],
@@ -50,7 +51,8 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "longest_notes": LONGEST_NOTES,
         "left": len(left),
         "minutes": minutes_for(round_, left),
-        "undoable": actions.last_undoable(round_),
+        "undoable": undoable and actions.described(undoable),
+        "redoable": redoable and actions.described(redoable),
         "events": round_.events.reverse()[:8],
     }
     return _screen(request, "control", shown | context)
@@ -115,6 +117,7 @@ def _move(request: TeamRequest, room: Workshop) -> None:
         "vote": (actions.open_vote, version),
         "reveal": (actions.close_vote, version),
         "undo": (actions.undo, version),
+        "redo": (actions.redo, version),
         "closing": (actions.open_closing, version),
         "timer": (aids.set_timer, version | {"seconds": _number(request, "seconds")}),
         "picture": (aids.show_picture, version | {"shown": not room.shows_picture}),
