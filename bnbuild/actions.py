@@ -5,7 +5,7 @@ from dataclasses import asdict
 from django.db import transaction
 
 from bnbuild.handover import current_network
-from bnbuild.inputs import Inputs, inputs_of
+from bnbuild.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.maths.build import Build, Figure, Impossible, build_network
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.models import NetworkVersion
@@ -29,7 +29,7 @@ def build_version(study: Study, progress: Progress) -> NetworkVersion:
     """The fitting holds no lock. If nothing has changed, the newest version is the answer."""
     inputs = inputs_of(study)
     newest = current_network(study)
-    if newest and newest.inputs_hash == inputs.hash:
+    if newest and is_built_from(newest, inputs):
         return newest
     build = build_network(
         inputs.chosen.structure,
@@ -48,7 +48,7 @@ def _store(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
     study.lock()
     newest = current_network(study)
     # Another worker may have finished the same build, or one from later inputs, meanwhile.
-    if newest and newest.inputs_hash in (inputs.hash, inputs_of(study).hash):
+    if newest and any(is_built_from(newest, each) for each in (inputs, inputs_of(study))):
         return newest
     version = NetworkVersion.objects.create(
         study=study,

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST
 from bnbuild import amending
 from bnbuild.amendment_forms import FigureForm, ImpossibleForm, ModelChoiceForm
 from bnbuild.handover import current_network
-from bnbuild.part import NetworkPart
 from bnbuild.sources import amended, meanings, worded
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
@@ -66,5 +65,4 @@ def _listing(study: Study, chosen: ChosenStructure | None, **only: int) -> dict[
     return {
         "amendments": [(each, words.get(each)) for each in listed],
         "current": current_network(study),
-        "status": NetworkPart().status(study),
     }

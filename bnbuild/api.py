@@ -11,6 +11,7 @@ from bnbuild import downloads
 from bnbuild.actions import request_build
 from bnbuild.files.formats import read_network
 from bnbuild.models import NetworkVersion
+from bnbuild.staleness import why_version_stale
 from bnbuild.storing import store_network
 from elicitation.api.base import UploadSerializer
 from elicitation.api.jobs import JobSerializer
@@ -37,12 +38,16 @@ class NodeSerializer(serializers.Serializer):
 class NetworkSerializer(VersionSerializer):
     variables = NodeSerializer(source="network.nodes", many=True)
     files = serializers.SerializerMethodField()
+    out_of_date = serializers.SerializerMethodField(help_text="Why, or empty if it is current.")
 
     class Meta(VersionSerializer.Meta):
-        fields = [*VersionSerializer.Meta.fields, "variables", "files"]
+        fields = [*VersionSerializer.Meta.fields, "variables", "files", "out_of_date"]
 
     def get_files(self, version: NetworkVersion) -> list[str]:
         return list(downloads.FILES)
+
+    def get_out_of_date(self, version: NetworkVersion) -> str:
+        return why_version_stale(version)
 
 
 @operation(Can.RUN, gives=JobSerializer(), status=202)

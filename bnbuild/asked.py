@@ -7,7 +7,7 @@ from bnbuild.maths.said import Said, said
 from bnbuild.models import NetworkVersion
 from bnbuild.stored_fits import fits_from_json
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Item
+from elicitation.models import Item, Outcome
 from elicitation.rounds.responses import counted_revisions, current
 from probabilities.items import definition_in, still_applying
 from structure.handover import ChosenStructure
@@ -50,8 +50,7 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
 
 def _chosen_for(version: NetworkVersion) -> ChosenStructure:
     """The variables under the names and states that they had in this version."""
-    study, network, rows = version.study, version.network, variables_at(version.variable_keys)
+    network, rows = version.network, variables_at(version.variable_keys)
     variables = (Definition(n.name, Category(n.category), states=n.states) for n in network.nodes)
-    outcomes = study.outcomes.filter(stage="structure", at__lte=version.created_at)
     structure = Structure(tuple(variables), tuple(Link(*link) for link in network.links))
-    return ChosenStructure(outcome=outcomes.latest("pk"), structure=structure, rows=rows, scores={})
+    return ChosenStructure(version.structure_outcome or Outcome(), structure, rows, scores={})

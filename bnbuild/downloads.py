@@ -10,6 +10,7 @@ from bnbuild.files.fits import fits_csv_text
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.strength import link_strengths
 from bnbuild.models import NetworkVersion
+from bnbuild.staleness import why_version_stale
 from bnbuild.stored_fits import fits_from_json
 from elicitation.downloads import attachment
 from elicitation.models import Study
@@ -27,14 +28,15 @@ def _writer(name: str) -> Callable[[NetworkVersion], str]:
 
 FILES: dict[str, Callable[[NetworkVersion], str]] = {
     **{name: _writer(name) for name in WRITERS},
-    "fits.csv": lambda version: fits_csv_text(fits_from_json(version.fits)),
+    "fits.csv": lambda version: fits_csv_text(fits_from_json(version.elicited.fits)),
     "network.svg": drawing,
 }
 
 
 def saved_name(version: NetworkVersion, name: str) -> str:
     """Only ASCII letters, digits and dashes come from the title, so every system takes it."""
-    return f"{slugify(version.study.title)[:60] or 'study'}-v{version.number}-{name}"
+    mark = "-out-of-date" if why_version_stale(version) else ""
+    return f"{slugify(version.study.title)[:60] or 'study'}-v{version.number}{mark}-{name}"
 
 
 def download(study: Study, number: int, name: str) -> FileResponse:

@@ -2,16 +2,18 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from bnbuild.models import Amendment
+from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import Meaning, amended, meanings, variable_of, worded
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Study
+from elicitation.models import Item, Study
 from probabilities.handover import finished_rounds, settings_for
+from probabilities.items import still_applying
 from structure.handover import ChosenStructure, chosen_structure
 
 
@@ -40,16 +42,27 @@ class Inputs:
 
     @property
     def hash(self) -> str:
+        return self.hash_with(self.rounds)
+
+    def hash_with(self, rounds: Sequence[int]) -> str:
         structure = self.chosen.structure
         parts = [
             {variable.name: asdict(variable) for variable in structure.variables},
             sorted(structure.links),
             self.variable_keys,
             asdict(self.settings),
-            self.rounds,
+            rounds,
             *sorted(json.dumps(asdict(meaning)) for meaning in self.amendments.values()),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def is_built_from(version: NetworkVersion, inputs: Inputs) -> bool:
+    """A later round makes no difference if none of its questions is in this structure."""
+    if version.inputs_hash != inputs.hash_with(version.round_ids):
+        return False
+    later = Item.objects.filter(round__in=set(inputs.rounds) - set(version.round_ids))
+    return not still_applying(inputs.chosen, later)
 
 
 def inputs_of(study: Study) -> Inputs:

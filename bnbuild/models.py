@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import DRAWS, table_draws
-from elicitation.models import Round
+from elicitation.models import Outcome, Round
 from elicitation.models.append_only import AppendOnly
 
 
@@ -40,6 +40,39 @@ class NetworkVersion(AppendOnly):
     @cached_property
     def network(self) -> Network:
         return Network.from_json(self.data)
+
+    @cached_property
+    def lineage(self) -> list["NetworkVersion"]:
+        """It and those that it was updated from, back to one that was built or imported."""
+        versions = [self]
+        while versions[-1].origin == self.Origin.UPDATED and versions[-1].parent:
+            versions.append(versions[-1].parent)
+        return versions
+
+    @property
+    def elicited(self) -> "NetworkVersion":
+        """As it was before any patients changed it. What the panel said is read from there."""
+        return self.lineage[-1]
+
+    @property
+    def structure_outcome(self) -> Outcome | None:
+        """The confirmed structure that the panel's network was built on."""
+        if self.elicited.origin != self.Origin.BUILT:
+            return None
+        outcomes = self.study.outcomes.filter(stage="structure", at__lte=self.elicited.created_at)
+        return outcomes.order_by("pk").last()
+
+    @property
+    def inherited_links(self) -> int:
+        """How many links the build added, by giving each treatment the causes of usual care."""
+        if (outcome := self.structure_outcome) is None:
+            return 0
+        ids = {
+            name: int(key.partition(".")[0]) for name, key in self.elicited.variable_keys.items()
+        }
+        chosen = {(link["cause"], link["effect"]) for link in outcome.data["links"]}
+        built = set(self.elicited.network.links) & set(self.network.links)
+        return sum((ids[cause], ids[effect]) not in chosen for cause, effect in built)
 
     @cached_property
     def rounds(self) -> list[Round]:

@@ -6,10 +6,13 @@ from django.utils.translation import gettext_lazy
 
 from bnbuild.handover import current_network
 from bnbuild.inputs import inputs_of
+from bnbuild.planning import planner
+from bnbuild.staleness import why_version_stale
 from elicitation.errors import InputError
 from elicitation.models import Job, Study
-from elicitation.outcomes import is_stale
 from elicitation.registry import Part, Status, Step
+from probabilities.handover import answers_for
+from structure.staleness import why_structure_stale
 
 
 class NetworkPart(Part):
@@ -32,32 +35,36 @@ class NetworkPart(Part):
         review = reverse("bnbuild:review", args=[study.pk, version.number])
         see = (_("See the network"), version.get_absolute_url())
         pages: tuple[tuple[str, str], ...] = (see, *uploads)
-        if version.origin != version.Origin.BUILT:
-            if study.networks.filter(origin=version.Origin.BUILT).exists() or why_not_buildable(
-                study
-            ):
+        if version.elicited.origin != version.Origin.BUILT:
+            was_built = study.networks.filter(origin=version.Origin.BUILT).exists()
+            if was_built or why_not_buildable(study):
                 return Status(summary, done=True, pages=pages, stands_alone=True)
             text = _("The panel's answers can now make a network of their own.")
             return Status(summary, _build_step(study, text), pages=pages)
         pages = (see, (_("Review the fits"), review), *uploads)
-        try:
-            inputs = inputs_of(study)
-        except InputError as error:
-            return Status(f"{summary} {error}", stale=True, pages=pages)
-        if version.inputs_hash == inputs.hash:
-            behind = is_stale(inputs.chosen.outcome)  # Stage 2 has the step that mends this.
-            return Status(summary, done=not behind, stale=behind, pages=pages)
-        text = _(
-            "The variables, links, answers or amendments have changed since the network was built."
-        )
-        return Status(summary, _build_step(study, text), stale=True, pages=pages)
+        if not (why := why_version_stale(version)):
+            return Status(summary, done=True, pages=pages)
+        if why_not_buildable(study):  # An earlier stage has the step that mends this.
+            return Status(f"{summary} {why}", stale=True, pages=pages)
+        if version != version.elicited:
+            why += " " + _("A new build starts from the panel's answers, without the patients.")
+        return Status(summary, _build_step(study, why), stale=True, pages=pages)
+
+    def why_stale(self, study: Study) -> str:
+        version = current_network(study)
+        return why_version_stale(version) if version else ""
 
 
 def why_not_buildable(study: Study) -> str:
+    """Why a build would fail, or be out of date at once."""
     try:
-        inputs_of(study)
+        chosen = inputs_of(study).chosen
     except InputError as error:
         return str(error)
+    if why := why_structure_stale(study):
+        return why
+    if planner.missing(study, chosen, answers_for(study, chosen)):
+        return _("The network can be built once every question that it needs has a figure.")
     return ""
 
 

@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 from bnbuild.files import sections
 from bnbuild.handover import current_network
-from bnbuild.inputs import Inputs, inputs_of
+from bnbuild.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.maths.build import Figure, Impossible, build_network
 from bnbuild.maths.leaving_out import ranges
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import of_kind
+from bnbuild.staleness import why_version_stale
 from bnbuild.stored_fits import fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.flow import Step
@@ -27,15 +28,20 @@ LEFT_OUT = "one left out"  # The outcome that keeps the ranges.
 def network(study: Study) -> Iterator[Block]:
     if (version := current_network(study)) is None:
         return
-    is_built = version.origin == NetworkVersion.Origin.BUILT
-    if version.fits:
-        yield from sections.fits(fits_from_json(version.fits), _smallest_group(version))
-    yield from _amendments(version)
-    origin = f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."
-    if is_built and not _inputs(version):
-        origin += " The study has changed since, so it does not reflect all that is reported here."
-    yield from sections.network(version.network, origin)
-    if not is_built:
+    built, stale = version.elicited, why_version_stale(version)
+    if built.fits:
+        yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
+    yield from _amendments(built)
+    notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]
+    if version != built and built.fits:
+        notes.append(f"The fits are those of version {built.number}, before patients changed it.")
+    if stale:
+        notes.append(f"It is out of date. {stale}")
+    if inherited := version.inherited_links:
+        notes.append(f"Its links include {inherited} that treatments inherit from usual care.")
+    caption = "The network, which is out of date." if stale else "The network."
+    yield from sections.network(version.network, " ".join(notes), caption)
+    if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")
     yield Paragraph(f"The SHA-256 digest of its inputs is {version.inputs_hash}.")
 
@@ -64,6 +70,13 @@ def flow(study: Study) -> Iterator[Step]:
         )
 
 
+def _built(study: Study) -> NetworkVersion | None:
+    """The panel's network that the current one is, or was updated from."""
+    version = current_network(study)
+    is_built = version and version.elicited.origin == NetworkVersion.Origin.BUILT
+    return version.elicited if version and is_built else None
+
+
 def _smallest_group(version: NetworkVersion) -> int:
     return max((round_.smallest_group for round_ in version.rounds), default=1)
 
@@ -74,7 +87,7 @@ def _inputs(version: NetworkVersion) -> Inputs | None:
         inputs = inputs_of(version.study)
     except InputError:
         return None
-    return inputs if inputs.hash == version.inputs_hash else None
+    return inputs if is_built_from(version, inputs) else None
 
 
 def _stored(version: NetworkVersion) -> Outcome | None:
@@ -84,7 +97,7 @@ def _stored(version: NetworkVersion) -> Outcome | None:
 
 @SLOW_WORK.add(10)
 def leave_each_out(study: Study, progress: Progress) -> None:
-    version = current_network(study)
+    version = _built(study)
     if version is None or _stored(version) or (inputs := _inputs(version)) is None:
         return
     amendments = inputs.amendments.values()
@@ -109,8 +122,7 @@ def leave_each_out(study: Study, progress: Progress) -> None:
 
 @ROBUSTNESS.add(30)
 def robustness(study: Study) -> Iterator[Block]:
-    version = current_network(study)
-    if version is None or version.origin != NetworkVersion.Origin.BUILT:
+    if (version := _built(study)) is None:
         return
     if (stored := _stored(version)) is None:
         yield Paragraph(
@@ -119,9 +131,9 @@ def robustness(study: Study) -> Iterator[Block]:
         )
         return
     yield Paragraph(
-        f"Of the {stored.data['people']} people who gave probabilities, the network could be "
-        f"rebuilt without any one of {stored.data['rebuilt']}. A range is withheld where too few "
-        "people answered on that variable."
+        f"Of the {stored.data['people']} people who gave probabilities, version {version.number} "
+        f"could be rebuilt without any one of {stored.data['rebuilt']}. A range is withheld where "
+        "too few people answered on that variable."
     )
     yield Table(
         "Headline probabilities before any finding, with any one panellist left out.",

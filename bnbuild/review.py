@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from bnbuild.handover import current_network
 from bnbuild.maths.fitting.report import LARGE_MISS, Fit
 from bnbuild.models import NetworkVersion
-from bnbuild.part import NetworkPart
 from bnbuild.stored_fits import fits_from_json
 from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
@@ -38,17 +36,18 @@ class Entry:
 
 def entries_of(version: NetworkVersion) -> list[Entry]:
     """The most urgent first."""
-    smallest = max((round_.smallest_group for round_ in version.rounds), default=0)
+    built = version.elicited
+    smallest = max((round_.smallest_group for round_ in built.rounds), default=0)
     places = {name: place for place, name in enumerate(version.network.names)}
     entries = (
         Entry(
             fit,
             places[fit.variable],
-            int(version.variable_keys[fit.variable].partition(".")[0]),
-            [each for each in version.amendments if each["variable"] == fit.variable],
+            int(built.variable_keys[fit.variable].partition(".")[0]),
+            [each for each in built.amendments if each["variable"] == fit.variable],
             fit.disagreement is not None and fit.answers >= smallest,
         )
-        for fit in fits_from_json(version.fits)
+        for fit in fits_from_json(built.fits)
     )
     return sorted(entries, key=lambda entry: entry.urgency, reverse=True)
 
@@ -59,8 +58,6 @@ def review(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     entries = entries_of(version)
     context = {
         "version": version,
-        "current": current_network(study),
-        "status": NetworkPart().status(study),
         "urgent": [entry for entry in entries if entry.needs_attention],
         "others": [entry for entry in entries if not entry.needs_attention],
     }

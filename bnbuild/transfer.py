@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bnbuild.amending import amend
 from bnbuild.files.known import read_figures, read_impossible
-from bnbuild.inputs import inputs_of
+from bnbuild.inputs import Inputs, inputs_of
 from bnbuild.maths.fitting.known import Figure, Impossible
 from bnbuild.maths.network import Network
 from bnbuild.models import Amendment, NetworkVersion
@@ -60,13 +60,14 @@ class NetworkTransfer(Transfer):
     )
 
     def exported(self, study: Study, archive: Record) -> None:
-        chosen, amendments, inputs = chosen_structure(study), study.amendments.all(), _hash(study)
+        chosen, amendments, inputs = chosen_structure(study), study.amendments.all(), _inputs(study)
         applying = meanings(amendments, chosen) if chosen else {}
         for amendment, record in zip(amendments, archive["amendment"], strict=True):
             if amendment.kind != Amendment.Kind.MODEL:
                 record["key"] = CURRENT if amendment in applying else LAPSED
+        rounds = dict(study.networks.values_list("number", "round_ids"))
         for record in archive["networkversion"]:
-            if record["inputs_hash"] == inputs:
+            if inputs and record["inputs_hash"] == inputs.hash_with(rounds[record["number"]]):
                 record["inputs_hash"] = CURRENT
             elif record["origin"] == NetworkVersion.Origin.BUILT:
                 record["inputs_hash"] = LAPSED
@@ -80,7 +81,9 @@ class NetworkTransfer(Transfer):
                 question = question_with(structure, names[payload["variable"]], given)
                 amendment.key = key_of(chosen, question)
                 amendment.save()
-        study.networks.filter(inputs_hash=CURRENT).update(inputs_hash=_hash(study) or LAPSED)
+        inputs, current = _inputs(study), study.networks.filter(inputs_hash=CURRENT)
+        for pk, rounds in list(current.values_list("pk", "round_ids")):
+            current.filter(pk=pk).update(inputs_hash=inputs.hash_with(rounds) if inputs else LAPSED)
 
     def tables(self, study: Study) -> dict[str, str]:
         if (chosen := chosen_structure(study)) is None:
@@ -116,9 +119,9 @@ def _cell(question: Question, state: str) -> tuple[str, str, str]:
     return question.variable, given_text(question.given), state
 
 
-def _hash(study: Study) -> str | None:
+def _inputs(study: Study) -> Inputs | None:
     with suppress(InputError):
-        return inputs_of(study).hash
+        return inputs_of(study)
     return None
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from bnbuild import downloads
 from bnbuild.actions import request_build
 from bnbuild.asked import asked_about
-from bnbuild.part import NetworkPart, why_not_buildable
+from bnbuild.part import why_not_buildable
 from bnbuild.percentages import percent_text
 from bnbuild.review import entries_of
 from bnbuild.stored_fits import fits_from_json
@@ -29,15 +29,15 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = get_object_or_404(study.networks, number=number)
     versions = list(study.networks.defer("data", "fits").reverse())
     by_name = sorted(enumerate(version.network.nodes), key=lambda pair: pair[1].name.casefold())
-    fits = {fit.variable: fit for fit in fits_from_json(version.fits)}
+    fits = {fit.variable: fit for fit in fits_from_json(version.elicited.fits)}
     context = {
         "version": version,
         "versions": versions,
-        "status": NetworkPart().status(study),
+        "has_fits": bool(fits),
         "drawing": downloads.drawing(version),
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],
         "flagged": sum(bool(fit.concerns) for fit in fits.values()),
-        "files": [name for name in downloads.FILES if version.fits or name != "fits.csv"],
+        "files": [name for name in downloads.FILES if fits or name != "fits.csv"],
         "png_name": downloads.saved_name(version, "network.png"),
         "can_build": versions[0].origin != version.Origin.BUILT and not why_not_buildable(study),
     }
@@ -60,7 +60,7 @@ def table(request: TeamRequest, study: Study, number: int, place: int) -> HttpRe
         "page": page,
         "asked": [
             (said, [f"{p}: {state}" for p, state in said.given.items() if state != normal[p]])
-            for said in asked_about(version, node.name)
+            for said in asked_about(version.elicited, node.name)
         ],
         "rows": [
             (

@@ -15,11 +15,12 @@ def current_outcome(study: Study, stage: str) -> Outcome | None:
 
 
 def is_stale(outcome: Outcome) -> bool:
-    """Whether an earlier stage has handed on something else since this was frozen."""
+    """Whether the earlier stage hands on something other than what this was based on."""
     earlier = outcome.based_on
     if earlier is None:
         return False
-    return earlier != current_outcome(outcome.study, earlier.stage) or is_stale(earlier)
+    current = current_outcome(outcome.study, earlier.stage) or earlier
+    return current.data != earlier.data or is_stale(current)
 
 
 @transaction.atomic

@@ -27,7 +27,7 @@ class Status:
     summary: str
     step: Step | None = None
     done: bool = False  # Any step is then optional.
-    stale: bool = False  # An earlier part has changed since this one was done.
+    stale: bool = False  # Whether `Part.why_stale` gives a reason.
     pages: tuple[tuple[str, str], ...] = ()  # (label, URL)
     stands_alone: bool = False  # It was done without the parts before it.
 
@@ -43,6 +43,14 @@ class Part(ABC):
 
     @abstractmethod
     def status(self, study: Study) -> Status: ...
+
+    def why_stale(self, study: Study) -> str:
+        """Why this part's result is out of date. Empty if it is current, or there is none.
+
+        A result is out of date when the study no longer holds what it was made from, or when that
+        is itself out of date. Contents are compared, so undoing a change makes it current again.
+        """
+        return ""
 
 
 _PARTS: dict[str, Part] = {}

@@ -43,7 +43,7 @@ def sent_back(study: Study, chosen: ChosenStructure) -> list[Question]:
 
 
 def unsettled(study: Study, chosen: ChosenStructure) -> list[Question]:
-    """The core questions that lack a quorum or have camps, then any in dispute, over all rounds."""
+    """The core questions that lack a quorum or have camps, then any missing or in dispute."""
     answers, said = answers_for(study, chosen), defaultdict(list)
     for answer in answers:
         said[answer.question].append(answer.value)
@@ -54,7 +54,8 @@ def unsettled(study: Study, chosen: ChosenStructure) -> list[Question]:
         if not has_quorum(len(said[question]), settings.probability_quorum, panel_size)
         or screen([v for v in said[question] if not isinstance(v, NeverOffer)], settings).camp
     ]
-    return list(dict.fromkeys([*core, *disputed(study, chosen, answers)]))
+    missing = planner().missing(study, chosen, answers)
+    return list(dict.fromkeys([*core, *missing, *disputed(study, chosen, answers)]))
 
 
 def disputed(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> list[Question]:

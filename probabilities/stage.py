@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -19,6 +20,7 @@ from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.handover import answers_for, finished_rounds
 from probabilities.items import STAGE, context_for, definition_in, item_for
+from probabilities.maths.answers import Answer
 from probabilities.maths.values import describe_value, read_value
 from probabilities.planning import (
     disputed,
@@ -31,12 +33,17 @@ from probabilities.planning import (
 from probabilities.sharing.coverage import coverage
 from probabilities.sharing.dealing import deal
 from probabilities.sharing.lists import list_for
+from probabilities.sharing.planner import planner
 from probabilities.snapshot import rows_of, take_snapshot
+from probabilities.staleness import why_answers_stale, why_round_stale
 from probabilities.training.exercises import EXERCISES, SECONDS_EACH
 from probabilities.training.progress import exercises_owed
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.cost import SECONDS_PER_QUESTION
 from structure.sharing import sharing_for
+from structure.staleness import why_structure_stale
+
+MOST_NAMED = 5
 
 
 class ProbabilitiesStage(Stage):
@@ -53,18 +60,17 @@ class ProbabilitiesStage(Stage):
             (_("Results of round %(number)s") % {"number": r.number}, self.url("results", r))
             for r in rounds
         )
-        chosen = chosen_structure(study)
-        if chosen is None or is_stale(chosen.outcome):
+        chosen, stale = chosen_structure(study), bool(self.why_stale(study))
+        if chosen is None or why_structure_stale(study):
             summary = _("Waiting for the structure to be confirmed.")
-            return Status(summary, stale=bool(rounds), pages=pages)
+            return Status(summary, stale=stale, pages=pages)
         pages += _pages(study)
         count = len(never_asked(study, chosen))
         if rounds and not count:
-            summary = _("The panel has been asked every question.")
-            return Status(summary, self._settling(study, chosen), done=True, pages=pages)
+            return replace(self._after_asking(study, chosen), pages=pages)
         summary = ngettext(
-            "%(count)s question has not been asked.",
-            "%(count)s questions have not been asked.",
+            "%(count)s core question has not been asked.",
+            "%(count)s core questions have not been asked.",
             count,
         )
         text = (
@@ -73,10 +79,34 @@ class ProbabilitiesStage(Stage):
             else _("Ask the panel for the probabilities.")
         )
         step = self.new_round_step(study, text)
-        return Status(summary % {"count": count}, step, stale=bool(rounds), pages=pages)
+        return Status(summary % {"count": count}, step, stale=stale, pages=pages)
 
-    def _settling(self, study: Study, chosen: ChosenStructure) -> Step | None:
-        if not (count := len(disputed(study, chosen, answers_for(study, chosen)))):
+    def why_stale(self, study: Study) -> str:
+        return why_answers_stale(study)
+
+    def why_round_stale(self, round_: Round) -> str:
+        return why_round_stale(round_)
+
+    def _after_asking(self, study: Study, chosen: ChosenStructure) -> Status:
+        answers = answers_for(study, chosen)
+        if not (missing := planner().missing(study, chosen, answers)):
+            summary = _("The panel has been asked every question.")
+            return Status(summary, self._settling(study, chosen, answers), done=True)
+        summary = ngettext(
+            "%(count)s question that the network needs has no figure.",
+            "%(count)s questions that the network needs have no figure.",
+            len(missing),
+        )
+        text = _(
+            "The network cannot be built without more figures on %(names)s. Run a further round, "
+            "and invite someone who can answer if nobody on the panel can."
+        ) % {"names": _named({question.variable for question in missing})}
+        return Status(summary % {"count": len(missing)}, self.new_round_step(study, text))
+
+    def _settling(
+        self, study: Study, chosen: ChosenStructure, answers: list[Answer]
+    ) -> Step | None:
+        if not (count := len(disputed(study, chosen, answers))):
             return None
         text = ngettext(
             "%(count)s question is in dispute. A further round would settle it.",
@@ -98,16 +128,19 @@ class ProbabilitiesStage(Stage):
         sharing, minutes = sharing_for(study), study.method.minutes_each
         budget = sharing.questions_in(minutes)
         summary = (
-            _("%(count)s of %(all)s questions: those sent back from validation.")
+            _("Questions sent back from validation: %(count)s.")
             if again
-            else ngettext("%(count)s question.", "%(count)s questions.", len(core))
+            else ngettext("%(count)s core question.", "%(count)s core questions.", len(core))
             if questions == core
             else _("Questions that are new, short of a quorum or in dispute: %(count)s.")
         )
+        if planned:
+            summary += " " + _(
+                "Any time left over goes to extra questions, chosen as answers come."
+            )
         return Plan(
             [item_for(chosen, question) for question in questions],
-            summary % {"count": len(questions), "all": len(core)}
-            + f" {verdict(len(questions), sharing, minutes)}",
+            summary % {"count": len(questions)} + f" {verdict(len(questions), sharing, minutes)}",
             context_for(study, chosen) | {"planned": planned, "budget": budget},
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),
@@ -150,6 +183,11 @@ class ProbabilitiesStage(Stage):
             if lines:
                 spreads[row["key"]] = Spread("\n".join(lines))
         return spreads
+
+
+def _named(variables: set[str]) -> str:
+    names = [f"“{name}”" for name in sorted(variables)]
+    return ", ".join(names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED))
 
 
 def _pages(study: Study) -> tuple[tuple[str, str], ...]:

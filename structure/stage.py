@@ -23,6 +23,7 @@ from structure.maths.consensus import SCORES
 from structure.proposal import proposal_for
 from structure.review import missing_lines, review_lines, score_in_words
 from structure.snapshots import figures_in, take_snapshot
+from structure.staleness import why_structure_stale
 from structure.standing import standing_of
 from variables.terms import StageOnVariables
 
@@ -41,6 +42,9 @@ class StructureStage(StageOnVariables):
 
     def standing(self, study: Study) -> Status:
         return standing_of(self, study)
+
+    def why_stale(self, study: Study) -> str:
+        return why_structure_stale(study)
 
     def plan(self, study: Study) -> Plan:
         proposal = proposal_for(study)

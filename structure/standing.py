@@ -8,6 +8,7 @@ from elicitation.outcomes import current_outcome, is_stale
 from elicitation.registry import Status, Step
 from elicitation.rounds.stage import Stage
 from structure.proposal import Proposal, proposal_for
+from structure.staleness import why_structure_stale
 
 
 def standing_of(stage: Stage, study: Study) -> Status:
@@ -16,18 +17,17 @@ def standing_of(stage: Stage, study: Study) -> Status:
     proposal, outcome = proposal_for(study), current_outcome(study, stage.key)
     url = reverse("structure:links", args=[study.pk])
     pages = ((_("Links and drawing"), url),)
+    why = why_structure_stale(study, proposal)
     if is_confirmed(proposal, outcome):
-        return Status(_("Confirmed.") + " " + _size(proposal), done=True, pages=pages)
-    stale = outcome is not None and _variables_changed(proposal, outcome)
+        summary = f"{why or _('Confirmed.')} {_size(proposal)}"
+        return Status(summary, done=not why, stale=bool(why), pages=pages)
     if proposal.never_asked:
         summary = _("Links to score: %(count)s.") % {"count": proposal.never_asked}
         step = stage.new_round_step(study, _("Ask the panel to score the links."))
     else:
         summary = _size(proposal)
         step = Step(_advice(proposal, outcome), _("Review the links"), url)
-    if stale:
-        summary = _("The variables have changed since it was confirmed.") + " " + summary
-    return Status(summary, step, stale=stale, pages=pages)
+    return Status(f"{why} {summary}".strip(), step, stale=bool(why), pages=pages)
 
 
 def is_confirmed(proposal: Proposal, outcome: Outcome | None) -> bool:
@@ -37,19 +37,16 @@ def is_confirmed(proposal: Proposal, outcome: Outcome | None) -> bool:
     return not is_stale(outcome) and outcome.data == proposal.data
 
 
-def _variables_changed(proposal: Proposal, outcome: Outcome) -> bool:
-    keys = {row.pk: row.key for row in proposal.chosen.rows.values()}
-    reworded = (
-        v for v in outcome.data["variables"] if v.get("key") not in (None, keys.get(v["id"]))
-    )
-    return is_stale(outcome) or any(reworded)
-
-
 def _size(proposal: Proposal) -> str:
     selection = proposal.selection
     variables = len(proposal.chosen.rows) - len(selection.discarded)
     facts = {"links": len(selection.links), "variables": variables}
-    return _("Links: %(links)s. Variables: %(variables)s.") % facts
+    if proposal.network_links <= facts["links"]:
+        return _("Links: %(links)s. Variables: %(variables)s.") % facts
+    return _(
+        "Links: %(links)s (%(all)s with those that treatments inherit from usual care). "
+        "Variables: %(variables)s."
+    ) % (facts | {"all": proposal.network_links})
 
 
 def _advice(proposal: Proposal, outcome: Outcome | None) -> str:

@@ -22,6 +22,7 @@ from variables.handover import chosen_variables
 from variables.planning import plan_round
 from variables.results import STAGE
 from variables.spreads import spreads_of
+from variables.staleness import why_variables_stale
 from variables.standing import standing_of
 from variables.terms import StageOnVariables
 from variables.wording import LISTS
@@ -38,6 +39,9 @@ class VariablesStage(StageOnVariables):
     def standing(self, study: Study) -> Status:
         text = _("When the starting variables are ready, ask the panel to sort and rank them.")
         return standing_of(study, self.new_round_step(study, text))
+
+    def why_stale(self, study: Study) -> str:
+        return why_variables_stale(study)
 
     def plan(self, study: Study) -> Plan:
         finished = self.finished_rounds(study)

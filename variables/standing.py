@@ -7,8 +7,8 @@ from django.utils.translation import ngettext
 from elicitation.models import Study
 from elicitation.outcomes import current_outcome
 from elicitation.registry import Status, Step
-from variables.actions.deciding import going_forward, outcome_data
 from variables.results import STAGE, Result, Standing, results_of
+from variables.staleness import why_variables_stale
 
 
 def standing_of(study: Study, first_round: Step) -> Status:
@@ -22,9 +22,10 @@ def standing_of(study: Study, first_round: Step) -> Status:
     pages = ((_("Variables and definitions"), listing), (_("What goes forward"), deciding))
     count = len(results)
     summary = ngettext("%(count)s variable.", "%(count)s variables.", count) % {"count": count}
+    stale = bool(why_variables_stale(study, results))
     if study.variables.filter(standing=Standing.SUGGESTED).exists():
         text = _("Decide on the panel's suggestions, then confirm what goes forward.")
-    elif outcome and outcome.data == outcome_data(going_forward(study, results)):
+    elif outcome and not stale:
         return Status(_confirmed(outcome.data, results), done=True, pages=pages)
     elif outcome:
         text = _("What would go forward has changed, and is not confirmed yet.")
@@ -32,7 +33,8 @@ def standing_of(study: Study, first_round: Step) -> Status:
         text = _("Merge any duplicates, then run a further round or confirm what goes forward.")
     else:
         return Status(summary, first_round, pages=pages)
-    return Status(summary, Step(text, _("Tidy and confirm"), deciding, edits=True), pages=pages)
+    step = Step(text, _("Tidy and confirm"), deciding, edits=True)
+    return Status(summary, step, stale=stale, pages=pages)
 
 
 def _confirmed(data: dict[str, list], results: list[Result]) -> str:

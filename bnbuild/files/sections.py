@@ -39,10 +39,10 @@ def _row(fit: Fit, smallest_group: int) -> Sequence[Cell]:
     return (fit.variable, fit.model, fit.answers, fit.outliers, *gaps)
 
 
-def network(built: Network, origin: str) -> Iterator[Block]:
+def network(built: Network, origin: str, caption: str = "The network.") -> Iterator[Block]:
     yield Heading("The network")
     yield Paragraph(f"{origin} Variables: {len(built.nodes)}. Links: {len(built.links)}.")
-    yield Figure("The network.", draw([(n.name, n.category) for n in built.nodes], built.links))
+    yield Figure(caption, draw([(n.name, n.category) for n in built.nodes], built.links))
     try:
         chances = query(Engine(built), {})
     except TooDenseError:

@@ -9,6 +9,7 @@ from elicitation.documents.common import software
 from elicitation.documents.flow import flow_chart
 from elicitation.documents.html import to_html
 from elicitation.models import Study
+from elicitation.registry import parts
 from elicitation.report.checklist import checklist
 from elicitation.report.protocol import protocol
 from elicitation.report.registry import FLOW, REPORT, ROBUSTNESS
@@ -30,6 +31,18 @@ def protocol_of(study: Study) -> Document:
 def _document(study: Study, kind: str, blocks: Iterable[Block]) -> Document:
     day = timezone.localdate()
     return Document(study.title, f"{kind}, as of {day.day} {day:%B %Y}", list(blocks))
+
+
+@REPORT.add(0)
+def out_of_date(study: Study) -> Iterator[Block]:
+    """A table, so that the report's spreadsheets hold it too."""
+    if rows := stale_parts(study):
+        yield Heading("Parts of this report are out of date")
+        yield Table("What is out of date, and why.", ["Part", "Why"], rows)
+
+
+def stale_parts(study: Study) -> list[tuple[str, str]]:
+    return [(str(part.title), why) for part in parts() if (why := part.why_stale(study))]
 
 
 @REPORT.add(30)

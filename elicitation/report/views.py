@@ -12,7 +12,7 @@ from elicitation.documents.html import POLICY, to_html
 from elicitation.downloads import attachment
 from elicitation.jobs.kinds import enqueue
 from elicitation.models import Study
-from elicitation.report.assemble import protocol_of, report_html, report_of
+from elicitation.report.assemble import protocol_of, report_html, report_of, stale_parts
 from elicitation.studies.access import Can, TeamRequest, team_view
 
 
@@ -36,7 +36,7 @@ FILES: dict[str, tuple[Callable[[Study], Document], Callable[[Document], bytes]]
 def page(request: TeamRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         return redirect(enqueue(study, "prepare_report", study_id=study.pk))
-    return render(request, "elicitation/report.html")
+    return render(request, "elicitation/report.html", {"stale": stale_parts(study)})
 
 
 @team_view(Can.VIEW)

@@ -69,6 +69,10 @@ class Stage(Part):
         """For the team, before a round is final: whether it has enough answers, in counts."""
         return ""
 
+    def why_round_stale(self, round_: Round) -> str:
+        """As `why_stale`, for one final round's results."""
+        return ""
+
     def status(self, study: Study) -> Status:
         from elicitation.rounds.steps import with_round_under_way
 

@@ -27,8 +27,8 @@ def coverage(round_: Round) -> str:
         _("The network is determined.") if all(counts) else _("The network is not determined yet.")
     )
     figures = _(
-        "Of the %(all)s questions that it needs, %(answered)s have an answer that counts, "
-        "and %(checked)s have been checked by a second person."
+        "Questions that it cannot do without: %(all)s (the others check or refine it). "
+        "With an answer that counts: %(answered)s. Checked by a second person: %(checked)s."
     ) % {
         "all": len(counts),
         "answered": sum(count > 0 for count in counts),

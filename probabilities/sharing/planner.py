@@ -27,6 +27,11 @@ class Planner(Protocol):
     def required(self, study: Study, chosen: ChosenStructure) -> set[Question]:
         """Those that the panel must answer, under the models that the team has chosen."""
 
+    def missing(
+        self, study: Study, chosen: ChosenStructure, answers: list[Answer]
+    ) -> list[Question]:
+        """Those for want of which a build from these answers would fail."""
+
     def disputed(
         self, study: Study, chosen: ChosenStructure, answers: list[Answer]
     ) -> set[Question]:

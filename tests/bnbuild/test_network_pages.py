@@ -44,7 +44,7 @@ def test_missing_answers_stop_the_build_and_are_named(study, panel):
     assert job.state == "failed"
     assert "“Leg pain” given Sciatica = yes" in " ".join(job.problems)
     assert not study.networks.exists()
-    assert "Leg pain" in NetworkPart().status(study).step.text
+    assert NetworkPart().status(study).step is None
 
 
 def test_a_renaming_makes_it_stale_and_the_next_version_follows_on(study, version):

@@ -1,7 +1,8 @@
 """Studies that have reached stage 2, and shortcuts through its rounds."""
 
-from elicitation.outcomes import freeze_outcome
 from tests.cast import finalised, opened, owner_of
+from variables.adopting import adopt_variables
+from variables.maths.definitions import Category
 from variables.models import Variable
 
 SMALL = {
@@ -14,14 +15,11 @@ AGREED = {("Age", "Fracture"): 3, ("Fracture", "Tenderness"): 2}
 
 
 def confirm_variables(study, lists=SMALL, **fields):
-    listed = []
-    for category, names in lists.items():
-        for name in names:
-            defaults = {"question": f"What about {name.lower()}?"} | fields
-            row, _ = Variable.objects.get_or_create(study=study, name=name, defaults=defaults)
-            listed.append({"id": row.pk, "category": category})
-    data = {"variables": listed}
-    freeze_outcome(study=study, stage="variables", data=data, based_on=None, by=owner_of(study))
+    wanted = {name: Category(category) for category, names in lists.items() for name in names}
+    for name in wanted:
+        defaults = {"question": f"What about {name.lower()}?"} | fields
+        Variable.objects.get_or_create(study=study, name=name, defaults=defaults)
+    adopt_variables(study, wanted, "Agreed", owner_of(study))
 
 
 def keys_of(round_):

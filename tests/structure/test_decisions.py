@@ -48,7 +48,7 @@ def test_a_bad_link_is_refused_and_nothing_is_stored(study, scored, cause, effec
     entries = study.audit.count()
     with pytest.raises(InputError, match=message):
         decide(study, cause, effect, reason=reason)
-    assert (study.overrides.count(), study.audit.count()) == (0, entries)
+    assert (study.overrides.filter(stage="structure").count(), study.audit.count()) == (0, entries)
 
 
 def test_an_override_shows_beside_the_panels_result_and_can_be_undone(study, scored, team_client):

@@ -105,12 +105,12 @@ def test_trying_stores_nothing_until_the_facilitator_records_it(room, study):
     client.force_login(team_member("facilitator", study))
     page = client.get(url, {"strongest": 1})
     assert page.context["cost"] == Cost(1, 3, 4, 0.5)
-    assert not study.overrides.exists()
+    assert not study.overrides.filter(stage="structure").exists()
     choice = page.context["choice"].initial
     assert client.post(url, choice).context["choice"].errors.keys() == {"reason"}
     client.post(url, choice | {"reason": "Too long"})
     assert proposal_for(study).selection.links == (("Age", "Fracture"),)
-    assert study.overrides.get().reason == "Too long"
+    assert study.overrides.get(stage="structure").reason == "Too long"
 
 
 def test_a_facilitator_records_nothing_outside_a_workshop(study, keys):

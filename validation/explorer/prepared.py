@@ -34,7 +34,7 @@ def _prepare(
     version: NetworkVersion, _made: datetime, prevalences: tuple[tuple[tuple[str, str], float], ...]
 ) -> Prepared:
     network, shifts = localise(version.network, dict(prevalences))
-    not_advised = {fit.variable: fit.not_advised for fit in fits_from_json(version.fits)}
+    not_advised = {fit.variable: fit.not_advised for fit in fits_from_json(version.elicited.fits)}
     draws = shifted_draws(version.table_draws(), shifts)
     too_large = bool(version.uncertainty) and not draws
     return Prepared(network, Engine(network), draws, not_advised, too_large)

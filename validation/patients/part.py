@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.models import Study
 from elicitation.registry import Part, Status
+from validation.staleness import why_analyses_stale
 
 
 class PatientsPart(Part):
@@ -22,5 +23,10 @@ class PatientsPart(Part):
         )
         if count := study.datasets.count():
             summary = ngettext("%(n)s dataset.", "%(n)s datasets.", count) % {"n": count}
-            return Status(summary, done=True, pages=pages, stands_alone=True)
+            why = self.why_stale(study)
+            summary = f"{summary} {why}".strip()
+            return Status(summary, done=not why, stale=bool(why), pages=pages, stands_alone=True)
         return Status(_("If you have patients' data, test the network against it."), pages=pages)
+
+    def why_stale(self, study: Study) -> str:
+        return why_analyses_stale(study)

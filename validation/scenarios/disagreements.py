@@ -19,7 +19,7 @@ class Tracer:
         self._engine, chosen = Engine(version.network), chosen_structure(version.study)
         self._structure = chosen.structure if chosen else None
         self._keys: dict[Question, str] = {}
-        if chosen and version.origin != NetworkVersion.Origin.IMPORTED:
+        if chosen and version.elicited.origin == NetworkVersion.Origin.BUILT:
             self._keys = {
                 question: key
                 for key, question in asked_questions(version.study, chosen).items()

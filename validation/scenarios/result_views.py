@@ -33,7 +33,7 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     context: dict[str, Any] = (round_.snapshot or {}) | {
         "round": round_,
         "stage": stage_of(round_),
-        "outdated": round_.context["network"] != network_to_validate(study).number,
+        "has_newer": round_.context["network"] != network_to_validate(study).number,
         "overall": figures,
         "agreement_plot": plots.agreement_plot(compared, mark),
         "roc_plot": plots.roc_plot(figures),

@@ -24,6 +24,7 @@ from validation.scenarios.findings import usable_findings
 from validation.scenarios.keys import item_key, variable_key
 from validation.scenarios.standing import standing
 from validation.scenarios.summary import summarise
+from validation.staleness import why_stale_on
 
 
 class ValidationStage(Stage):
@@ -39,6 +40,13 @@ class ValidationStage(Stage):
 
     def standing(self, study: Study) -> Status:
         return standing(self, study)
+
+    def why_stale(self, study: Study) -> str:
+        last = self.finished_rounds(study).filter(snapshot__isnull=False).defer("snapshot").last()
+        return self.why_round_stale(last) if last else ""
+
+    def why_round_stale(self, round_: Round) -> str:
+        return why_stale_on(round_.study, round_.context["network"])
 
     def plan(self, study: Study) -> Plan:
         version = network_to_validate(study)

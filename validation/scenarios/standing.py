@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bnbuild.handover import current_network
+from bnbuild.staleness import why_version_stale
 from elicitation.models import Round, Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.stage import Stage
@@ -34,7 +35,9 @@ def standing(stage: Stage, study: Study) -> Status:
     if version.number > 1:
         pages += ((_("Compare versions"), reverse("validation:compare", args=[study.pk])),)
     summary, passed = _verdict(last)
-    if last.context["network"] != version.number:
+    if why := stage.why_round_stale(last):
+        if why_version_stale(version):  # A round is of no use until the network is built again.
+            return Status(f"{summary} {why}", stale=True, pages=pages)
         text = _("The network has changed since. Run a round on the new version.")
         return Status(summary, step(text), stale=True, pages=pages)
     if passed is None:

@@ -58,17 +58,20 @@ def answer_problems(structure: Structure, answers: Sequence[Answer]) -> Iterator
             yield f"An answer to {describe(answer.question)} does not suit that kind of variable."
 
 
-def missing_answers(structure: Structure, name: str, rows: Sequence[Row]) -> Iterator[str]:
-    """Name the questions that, added to the answered `rows`, would determine the table."""
+def missing_rows(structure: Structure, name: str, rows: Sequence[Row]) -> Iterator[Row]:
+    """Those that, added to the answered `rows`, would determine the table."""
     design = Design.of(structure, name, rows)
     if structure[name].model == "table":
         answered = set(rows)
-        missing = (row for row in np.ndindex(design.shape) if row not in answered)
-    else:
-        core = [row_of(structure, question) for question in determining_questions(structure, name)]
-        ranks = [design.rank([*rows, *core[:count]]) for count in range(len(core) + 1)]
-        missing = (row for row, gain in zip(core, np.diff(ranks), strict=True) if gain)
+        return (row for row in np.ndindex(design.shape) if row not in answered)
+    core = [row_of(structure, question) for question in determining_questions(structure, name)]
+    ranks = [design.rank([*rows, *core[:count]]) for count in range(len(core) + 1)]
+    return (row for row, gain in zip(core, np.diff(ranks), strict=True) if gain)
+
+
+def missing_answers(structure: Structure, name: str, rows: Sequence[Row]) -> Iterator[str]:
+    missing = missing_rows(structure, name, rows)
     for row in islice(missing, MAX_NAMED):
         yield f"Nobody has given a figure for {describe(question_of(structure, name, row))}."
     if more := sum(1 for _ in missing):
-        yield f"“{name}” lacks {more:,} more rows. A model other than table needs far fewer."
+        yield f"Other rows that “{name}” lacks: {more:,}. A model other than table needs far fewer."

@@ -7,6 +7,7 @@ from elicitation.models import Study
 from elicitation.report.registry import REPORT
 from validation.patients.accuracy.sections import accuracy_blocks
 from validation.patients.accuracy.work import KIND
+from validation.staleness import stale_note
 
 
 @REPORT.add(102)
@@ -28,4 +29,5 @@ def accuracy(study: Study) -> Iterator[Block]:
         yield ToWrite("Where the patients came from, and how their diagnoses were established.")
     for (_, name, number, *_condition), result in latest.items():
         yield Heading(f"Version {number} on “{name}”", 2)
+        yield from stale_note(study, number)
         yield from accuracy_blocks(result)

@@ -52,7 +52,9 @@ def measure(row: Analysis, progress: Progress) -> Figures:
 def updated_with(dataset: Dataset) -> set[int]:
     """The versions that have learnt from these patients, themselves or through a parent."""
     seen: set[int] = set()
-    for pk, parent, settings in dataset.study.networks.values_list("pk", "parent", "settings"):
+    # A build starts afresh from the panel's answers, whichever version it follows.
+    versions = dataset.study.networks.exclude(origin=NetworkVersion.Origin.BUILT)
+    for pk, parent, settings in versions.values_list("pk", "parent", "settings"):
         if parent in seen or settings.get("patients") == dataset.fingerprint:
             seen.add(pk)
     return seen

@@ -11,6 +11,7 @@ from elicitation.models import Study
 from validation.models import Analysis
 from validation.patients.analyses import analysis, kinds
 from validation.patients.evidence import link_results, strength_results, update_results
+from validation.staleness import stale_note
 
 
 @analysis("links", _("Tests of the links"), "validation:start_links", "validation:link_tests")
@@ -55,7 +56,8 @@ def report(study: Study) -> Iterator[Block]:
         yield Heading("Links and tables against patients")
     for row in latest.values():
         yield Heading(f"{kinds()[row.kind].title}: {row.dataset.name}", 2)
-        yield Paragraph(f"Version {row.version.number}, and {row.dataset.size:,} patients.")
+        yield Paragraph(f"Version {row.version.number}. Patients: {row.dataset.size:,}.")
+        yield from stale_note(study, row.version.number)
         yield from blocks(row)
     if changes:
         yield Heading("Changes that the team accepted", 2)

@@ -1,7 +1,5 @@
 """New versions of the network that patients lead to."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -21,23 +19,10 @@ from validation.patients.analyses import network_needed
 UPDATED = NetworkVersion.Origin.UPDATED
 
 
-def lineage(version: NetworkVersion) -> Iterator[NetworkVersion]:
-    """It and those that it was updated from, back to one that was built or imported."""
-    yield version
-    while version.origin == UPDATED and version.parent:
-        version = version.parent
-        yield version
-
-
-def elicited(version: NetworkVersion) -> NetworkVersion:
-    """As it was before any patients changed it, so that it can be tested on any."""
-    return [*lineage(version)][-1]
-
-
 def changes_by(version: NetworkVersion, dataset: Dataset) -> list[NetworkVersion]:
     """The steps in its lineage that these patients led to, the newest first."""
     return [
-        step for step in lineage(version) if step.settings.get("patients") == dataset.fingerprint
+        step for step in version.lineage if step.settings.get("patients") == dataset.fingerprint
     ]
 
 
@@ -64,7 +49,7 @@ def accept_revision(
 ) -> NetworkVersion:
     analysis.study.lock()
     current = network_needed(analysis.study)
-    if analysis.version not in lineage(current):
+    if analysis.version not in current.lineage:
         raise InputError(_("The network has been replaced since. Test its links again."))
     if (add, cause, effect) not in revisions(analysis, current.network):
         raise InputError(_("That revision has been made already."))

@@ -56,7 +56,7 @@ def links(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse:
         drawing=drawing,
         parts=with_rows(link_results.details(row.result)),
         form=form,
-        is_open=row.version in versions.lineage(current),
+        is_open=row.version in current.lineage,
         accepted=versions.changes_by(current, row.dataset),
     )
 

@@ -15,7 +15,6 @@ from validation.files.triage import triage
 from validation.models import BaselineRun, LetterBatch, SavedMapping
 from validation.patients import spool
 from validation.patients.analyses import network_needed
-from validation.patients.evidence.versions import elicited
 
 
 def start_run(
@@ -35,7 +34,7 @@ def start_run(
         raise InputError(_("A mapping is for the network. Tick the network, or choose no mapping."))
     with transaction.atomic():
         study.lock()
-        version = elicited(network_needed(study)) if with_network else None
+        version = network_needed(study).elicited if with_network else None
         run = study.baseline_runs.create(target=target, id_column=id_column, seed=seed)
         chosen = {"batch_id": letters, "version_id": version, "mapping_id": mapping}
         ids = {key: row.pk for key, row in chosen.items() if row}

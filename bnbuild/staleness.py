@@ -1,0 +1,31 @@
+"""Whether a network, and what was found with it, is out of date. See `Part.why_stale`."""
+
+from django.utils.translation import gettext as _
+
+from bnbuild.handover import current_network
+from bnbuild.inputs import inputs_of, is_built_from
+from bnbuild.models import NetworkVersion
+from elicitation.errors import InputError
+from structure.staleness import why_structure_stale
+
+
+def why_version_stale(version: NetworkVersion) -> str:
+    """An earlier version that equals the current one is as good as it."""
+    current = current_network(version.study) or version
+    if current != version and current.data != version.data:
+        text = _("Version %(current)s of the network has replaced version %(number)s.")
+        return text % {"current": current.number, "number": version.number}
+    built = current.elicited
+    if built.origin != NetworkVersion.Origin.BUILT:
+        return ""
+    if why := why_structure_stale(version.study):
+        return why
+    try:
+        inputs = inputs_of(version.study)
+    except InputError as error:
+        return str(error)
+    if is_built_from(built, inputs):
+        return ""
+    return _(
+        "The variables, links, answers or amendments have changed since the network was built."
+    )
