@@ -12,6 +12,7 @@ from elicitation.registry import Status
 from elicitation.rounds import responses
 from elicitation.rounds.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
+from elicitation.workshop.ranking import Entry, RankedList
 from elicitation.workshop.stage import Counts, Topic, Verdict
 from variables import answers
 from variables.actions.tidying import gather_suggestions
@@ -135,6 +136,16 @@ class VariablesStage(StageOnVariables):
 
     def prepare_closing(self, round_: Round, decided: Mapping[str, Counts]) -> None:
         prepare_ranking(round_, decided, self.panel_size(round_))
+
+    def closing_lists(self, round_: Round) -> list[RankedList]:
+        items = [item for item in round_.items.all() if answers.is_in_play(item)]
+        wording = {row.key: row.question for row in round_.study.variables.all()}
+        entries = {i.key: Entry(i.key, i.label, wording.get(i.key, "")) for i in items}
+        return [
+            RankedList(order_key(category), str(LISTS[category].title), [entries[k] for k in keys])
+            for category, listed in own_lists(items, {}).items()
+            if (keys := listed.keys)
+        ]
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
         return spreads_of(round_)

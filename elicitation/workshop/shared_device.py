@@ -1,10 +1,13 @@
 """A device that anyone in the room can vote on. It signs nobody in, and remembers nothing."""
 
+import random
 import uuid
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.contrib.auth import logout
 from django.core import signing
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,12 +15,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from elicitation.errors import InputError
-from elicitation.models import AgendaItem, Answer, Panellist, Round
-from elicitation.models.round import UNFINISHED
+from elicitation.models import AgendaItem, Answer, Panellist, Round, Workshop
+from elicitation.models.round import UNFINISHED, State
 from elicitation.panel.access import Visitor, studies_signed_in_to
-from elicitation.rounds.answering import Fate, Revision, rounds_visible_to, save_answers
+from elicitation.rounds.answering import Fate, Revision, rounds_visible_to, save_answers, submit
+from elicitation.workshop.agenda import workshop_stage
+from elicitation.workshop.aids import arrive
 from elicitation.workshop.codes import holder_of
-from elicitation.workshop.scene import before_the_room, rooms, stamp
+from elicitation.workshop.ranking import OUTSIDE, Given, read_ranking
+from elicitation.workshop.scene import before_the_room, open_ballot, rooms, stamp
 
 SALT = "shared device"
 
@@ -27,31 +33,64 @@ def shared_path(round_: Round) -> str:
 
 
 def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str]) -> None:
-    """`picks` holds, by a topic's position, the index of a choice or "outside"."""
-    person = holder_of(round_.study, code)
-    if person is None or not rounds_visible_to(person).filter(pk=round_.pk).exists():
-        raise InputError(_("That code is not on anyone's card. Check it and vote again."))
-    if person.standing != Panellist.Standing.ACTIVE or not person.has_consented():
-        raise InputError(_("Open your own link and agree to take part before you vote."))
+    """Mark the card's owner present, and store their answer to the ballot numbered `vote`."""
+    person = _card_owner(round_, code)
+    arrive(round_=round_, panellist=person)
+    if not vote:
+        return
     too_late = InputError(_("That vote had closed, so your answer does not count."))
-    ballot = round_.ballots.filter(is_open=True).exclude(keys=[]).first()
+    ballot = open_ballot(round_)
     if ballot is None or str(ballot.number) != vote:
         raise too_late
-    topics = round_.agenda.filter(key__in=ballot.keys)
-    revisions = [_revision(topic, picks.get(str(topic.position), "")) for topic in topics]
+    if ballot.keys:
+        given = [_choice(topic, picks) for topic in round_.agenda.filter(key__in=ballot.keys)]
+    else:
+        given = list(read_ranking(workshop_stage(round_).closing_lists(round_), picks))
+    device = uuid.uuid4()
+    revisions = [
+        Revision(uuid.uuid4(), device, 0, key, status, value, change=Answer.Change.VALUE)
+        for key, status, value in given
+    ]
     # No link has this access, so whoever later finds the card cannot read the vote.
     visitor = Visitor(person, uuid.uuid4(), frozenset())
-    receipts = save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
-    if any(receipt.fate != Fate.SAVED for receipt in receipts):
-        raise too_late
+    with transaction.atomic():
+        sent = save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
+        if refused := [receipt.message for receipt in sent if receipt.fate == Fate.REFUSED]:
+            raise InputError(*refused)
+        if any(receipt.fate == Fate.LATE for receipt in sent):
+            raise too_late
+        if not ballot.keys:
+            submit(visitor=visitor, round_=round_, is_checked=True)
 
 
-def _revision(topic: AgendaItem, pick: str) -> Revision:
+def _card_owner(round_: Round, code: str) -> Panellist:
+    if round_.state != State.OPEN:
+        raise InputError(_("The workshop has ended, so your answer does not count."))
+    person = holder_of(round_.study, code)
+    if person is None or not rounds_visible_to(person).filter(pk=round_.pk).exists():
+        raise InputError(_("That code is not on anyone's card. Check it and try again."))
+    if person.standing != Panellist.Standing.ACTIVE or not person.has_consented():
+        raise InputError(
+            _("First agree to take part: ask the team for a consent form, or open your own link.")
+        )
+    return person
+
+
+def _choice(topic: AgendaItem, picks: Mapping[str, str]) -> Given:
+    """`picks` holds, by a topic's position, the index of a choice or "outside"."""
+    pick = picks.get(str(topic.position), "")
     values = {str(index): value for index, value in enumerate(topic.values)}
-    if pick not in (*values, "outside"):
+    if pick == OUTSIDE:
+        return topic.key, Answer.Status.OUTSIDE_EXPERTISE, None
+    if pick not in values:
         raise InputError(_("Choose an answer for %(topic)s.") % {"topic": topic.label})
-    status = Answer.Status.ANSWERED if pick in values else Answer.Status.OUTSIDE_EXPERTISE
-    return Revision(uuid.uuid4(), uuid.uuid4(), 0, topic.key, status, values.get(pick))
+    return topic.key, Answer.Status.ANSWERED, values[pick]
+
+
+def _stamp(room: Workshop) -> str:
+    """Nothing but the end of a ballot interrupts someone who is filling it in."""
+    ballot = open_ballot(room.round)
+    return f"ballot-{ballot.number}" if ballot else stamp(room)
 
 
 @never_cache
@@ -62,8 +101,8 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from None
     room = get_object_or_404(rooms(), round=round_id, round__state__in=UNFINISHED)
     if "pulse" in request.GET:
-        return JsonResponse({"stamp": stamp(room)})
-    context = before_the_room(room) | {"stamp": stamp(room), "thanks": "thanks" in request.GET}
+        return JsonResponse({"stamp": _stamp(room)})
+    context = before_the_room(room) | {"stamp": _stamp(room), "thanks": request.GET.get("thanks")}
     if "hand_over" in request.POST:
         logout(request)
         return redirect(request.path)
@@ -74,6 +113,12 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         except InputError as error:
             context["problems"] = error.problems
         else:
-            return redirect(f"{request.path}?thanks")
+            return redirect(f"{request.path}?thanks={'vote' if vote else 'arrival'}")
+    if context["ballot"] and not context["ballot"].keys:
+        # Each person gets another order, so that none anchors the panel.
+        context["lists"] = [
+            replace(listed, entries=random.sample(listed.entries, len(listed.entries)))
+            for listed in context["stage"].closing_lists(room.round)
+        ]
     context["signed_in"] = request.user.is_authenticated or bool(studies_signed_in_to(request))
     return render(request, "elicitation/workshop/shared.html", context)

@@ -8,8 +8,3 @@ listen(async ({ stamp }) => {
   location.replace(location.pathname);
   await new Promise((resolve) => setTimeout(resolve, LOAD_MS)); // Asking again would restart it.
 });
-
-// The Back button must not show the next person a vote.
-for (const type of ["pagehide", "pageshow"]) {
-  addEventListener(type, () => document.querySelector("[data-forget]")?.reset());
-}
