@@ -1,4 +1,6 @@
-"""The one error that users are meant to read."""
+"""The errors that users are meant to read."""
+
+from collections.abc import Mapping, Sequence
 
 
 class InputError(Exception):
@@ -14,3 +16,15 @@ class InputError(Exception):
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
+
+
+class NotAgreedError(Exception):
+    """A change would set answers aside. Its arguments are sentences that say how many.
+
+    It is no `InputError`, so that it passes a form and becomes a question.
+    """
+
+    def __init__(self, *warnings: str, data: Mapping[str, str] | None = None) -> None:
+        super().__init__(*warnings)
+        self.data = data or {}  # Sent with the reply, beside what was posted.
+        self.renames: Sequence[tuple[str, str]] = ()  # States that may only have been reworded.

@@ -25,8 +25,8 @@ def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question
 
 def latest_responses(study: Study, chosen: ChosenStructure) -> list[tuple[Question, Response]]:
     questions = asked_questions(study, chosen)
-    latest: dict[tuple[UUID, str], Response] = {
-        (response.person, response.key): response
+    latest: dict[tuple[UUID, Question], Response] = {
+        (response.person, questions[response.key]): response
         for round_ in finished_rounds(study)
         for response in counted(round_)
         if response.is_settled and response.key in questions

@@ -1,8 +1,9 @@
 """Questions as a round's items, and back."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import product
 from typing import Any
 
 from elicitation.models import Item, Outcome, Round, Study
@@ -19,15 +20,24 @@ STAGE = "probabilities"
 
 
 def key_of(chosen: ChosenStructure, question: Question) -> str:
-    """It survives renaming, and changes with the parents or with anything's states or meaning."""
+    """It survives rewording, and changes with the parents or with anything's states or meaning."""
+    return next(keys_of(chosen, question))
+
+
+def keys_of(chosen: ChosenStructure, question: Question) -> Iterator[str]:
+    """Then any others that the same question was asked under. See `Variable.states_keys`."""
     row = chosen.rows[question.variable]
-    given = sorted(
-        f"{chosen.rows[parent].states_key}={chosen.structure[parent].states.index(state)}"
-        for parent, state in question.given
+    parents = (
+        [
+            f"{key}={chosen.structure[name].states.index(state)}"
+            for key in chosen.rows[name].states_keys
+        ]
+        for name, state in question.given
     )
     is_treatment = chosen.structure[question.variable].category is Category.TREATMENT
-    identity = " ".join([row.states_key, "improves" if is_treatment else "is", *given])
-    return f"{row.pk}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+    for own, *given in product(row.states_keys, *parents):
+        identity = " ".join([own, "improves" if is_treatment else "is", *sorted(given)])
+        yield f"{row.pk}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
 
 def item_for(chosen: ChosenStructure, question: Question) -> Item:
@@ -56,7 +66,7 @@ def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, 
         parents = [chosen.structure[parent] for parent in chosen.structure.parents(name)]
         if all(given[parent.name] < len(parent.states) for parent in parents):
             question = Question(name, tuple((p.name, p.states[given[p.name]]) for p in parents))
-            if key_of(chosen, question) == item.key:
+            if item.key in keys_of(chosen, question):
                 questions[item.key] = question
     return questions
 

@@ -57,13 +57,16 @@ class ProbabilitiesTransfer(Transfer):
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """New labels would count a replaced answer twice, and "outside my expertise" is private."""
-        replaced: dict[UUID, set[str]] = defaultdict(set)
+        chosen = chosen_structure(round_.study)
+        questions = asked_questions(round_.study, chosen) if chosen else {}
+        replaced: dict[UUID, set[object]] = defaultdict(set)
         for later in final_rounds(round_.study, STAGE):
             for person in people_in(later) if later.number > round_.number else ():
-                replaced[person.pseudonym] |= person.answers.keys()
+                replaced[person.pseudonym] |= {questions.get(key, key) for key in person.answers}
         for person in people:
             gone, said = replaced[person.pseudonym], person.answers
-            person.said = {OWN_PAGE: {k: v for k, v in said.items() if v and k not in gone}}
+            kept = {k: v for k, v in said.items() if v and questions.get(k, k) not in gone}
+            person.said = {OWN_PAGE: kept}
         return people
 
     def tables(self, study: Study) -> dict[str, str]:

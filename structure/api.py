@@ -9,6 +9,7 @@ from elicitation.api.operations import OBJECT, STUDY, operation, route
 from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
 from elicitation.outcomes import current_outcome
+from elicitation.setting_aside import SetAsideSerializer, keeping_answers
 from elicitation.studies.access import Can
 from structure import actions
 from structure.cells import STAGE, cells_in, round_grids
@@ -44,9 +45,10 @@ def overrule_link(request: Request, study: Study, **choice: str) -> None:
     actions.decide_link(study=study, by=request.user, **choice)
 
 
-@operation(Can.EDIT)
-def confirm_structure(request: Request, study: Study) -> None:
-    actions.confirm_structure(study=study, by=request.user)
+@operation(Can.EDIT, takes=SetAsideSerializer)
+def confirm_structure(request: Request, study: Study, set_aside: bool) -> None:
+    with keeping_answers(study, unless=set_aside):
+        actions.confirm_structure(study=study, by=request.user)
 
 
 def _shown(figures: CellConsensus | None) -> dict[str, Any] | None:

@@ -11,6 +11,7 @@ from elicitation.models import Study
 from elicitation.outcomes import current_outcome
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
+from elicitation.setting_aside import asks_first, keeping_answers
 from elicitation.studies.access import Can, TeamRequest, team_view
 from structure.actions import confirm_structure, decide_link
 from structure.cells import STAGE, round_grids
@@ -92,7 +93,9 @@ def decide(request: TeamRequest, study: Study, cause_id: int, effect_id: int) ->
 
 @team_view(Can.EDIT)
 @require_POST
+@asks_first
 def confirm(request: TeamRequest, study: Study) -> HttpResponse:
-    confirm_structure(study=study, by=request.user)
+    with keeping_answers(study, unless="set_aside" in request.POST):
+        confirm_structure(study=study, by=request.user)
     messages.success(request, _("The structure is confirmed."))
     return redirect(study)

@@ -111,7 +111,7 @@ def test_three_clinicians_take_a_new_study_through_all_four_stages(new_page, tmp
         team.goto(study_url)
         type_variables(team, [name for names in LISTS.values() for name in names] + ["Height"])
         team.get_by_role("link", name="Variables and definitions").click()
-        define(team, "Pain", "ranked", ["mild", "moderate", "severe"])
+        define(team, "Pain", "ranked", ["mild", "moderate", "severe"], normal="mild")
         run_round(team, study_url, clinicians, lambda page: sort_and_rank(page, LISTS))
         confirm_variables(team)
 

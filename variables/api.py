@@ -10,6 +10,7 @@ from elicitation.api.base import UploadSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
+from elicitation.setting_aside import SetAsideSerializer
 from elicitation.studies.access import Can
 from variables.actions import deciding, defining
 from variables.answers import LEAVE_OUT
@@ -51,11 +52,20 @@ class NewVariablesSerializer(serializers.Serializer):
     variables = VariableSerializer(many=True, min_length=1, max_length=MAX_VARIABLES)
 
 
-class VariableChangeSerializer(DefinitionSerializer):
+class VariableChangeSerializer(SetAsideSerializer, DefinitionSerializer):
     changes_meaning = serializers.BooleanField(default=False)
+    restores_meaning = serializers.BooleanField(
+        default=False, help_text="Goes back to the meaning before this one, and its answers."
+    )
+    reworded = serializers.BooleanField(
+        default=False, help_text="The new states are the old ones in other words."
+    )
 
     class Meta(DefinitionSerializer.Meta):
-        fields = [*DefinitionSerializer.Meta.fields, "changes_meaning"]
+        fields = [
+            *DefinitionSerializer.Meta.fields,
+            *("changes_meaning", "restores_meaning", "reworded", "set_aside"),
+        ]
         extra_kwargs = {"name": {"required": False}}
 
 
@@ -76,7 +86,9 @@ def add_variables(request: Request, study: Study, variables: list[dict[str, Any]
     for fields in variables:
         guess = Category(typed) if (typed := fields.pop("guess")) else None
         definition = Definition(category=guess or Category.RISK, **fields)
-        starting.append(StartingVariable(definition, guess))
+        starting.append(
+            defining.with_normal(StartingVariable(definition, guess, "normal" in fields))
+        )
     return defining.add_variables(study=study, variables=starting, by=request.user)
 
 
@@ -89,7 +101,7 @@ def upload_variables(request: Request, study: Study, file: tuple[str, bytes]) ->
 @operation(Can.EDIT, takes=VariableChangeSerializer, gives=VariableSerializer())
 def change_variable(request: Request, study: Study, variable_id: int, **changes: Any) -> Variable:
     variable = get_object_or_404(study.variables, pk=variable_id)
-    defining.change_variable(variable=variable, by=request.user, **changes)
+    defining.change_once_agreed(variable=variable, by=request.user, **changes)
     return variable
 
 

@@ -1,14 +1,17 @@
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
+from elicitation.forms import MergesEdits
 from elicitation.maths.names import Names
 from variables.answers import LEAVE_OUT
 from variables.files.definitions import StartingVariable
 from variables.maths.checks import MODELS
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.states import suggested_normal
 from variables.models import Variable
 from variables.wording import CHOICES
 
@@ -71,7 +74,7 @@ class LinesField(forms.CharField):
         return tuple(" ".join(line.split()) for line in lines if line.strip())
 
 
-class VariableForm(forms.Form):
+class VariableForm(MergesEdits, forms.Form):
     name = forms.CharField(label=_("Name"))
     question = forms.CharField(label=_("Clarifying question"), required=False)
     unit = forms.CharField(label=_("Unit"), required=False)
@@ -88,7 +91,7 @@ class VariableForm(forms.Form):
     states = LinesField(label=_("States"), help_text=_("One on each line."))
     normal = forms.CharField(
         label=_("Normal state"),
-        help_text=_("The state that clinicians see most. If blank, the first."),
+        help_text=_("The state that clinicians see most. If blank, you are asked to choose it."),
         required=False,
     )
     phrases = LinesField(
@@ -113,16 +116,26 @@ class VariableForm(forms.Form):
     changes_meaning = forms.BooleanField(
         label=_("This changes its meaning"),
         help_text=_(
-            "Every answer about it then stops counting. Rewording alone keeps them all. "
-            "A new kind, states or cut-points sets aside only its probabilities and scenarios."
+            "Every answer about it is then set aside. Rewording alone keeps them all. "
+            "You see how many answers a change sets aside before it is made."
         ),
         required=False,
     )
+    restores_meaning = forms.BooleanField(
+        label=_("Go back to its previous meaning"),
+        help_text=_("The answers given under that meaning then count again."),
+        required=False,
+    )
 
-    @staticmethod
-    def initial_for(variable: Variable) -> dict[str, Any]:
+    def __init__(self, data: Any, variable: Variable) -> None:
         points = [repr(float(point)).removesuffix(".0") for point in variable.cut_points]
-        return vars(variable) | {"normal": variable.states[variable.normal], "cut_points": points}
+        normal = variable.states[variable.normal] if variable.normal_confirmed else ""
+        super().__init__(data, initial=vars(variable) | {"normal": normal, "cut_points": points})
+        if variable.meaning_version == 1:
+            del self.fields["restores_meaning"]
+
+    def changes(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value is not None}
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
@@ -130,10 +143,13 @@ class VariableForm(forms.Form):
     def clean_kind(self) -> Kind:
         return Kind(self.cleaned_data["kind"])
 
-    def clean_normal(self) -> int:
+    def clean_normal(self) -> int | None:
+        """None where it is blank, or was left as it was while its state was typed over."""
         states, typed = self.cleaned_data.get("states"), self.cleaned_data["normal"]
-        if not (states and typed):
-            return 0
+        if not (states and typed) or (
+            typed not in Names(states) and typed in self.initial["states"]
+        ):
+            return None
         try:
             return states.index(Names(states, "state")[typed])
         except InputError as error:
@@ -141,6 +157,24 @@ class VariableForm(forms.Form):
 
     def clean_cut_points(self) -> tuple[float, ...]:
         return tuple(map(forms.FloatField().clean, self.cleaned_data["cut_points"]))
+
+
+class NormalStatesForm(forms.Form):
+    """A choice for each variable, which starts blank unless a state's name suggests one."""
+
+    def __init__(self, data: Any, variables: Iterable[Variable]) -> None:
+        super().__init__(data, prefix="normal")
+        for row in variables:
+            suggested = suggested_normal(row.states)
+            self.fields[str(row.pk)] = forms.ChoiceField(
+                label=row.name,
+                choices=[("", _("Choose")), *((state, state) for state in row.states)],
+                initial=None if suggested is None else row.states[suggested],
+                required=False,
+            )
+
+    def normals(self) -> dict[int, str]:
+        return {int(pk): state for pk, state in self.cleaned_data.items() if state}
 
 
 class OverrideForm(forms.Form):

@@ -24,11 +24,12 @@ def chosen_variables(study: Study) -> Chosen | None:
 
 
 def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
-    """By name, unsaved rows that hold only the id and versions which each key froze."""
+    """By name, unsaved rows that hold only what each key froze."""
     rows = {}
     for name, states_key in states_keys.items():
-        pk, meaning, states = map(int, states_key.split("."))
-        rows[name] = Variable(pk=pk, meaning_version=meaning, states_version=states)
+        pk, meaning, states = states_key.split(".")
+        rows[name] = row = Variable(pk=int(pk), meaning_version=int(meaning))
+        row.states_aliases = {row.states_digest: [states]}
     return rows
 
 

@@ -2,6 +2,7 @@ from django.db import models
 
 from elicitation.models.append_only import AppendOnly
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.states import states_digest
 
 
 def _binary_states() -> list[str]:
@@ -30,17 +31,36 @@ class Variable(models.Model):
     guess = models.CharField(max_length=20, blank=True)  # A category. Never shown to the panel.
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.LISTED)
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
-    # Answers are keyed by these, so that a change retires just the answers that it spoils.
-    meaning_version = models.PositiveIntegerField(default=1)  # Every stage's.
-    states_version = models.PositiveIntegerField(default=1)  # Stage 3's and stage 4's.
+    normal_confirmed = models.BooleanField(default=True)  # Or it is only the site's suggestion.
+    # Which of its meanings it has. Every stage's answers are keyed by it.
+    meaning_version = models.PositiveIntegerField(default=1)
+    # The meaning that each wording has had, so that going back to the words goes back to it.
+    meanings = models.JSONField(default=dict)
+    # By `states_digest`: the keys under which the same states were asked, where it is not that.
+    states_aliases = models.JSONField(default=dict)
 
     @property
     def key(self) -> str:
         return f"{self.pk}.{self.meaning_version}"
 
     @property
+    def last_meaning(self) -> int:
+        return max([self.meaning_version, *self.meanings.values()])
+
+    @property
+    def states_digest(self) -> str:
+        return states_digest(self.kind, tuple(self.states), tuple(self.cut_points))
+
+    @property
+    def states_keys(self) -> list[str]:
+        """What is said about its states as they are now is stored under one of these."""
+        content = self.states_digest
+        return [f"{self.key}.{each}" for each in self.states_aliases.get(content) or [content]]
+
+    @property
     def states_key(self) -> str:
-        return f"{self.key}.{self.states_version}"
+        """For stages 3 and 4. It follows from the states, so undoing a change restores it."""
+        return self.states_keys[0]
 
     def definition(self, category: Category) -> Definition:
         """The category is the panel's to decide, so it comes from an outcome."""

@@ -17,6 +17,7 @@ from variables.answers import is_order, is_suggestion, order_key
 from variables.maths.checks import problems
 from variables.maths.definitions import Category
 from variables.models import Rewording, Variable
+from variables.numbered_states import link_numbered_states, numbered
 from variables.results import STAGE, Standing
 from variables.tables import stage_tables
 from variables.tally import ranking_round
@@ -25,6 +26,16 @@ from variables.tally import ranking_round
 def variable_key(key: str, ids: Ids) -> str:
     """A network from a file keys its variables by a hash of their names, which needs no change."""
     return ids.key(Variable, key) if "." in key else key
+
+
+def _variable(record: Record, ids: Ids) -> None:
+    if "states_version" in record:
+        record.update(states_aliases=numbered(record), meanings={}, normal_confirmed=True)
+    aliases, meanings = record["states_aliases"].values(), record["meanings"].values()
+    if not all(type(number) is int and 0 < number < 2**31 for number in meanings) or not all(
+        type(keys) is list and len(keys) <= 100 and all(map(str.isalnum, keys)) for keys in aliases
+    ):
+        raise ValueError("They are parts of keys.")
 
 
 class OnVariables(Transfer):
@@ -43,7 +54,8 @@ class VariablesTransfer(OnVariables):
         Rows(
             Variable,
             "name question unit kind states normal phrases cut_points model serious guess standing "
-            "merged_into meaning_version states_version",
+            "merged_into normal_confirmed meaning_version meanings states_aliases",
+            translate=_variable,
             template="",
             in_template=Q(standing__in=[Standing.LISTED, Standing.COMPARATOR]),
         ),
@@ -82,6 +94,7 @@ class VariablesTransfer(OnVariables):
             faults.append("Two variables have one name.")
         if faults:
             raise InputError(*faults)
+        link_numbered_states(rows, study.rounds.filter(stage="probabilities").order_by("number"))
 
     def tables(self, study: Study) -> dict[str, str]:
         return stage_tables(study)

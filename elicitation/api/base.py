@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 from rest_framework.views import APIView
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, NotAgreedError
 from elicitation.files.sources import read_limited
 
 MAX_JSON_BYTES = 2_500_000
@@ -67,6 +67,11 @@ class Endpoint(APIView):
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, InputError):
             exc = exceptions.ValidationError(list(exc.problems))
+        elif isinstance(exc, NotAgreedError):
+            advice = ["Nothing has changed. To go ahead, send it again with “set_aside”: true."]
+            if exc.renames:
+                advice.append("If they are the same states in new words, send “reworded”: true.")
+            exc = exceptions.ValidationError([*exc.args, *advice])
         elif isinstance(exc, RecursionError):
             exc = exceptions.ParseError("The JSON is nested too deeply.")
         elif isinstance(exc, Http404):

@@ -14,7 +14,7 @@ class StatementList(models.Model):
     low_label = models.CharField(max_length=60)
     high_label = models.CharField(max_length=60)
     is_asked = models.BooleanField(default=True)  # In the next round.
-    # Rises with a new question or scale, to which earlier ratings do not apply.
+    # Stands for its question and scale in the keys of ratings. See `statements/versions.py`.
     version = models.PositiveIntegerField(default=1)
 
     class Meta:

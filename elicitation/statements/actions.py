@@ -10,8 +10,9 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.files.statements import MAX_STATEMENTS
 from elicitation.maths.names import name_key
-from elicitation.models import Statement, StatementList, Study, User
-from elicitation.statements.items import listed
+from elicitation.models import Item, Statement, StatementList, Study, User
+from elicitation.statements.items import STAGE, listed
+from elicitation.statements.versions import version_for
 
 MAX_LENGTH = 1000
 
@@ -20,15 +21,15 @@ MAX_LENGTH = 1000
 def save_list(
     *, statement_list: StatementList, fields: Mapping[str, Any], texts: Sequence[str], by: User
 ) -> StatementList:
-    """A statement keeps its ratings while its words, question and scale stay the same."""
+    """A statement has the ratings that were given to its words, question and scale."""
     statement_list.study.lock()
     wanted = checked(texts)
     if statement_list.pk:
         statement_list.refresh_from_db()
-        before = _meaning(vars(statement_list))
-        statement_list.version += before != _meaning(vars(statement_list) | dict(fields))
     for name, value in fields.items():
         setattr(statement_list, name, value)
+    items = Item.objects.filter(round__study=statement_list.study, round__stage=STAGE)
+    statement_list.version = version_for(statement_list, items)
     statement_list.save()
     _replace_statements(statement_list, wanted)
     record(statement_list.study, by, f"Saved the list of statements “{statement_list.title}”")
@@ -51,10 +52,6 @@ def checked(texts: Sequence[str]) -> dict[str, str]:
         problem = _("“%(start)s…” is over %(most)s characters long.")
         raise InputError(*(problem % {"start": text[:40], "most": MAX_LENGTH} for text in long))
     return wanted
-
-
-def _meaning(fields: Mapping[str, Any]) -> tuple[str, int, int]:
-    return name_key(fields["question"]), fields["low"], fields["high"]
 
 
 def _replace_statements(statement_list: StatementList, wanted: dict[str, str]) -> None:

@@ -13,6 +13,7 @@ from elicitation.models import StatementList, Study
 from elicitation.models.round import UNFINISHED
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
+from elicitation.setting_aside import asks_first, keeping_answers
 from elicitation.statements.actions import save_list
 from elicitation.statements.forms import SCALES, ListForm
 from elicitation.statements.items import STAGE, listed, scale_of
@@ -33,18 +34,26 @@ def lists(request: TeamRequest, study: Study) -> HttpResponse:
 
 
 @team_view(Can.EDIT, locks=True)
+@asks_first
 def write(request: TeamRequest, study: Study, statement_list_id: int | None = None) -> HttpResponse:
     target, initial = StatementList(study=study), {}
     if statement_list_id is not None:
         target = get_object_or_404(study.statement_lists, pk=statement_list_id)
-        texts = listed(study).filter(statement_list=target).values_list("text", flat=True)
-        initial = vars(target) | {"scale": str(target.scale), "statements": "\n".join(texts)}
+        held = listed(study).filter(statement_list=target).values_list("text", flat=True)
+        initial = vars(target) | {"scale": str(target.scale), "statements": "\n".join(held)}
     form = ListForm(posted(request), request.FILES or None, initial=initial)
     if form.is_valid():
         fields = form.list_fields(SCALES[form.cleaned_data["scale"]])
         fields["is_asked"] = form.cleaned_data["is_asked"]
         with problems_shown_on(form):
-            save_list(statement_list=target, fields=fields, texts=form.texts(), by=request.user)
+            texts = form.texts()
+            # A page cannot send a file again, so its statements travel with the typed ones.
+            agreed, data = (
+                "set_aside" in request.POST,
+                {"statements": "\n".join(" ".join(t.split()) for t in texts)},
+            )
+            with keeping_answers(study, unless=agreed, data=data):
+                save_list(statement_list=target, fields=fields, texts=texts, by=request.user)
             messages.success(request, _("Saved. Rounds that have opened keep their own wording."))
             return redirect("statements:lists", study.pk)
     return render(request, "statements/list_form.html", {"form": form, "list": target})

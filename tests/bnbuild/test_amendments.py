@@ -47,7 +47,7 @@ def test_a_figure_entered_before_the_round_outlives_a_renaming_but_not_new_state
     study.variables.filter(name="Fall").update(name="Trauma")
     [figure] = figures_for(study, chosen_structure(study))
     assert (figure.question.given, figure.proportions) == ((("Trauma", "yes"),), (0.96, 0.04))
-    study.variables.filter(name="Trauma").update(states_version=9)
+    study.variables.filter(name="Trauma").update(states=["minor", "major"])
     assert figures_for(study, chosen_structure(study)) == []
     page = team_client.get(reverse("bnbuild:amendments", args=[study.pk])).text
     assert "No longer applies" in page

@@ -1,5 +1,4 @@
 import pytest
-from django.db.models import F
 
 from elicitation.errors import InputError
 from elicitation.jobs.polling import run_waiting
@@ -113,7 +112,7 @@ def test_renaming_keeps_every_answer_even_when_it_reorders_the_parents(study, fi
 
 
 def test_changing_states_retires_that_variable_and_its_effects_alone(study, finished):
-    fewer = {"states": ["desk", "other"], "states_version": F("states_version") + 1}
+    fewer = {"states": ["desk", "other"]}
     Variable.objects.filter(name="Job").update(**fewer)
     assert [len(said(study, name)) for name in ("Job", "Sciatica", "Age", "Pain")] == [0, 0, 3, 6]
     assert STAGE.standing(study).stale

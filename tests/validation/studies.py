@@ -29,7 +29,9 @@ def confirm_structure(study):
         )
         ids[name] = Variable.objects.create(study=study, name=name, **fields).pk
     data = {
-        "variables": [{"id": pk, "category": VARIABLES[name][0]} for name, pk in ids.items()],
+        "variables": [
+            {"id": pk, "key": f"{pk}.1", "category": VARIABLES[name][0]} for name, pk in ids.items()
+        ],
         "links": [
             {"cause": ids[parent], "effect": ids[name], "score": 3}
             for name, (_, parent, _) in VARIABLES.items()

@@ -3,7 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from elicitation.errors import InputError
-from tests.cast import opened, team_member
+from tests.cast import opened, team_member, with_token
+from tests.forms import OpenForm
 from variables.actions.defining import change_variable, remove_variable
 from variables.handover import chosen_variables
 from variables.maths.definitions import Kind
@@ -50,17 +51,70 @@ def test_a_treatment_that_is_not_binary_cannot_go_forward(team_client, study, re
     assert chosen_variables(study) is None
 
 
-@pytest.mark.parametrize(
-    ("changes", "versions"),
-    [
-        ({"name": "AGE", "question": "How old?", "normal": 1}, (1, 1)),
-        ({"states": ("young", "old")}, (1, 2)),
-        ({"changes_meaning": True}, (2, 1)),
-    ],
-)
-def test_a_change_retires_only_the_answers_it_spoils(rows, researcher, changes, versions):
-    change_variable(variable=(age := rows["Age"]), by=researcher, **changes)
-    assert (age.meaning_version, age.states_version) == versions
+def normal_of(study, name):
+    row = study.variables.get(name=name)
+    return row.states[row.normal] if row.normal_confirmed else None
+
+
+def form_for(client, row):
+    return OpenForm(client, reverse("variables:change", args=[row.study_id, row.pk]), "states")
+
+
+def test_an_uploads_normal_states_are_suggested_and_must_be_confirmed(team_client, study):
+    lines = ["Smokes,risk,yes|no,", "Job,risk,desk|manual,", "Sex,risk,m|f,f", "Fall,risk,,"]
+    upload(team_client, study, "\n".join(["variable,category,states,normal", *lines]))
+    ids = dict(study.variables.values_list("name", "pk"))
+    assert [normal_of(study, name) for name in ("Smokes", "Job", "Sex", "Fall")] == [
+        None,
+        None,
+        "f",
+        "no",
+    ]
+    post(team_client, study, "tidy", action="skip", reason="From the guideline")
+    post(team_client, study, "decide")
+    assert chosen_variables(study) is None
+
+    form = OpenForm(team_client, reverse("variables:list", args=[study.pk]), "normals")
+    assert [form.values[f"normal-{ids[name]}"] for name in ("Smokes", "Job")] == [["no"], [""]]
+    form.send(normals="", **{f"normal-{ids['Job']}": "manual"})
+    post(team_client, study, "decide")
+    normals = {d.name: d.states[d.normal] for d in chosen_variables(study).definitions}
+    assert normals == {"Smokes": "no", "Job": "manual", "Sex": "f", "Fall": "no"}
+
+
+def test_the_api_does_not_make_yes_normal(study, researcher):
+    body = {"variables": [{"name": "Smokes", "states": ["yes", "no"]}]}
+    url = reverse("api:variables", args=[study.pk])
+    assert with_token(researcher).post(url, body, "application/json").json()[0]["normal"] == 1
+
+
+def test_new_states_can_be_typed_over_the_normal_one(team_client, study, rows):
+    sent = form_for(team_client, rows["Age"]).send(states="young\r\nold")
+    assert sent.status_code == 302
+    assert (study.variables.get(name="Age").states, normal_of(study, "Age")) == (
+        ["young", "old"],
+        None,
+    )
+    assert "no state called “odl”" in form_for(team_client, rows["Age"]).send(normal="odl").text
+
+
+def test_the_normal_state_and_phrases_follow_reordered_states(rows, researcher):
+    change_variable(variable=(row := rows["Mood"]), by=researcher, phrases=("are well", "are low"))
+    change_variable(variable=row, by=researcher, states=("yes", "no"))
+    assert (row.normal, row.phrases) == (1, ["are low", "are well"])
+
+
+def test_two_open_forms_keep_each_others_fields(team_client, study, rows):
+    first, second = (form_for(team_client, rows["Age"]) for _ in range(2))
+    first.send(question="How old?", states="young\r\nold", normal="old")
+    second.send(unit="years")
+    age = study.variables.get(name="Age")
+    assert (age.question, age.unit, age.states, age.normal) == (
+        "How old?",
+        "years",
+        ["young", "old"],
+        1,
+    )
 
 
 def test_only_an_unused_variable_can_be_removed(study, rows, researcher, panel):

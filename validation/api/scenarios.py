@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
+from elicitation.setting_aside import SetAsideSerializer, keeping_answers
 from elicitation.studies.access import Can
 from validation.maths.comparison import overall
 from validation.models import Scenario
@@ -23,6 +24,10 @@ class ScenarioSerializer(serializers.Serializer):
     vignette = serializers.CharField()
     findings = serializers.DictField(child=serializers.CharField(), help_text="State by variable.")
     problems = serializers.ListField(child=serializers.CharField(), read_only=True)
+
+
+class ScenarioChangeSerializer(SetAsideSerializer, ScenarioSerializer):
+    pass
 
 
 def _described(study: Study, scenarios: Any) -> list[dict[str, Any]]:
@@ -45,10 +50,11 @@ def add_scenario(request: Request, study: Study, **fields: Any) -> Any:
     return _described(study, [actions.add_scenario(study=study, by=request.user, **fields)])[0]
 
 
-@operation(Can.EDIT, takes=ScenarioSerializer, gives=ScenarioSerializer())
+@operation(Can.EDIT, takes=ScenarioChangeSerializer, gives=ScenarioSerializer())
 def change_scenario(request: Request, study: Study, scenario_id: int, **fields: Any) -> Any:
     scenario: Scenario = get_object_or_404(study.scenarios, pk=scenario_id)
-    actions.change_scenario(scenario=scenario, by=request.user, **fields)
+    with keeping_answers(study, unless=fields.pop("set_aside")):
+        actions.change_scenario(scenario=scenario, by=request.user, **fields)
     return _described(study, [scenario])[0]
 
 

@@ -8,7 +8,7 @@ class Scenario(models.Model):
     # Each has a variable's `key` and its state's `index`, which outlive a renaming, and the
     # `variable` and `state` as they were called, for when the network no longer has them.
     findings = models.JSONField(default=list)
-    version = models.PositiveIntegerField(default=1)  # Part of the key of each answer to it.
+    version = models.PositiveIntegerField(default=1)  # Stands for what it asks, in answers' keys.
 
     class Meta:
         ordering = ["pk"]

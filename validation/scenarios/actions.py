@@ -9,6 +9,7 @@ from bnbuild.handover import current_network
 from bnbuild.models import NetworkVersion
 from elicitation.audit import record
 from elicitation.errors import InputError
+from elicitation.maths.names import name_key
 from elicitation.models import Study, User
 from validation.models import Scenario
 from validation.scenarios.findings import to_stored
@@ -44,9 +45,11 @@ def change_scenario(
     scenario.study.lock()
     scenario.refresh_from_db()
     before = scenario.title, scenario.vignette, scenario.findings
+    asked = _asks(scenario)
     _write(scenario, title, vignette, findings)
+    if _asks(scenario) != asked:
+        scenario.version = _version_for(scenario)
     if (scenario.title, scenario.vignette, scenario.findings) != before:
-        scenario.version += 1
         scenario.save()
         record(scenario.study, by, f"Changed the scenario “{scenario.title}”")
 
@@ -56,6 +59,24 @@ def remove_scenario(*, scenario: Scenario, by: User) -> None:
     scenario.study.lock()
     record(scenario.study, by, f"Removed the scenario “{scenario.title}”")
     scenario.delete()
+
+
+def _asks(scenario: Scenario) -> tuple[str, set[tuple[str, int]]]:
+    """Its title, and what a variable or state is called, make no difference to an answer."""
+    return name_key(scenario.vignette), {(each["key"], each["index"]) for each in scenario.findings}
+
+
+def _version_for(scenario: Scenario) -> int:
+    """The latest under which a round asked the same, or else an unused one."""
+    contexts = scenario.study.rounds.filter(stage="validation").values_list("context", flat=True)
+    asked = {
+        int(each["key"].split(".")[1]): (name_key(each["vignette"]), dict(each["findings"]))
+        for context in contexts
+        for each in context.get("scenarios", ())
+        if each["key"].startswith(f"{scenario.pk}.")
+    }
+    now = name_key(scenario.vignette), {f["variable"]: f["state"] for f in scenario.findings}
+    return max((n for n, then in asked.items() if then == now), default=max(asked, default=0) + 1)
 
 
 def _write(scenario: Scenario, title: str, vignette: str, findings: Mapping[str, str]) -> None:

@@ -49,6 +49,10 @@ def resolve(scenario: Scenario, version: NetworkVersion) -> tuple[dict[str, str]
     findings, problems = {}, []
     for stored in scenario.findings:
         node = nodes.get(stored["key"])
+        if node is None and "." in stored["key"]:  # The same states, under another key.
+            row = version.study.variables.filter(pk=stored["key"].partition(".")[0]).first()
+            keys = row.states_keys if row and stored["key"] in row.states_keys else []
+            node = next((nodes[key] for key in keys if key in nodes), None)
         if node is None and not version.variable_keys:  # A file has only names to go by.
             node = next((n for n in nodes.values() if _is_named(n, stored)), None)
         if node:

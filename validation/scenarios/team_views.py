@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.models.round import State
+from elicitation.setting_aside import asks_first, keeping_answers
 from elicitation.studies.access import Can, TeamRequest, team_view
 from validation.scenarios import actions
 from validation.scenarios.audience import prepare_round
@@ -30,13 +31,15 @@ def scenarios(request: TeamRequest, study: Study) -> HttpResponse:
 
 
 @team_view(Can.EDIT, locks=True)
+@asks_first
 def write(request: TeamRequest, study: Study, scenario_id: int | None = None) -> HttpResponse:
     scenario = None if scenario_id is None else get_object_or_404(study.scenarios, pk=scenario_id)
     form = ScenarioForm(posted(request), actions.network_to_validate(study), scenario)
     if form.is_valid():
         with problems_shown_on(form):
             if scenario:
-                actions.change_scenario(scenario=scenario, **form.scenario(), by=request.user)
+                with keeping_answers(study, unless="set_aside" in request.POST):
+                    actions.change_scenario(scenario=scenario, **form.scenario(), by=request.user)
             else:
                 actions.add_scenario(study=study, **form.scenario(), by=request.user)
             messages.success(request, _("The scenario is saved."))

@@ -61,6 +61,11 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
         for row, category in forward
         for fault in problems(row.definition(category))
     ]
+    faults += (
+        _("%(name)s: confirm its normal state, under “Variables and definitions”.") % vars(row)
+        for row, _category in forward
+        if not row.normal_confirmed
+    )
     if faults:
         raise InputError(*faults)
     for row, _category in forward:

@@ -1,22 +1,25 @@
 """Adding, changing and removing variables."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
-from elicitation.errors import InputError
+from elicitation.errors import InputError, NotAgreedError
 from elicitation.files.tables import Source
-from elicitation.maths.names import name_key
+from elicitation.maths.names import Names, name_key
 from elicitation.models import Item, Study, User
 from elicitation.models.round import State
+from elicitation.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.handover import chosen_variables
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition
+from variables.maths.states import digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
 from variables.results import STAGE
 
@@ -45,46 +48,121 @@ def add_variables(
     )
 
 
-def upload_variables(*, study: Study, source: Source, by: User) -> list[Variable]:
-    table = variables_table(source)
-    variables = read_starting_variables(table, taken=_names_taken(study))
-    return add_variables(study=study, variables=variables, by=by)
+@transaction.atomic
+def upload_variables(
+    *, study: Study, source: Source, by: User, asks_normal: bool = False
+) -> list[Variable]:
+    """A normal state that the file omits is suggested. With `asks_normal`, it must be confirmed."""
+    read = read_starting_variables(variables_table(source), taken=_names_taken(study))
+    rows = add_variables(study=study, variables=[*map(with_normal, read)], by=by)
+    if asks_normal:
+        unnamed = [row.pk for row, new in zip(rows, read, strict=True) if not new.names_normal]
+        study.variables.filter(pk__in=unnamed).update(normal_confirmed=False)
+    return rows
+
+
+def with_normal(new: StartingVariable) -> StartingVariable:
+    if new.names_normal:
+        return new
+    normal = suggested_normal(new.definition.states) or 0
+    return replace(new, definition=replace(new.definition, normal=normal))
+
+
+@transaction.atomic
+def confirm_normal_states(*, study: Study, normals: Mapping[int, str], by: User) -> None:
+    """`normals` gives a state by each variable's id."""
+    study.lock()
+    for row in study.variables.filter(pk__in=normals):
+        normal = row.states.index(Names(row.states, "state")[normals[row.pk]])
+        change_variable(variable=row, by=by, normal=normal)
 
 
 @transaction.atomic
 def change_variable(
-    *, variable: Variable, by: User, changes_meaning: bool = False, **changes: Any
+    *,
+    variable: Variable,
+    by: User,
+    changes_meaning: bool = False,
+    restores_meaning: bool = False,
+    reworded: bool = False,
+    asks_normal: bool = False,
+    **changes: Any,
 ) -> None:
-    """`changes` are fields of `Definition`, other than its category."""
+    """`changes` are fields of `Definition`, other than its category.
+
+    `reworded` says that its new states are the old ones in other words.
+    """
     study = variable.study
     study.lock()
     variable.refresh_from_db()
     chosen = chosen_variables(study)
     categories = {d.name: d.category for d in chosen.definitions} if chosen else {}
     before = variable.definition(categories.get(variable.name, Category.RISK))
-    after = Definition(**asdict(before) | changes)
+    after = _following_states(before, replace(before, **changes), "normal" in changes)
     faults = _faults(after, _names_taken(study) - {name_key(before.name)})
     if before.name == USUAL_CARE != after.name and before.name in categories:
         faults.append(_("Treatments are compared with usual care, so it keeps its name."))
+    if reworded and not renamed_states(variable, changes):
+        faults.append(_("These cannot be the same states in new words."))
+    if restores_meaning and (changes_meaning or variable.meaning_version == 1):
+        faults.append(_("It can go back only to an earlier meaning, and not take a new one too."))
     if faults:
         raise InputError(*faults)
-    old, new = _fields(before), _fields(after)
-    variable.states_version += any(old[f] != new[f] for f in ("kind", "states", "cut_points"))
-    for field, value in new.items():
+    wording, keys, meaning = _wording(variable), variable.states_keys, variable.meaning_version
+    for field, value in _fields(after).items():
         setattr(variable, field, value)
-    variable.save()
+    if reworded:
+        variable.states_aliases[variable.states_digest] = [key.split(".")[-1] for key in keys]
+    if "normal" in changes:
+        variable.normal_confirmed = True
+    elif asks_normal and not reworded and before.states[before.normal] not in Names(after.states):
+        variable.normal_confirmed = False
+    _follow_meaning(variable, wording, _wording(variable), changes_meaning, restores_meaning)
+    has_new_meaning = variable.meaning_version != meaning
     if after.question != before.question:
         Rewording.objects.create(
             variable=variable,
             before=before.question,
             after=after.question,
-            changed_meaning=changes_meaning,
+            changed_meaning=has_new_meaning,
             user=by,
         )
-    if changes_meaning:
-        _retire_answers(variable)
-    what = "meaning" if changes_meaning else "definition"
+    what = "meaning" if has_new_meaning else "definition"
     record(study, by, f"Changed the {what} of {variable.name}")
+    if reworded:
+        record(study, by, f"Reworded “{'|'.join(before.states)}” as “{'|'.join(after.states)}”")
+
+
+def change_once_agreed(*, variable: Variable, set_aside: bool, by: User, **changes: Any) -> None:
+    """`change_variable`, which raises `NotAgreedError` before it sets anything aside."""
+    try:
+        with keeping_answers(variable.study, unless=set_aside):
+            change_variable(variable=variable, by=by, **changes)
+    except NotAgreedError as error:
+        variable.refresh_from_db()
+        if not any(map(changes.get, ("changes_meaning", "restores_meaning", "reworded"))):
+            error.renames = renamed_states(variable, changes)
+        raise
+
+
+def renamed_states(variable: Variable, changes: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Each old and new name, if the changes could be a rewording of its states.
+
+    States that a round has asked about under another key have answers of their own.
+    """
+    before = variable.definition(Category.RISK)
+    after = replace(
+        before, **{k: changes[k] for k in ("kind", "states", "cut_points") if k in changes}
+    )
+    changed = copy(variable)
+    changed.kind, changed.states = after.kind, list(after.states)
+    asked = variable.study.rounds.values_list("context__states_keys", flat=True)
+    others = set(changed.states_keys) - set(variable.states_keys)
+    if not only_renames_states(before, after) or any(
+        others.intersection(keys.values()) for keys in asked if keys
+    ):
+        return []
+    return [pair for pair in zip(before.states, after.states, strict=True) if pair[0] != pair[1]]
 
 
 @transaction.atomic
@@ -113,12 +191,39 @@ def is_used(variable: Variable) -> bool:
     )
 
 
-def _retire_answers(variable: Variable) -> None:
-    """Its duplicates had the old meaning too."""
-    variable.meaning_version += 1
-    variable.save(update_fields=["meaning_version"])
-    for duplicate in variable.duplicates.all():
-        _retire_answers(duplicate)
+def _following_states(before: Definition, after: Definition, names_normal: bool) -> Definition:
+    """The normal state and the phrases go where their states go."""
+    old, new = ([*map(name_key, each.states)] for each in (before, after))
+    if before.phrases and after.phrases == before.phrases and sorted(old) == sorted(new):
+        after = replace(after, phrases=tuple(before.phrases[old.index(state)] for state in new))
+    if names_normal:
+        return after
+    if old[before.normal] in new:
+        return replace(after, normal=new.index(old[before.normal]))
+    in_place = before.normal if only_renames_states(before, after) else 0
+    suggested = suggested_normal(after.states)
+    return replace(after, normal=in_place if suggested is None else suggested)
+
+
+def _wording(variable: Variable) -> str:
+    words = (variable.name, variable.question, variable.unit)
+    return digest(*map(name_key, words), variable.states_digest)
+
+
+def _follow_meaning(variable: Variable, was: str, now: str, is_new: bool, goes_back: bool) -> None:
+    """Saves it with the meaning that the wording `now` has. Its duplicates share any change."""
+    old = variable.meanings[was] = variable.meaning_version
+    new = variable.meanings.get(now, old)
+    if new == old and goes_back:
+        new = variable.meanings.get(f"before {old}", max(old - 1, 1))
+    elif new == old and is_new:
+        new = variable.last_meaning + 1
+        variable.meanings[f"before {new}"] = old
+    variable.meanings[f"meaning {old}"] = old  # So that no later meaning takes its number.
+    variable.meanings[now] = variable.meaning_version = new
+    variable.save()
+    for duplicate in variable.duplicates.all() if new != old else ():
+        _follow_meaning(duplicate, f"{variable.pk}.{old}", variable.key, new > old, new < old)
 
 
 def _names_taken(study: Study) -> set[str]:

@@ -42,7 +42,7 @@ def decide_suggestion(*, variable: Variable, accept: bool, by: User) -> None:
     if variable.standing not in (Standing.SUGGESTED, Standing.DECLINED):
         raise _refusal(variable, _("it is not a suggestion that waits for a decision."))
     variable.standing = Standing.LISTED if accept else Standing.DECLINED
-    variable.save()
+    variable.save(update_fields=["standing"])
     verb = "Accepted" if accept else "Declined"
     record(variable.study, by, f"{verb} the suggestion {variable.name}")
 
@@ -57,7 +57,7 @@ def merge_variables(*, duplicate: Variable, into: Variable, by: User) -> None:
     if into.standing != Standing.LISTED or into.study_id != duplicate.study_id:
         raise _refusal(into, _("the variable that stays must be listed, or accepted first."))
     duplicate.standing, duplicate.merged_into = Standing.MERGED, into
-    duplicate.save()
+    duplicate.save(update_fields=["standing", "merged_into"])
     record(duplicate.study, by, f"Merged {duplicate.name} into {into.name}")
 
 
@@ -72,7 +72,7 @@ def undo_merge(*, duplicate: Variable, by: User) -> None:
         raise _refusal(duplicate, _("a later round took the merged variable as agreed."))
     duplicate.standing = Standing.SUGGESTED if _only_suggested(duplicate) else Standing.LISTED
     duplicate.merged_into = None
-    duplicate.save()
+    duplicate.save(update_fields=["standing", "merged_into"])
     record(duplicate.study, by, f"Undid the merge of {duplicate.name}")
 
 

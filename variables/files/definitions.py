@@ -39,6 +39,7 @@ class StartingVariable:
 
     definition: Definition  # Its category means nothing while `category` is None.
     category: Category | None
+    names_normal: bool = True  # False where its states were given without the normal one.
 
 
 def variables_table(source: StudyFolder | Source) -> Table:
@@ -75,7 +76,9 @@ def read_starting_variables(
         definition = _definition(row, category or Category.RISK)
         if faults := problems(definition):
             raise row.error(*faults)
-        return StartingVariable(definition, category)
+        return StartingVariable(
+            definition, category, bool(row.text("normal")) or not row.text("states")
+        )
 
     return tuple(table.parse(read))
 

@@ -11,26 +11,34 @@ from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.maths.names import name_key
 from elicitation.models import Study
+from elicitation.setting_aside import asks_first
 from elicitation.studies.access import Can, TeamRequest, team_view
 from variables.actions import defining
 from variables.actions.deciding import going_forward
-from variables.forms import TypedForm, UploadForm, VariableForm
+from variables.forms import NormalStatesForm, TypedForm, UploadForm, VariableForm
 from variables.results import results_of
 from variables.wording import LISTS
 
 
 @team_view(Can.VIEW, to_post=Can.EDIT)
 def variable_list(request: TeamRequest, study: Study) -> HttpResponse:
-    uploading = "upload" in request.POST
-    typed = TypedForm(None if uploading else posted(request))
+    uploading, confirming = "upload" in request.POST, "normals" in request.POST
+    typed = TypedForm(None if uploading or confirming else posted(request))
     upload = UploadForm(request.POST, request.FILES) if uploading else UploadForm()
-    form = upload if uploading else typed
+    unconfirmed = study.variables.filter(normal_confirmed=False).order_by("pk")
+    normals = NormalStatesForm(request.POST if confirming else None, unconfirmed)
+    form = normals if confirming else upload if uploading else typed
     if form.is_valid():
         with problems_shown_on(form):
-            count = _upload(request, upload) if uploading else _add(request, typed)
-            messages.success(request, _("Variables added: %(count)s.") % {"count": count})
+            if confirming:
+                defining.confirm_normal_states(
+                    study=study, normals=normals.normals(), by=request.user
+                )
+            else:
+                count = _upload(request, upload) if uploading else _add(request, typed)
+                messages.success(request, _("Variables added: %(count)s.") % {"count": count})
             return redirect("variables:list", study.pk)
-    context = {"typed": typed, "upload": upload, "groups": _groups(study)}
+    context = {"typed": typed, "upload": upload, "normals": normals, "groups": _groups(study)}
     return render(request, "variables/list.html", context, status=400 if form.errors else 200)
 
 
@@ -45,7 +53,11 @@ def _add(request: TeamRequest, form: TypedForm) -> int:
 def _upload(request: TeamRequest, form: UploadForm) -> int:
     file = form.cleaned_data["file"]
     source = (file.name, read_limited(file.name, file))
-    return len(defining.upload_variables(study=request.study, source=source, by=request.user))
+    return len(
+        defining.upload_variables(
+            study=request.study, source=source, by=request.user, asks_normal=True
+        )
+    )
 
 
 def _groups(study: Study) -> list[tuple[str, list]]:
@@ -60,14 +72,23 @@ def _groups(study: Study) -> list[tuple[str, list]]:
     return [(title, sorted(rows, key=lambda r: name_key(r.name))) for title, rows in groups if rows]
 
 
-@team_view(Can.EDIT)
+@team_view(Can.EDIT, locks=True)
+@asks_first
 def change(request: TeamRequest, study: Study, variable_id: int) -> HttpResponse:
     variable = get_object_or_404(study.variables, pk=variable_id)
-    form = VariableForm(posted(request), initial=VariableForm.initial_for(variable))
+    form = VariableForm(posted(request), variable)
     if form.is_valid():
         with problems_shown_on(form):
-            defining.change_variable(variable=variable, by=request.user, **form.cleaned_data)
-            return redirect(f"{reverse('variables:list', args=[study.pk])}#v{variable.pk}")
+            defining.change_once_agreed(
+                variable=variable,
+                set_aside="set_aside" in request.POST,
+                reworded="reworded" in request.POST,
+                asks_normal=True,
+                by=request.user,
+                **form.changes(),
+            )
+            place = f"v{variable.pk}" if variable.normal_confirmed else "normals"
+            return redirect(f"{reverse('variables:list', args=[study.pk])}#{place}")
     context = {"form": form, "variable": variable, "is_used": defining.is_used(variable)}
     context["rewordings"] = variable.rewordings.select_related("user")
     return render(request, "variables/change.html", context, status=400 if form.errors else 200)

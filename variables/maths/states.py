@@ -1,0 +1,49 @@
+"""Telling one list of states from another."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+
+from elicitation.maths.names import name_key
+from variables.maths.definitions import Definition, Kind
+
+DIGEST_LENGTH = 12
+# First words that name the lack of something, the plainest first.
+_ABSENCE = (
+    *("normal", "no", "none", "absent", "negative", "false"),
+    *("never", "nil", "not", "without", "0"),
+)
+
+
+def digest(*content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:DIGEST_LENGTH]
+
+
+@lru_cache(maxsize=4096)
+def states_digest(kind: str, states: tuple[str, ...], cut_points: tuple[float, ...]) -> str:
+    """Equal where an answer reads the same. Answers list their shares in the states' order."""
+    return digest(kind == Kind.RANKED, [*map(name_key, states)], [*map(float, cut_points)])
+
+
+def only_renames_states(before: Definition, after: Definition) -> bool:
+    """Whether each state could be the one that stood in its place, in other words."""
+    old, new = ([*map(name_key, each.states)] for each in (before, after))
+    return (
+        len(old) == len(new)
+        and old != new
+        and (before.kind is Kind.RANKED) == (after.kind is Kind.RANKED)
+        and before.cut_points == after.cut_points
+        and all(was == now or now not in old for was, now in zip(old, new, strict=True))
+    )
+
+
+def suggested_normal(states: Sequence[str]) -> int | None:
+    """The place of the state whose name says that nothing is wrong, if one does."""
+    names = [*map(name_key, states)]
+    first_words = [name.partition(" ")[0] for name in names]
+    for words in (names, first_words):
+        for word in _ABSENCE:
+            if word in words:
+                return words.index(word)
+    return None
