@@ -26,6 +26,7 @@ class Task:
     url: str
     started: bool
     submitted: bool
+    is_complete: bool
     minutes_left: int
 
 
@@ -70,9 +71,8 @@ def _task(visitor: Visitor, round_: Round) -> Task:
     url = stage.url("answer", round_)
     if is_complete:
         url, minutes = reverse("check", args=[round_.study_id, round_.pk]), 0
-    return Task(
-        round_, stage, url, started, sheet.submitted and is_complete, max(minutes, not is_complete)
-    )
+    minutes = max(minutes, not is_complete)
+    return Task(round_, stage, url, started, sheet.submitted, is_complete, minutes)
 
 
 @panel_view()
