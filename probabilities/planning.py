@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from elicitation.audit import record
 from elicitation.errors import InputError
@@ -77,14 +78,15 @@ def _rounds_asking(study: Study) -> Counter[str]:
 def verdict(questions: int, sharing: Sharing, minutes: int) -> str:
     if (excess := questions - sharing.capacity(minutes)) > 0:
         words = _(
-            "At %(minutes)s minutes each, this panel cannot answer and check every question: "
-            "there are %(excess)s too many."
+            "At %(time)s each, this panel cannot answer and check every question: "
+            "it has %(excess)s too many."
         )
     elif sharing.askings < 2:
-        words = _("%(minutes)s minutes each determines the network, but no answer is checked.")
+        words = _("%(time)s each determines the network, but no answer is checked.")
     else:
-        words = _("%(minutes)s minutes each determines the network, with every answer checked.")
-    return words % {"minutes": minutes, "excess": excess}
+        words = _("%(time)s each determines the network, with every answer checked.")
+    time = ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
+    return words % {"time": time, "excess": excess}
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ def plan_round(study: Study, *, is_first: bool) -> Plan:
         raise InputError(_("There is no variable to ask about. Add some first."))
     agreed = [result.variable for result in asked if not result.is_open]
     if is_first:
-        summary = _("%(open)s variables to sort and rank. The panel may suggest more.")
+        summary = _("Variables to sort and rank: %(open)s. The panel may suggest more.")
     else:
         summary = _("To sort: %(open)s. Fixed in their list: %(fixed)s. All are ranked again.")
     orders = [Item(key=order_key(each), label=str(words.title)) for each, words in LISTS.items()]

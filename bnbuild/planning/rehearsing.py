@@ -63,8 +63,8 @@ def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
 
 def charts(runs: list[dict[str, Any]]) -> dict[str, Chart]:
     return {
-        "panel": _chart(runs, "panel", _("Panellists"), "minutes", _("%s minutes each")),
-        "minutes": _chart(runs, "minutes", _("Minutes each"), "panel", _("%s panellists")),
+        "panel": _chart(runs, "panel", _("Panellists"), "minutes", _("Minutes each: %s")),
+        "minutes": _chart(runs, "minutes", _("Minutes each"), "panel", _("Panellists: %s")),
     }
 
 

@@ -90,6 +90,11 @@ def shown(cell: Cell) -> str:
     return "–" if cell is None else str(cell)
 
 
+def count_of(number: float, one: str, many: str = "") -> str:
+    """For text that is not translated, such as "1 minute" or "1,200 people"."""
+    return f"{number:,.10g} {one if number == 1 else many or one + 's'}"
+
+
 def file_name(label: str, caption: str, extension: str) -> str:
     words = re.findall("[a-z0-9]+", f"{label} {caption}".lower())
     return f"{'-'.join(words[:8])[:80]}.{extension}"

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
+from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
 from elicitation.mail.outbox import queue
 from elicitation.mail.setup import obstacle
@@ -76,4 +77,8 @@ def remind_now(*, round_: Round, by: User) -> int:
 @transaction.atomic
 def set_reminders(*, study: Study, days: int, by: User) -> None:
     Study.objects.filter(pk=study.pk).update(reminder_days=days)
-    record(study, by, f"Set reminders to every {days} days" if days else "Turned reminders off")
+    record(
+        study,
+        by,
+        f"Set reminders to every {count_of(days, 'day')}" if days else "Turned reminders off",
+    )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from elicitation.models import Panellist
-from elicitation.models.round import State
 from elicitation.rounds.stage import Stage, stages
 
 
@@ -20,7 +19,7 @@ def so_far(panellist: Panellist) -> list[Chapter]:
         if panellist.role not in stage.roles:
             continue  # Validators judge the network without knowing how it was made.
         rounds = list(stage.finished_rounds(study).defer("snapshot", "context"))
-        released = [round_ for round_ in rounds if round_.state == State.RELEASED]
+        released = [round_ for round_ in rounds if stage.is_released_to(round_, panellist)]
         # A decision gives away the figures that it rests on.
         decided = stage.decided(study) if released == rounds else []
         if released or decided:

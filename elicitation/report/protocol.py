@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from elicitation.documents import blocks as b
+from elicitation.documents.blocks import count_of
 from elicitation.documents.common import PERCENTILES, settings_table
 from elicitation.models import Study
 from elicitation.models.round import State
@@ -82,7 +83,8 @@ def _timetable(study: Study) -> Iterator[b.Block]:
             rows.append((weeks, str(stage.title), kind, str(stage.task)))
     yield b.Table("A suggested timetable.", ["Weeks", "Stage", "Step", "Task"], rows)
     yield b.Paragraph(
-        f"Probability questions take each clinician about {study.method.minutes_each} minutes."
+        "Probability questions take each clinician about "
+        f"{count_of(study.method.minutes_each, 'minute')}."
     )
     yield b.Table(
         "Rounds so far.",

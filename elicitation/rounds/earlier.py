@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from elicitation.models.round import State
 from elicitation.panel.access import Visitor
 from elicitation.rounds.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.comments import comments_by_key
@@ -30,7 +29,7 @@ def earlier_for(visitor: Visitor, sheet: Sheet) -> dict[str, dict[str, Any]]:
                     if own.is_answered
                     else _("Outside my expertise")
                 )
-        if round_.state == State.RELEASED:
+        if stage.is_released_to(round_, visitor.panellist):
             for key, spread in stage.spreads(round_).items():
                 earlier[key]["spread"] = asdict(spread)
             for key, comments in comments_by_key(round_).items():

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -21,9 +21,15 @@ def sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
     return sheet_for(visitor, get_object_or_404(rounds, pk=round_id))
 
 
+def released_round_or_404(visitor: Visitor, **filters: Any) -> Round:
+    round_ = get_object_or_404(rounds_visible_to(visitor.panellist), **filters)
+    if not stage_of(round_).is_released_to(round_, visitor.panellist):
+        raise Http404
+    return round_
+
+
 def released_sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
-    rounds = rounds_visible_to(visitor.panellist).filter(stage=stage, state=State.RELEASED)
-    return sheet_for(visitor, get_object_or_404(rounds, pk=round_id))
+    return sheet_for(visitor, released_round_or_404(visitor, stage=stage, pk=round_id))
 
 
 def summarised_round_or_404(study: Study, stage: str, round_id: int) -> Round:

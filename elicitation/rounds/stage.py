@@ -106,6 +106,10 @@ class Stage(Part):
 
     # The panel's side.
 
+    def is_released_to(self, round_: Round, panellist: Panellist) -> bool:
+        """Whether this person may see the round's figures and comments."""
+        return round_.state == State.RELEASED
+
     def decided(self, study: Study) -> list[str]:
         """What the stage handed on, a line each and with no figures, for a late joiner."""
         return []

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from elicitation.models import Round, Study
 from elicitation.models.round import UNFINISHED, State
@@ -37,7 +38,11 @@ def _step(stage: Stage, round_: Round) -> Step:
     else:
         facts |= {"finished": len(submitted(round_)), "asked": stage.people(round_).count()}
         if facts["finished"] < facts["asked"]:
-            text = _("Round %(number)s is open: %(finished)s of %(asked)s have finished.")
+            text = ngettext(
+                "Round %(number)s is open: %(finished)s of %(asked)s has finished.",
+                "Round %(number)s is open: %(finished)s of %(asked)s have finished.",
+                facts["finished"],
+            )
             button = _("Chase or close")
         else:
             text, button = _("Everyone has finished round %(number)s."), _("Close the round")

@@ -1,6 +1,6 @@
 """Stage 3's method, in sentences."""
 
-from elicitation.documents.blocks import OURS
+from elicitation.documents.blocks import OURS, count_of
 from elicitation.maths.settings import MethodSettings
 
 
@@ -9,8 +9,8 @@ def rules(settings: MethodSettings) -> list[str]:
         "A question asks how 100 patients, described by a variable's causes, divide among its "
         "states. For a ranked variable it may ask for the most likely value and the range that "
         "holds 8 in 10, which set a truncated normal distribution.",
-        f"The questions are shared out for about {settings.minutes_each} minutes each. A question "
-        f"with fewer than {settings.probability_quorum} answers is flagged.",
+        f"The questions are shared out for about {count_of(settings.minutes_each, 'minute')} each. "
+        f"A question with fewer than {count_of(settings.probability_quorum, 'answer')} is flagged.",
         f"With {settings.outlier_min_answers} or more answers, one is dropped if it lies over "
         f"{settings.outlier_fence:g} spreads beyond a quartile. The spread is the interquartile "
         f"range, but at least {settings.outlier_floor_log_odds:g} in log-odds or "

@@ -73,7 +73,7 @@ def test_a_structure_with_no_network_is_rehearsed_and_plotted(study, team_client
     run_waiting()
     assert team_client.get(job).url == url
     plot = fromstring(team_client.get(url + "?download=minutes").getvalue())
-    assert {"4 panellists", "6 panellists", "9 panellists"} <= set(plot.itertext())
+    assert {"Panellists: 4", "Panellists: 6", "Panellists: 9"} <= set(plot.itertext())
     assert [run["each"] for run in study.rehearsals.get().runs[:3]] == [6, 8, 12]
     team_client.post(url, options | {"repeats": 1, "in_turn": "on"})
     run_waiting()

@@ -8,6 +8,7 @@ from django.db import transaction
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network
 from elicitation.audit import record
+from elicitation.documents.blocks import count_of
 from elicitation.models import Study, User
 from validation.files.cases import Cases
 from validation.models import Dataset, SavedMapping
@@ -33,7 +34,7 @@ def store_dataset(
     ]
     with transaction.atomic():
         study.lock()
-        record(study, by, f"Stored the dataset “{name}” of {size:,} patients")
+        record(study, by, f"Stored the dataset “{name}” of {count_of(size, 'patient')}")
         return study.datasets.create(
             name=name,
             size=size,

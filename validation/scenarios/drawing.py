@@ -6,6 +6,7 @@ from textwrap import shorten
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from bnbuild.models import NetworkVersion
 from elicitation.audit import record
@@ -27,7 +28,14 @@ def draw_scenarios(*, study: Study, count: int, seed: int, by: User) -> list[Sce
     study.lock()
     version, written = actions.network_to_validate(study), list(study.scenarios.all())
     if count > (room := actions.MAX_SCENARIOS - len(written)):
-        raise InputError(_("The study has room for %(room)s more scenarios.") % {"room": room})
+        raise InputError(
+            ngettext(
+                "The study has room for %(room)s more scenario.",
+                "The study has room for %(room)s more scenarios.",
+                room,
+            )
+            % {"room": room}
+        )
     patients = draw_patients(
         version.network, count, seed, [resolve(scenario, version)[0] for scenario in written]
     )

@@ -15,6 +15,7 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Job, Panellist, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Status
+from elicitation.rounds.responses import submitted
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from validation.maths.targets import targets_of
@@ -96,6 +97,13 @@ class ValidationStage(Stage):
         invited = super()._invited(round_)
         only = is_for_validators_only(round_)
         return invited.filter(role=Panellist.Role.VALIDATOR) if only else invited
+
+    def is_released_to(self, round_: Round, panellist: Panellist) -> bool:
+        """A validator may yet judge these scenarios, so sees no figure before giving theirs."""
+        is_independent = panellist.role == Panellist.Role.VALIDATOR
+        return super().is_released_to(round_, panellist) and (
+            not is_independent or panellist.pseudonym_id in submitted(round_)
+        )
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         return summarise(round_, progress)

@@ -13,6 +13,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
+from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
 from elicitation.files.sources import MAX_BYTES, Source
 from elicitation.jobs.kinds import Progress, enqueue
@@ -67,7 +68,7 @@ def store_batch(
     when = date_format(timezone.localtime(), "j F Y, H:i")
     with transaction.atomic():
         study.lock()
-        record(study, by, f"Read the letters of {len(features):,} patients")
+        record(study, by, f"Read the letters of {count_of(len(features), 'patient')}")
         return LetterBatch.objects.create(
             study=study,
             name=name or _("Letters read on %(when)s") % {"when": when},

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from bnbuild.handover import current_network
 from elicitation.audit import record
+from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.models import Study, User
@@ -46,4 +47,4 @@ def suggested_labels(study: Study) -> list[str]:
 def save_lexicon(*, study: Study, lexicon: Lexicon, by: User | None) -> None:
     study.lock()
     StudyLexicon.objects.update_or_create(study=study, defaults={"text": lexicon_csv(lexicon)})
-    record(study, by, f"Saved the lexicon, with {len(lexicon.labels):,} labels")
+    record(study, by, f"Saved the lexicon, with {count_of(len(lexicon.labels), 'label')}")

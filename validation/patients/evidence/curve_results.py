@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from elicitation.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
-from elicitation.documents.blocks import Block, Figure, Paragraph, Table
+from elicitation.documents.blocks import Block, Figure, Paragraph, Table, count_of
 from validation.maths.evidence.curves import FEWEST, FOLDS, Curves
 
 SOURCES = ("Experts only", "Data only", "Both")
@@ -36,9 +36,10 @@ def _worth(curves: Curves) -> str:
         )
     if worth < 1:
         return "The panel's figures were worth less than one patient in predicting these findings."
+    patients = count_of(round(float(f"{worth:.2g}")), "patient")
     return (
-        f"The panel's figures were worth about {float(f'{worth:.2g}'):,.0f} patients: data alone "
-        "needed that many to predict unseen patients as well."
+        f"The panel's figures were worth about {patients}: "
+        "data alone needed that many to predict unseen patients as well."
     )
 
 

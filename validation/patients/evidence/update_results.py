@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from elicitation.documents.blocks import Block, Paragraph, Table
+from elicitation.documents.blocks import Block, Paragraph, Table, count_of
 from elicitation.jobs.kinds import Progress
 from validation.maths.evidence.curves import learning_curves
 from validation.maths.evidence.updating import LEAST_WORTH, MOST_WORTH, update
@@ -48,10 +48,10 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     result, worth = analysis.result, analysis.options.get("worth")
     how = f"Each row counted as {LEAST_WORTH} to {MOST_WORTH:,} patients: more for a rarer event."
     if worth is not None:
-        how = f"Each row of the network counted as {worth:g} patients."
+        how = f"Each row of the network counted as {count_of(worth, 'patient')}."
     if worth == 0:
         how = "It is by counting alone: only a row with no patients keeps the network's figures."
-    yield Paragraph(f"The update uses {result['used']:,} patients. {how}")
+    yield Paragraph(f"The update uses {count_of(result['used'], 'patient')}. {how}")
     if result["impossible"]:
         yield Paragraph(f"Left out, as impossible in this network: {result['impossible']:,}.")
     if not result["converged"]:
