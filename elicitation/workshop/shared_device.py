@@ -28,6 +28,10 @@ from elicitation.workshop.scene import before_the_room, open_ballot, rooms, stam
 SALT = "shared device"
 
 
+class TooLate(Exception):
+    """The ballot closed before the answer arrived."""
+
+
 def shared_path(round_: Round) -> str:
     return reverse("workshop_shared", args=[signing.Signer(salt=SALT).sign(str(round_.pk))])
 
@@ -38,10 +42,9 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
     arrive(round_=round_, panellist=person)
     if not vote:
         return
-    too_late = InputError(_("That vote had closed, so your answer does not count."))
     ballot = open_ballot(round_)
     if ballot is None or str(ballot.number) != vote:
-        raise too_late
+        raise TooLate
     if ballot.keys:
         given = [_choice(topic, picks) for topic in round_.agenda.filter(key__in=ballot.keys)]
     else:
@@ -58,14 +61,14 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
         if refused := [receipt.message for receipt in sent if receipt.fate == Fate.REFUSED]:
             raise InputError(*refused)
         if any(receipt.fate == Fate.LATE for receipt in sent):
-            raise too_late
+            raise TooLate
         if not ballot.keys:
             submit(visitor=visitor, round_=round_, is_checked=True)
 
 
 def _card_owner(round_: Round, code: str) -> Panellist:
     if round_.state != State.OPEN:
-        raise InputError(_("The workshop has ended, so your answer does not count."))
+        raise TooLate
     person = holder_of(round_.study, code)
     if person is None or not rounds_visible_to(person).filter(pk=round_.pk).exists():
         raise InputError(_("That code is not on anyone's card. Check it and try again."))
@@ -102,7 +105,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     room = get_object_or_404(rooms(), round=round_id, round__state__in=UNFINISHED)
     if "pulse" in request.GET:
         return JsonResponse({"stamp": _stamp(room)})
-    context = before_the_room(room) | {"stamp": _stamp(room), "thanks": request.GET.get("thanks")}
+    context = before_the_room(room) | {"stamp": _stamp(room), "sent": request.GET.get("sent")}
     if "hand_over" in request.POST:
         logout(request)
         return redirect(request.path)
@@ -110,10 +113,12 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         code, vote = request.POST.get("code", ""), request.POST.get("vote", "")
         try:
             vote_by_code(round_=room.round, code=code, vote=vote, picks=request.POST.dict())
+        except TooLate:
+            return redirect(f"{request.path}?sent=late")
         except InputError as error:
             context["problems"] = error.problems
         else:
-            return redirect(f"{request.path}?thanks={'vote' if vote else 'arrival'}")
+            return redirect(f"{request.path}?sent={'vote' if vote else 'arrival'}")
     if context["ballot"] and not context["ballot"].keys:
         # Each person gets another order, so that none anchors the panel.
         context["lists"] = [

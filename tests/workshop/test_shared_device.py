@@ -89,3 +89,20 @@ def test_the_closing_ranking_counts_from_the_shared_device(
     finalised(room)
     scores = {result.variable.name: result.figures.score for result in results_of(study)}
     assert [scores[name] for name in AGREED] == [0, 0.5, 1]
+
+
+def test_a_vote_that_is_on_its_way_at_the_close_is_reported(
+    room, panel, researcher, live_server, new_page
+):
+    vote(room, "Mood", panel, ["sign"] * 3, reveal=False)
+    device, held, url = new_page(phone=True), [], live_server.url + shared_path(room)
+    device.goto(url)
+    device.route(url, lambda route: held.append(route), times=1)
+    device.get_by_label("The code on your card").fill(card_code(panel[0].path))
+    device.get_by_label("Leave out").tap()
+    device.get_by_role("button", name="Send my vote").tap()
+    actions.close_vote(round_=room, by=researcher)
+    for _ in range(2):  # The device has learnt that the vote is over.
+        device.wait_for_event("response")
+    held[0].continue_()
+    expect(device.get_by_role("heading")).to_contain_text("does not count", **WAIT)

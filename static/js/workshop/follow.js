@@ -4,7 +4,7 @@ import { listen, room } from "./pulse.js";
 const LOAD_MS = 10000;
 
 listen(async ({ stamp }) => {
-  if (stamp === room().dataset.stamp) return;
+  if (stamp === room().dataset.stamp || room().querySelector("[aria-busy]")) return;
   location.replace(location.pathname);
   await new Promise((resolve) => setTimeout(resolve, LOAD_MS)); // Asking again would restart it.
 });

@@ -2,10 +2,11 @@
 const form = document.getElementById("ballot");
 const problems = document.getElementById("problems");
 
+// Gives the page to go to, or else shows why not.
 async function send() {
   try {
     const reply = await fetch(form.action, { method: "POST", body: new FormData(form) });
-    if (reply.ok && reply.redirected) return location.replace(reply.url);
+    if (reply.ok && reply.redirected) return reply.url;
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     problems.replaceChildren(...page.getElementById("problems").children);
   } catch {
@@ -19,8 +20,12 @@ async function send() {
 form?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const button = form.querySelector("button:not([type=button])");
+  // While it is busy the page stays, so that the voter sees what became of their vote.
+  form.setAttribute("aria-busy", "true");
   button.disabled = true;
-  await send();
+  const next = await send();
+  if (next) return location.replace(next);
+  form.removeAttribute("aria-busy");
   button.disabled = false;
 });
 
