@@ -1,5 +1,7 @@
 // The facilitator's notes save themselves, and before any button moves the room on.
 // A box's `defaultValue` is the text that its writer began from, which the server merges against.
+import { request } from "../request.js";
+
 const PAUSE_MS = 800;
 const RETRY_MS = 3000;
 const boxes = () => [...document.querySelectorAll("[data-notes] textarea")];
@@ -18,7 +20,7 @@ async function save(box) {
   const body = new FormData(form);
   body.set("seen", box.defaultValue);
   try {
-    const { problem } = await (await fetch(form.action, { method: "POST", body, keepalive: true })).json();
+    const { problem } = await (await request(form.action, { method: "POST", body, keepalive: true })).json();
     if (!problem) box.defaultValue = value;
     say(box, problem ?? form.dataset.saved);
   } catch {

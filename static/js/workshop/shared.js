@@ -1,11 +1,13 @@
 // The shared device's form. A refusal leaves it filled in, and nothing stays for the next person.
+import { request } from "../request.js";
+
 const form = document.getElementById("ballot");
 const problems = document.getElementById("problems");
 
 // Gives the page to go to, or else shows why not.
 async function send() {
   try {
-    const reply = await fetch(form.action, { method: "POST", body: new FormData(form) });
+    const reply = await request(form.action, { method: "POST", body: new FormData(form) });
     if (reply.ok && reply.redirected) return reply.url;
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     problems.replaceChildren(...page.getElementById("problems").children);
