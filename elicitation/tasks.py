@@ -8,7 +8,9 @@ from elicitation.mail.reminders import queue_due
 from elicitation.mail.sending import send_due
 from elicitation.models import Job, Round, Study
 from elicitation.privacy.retention import keep_retention_dates
+from elicitation.privacy.traces import empty_write_ahead_log
 from elicitation.registry import CHORES
+from elicitation.repeats import forget_sent_forms
 from elicitation.report.registry import SLOW_WORK
 from elicitation.rounds.lifecycle import close_overdue_rounds
 from elicitation.rounds.stage import stage_of
@@ -23,6 +25,8 @@ def tick() -> None:
     keep_retention_dates()
     for chore in CHORES:
         chore()
+    forget_sent_forms()
+    empty_write_ahead_log()
     queue_due()
     send_due()
     note_tick()

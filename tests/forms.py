@@ -20,7 +20,7 @@ class OpenForm:
     def send(self, **changes):
         """None unticks a box."""
         data = {name: value for name, value in (self.values | changes).items() if value is not None}
-        return self.client.post(self.action, data)
+        return self.client.post(self.action, data, headers={"Accept": "text/html"})
 
     def shown_again(self, page):
         return OpenForm(self.client, self.url, self.having, page)

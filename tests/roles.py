@@ -64,10 +64,10 @@ _TABLE = [
             remove_scenario draw_scenarios""",
         "api:": "export",
     }),
-    (OWNERS, OWNERS, {"": "team change_team privacy"}),
+    (OWNERS, OWNERS, {"": "team change_team privacy remove_study"}),
     (PANEL, PANEL, {
         "": """consent so_far choices download_answers released_comments tasks check save_answers
-            workshop workshop_phone_pulse workshop_pack""",
+            workshop workshop_phone_pulse workshop_pack another_device""",
         "statements:": "answer feedback",
         "variables:": "answer feedback",
         "structure:": "answer feedback",

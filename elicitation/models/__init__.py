@@ -7,6 +7,7 @@ from elicitation.models.mail import Mail
 from elicitation.models.outcome import Outcome, Override
 from elicitation.models.panellist import Panellist, Pseudonym, SignInLink
 from elicitation.models.round import Ballot, Item, Round
+from elicitation.models.sent_form import SentForm
 from elicitation.models.statement import Statement, StatementList
 from elicitation.models.study import Membership, Study
 from elicitation.models.team_invitation import TeamInvitation
@@ -33,6 +34,7 @@ __all__ = [
     "Panellist",
     "Pseudonym",
     "Round",
+    "SentForm",
     "SignInLink",
     "Statement",
     "StatementList",

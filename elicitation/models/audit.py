@@ -4,7 +4,7 @@ from elicitation.models.append_only import AppendOnly
 
 
 class AuditEntry(AppendOnly):
-    """What the team did. It never holds an answer or a panellist's name, and cannot be removed."""
+    """What the team did. It holds no answer or panellist's name, and goes only with its study."""
 
     study = models.ForeignKey("Study", models.CASCADE, related_name="audit")
     user = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")

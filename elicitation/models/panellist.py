@@ -91,6 +91,8 @@ class SignInLink(models.Model):
     # Stamped on each answer given through this link, which reveals no others.
     access = models.UUIDField(default=uuid.uuid4)
     device_hash = models.CharField(max_length=64, blank=True)
+    # On a link that the panellist made for another device: the links that they had signed in with.
+    continues = models.JSONField(default=list)
     mailed = models.BooleanField(default=False)
     revoked = models.BooleanField(default=False)
     issued_at = models.DateTimeField(auto_now_add=True)

@@ -35,6 +35,9 @@ class Study(models.Model):
     is_example = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     keep_until = models.DateField(null=True)  # The retention date. None again once it has passed.
+    warned_on = models.DateField(null=True)  # The last day on which the site warned of that date.
+    overdue_since = models.DateTimeField(null=True)  # Set while a date that came unwarned waits.
+    archived_at = models.DateTimeField(null=True)
     sealed_at = models.DateTimeField(null=True)
     sealed_panel = models.JSONField(default=list)  # The report's pooled description of the panel.
 
@@ -45,10 +48,18 @@ class Study(models.Model):
     def method(self) -> MethodSettings:
         return MethodSettings.from_mapping(self.settings)
 
+    @property
+    def is_active(self) -> bool:
+        """Whether it may invite people and open rounds."""
+        return not (self.sealed_at or self.archived_at or self.overdue_since)
+
     def lock(self) -> None:
         """Make the team's actions on one study take turns, until the transaction ends."""
-        locked = Study.objects.select_for_update(no_key=True)
-        self.sealed_at = locked.values_list("sealed_at", flat=True).get(pk=self.pk)
+        locked = Study.objects.select_for_update(no_key=True).filter(pk=self.pk)
+        row = locked.values_list("sealed_at", "archived_at", "overdue_since").first()
+        if row is None:
+            raise InputError(gettext("This study has been deleted."))
+        self.sealed_at, self.archived_at, self.overdue_since = row
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -64,6 +75,16 @@ class Study(models.Model):
         if self.sealed_at:
             raise InputError(
                 gettext("This study is sealed, so it has no panel. Copy it to ask a new one.")
+            )
+
+    def lock_active(self) -> None:
+        """For an action that asks something new of the panel."""
+        self.lock_unsealed()
+        if self.archived_at:
+            raise InputError(gettext("This study is archived. An owner can bring it back."))
+        if self.overdue_since:
+            raise InputError(
+                gettext("This study's retention date has passed. An owner can change the date.")
             )
 
 

@@ -45,7 +45,8 @@ def sign_in(request: HttpRequest, link: SignInLink) -> None:
     request.session.cycle_key()
     used = request.session.setdefault(SESSION_KEY, {})
     study = str(link.panellist.study_id)
-    used[study] = [*(pk for pk in used.pop(study, []) if pk != link.pk), link.pk]
+    earlier = dict.fromkeys([*used.pop(study, []), *link.continues])
+    used[study] = [*(pk for pk in earlier if pk != link.pk), link.pk]
     request.session.modified = True
 
 
@@ -58,9 +59,13 @@ def studies_signed_in_to(request: HttpRequest) -> list[int]:
     return [int(study) for study in request.session.get(SESSION_KEY, {})]
 
 
+def links_used(request: HttpRequest, study_id: int) -> list[int]:
+    return request.session.get(SESSION_KEY, {}).get(str(study_id), [])
+
+
 def visitor_to(study_id: int, request: HttpRequest) -> Visitor | None:
     """Whoever signed in last, if two people share the browser."""
-    used = request.session.get(SESSION_KEY, {}).get(str(study_id))
+    used = links_used(request, study_id)
     if not used:
         return None
     rows: list[Any] = _BY_LINK.among("link", used)

@@ -4,6 +4,7 @@ import uuid
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -27,7 +28,9 @@ def change_details(*, panellist: Panellist, name: str, email: str, by: User) -> 
     if email != panellist.email:
         if email and panellist.study.panellists.filter(email=email).exists():
             raise InputError(_("Someone else in this study has that address."))
-        panellist.sign_in_links.filter(mailed=True).update(revoked=True)
+        # The links that were mailed there, and any that were made from them for another device.
+        mailed = Q(mailed=True) | Q(access=panellist.mail_access)
+        panellist.sign_in_links.filter(mailed).update(revoked=True)
         panellist.mails.exclude(state=Mail.State.SENT).delete()
         panellist.email, panellist.mail_access = email, uuid.uuid4()
         record_about(panellist, by, "Changed their address")

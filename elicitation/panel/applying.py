@@ -18,7 +18,7 @@ Standing = Panellist.Standing
 @transaction.atomic
 def set_open_link(*, study: Study, is_on: bool, by: User) -> None:
     """Turning it on again replaces it."""
-    study.lock_unsealed()
+    (study.lock_active if is_on else study.lock)()
     study.open_token = secrets.token_urlsafe(12) if is_on else ""
     study.save(update_fields=["open_token"])
     record(study, by, "Made a new open link" if is_on else "Turned the open link off")
@@ -27,7 +27,7 @@ def set_open_link(*, study: Study, is_on: bool, by: User) -> None:
 @transaction.atomic
 def apply(*, study: Study, name: str, email: str, profession: str) -> None:
     """An address that is already known changes nothing, and the applicant cannot tell."""
-    study.lock_unsealed()
+    study.lock_active()
     if study.panellists.filter(standing=Standing.APPLIED).count() >= MOST_WAITING:
         raise InputError(_("Too many people are waiting for a reply. Try again in a few days."))
     if not study.panellists.filter(email=email.lower()).exists():

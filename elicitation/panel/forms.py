@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.forms import MergesEdits
 from elicitation.models import ConsentText, Panellist
-from elicitation.panel.invitations import MAX_NAME
+from elicitation.panel.invitations import MAX_NAME, MAX_PROFESSION
 
 MAX_QUESTIONS = 20
 
@@ -16,14 +16,16 @@ def _long_text(rows: int, **options: Any) -> forms.CharField:
 
 
 def _profession() -> forms.CharField:
-    return forms.CharField(label=_("Your profession"), max_length=100, required=False)
+    return forms.CharField(label=_("Your profession"), max_length=MAX_PROFESSION, required=False)
 
 
 class InviteForm(forms.Form):
     people = _long_text(
         6,
         label=_("People to invite"),
-        help_text=_("One on each line: a name, an email address, or both."),
+        help_text=_(
+            "One on each line: a name, an email address, or both. A profession may follow a comma."
+        ),
         max_length=200_000,
     )
     role = forms.ChoiceField(

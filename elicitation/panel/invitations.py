@@ -14,19 +14,21 @@ from elicitation.errors import InputError
 from elicitation.models import Panellist, Pseudonym, Study, User
 
 MAX_PANEL = 1000
-MAX_NAME = 200
+MAX_NAME, MAX_PROFESSION = 200, 100
 _SEPARATORS = ' \t,;<>()"'
 _WORD = re.compile(f"[^{_SEPARATORS}]+")
+_CELL = re.compile(r'(?:"[^"]*"|\([^()]*\)|[^,;])+')  # Quotes and brackets may hold a comma.
 
 
 @dataclass(frozen=True)
 class Invitee:
     name: str
     email: str = ""
+    profession: str = ""
 
 
 def read_invitees(text: str) -> list[Invitee]:
-    """A person a line: a name, an address or both, as typed or pasted from mail or a sheet."""
+    """A person a line, typed or pasted: a name, an address or both, then any profession."""
     invitees, problems = [], []
     for number, line in enumerate(text.splitlines(), start=1):
         try:
@@ -49,10 +51,35 @@ def _invitee(line: str) -> Invitee:
             validate_email(address)
     except ValidationError:
         raise InputError(_("“%(text)s” is not an email address.") % {"text": address}) from None
-    name = " ".join(line.replace(address, "").strip(_SEPARATORS).split()) or address
+    name, profession = _name_and_profession(line, address)
     if max(len(name), len(address)) > MAX_NAME:
         raise InputError(_("it is longer than %(most)s characters.") % {"most": MAX_NAME})
-    return Invitee(name, address.lower())
+    if len(profession) > MAX_PROFESSION:
+        problem = _("the profession is longer than %(most)s characters.")
+        raise InputError(problem % {"most": MAX_PROFESSION})
+    return Invitee(name or address, address.lower(), profession)
+
+
+def _name_and_profession(line: str, address: str) -> tuple[str, str]:
+    before, after = line, ""
+    if address:
+        before, after = re.split(rf'[<("]*{re.escape(address)}[>)"]*', line, maxsplit=1)
+    if f"<{address}>" in line and "\t" not in before.strip():  # A mail program's "Smith, Jo <…>".
+        return " ".join(before.replace('"', "").split()).strip(" ,;"), ", ".join(_cells(after))
+    cells, rest = _cells(before), _cells(after)
+    if not cells:
+        cells, rest = rest, []
+    # A lone word is half of a name: "Smith, Jo", or a sheet's columns for forename and surname.
+    used = 2 if cells and " " not in cells[0] else 1
+    joiner = " " if "\t" in line else ", "
+    return joiner.join(cells[:used]), ", ".join(cells[used:] + rest)
+
+
+def _cells(text: str) -> list[str]:
+    """A row pasted from a sheet is divided only by its tabs."""
+    cells = text.split("\t") if "\t" in text else _CELL.findall(text)
+    tidied = (" ".join(cell.split()).strip(" ,;") for cell in cells)
+    return [re.sub(r'^"([^"]*)"$', r"\1", cell) for cell in tidied if cell.strip(_SEPARATORS)]
 
 
 def check_room(study: Study, newcomers: int) -> None:
@@ -63,7 +90,7 @@ def check_room(study: Study, newcomers: int) -> None:
 
 @transaction.atomic
 def invite(*, study: Study, invitees: list[Invitee], role: str, by: User) -> list[Panellist]:
-    study.lock_unsealed()
+    study.lock_active()
     present = list(study.panellists.values_list("name", "email"))
     check_room(study, len(invitees))
     seen, problems = {email or name.casefold() for name, email in present}, []
@@ -79,6 +106,7 @@ def invite(*, study: Study, invitees: list[Invitee], role: str, by: User) -> lis
             study=study,
             name=person.name,
             email=person.email,
+            profession=person.profession,
             role=role,
             pseudonym=Pseudonym.objects.create(study=study),
         )

@@ -7,6 +7,7 @@ from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import FINISHED
+from elicitation.privacy.traces import clear_traces_on_commit
 from elicitation.rounds.stage import welcome
 
 Standing = Panellist.Standing
@@ -52,3 +53,4 @@ def erase(*, panellist: Panellist, by: User | None) -> None:
     Panellist.objects.filter(pk=panellist.pk).delete()
     panellist.standing = Standing.ERASED
     panellist.blank()
+    clear_traces_on_commit()

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from datetime import timedelta
 
 import segno
 from django.conf import settings
@@ -9,9 +10,15 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from elicitation.audit import record_about
+from elicitation.errors import InputError
 from elicitation.models import Panellist, SignInLink, User
+from elicitation.panel.access import Visitor
+
+DEVICE_LINK_LIFE = timedelta(hours=1)  # Until it is used. It reveals answers, and may be overseen.
 
 
 def digest(secret: str) -> str:
@@ -42,6 +49,18 @@ def mailed_link(panellist: Panellist) -> str:
     return _new_link(panellist, mailed=True, access=panellist.mail_access)
 
 
+@transaction.atomic
+def device_link(*, visitor: Visitor, used: list[int]) -> str:
+    """The path of a link that shows one more device what this one sees, through links `used`."""
+    person = visitor.panellist
+    person.lock()
+    own = person.sign_in_links.filter(revoked=False)
+    if not (continues := list(own.filter(pk__in=used).values_list("pk", flat=True))):
+        raise InputError(_("Your link no longer works."))
+    own.filter(device_hash="").exclude(continues=[]).delete()
+    return _new_link(person, access=visitor.access, continues=continues)
+
+
 def _new_link(panellist: Panellist, **fields: object) -> str:
     token = secrets.token_urlsafe(24)
     panellist.sign_in_links.create(token_hash=digest(token), **fields)
@@ -57,7 +76,8 @@ def revoke_links(*, panellist: Panellist, by: User) -> None:
 
 def link_for(token: str) -> SignInLink | None:
     links = SignInLink.objects.select_related("panellist__study")
-    return links.filter(token_hash=digest(token), revoked=False).first()
+    lapsed = Q(device_hash="", issued_at__lt=timezone.now() - DEVICE_LINK_LIFE) & ~Q(continues=[])
+    return links.filter(token_hash=digest(token), revoked=False).exclude(lapsed).first()
 
 
 def bind(link: SignInLink, device: str) -> bool:

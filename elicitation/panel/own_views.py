@@ -4,8 +4,9 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 
 from elicitation.downloads import spreadsheet
-from elicitation.panel import leaving
-from elicitation.panel.access import PanelRequest, Visitor, panel_view, sign_out
+from elicitation.errors import InputError
+from elicitation.panel import leaving, links
+from elicitation.panel.access import PanelRequest, Visitor, links_used, panel_view, sign_out
 from elicitation.panel.download import answers_csv
 from elicitation.panel.so_far import so_far
 
@@ -38,3 +39,16 @@ def choices(request: PanelRequest, visitor: Visitor) -> HttpResponse:
 @panel_view(before_consent=True)
 def download(request: PanelRequest, visitor: Visitor) -> FileResponse:
     return spreadsheet("my-answers.csv", answers_csv(visitor))
+
+
+@panel_view(before_consent=True)
+def another_device(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+    context = {}
+    if request.method == "POST":
+        try:
+            path = links.device_link(visitor=visitor, used=links_used(request, request.study.pk))
+        except InputError:  # They were signed out meanwhile, which that page explains.
+            return redirect("tasks", request.study.pk)
+        url = links.site_address(request) + path
+        context = {"url": url, "code": links.qr_code(url)}
+    return render(request, "elicitation/panel/another_device.html", context)

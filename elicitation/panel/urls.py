@@ -22,5 +22,6 @@ urlpatterns = [
     path(PANEL + "consent/", joining_views.consent, name="consent"),
     path(PANEL + "so-far/", own_views.summary, name="so_far"),
     path(PANEL + "you/", own_views.choices, name="choices"),
+    path(PANEL + "you/another-device/", own_views.another_device, name="another_device"),
     path(PANEL + "you/answers.csv", own_views.download, name="download_answers"),
 ]

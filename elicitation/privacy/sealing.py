@@ -24,6 +24,7 @@ from elicitation.models import (
 )
 from elicitation.models.round import State
 from elicitation.panel.description import described
+from elicitation.privacy.traces import clear_traces_on_commit
 
 LONGEST_JOB = timedelta(hours=6)  # An older one is stuck, and must not keep the names for ever.
 
@@ -54,6 +55,7 @@ def seal(*, study: Study, by: User | None) -> None:
     _blank_the_panel(study)
     _hide_order_and_time(study)
     record(study, by, "Sealed the study")
+    clear_traces_on_commit()
 
 
 def _blank_the_panel(study: Study) -> None:

@@ -10,14 +10,14 @@ from django.utils.translation import gettext, gettext_lazy
 from elicitation.audit import record
 from elicitation.downloads import spreadsheet
 from elicitation.files.output import csv_text
-from elicitation.forms import problems_shown_on
+from elicitation.forms import MergesEdits, problems_shown_on
 from elicitation.models import Consent, Study
-from elicitation.privacy.retention import set_retention_date
+from elicitation.privacy.retention import erase_now, erased_at, set_retention_date
 from elicitation.privacy.sealing import seal
 from elicitation.studies.access import Can, TeamRequest, team_view
 
 
-class RetentionForm(forms.Form):
+class RetentionForm(MergesEdits, forms.Form):
     day = forms.DateField(
         label=gettext_lazy("Keep names and patients' data until"),
         required=False,
@@ -34,9 +34,13 @@ class SealForm(forms.Form):
     )
 
 
-@team_view(Can.OWN)
+@team_view(Can.OWN, locks=True)
 def privacy(request: TeamRequest, study: Study) -> HttpResponse:
     action = request.POST.get("action")
+    if action == "erase":
+        erase_now(study=study, by=request.user)
+        messages.success(request, gettext("The study is sealed, and its patients' data deleted."))
+        return redirect(study)
     retention = RetentionForm(
         request.POST if action == "retain" else None, initial={"day": study.keep_until}
     )
@@ -51,7 +55,8 @@ def privacy(request: TeamRequest, study: Study) -> HttpResponse:
             seal(study=study, by=request.user)
             messages.success(request, gettext("The study is sealed."))
             return redirect(study)
-    return render(request, "elicitation/privacy.html", {"retention": retention, "sealing": sealing})
+    context = {"retention": retention, "sealing": sealing, "erased_at": erased_at(study)}
+    return render(request, "elicitation/privacy.html", context)
 
 
 @team_view(Can.EDIT)

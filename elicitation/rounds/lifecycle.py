@@ -23,7 +23,7 @@ from elicitation.workshop.agenda import freeze_agenda
 
 @transaction.atomic
 def draft_round(*, study: Study, stage: str, by: User) -> Round:
-    study.lock_unsealed()
+    study.lock_active()
     rounds = study.rounds.filter(stage=stage)
     if under_way := rounds.filter(state__in=UNFINISHED).first():
         return under_way
@@ -45,7 +45,7 @@ def discard_draft(*, round_: Round, by: User) -> None:
 
 @transaction.atomic
 def open_round(*, round_: Round, by: User) -> None:
-    round_.study.lock_unsealed()
+    round_.study.lock_active()
     lock(round_)
     is_draft = round_.state == State.DRAFT
     if round_.deadline and round_.deadline <= timezone.now():

@@ -5,14 +5,16 @@ from datetime import datetime, time
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
+from elicitation.forms import MergesEdits
+from elicitation.mail.reminders import unfinished
+from elicitation.mail.setup import obstacle
 from elicitation.models import Round, Study
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
@@ -83,6 +85,7 @@ def _turnout(round_: Round) -> dict[str, Any]:
     unsubmitted = responses.on_time(round_).filter(pseudonym__in=started - finished)
     return {
         "people": people,
+        "can_remind": not obstacle() and unfinished(round_).exists(),
         "asked": round_.panel_size or max(len(people), len(finished)),
         "coverage": stage_of(round_).coverage(round_),
         "finished": len(finished),
@@ -91,14 +94,14 @@ def _turnout(round_: Round) -> dict[str, Any]:
     }
 
 
-@team_view(Can.RUN)
+@team_view(Can.RUN, locks=True)
 @require_POST
 def move_round(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(study.rounds, pk=round_id)
     move = request.POST.get("move", "")
     count = "count_unsubmitted" in request.POST
     if move in ("open", "deadline") and "deadline" in request.POST:
-        lifecycle.set_deadline(round_=round_, deadline=_deadline(request), by=request.user)
+        lifecycle.set_deadline(round_=round_, deadline=_deadline(request, round_), by=request.user)
     if move == "deadline":
         return redirect(round_)
     if move == "close":
@@ -115,10 +118,20 @@ def move_round(request: TeamRequest, study: Study, round_id: int) -> HttpRespons
     return redirect(study)
 
 
-def _deadline(request: TeamRequest) -> datetime | None:
+class DeadlineForm(MergesEdits, forms.Form):
+    deadline = forms.DateField(
+        required=False,
+        error_messages={
+            "invalid": gettext_lazy("The deadline must be a date, such as 2030-01-31.")
+        },
+    )
+
+
+def _deadline(request: TeamRequest, round_: Round) -> datetime | None:
     """The end of the chosen day, in the site's time zone."""
-    try:
-        day = forms.DateField(required=False).clean(request.POST["deadline"])
-    except ValidationError:
-        raise InputError(_("The deadline must be a date, such as 2030-01-31.")) from None
+    stored = round_.deadline and timezone.localdate(round_.deadline)
+    form = DeadlineForm(request.POST, initial={"deadline": stored})
+    if not form.is_valid():
+        raise InputError(*map(str, form.errors["deadline"]))
+    day = form.cleaned_data["deadline"]
     return day and timezone.make_aware(datetime.combine(day, time(23, 59, 59)))

@@ -43,7 +43,7 @@ class TeamRequest(HttpRequest):
     user: User
     study: Study
     can: set[Can]
-    can_ask: bool  # Whether they can run rounds, and the study is not sealed.
+    can_ask: bool  # Whether they can run rounds, and the study is active.
     htmx: HtmxDetails
 
 
@@ -63,7 +63,7 @@ def team_view(
             memberships = request.user.memberships.select_related("study")
             membership = get_object_or_404(memberships, study_id=study_id)
             request.study, request.can = membership.study, ALLOWED[membership.role]
-            request.can_ask = Can.RUN in request.can and not request.study.sealed_at
+            request.can_ask = Can.RUN in request.can and request.study.is_active
             if (to_post if to_post and request.method == "POST" else need) not in request.can:
                 raise PermissionDenied
             try:

@@ -2,8 +2,10 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from elicitation.forms import MergesEdits
+from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
 
@@ -28,3 +30,19 @@ class MethodForm(MergesEdits, forms.Form):
     @property
     def method(self) -> MethodSettings:
         return MethodSettings(**self.cleaned_data)
+
+
+class DeleteForm(forms.Form):
+    title = forms.CharField(
+        label=_("To confirm, type the study's title"),
+        widget=forms.TextInput(attrs={"autocomplete": "off"}),
+    )
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self._title = study.title
+
+    def clean_title(self) -> str:
+        if name_key(self.cleaned_data["title"]) != name_key(self._title):
+            raise forms.ValidationError(_("That is not its title. Nothing was deleted."))
+        return self._title

@@ -8,19 +8,24 @@ from django.views.decorators.cache import never_cache
 from elicitation.forms import posted
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
+from elicitation.models.panellist import named_people
 from elicitation.panel.access import studies_signed_in_to
-from elicitation.privacy.retention import is_near
+from elicitation.privacy.retention import erased_at, is_near
 from elicitation.registry import parts
-from elicitation.studies import actions
+from elicitation.studies import actions, removing
 from elicitation.studies.access import Can, TeamRequest, team_view
-from elicitation.studies.forms import MethodForm, StudyForm
+from elicitation.studies.forms import DeleteForm, MethodForm, StudyForm
 
 
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         memberships = request.user.memberships.select_related("study").order_by("-study_id")
-        return render(request, "elicitation/studies.html", {"memberships": memberships})
+        context = {
+            "memberships": memberships.filter(study__archived_at=None),
+            "archived": memberships.exclude(study__archived_at=None),
+        }
+        return render(request, "elicitation/studies.html", context)
     if study_ids := studies_signed_in_to(request):
         return redirect("tasks", study_ids[-1])
     return redirect("sign_in")
@@ -64,4 +69,20 @@ def study_page(request: TeamRequest, study: Study) -> HttpResponse:
     pending = ((part, s.step) for part, s, _rounds in needed if s.step and not s.done)
     next_part, next_step = next(pending, (None, None))
     context = {"sections": sections, "next_part": next_part, "next_step": next_step, "start": start}
-    return render(request, "elicitation/study.html", context | {"expires": is_near(study)})
+    retention = {"expires": is_near(study), "erased_at": erased_at(study)}
+    return render(request, "elicitation/study.html", context | retention)
+
+
+@team_view(Can.OWN)
+def remove_study(request: TeamRequest, study: Study) -> HttpResponse:
+    action = request.POST.get("action")
+    if action in ("archive", "bring_back"):
+        removing.set_archived(study=study, is_archived=action == "archive", by=request.user)
+        return redirect(study)
+    form = DeleteForm(posted(request), study)
+    if form.is_valid():
+        removing.delete_study(study=study)
+        messages.success(request, _("Deleted “%(title)s”.") % {"title": study.title})
+        return redirect("home")
+    context = {"form": form, "people": named_people(study).count(), "rounds": study.rounds.count()}
+    return render(request, "elicitation/remove_study.html", context)

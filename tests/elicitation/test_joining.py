@@ -24,6 +24,34 @@ def test_people_are_read_as_typed_or_pasted():
     ]
 
 
+@pytest.mark.parametrize(
+    ("line", "name", "profession"),
+    [
+        ("Dr A B (GP)", "Dr A B (GP)", ""),
+        ("Dr A B (GP, Leeds) (a@example.org)", "Dr A B (GP, Leeds)", ""),
+        ("Dr A B (GP) <a@example.org>;", "Dr A B (GP)", ""),
+        ("van B, A <a@example.org>", "van B, A", ""),
+        ('A "Al" B a@example.org', 'A "Al" B', ""),
+        ("Dr A B\ta@example.org\tGP", "Dr A B", "GP"),
+        ("Dr A B\tGP\ta@example.org", "Dr A B", "GP"),
+        ("a@example.org\tDr A B\tGP", "Dr A B", "GP"),
+        ("Ann\tBee\tNurse, senior\ta@example.org", "Ann Bee", "Nurse, senior"),
+        ("Ann, a@example.org, GP", "Ann", "GP"),
+        ('"B, A",a@example.org,"GP"', "B, A", "GP"),
+        ("Bee, Ann", "Bee, Ann", ""),
+        ("Dr A B, GP", "Dr A B", "GP"),
+    ],
+)
+def test_a_name_stays_whole_and_apart_from_a_profession(study, team_client, line, name, profession):
+    team_client.post(reverse("panel", args=[study.pk]), {"people": line, "role": "panellist"})
+    email = "a@example.org" if "@" in line else ""
+    assert study.panellists.values_list("name", "profession", "email").get() == (
+        name,
+        profession,
+        email,
+    )
+
+
 def test_every_bad_line_is_named():
     with pytest.raises(InputError) as error:
         read_invitees("a@example.org\nb@example\nc@example.org, d@example.org")

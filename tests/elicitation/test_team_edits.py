@@ -3,9 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from elicitation.models import StatementList
+from elicitation.models import Panellist, StatementList
 from elicitation.statements.actions import save_list
-from tests.cast import with_token
+from tests.cast import finalised, with_token
 from tests.elicitation.test_races import race
 from tests.forms import OpenForm
 
@@ -82,3 +82,35 @@ def test_renaming_a_list_keeps_a_statement_added_meanwhile(study, researcher, te
     rows.refresh_from_db()
     assert (rows.title, rows.is_asked) == ("B", False)
     assert rows.statements.exclude(position=None).count() == 3
+
+
+def test_saving_one_redaction_does_not_undo_another(study, round_, panel, team_client):
+    for number, person in enumerate(panel):
+        person.send(round_, person.revision("a", 1, comment=f"On ward {number}"))
+        person.answer(round_, {"b": 6})
+    ids = {text: str(pk) for text, pk in finalised(round_).comments.values_list("text", "pk")}
+    first, second = twice(team_client, ids["On ward 0"], "comments", study.pk, round_.pk)
+    first.send(**{ids["On ward 0"]: ""})
+    second.send(**{ids["On ward 1"]: "On a ward"})
+    assert sorted(round_.comments.values_list("text", flat=True)) == ["", "On a ward", "On ward 2"]
+
+
+def test_an_old_page_leaves_a_new_deadline_alone(study, round_, team_client):
+    first, second = twice(team_client, "deadline", "round", study.pk, round_.pk)
+    first.send(move="deadline", deadline="2099-01-31")
+    second.send(move="deadline")
+    round_.refresh_from_db()
+    assert str(round_.deadline.date()) == "2099-01-31"
+
+
+def test_reminding_is_offered_only_where_mail_can_reach_someone(round_, team_client, settings):
+    def is_offered():
+        return "Remind now" in team_client.get(round_.get_absolute_url()).text
+
+    person = Panellist.objects.filter(pk=Panellist.objects.first().pk)
+    person.update(email="a@example.org")
+    assert not is_offered()
+    settings.EMAIL_HOST, settings.SITE_URL = "mail.example.org", "http://testserver"
+    assert is_offered()
+    person.update(email="")
+    assert not is_offered()

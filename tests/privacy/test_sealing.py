@@ -63,6 +63,11 @@ def whole_database():
     return str([list(model._base_manager.values()) for model in apps.get_models()]).lower()
 
 
+def date_passes_after_its_warning():
+    yesterday = timezone.localdate() - timedelta(days=1)
+    Study.objects.update(keep_until=yesterday, warned_on=yesterday)
+
+
 def as_stored(model, column):
     """In the order in which the rows lie in the table."""
     order = "ctid" if connection.vendor == "postgresql" else "rowid"
@@ -173,7 +178,7 @@ def test_the_retention_date_is_shown_and_then_kept(study, round_, panel, researc
 
 def test_the_retention_date_waits_for_a_job_unless_it_is_stuck(study, panel):
     enqueue(study, "prepare_report", study_id=study.pk)
-    Study.objects.update(keep_until=timezone.localdate() - timedelta(days=1))
+    date_passes_after_its_warning()
     tick()
     assert "zyxquor" in whole_database()
     Job.objects.update(created_at=timezone.now() - timedelta(hours=7))
@@ -185,7 +190,7 @@ def test_the_retention_date_ends_a_workshop_in_mid_vote(study):
     room = Room(study).open()
     room.vote(AGE, [3, 3, 3, 3, 2])
     room.vote(NIGHT, [1, 1, 1, 1, 1], closes=False)
-    Study.objects.update(keep_until=timezone.localdate() - timedelta(days=1))
+    date_passes_after_its_warning()
     tick()
     page = room.team.get(room.url("round")).text
     assert "Make it final" in page and "Reopen" not in page and "Attendance" not in page

@@ -3,12 +3,15 @@
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from elicitation.config.data import DATA_DIR
 from elicitation.errors import InputError
+from elicitation.models import Study
 
 SPOOL = DATA_DIR / "spool"
 KEPT_SECONDS = 2 * 3600
@@ -39,3 +42,13 @@ def clear_abandoned() -> None:
         with suppress(FileNotFoundError):  # Its job may end meanwhile.
             if path.stat().st_mtime < time.time() - KEPT_SECONDS:
                 path.unlink()
+
+
+def clear_deleted_study(instance: Study, **signal: Any) -> None:
+    pattern = f"{instance.pk}-*"
+
+    def clear() -> None:
+        for path in SPOOL.glob(pattern):
+            path.unlink(missing_ok=True)
+
+    transaction.on_commit(clear)

@@ -1,0 +1,86 @@
+"""A form that is sent twice acts once, and both requests get the same reply.
+
+Each drawing of a page has its own masked CSRF token. So the same token, cookies and fields mean a
+double click, a reload or a retry, and no template needs to do anything.
+"""
+
+import base64
+import hashlib
+import pickle
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from cryptography.fernet import Fernet
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from elicitation.models import SentForm
+
+REMEMBERED = timedelta(minutes=10)
+LONGEST_WAIT_SECONDS = 30
+
+
+class RepeatedFormMiddleware:
+    """It goes before the session's middleware, so that the reply's cookies are repeated too."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not _is_a_pages_form(request):
+            return self._get_response(request)
+        secret = _fingerprint(request)
+        # A reply may hold names and sign-in links, so its key is never stored.
+        key, cipher = hashlib.sha256(secret).hexdigest(), Fernet(base64.urlsafe_b64encode(secret))
+        give_up = time.monotonic() + LONGEST_WAIT_SECONDS
+        while True:
+            sent, is_first = SentForm.objects.get_or_create(key=key)
+            if is_first:
+                return self._handle(request, key, cipher)
+            if sent.reply:
+                return pickle.loads(cipher.decrypt(sent.reply))
+            if time.monotonic() > give_up:
+                return HttpResponse(render_to_string("elicitation/already_sent.html"), status=409)
+            time.sleep(0.1)
+
+    def _handle(self, request: HttpRequest, key: str, cipher: Fernet) -> HttpResponseBase:
+        response, sent = self._get_response(request), SentForm.objects.filter(key=key)
+        if response.streaming or response.status_code >= 400:
+            sent.delete()  # A download or a failure can be asked for again.
+        else:
+            sent.update(reply=cipher.encrypt(pickle.dumps(response)).decode())
+        return response
+
+
+def forget_sent_forms() -> None:
+    SentForm.objects.filter(at__lt=timezone.now() - REMEMBERED).delete()
+
+
+def _is_a_pages_form(request: HttpRequest) -> bool:
+    """A script does not ask for HTML, and may rightly send the same thing again from one page."""
+    return (
+        request.method == "POST"
+        and "text/html" in request.headers.get("Accept", "")
+        and settings.CSRF_COOKIE_NAME in request.COOKIES
+        and "csrfmiddlewaretoken" in request.POST
+    )
+
+
+def _fingerprint(request: HttpRequest) -> bytes:
+    files = []
+    for field, uploads in request.FILES.lists():
+        for upload in uploads:
+            content = hashlib.sha256()
+            for chunk in upload.chunks():
+                content.update(chunk)
+            upload.seek(0)
+            files.append((field, upload.name, content.digest()))
+    names = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
+    cookies = [request.COOKIES.get(name) for name in names]
+    sent = (request.get_full_path(), cookies, list(request.POST.lists()), files)
+    return salted_hmac(__name__, ascii(sent), algorithm="sha256").digest()

@@ -1,0 +1,40 @@
+"""Putting a study away, or deleting it with everything that it holds."""
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from elicitation.audit import record
+from elicitation.errors import InputError
+from elicitation.models import Study, User
+from elicitation.models.round import State
+from elicitation.privacy.traces import clear_traces_on_commit
+
+# The database lets a study's history be deleted only while it holds this entry.
+LAST_ENTRY = "Deleted the study"
+
+
+@transaction.atomic
+def set_archived(*, study: Study, is_archived: bool, by: User) -> None:
+    study.lock()
+    if is_archived == bool(study.archived_at):
+        return
+    if is_archived and study.rounds.filter(state=State.OPEN).exists():
+        raise InputError(_("A round is open. Close it before you archive the study."))
+    study.archived_at = timezone.now() if is_archived else None
+    study.save(update_fields=["archived_at"])
+    record(study, by, "Archived the study" if is_archived else "Brought the study back")
+
+
+@transaction.atomic
+def delete_study(*, study: Study) -> None:
+    """An app that keeps a study's files removes them on `post_delete`."""
+    study.lock()
+    # Locked as saving an answer locks them, so that none slips in behind.
+    list(study.rounds.select_for_update(no_key=True).values_list("pk"))
+    record(study, None, LAST_ENTRY)
+    study.audit.exclude(text=LAST_ENTRY).delete()
+    study.panellists.all().delete()  # They protect their pseudonyms.
+    study.pseudonyms.all().delete()  # This takes the answers without loading them.
+    Study.objects.filter(pk=study.pk).delete()
+    clear_traces_on_commit()
