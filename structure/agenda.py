@@ -1,5 +1,7 @@
 """What a workshop on the links discusses, and what its votes mean."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
 from elicitation.maths.settings import MethodSettings
@@ -11,6 +13,8 @@ from structure.maths.stakes import chance_of_change
 from structure.proposal import Proposal
 from structure.tables import LinkRow
 from variables.maths.definitions import Category
+
+OUTWEIGHED = "outweighed"
 
 
 def topics_of(proposal: Proposal, settings: MethodSettings, voters: int) -> list[Topic]:
@@ -59,15 +63,21 @@ def verdict_on(
     counts: Counts, before: Counts | None, settings: MethodSettings, panel_size: int
 ) -> Verdict:
     cell = judged(Link("", ""), counts, settings, panel_size)
-    if not cell.n:
-        return Verdict(False, _("No votes"), ())
-    agreed, numbers = cell.status is CellStatus.FIXED, LinkRow("", cell).numbers
-    figures = ((_("Median"), numbers["median"]), (_("IPR"), numbers["ipr"]))
+    numbers = LinkRow("", cell).numbers
+    figures = ((_("Median"), numbers["median"]), (_("IPR"), numbers["ipr"])) if numbers else ()
+    code = f"{cell.status} {'kept' if cell.kept else 'out'}"
     if before and not replaces(cell, judged(Link("", ""), before, settings, panel_size)):
-        decision = _("Under half as many voted, so the earlier figures stand")
-        return Verdict(False, decision, figures, outweighed=True)
-    if agreed:
-        decision = _("Link kept") if cell.kept else _("Link left out")
-    else:
-        decision = _("Still open, and kept for now") if cell.kept else _("Still open, and left out")
-    return Verdict(agreed, decision, figures)
+        code = OUTWEIGHED
+    return replace(verdict_coded(code), figures=figures)
+
+
+def verdict_coded(code: str) -> Verdict:
+    decisions = {
+        "fixed kept": _("Link kept"),
+        "fixed out": _("Link left out"),
+        "open kept": _("Still open, and kept for now"),
+        "open out": _("Still open, and left out"),
+        OUTWEIGHED: _("Under half as many voted, so the earlier figures stand"),
+    }
+    agreed = code.startswith(CellStatus.FIXED)
+    return Verdict(code, agreed, decisions[code], outweighed=code == OUTWEIGHED)

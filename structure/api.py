@@ -52,7 +52,10 @@ def confirm_structure(request: Request, study: Study, set_aside: bool) -> None:
 
 
 def _shown(figures: CellConsensus | None) -> dict[str, Any] | None:
-    return {name: getattr(figures, name) for name in SHOWN} if figures else None
+    if figures is None:
+        return None
+    names = ("status", "kept") if figures.hidden else SHOWN
+    return dict.fromkeys(SHOWN) | {name: getattr(figures, name) for name in names}
 
 
 def _results(round_: Round) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from structure.snapshots import figures_in
 @dataclass(frozen=True)
 class CellFeedback:
     effect: str
-    counts: tuple[int, ...]  # How many gave 0, 1, 2 and 3. Empty where too few gave a score.
+    counts: tuple[int, ...]  # How many gave 0, 1, 2 and 3. Empty if they could point at someone.
     agreed: bool
     own_score: int | None
     hidden: bool  # They answered through a sign-in link that this browser has not used.
@@ -45,7 +45,7 @@ def feedback_for(sheet: Sheet) -> list[RowFeedback]:
 def _cell(sheet: Sheet, cell: Cell, figures: CellConsensus | None) -> CellFeedback:
     return CellFeedback(
         effect=cell.effect.name,
-        counts=figures.counts if figures else (),
+        counts=figures.counts if figures and figures.n else (),
         agreed=figures is not None and figures.status is CellStatus.FIXED,
         own_score=sheet.value(cell.key),
         hidden=cell.key in sheet.hidden,

@@ -1,13 +1,16 @@
-"""A workshop under way, as it bears on the structure. Only revealed votes are read."""
+"""A workshop under way, as it bears on the structure. Only closed votes are read."""
 
+from collections import Counter
 from dataclasses import replace
 
 from elicitation.models import Round, Study, Workshop
 from elicitation.models.round import State
+from elicitation.rounds.responses import counted
 from elicitation.workshop.votes import decided
 from structure.cells import STAGE
-from structure.maths.consensus import judged, replaces
+from structure.maths.consensus import SCORES, judged, replaces
 from structure.maths.graph import Link
+from structure.maths.selection import without_hidden_figures
 from structure.proposal import Proposal
 
 
@@ -21,13 +24,16 @@ def with_votes(proposal: Proposal, room: Round | None) -> Proposal:
     if room is None:
         return proposal
     cells, settings, outweighed = dict(proposal.cells), room.method, []
-    for key, counts in decided(room).items():
+    cast = Counter((response.key, response.value) for response in counted(room))
+    for key, vote in decided(room).items():
         if (link := proposal.link_keyed(key)) and link in cells:
+            counts = vote.counts or [cast[key, score] for score in SCORES]
             later = judged(link, counts, settings, room.panel_size)
             if replaces(later, cells[link]):
-                cells[link] = later
+                cells[link] = replace(later, hidden=bool(vote.code))
             else:
                 outweighed.append(link)
+    cells = without_hidden_figures(cells)
     return replace(proposal, cells=cells, settings=settings, outweighed=tuple(outweighed))
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
+from elicitation.workshop.votes import hidden_verdicts
 from structure.cells import STAGE, cell_key, link_of
 from structure.maths.consensus import (
     CellConsensus,
@@ -18,24 +19,34 @@ from structure.maths.consensus import (
     figures_of,
     summarise_cells,
 )
+from structure.maths.selection import without_hidden_figures
 
 
 def take_snapshot(round_: Round) -> dict[str, Any]:
     rounds = round_.study.rounds.filter(stage=STAGE, state__in=FINISHED, number__lte=round_.number)
-    cells = summarise_cells(ratings_in(each) for each in rounds)
+    cells = summarise_cells(_with_true_scores(each) for each in rounds)
+    names = {heading["key"]: heading["name"] for heading in round_.context["variables"]}
+    # A hidden cell takes its place among the links between this round's variables.
+    in_grids = {link: cell for link, cell in cells.items() if names.keys() >= set(link)}
+    cells = without_hidden_figures(cells) | without_hidden_figures(in_grids, names.__getitem__)
     return {
-        "cells": {
-            cell_key(*link): {"counts": cell.counts, "status": cell.status, "kept": cell.kept}
-            for link, cell in cells.items()
-            if cell.n
-        }
+        "cells": {cell_key(*link): _stored(c) for link, c in cells.items() if c.n or c.hidden},
+        "version": 2,
     }
 
 
+def _stored(cell: CellConsensus) -> dict[str, Any]:
+    figures = {"place": cell.place} if cell.hidden else {"counts": cell.counts}
+    return {**figures, "status": cell.status, "kept": cell.kept}
+
+
+def _with_true_scores(round_: Round) -> RatingRound:
+    """Only an imported round lacks the scores behind its verdicts."""
+    rated = ratings_in(round_)
+    return rated if rated.relabelled else replace(rated, verdicts=())
+
+
 def ratings_in(round_: Round) -> RatingRound:
-    """A cell that too few people scored is left out, since its figures could point at them."""
-    responses = [response for response in counted(round_) if response.is_settled]
-    turnout = Counter(response.key for response in responses if response.is_answered)
     ratings = [
         Rating(
             str(response.person),
@@ -44,25 +55,52 @@ def ratings_in(round_: Round) -> RatingRound:
             round_.number,
             outside_expertise=not response.is_answered,
         )
-        for response in responses
-        if turnout[response.key] >= round_.smallest_group
+        for response in counted(round_)
+        if response.is_settled
     ]
-    fewest_carried = round_.smallest_group if round_.is_workshop else 0
-    relabelled = "relabelled" in round_.context
-    return RatingRound(ratings, round_.method, round_.panel_size, fewest_carried, relabelled)
+    rated = RatingRound(
+        ratings,
+        round_.method,
+        round_.panel_size,
+        relabelled="relabelled" in round_.context,
+        smallest_group=round_.smallest_group,
+        is_workshop=round_.is_workshop,
+        hidden=set(map(link_of, hidden_verdicts(round_))),
+        verdicts=verdicts_in(round_),
+    )
+    return (
+        _as_first_counted(rated) if round_.snapshot and "version" not in round_.snapshot else rated
+    )
+
+
+def _as_first_counted(rated: RatingRound) -> RatingRound:
+    """A round made final by version 0.1 keeps its results, which left small groups out."""
+    turnout = Counter(rating.link for rating in rated.ratings if rating.score is not None)
+    return replace(
+        rated,
+        ratings=[r for r in rated.ratings if turnout[r.link] >= rated.smallest_group],
+        fewest_carried=rated.smallest_group if rated.is_workshop else 0,
+    )
 
 
 def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
-    """By cell key. A cell with no figures is absent."""
+    """By cell key. A cell with neither figures nor a verdict is absent."""
     stored = round_.snapshot["cells"] if round_ and round_.snapshot else {}
-    return {
-        key: replace(
-            figures_of(link_of(key), cell["counts"]),
-            status=CellStatus(cell["status"]),
-            kept=cell["kept"],
-        )
-        for key, cell in stored.items()
-    }
+    return {key: _cell(key, cell) for key, cell in stored.items()}
+
+
+def verdicts_in(round_: Round) -> list[CellConsensus]:
+    """The cells whose figures are hidden."""
+    stored = round_.snapshot["cells"] if round_.snapshot else {}
+    return [_cell(key, cell) for key, cell in stored.items() if "counts" not in cell]
+
+
+def _cell(key: str, stored: dict[str, Any]) -> CellConsensus:
+    if "counts" in stored:
+        cell = figures_of(link_of(key), stored["counts"])
+    else:
+        cell = CellConsensus(link_of(key), hidden=True, place=stored["place"])
+    return replace(cell, status=CellStatus(stored["status"]), kept=stored["kept"])
 
 
 def summarised_rounds(study: Study) -> QuerySet[Round]:

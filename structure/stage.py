@@ -16,7 +16,7 @@ from elicitation.registry import Status
 from elicitation.rounds.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.workshop.stage import Counts, Topic, Verdict
-from structure.agenda import topics_of, verdict_on
+from structure.agenda import topics_of, verdict_coded, verdict_on
 from structure.cells import STAGE, headings_of
 from structure.handover import chosen_structure
 from structure.maths.consensus import SCORES
@@ -54,7 +54,7 @@ class StructureStage(StageOnVariables):
             raise InputError(
                 _("There is no grid to score: that needs a judgement factor and another list.")
             )
-        scored = {proposal.key_of(link) for link, cell in proposal.cells.items() if cell.n}
+        scored = {proposal.key_of(link) for link, c in proposal.cells.items() if c.n or c.hidden}
         items = [
             Item(key=cell.key, label=cell.label, payload={"again": cell.key in scored})
             for cell in proposal.open_cells
@@ -99,10 +99,18 @@ class StructureStage(StageOnVariables):
         panel_size = round_.panel_size or self.panel_size(round_)
         return verdict_on(counts, before, round_.method, panel_size)
 
+    def verdict_coded(self, code: str) -> Verdict:
+        return verdict_coded(code)
+
     def spreads(self, round_: Round) -> dict[str, Spread]:
         return {
             key: Spread(
-                _("%(count)s gave a score.") % {"count": cell.n},
+                ngettext(
+                    "%(median)g was the only score.",
+                    "%(median)g was the middle of %(count)s scores.",
+                    cell.n,
+                )
+                % {"median": cell.median, "count": cell.n},
                 tuple((_("Score %(n)s") % {"n": n}, cell.counts[n]) for n in SCORES),
             )
             for key, cell in figures_in(round_).items()

@@ -32,7 +32,7 @@ class LinkRow:
     @cached_property
     def numbers(self) -> dict[str, str]:
         """To two decimal places at most."""
-        if self.figures is None:
+        if self.figures is None or not self.figures.n:
             return {}
         names = ("median", "ipr", "score")
         return {name: f"{float(round(getattr(self.figures, name), 2)):g}" for name in names}
@@ -62,7 +62,7 @@ def link_row(proposal: Proposal, link: Link) -> LinkRow:
     ids = [proposal.chosen.rows[name].pk for name in link]
     url = reverse("structure:decide", args=[proposal.chosen.outcome.study_id, *ids])
     cell = proposal.cells.get(link)
-    figures = cell if cell and cell.n else None
+    figures = cell if cell and (cell.n or cell.hidden) else None
     return LinkRow(
         " → ".join(link),
         figures,

@@ -48,7 +48,7 @@ def links(request: TeamRequest, study: Study) -> HttpResponse:
     selection = proposal.selection
     scored_open = {Link(c.cause.name, c.effect.name) for c in proposal.open_cells}
     if proposal.never_asked:
-        scored_open = {link for link in scored_open if proposal.cells[link].n}
+        scored_open &= {link for link, cell in proposal.cells.items() if cell.n or cell.hidden}
     undecided = scored_open - proposal.overrides.keys() - set(selection.cut)
     context = {
         "proposal": proposal,

@@ -14,11 +14,11 @@ from elicitation.transfer.registry import Record, Store, register
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from structure.adopting import adopt_structure, typed_ratings, typed_structure
 from structure.cells import STAGE, cell_key, link_of
-from structure.files.ratings import COLUMNS
+from structure.files.ratings import COLUMNS, VERDICTS
 from structure.handover import chosen_structure
 from structure.maths.consensus import scores_by_round
 from structure.maths.graph import Link
-from structure.snapshots import ratings_in
+from structure.snapshots import ratings_in, verdicts_in
 from variables.adopting import adopt_variables
 from variables.models import Variable
 from variables.tables import names_by_key, variables_text
@@ -52,7 +52,7 @@ class StructureTransfer(OnVariables):
         *_earlier, (_round, by_link) = scores_by_round(
             map(ratings_in, rounds if carries else [round_])
         )
-        scores = {cell_key(*link): sorted(given) for link, given in by_link.items()}
+        scores = {cell_key(*link): sorted(s.given) for link, s in by_link.items() if not s.hidden}
         if not carries:
             for person in people:
                 person.said = {
@@ -71,6 +71,7 @@ class StructureTransfer(OnVariables):
     def tables(self, study: Study) -> dict[str, str]:
         names, files = names_by_key(study), {}
         rows: list[list[Any]] = []
+        verdicts: list[list[Any]] = []
         for round_ in final_rounds(study, STAGE):
             people = (
                 [
@@ -81,7 +82,14 @@ class StructureTransfer(OnVariables):
                 for person in settled_people(round_)
             )
             rows += labelled(round_.number, people)
-        if rows:
+            verdicts += sorted(
+                [round_.number, *map(names.get, c.link), c.status.value, c.kept, c.place]
+                for c in verdicts_in(round_)
+                if names.keys() >= set(c.link)
+            )
+        if verdicts:
+            files["link_verdicts.csv"] = csv_text(VERDICTS, verdicts)
+        if rows or verdicts:
             files["ratings.csv"] = csv_text(["round", *COLUMNS], rows)
         if chosen := chosen_structure(study):
             files["variables.csv"] = variables_text(chosen.structure.variables)

@@ -18,7 +18,7 @@ from variables.files.definitions import StartingVariable, read_starting_variable
 from variables.files.names import listed_variables
 from variables.files.rankings import read_rankings
 from variables.maths.definitions import Category, Definition
-from variables.maths.lists import Placement
+from variables.maths.lists import Abstention, Placement
 from variables.results import STAGE, results_of
 from variables.wording import LISTS
 
@@ -51,12 +51,15 @@ def typed_variables(folder: StudyFolder) -> Store | None:
     return store
 
 
-def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement]]) -> None:
+def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstention]]) -> None:
     rows, typed = {row.name: row for row in study.variables.order_by("pk")}, Typed()
     for placements in rounds:
         said: dict[str, dict[str, Any]] = defaultdict(dict)
-        for placed in sorted(placements, key=lambda placed: placed.position):
+        for placed in sorted(placements, key=lambda placed: getattr(placed, "position", 0)):
             own, key = said[placed.panellist], rows[placed.variable].key
+            if isinstance(placed, Abstention):
+                own[key] = None
+                continue
             own[key] = placed.category.value
             own.setdefault(order_key(placed.category), []).append(key)
         # A table has no row for leaving out, so only what somebody placed is known to be asked.

@@ -1,12 +1,15 @@
 """What a workshop on the variables discusses, and what its votes mean."""
 
+from dataclasses import replace
+
 from django.utils.translation import gettext as _
 
+from elicitation.maths.percentiles import exact
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
 from elicitation.workshop.stage import Choice, Counts, Topic, Verdict
 from variables.answers import LEAVE_OUT
-from variables.maths.consensus import Status, verdict
+from variables.maths.consensus import VERDICTS, Status, verdict
 from variables.maths.stakes import chance_of_agreeing
 from variables.results import Figures, Result, results_of
 from variables.wording import LISTS
@@ -37,9 +40,9 @@ def _topic(result: Result, voters: int, percent: float) -> Topic:
 
 def _prompt(figures: Figures) -> str:
     chosen = sorted(figures.spread, key=lambda pair: -pair[1])
-    if not chosen:
+    if not (chosen or figures.hidden):
         return _("This is new to the panel. How would it change what you think or do?")
-    if len(chosen) == 1 or figures.unplaced > chosen[1][1]:
+    if len(chosen) <= 1 or figures.unplaced > chosen[1][1]:
         return _("For which patients would this change what you think or do?")
     first, second = (str(words.one).lower() for words, _count in chosen[:2])
     question = _("When is this a %(first)s, and when is it a %(second)s?")
@@ -48,15 +51,19 @@ def _prompt(figures: Figures) -> str:
 
 def verdict_on(counts: Counts, settings: MethodSettings, panel_size: int) -> Verdict:
     placed, voters = counts[: len(LISTS)], sum(counts)
-    if not voters:
-        return Verdict(False, _("No votes"), ())
     category, status = verdict(placed, voters, settings, panel_size)
-    name = str(LISTS[category].one)
-    decisions = {
-        Status.AGREED: _("Agreed: %(list)s") % {"list": name.lower()},
-        Status.CONTESTED: _("Still contested, so it does not go forward"),
-        Status.DROPPED: _("Dropped"),
-    }
-    shares = [(name, max(placed)), (_("Leave out"), counts[-1])]
+    shares = [(str(LISTS[category].one), max(placed)), (_("Leave out"), counts[-1])]
     figures = tuple((label, f"{count / voters:.0%}") for label, count in shares if count)
-    return Verdict(status is not Status.CONTESTED, decisions[status], figures)
+    found = verdict_coded(status.value if status is Status.DROPPED else f"{status} {category}")
+    # A bare majority drops a variable, but that is not agreement.
+    agreed = found.agreed or 100 * counts[-1] > exact(settings.agreement_percent) * voters
+    return replace(found, agreed=agreed, figures=figures)
+
+
+def verdict_coded(code: str) -> Verdict:
+    category, status = VERDICTS[code]
+    if category is None:
+        return Verdict(code, False, _("Dropped"))
+    if status is Status.CONTESTED:
+        return Verdict(code, False, _("Still contested, so it does not go forward"))
+    return Verdict(code, True, _("Agreed: %(list)s") % {"list": str(LISTS[category].one).lower()})

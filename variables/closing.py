@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 
 from elicitation.models import Item, Round
-from elicitation.workshop.stage import Counts
+from elicitation.workshop.stage import Verdict
 from variables.answers import is_order
-from variables.maths.consensus import Status, verdict
-from variables.wording import LISTS
+from variables.maths.consensus import VERDICTS, Status
 
 
-def prepare_ranking(round_: Round, decided: Mapping[str, Counts], panel_size: int) -> None:
+def prepare_ranking(round_: Round, verdicts: Mapping[str, Verdict]) -> None:
     """Fix what the room agreed in its list, and set aside the rest of the agenda."""
     topics = [
         item
@@ -18,8 +17,8 @@ def prepare_ranking(round_: Round, decided: Mapping[str, Counts], panel_size: in
     ]
     for item in topics:
         fixed = None
-        if counts := decided.get(item.key):
-            category, status = verdict(counts[: len(LISTS)], sum(counts), round_.method, panel_size)
-            fixed = category.value if status is Status.AGREED else None
+        if verdict := verdicts.get(item.key):
+            category, status = VERDICTS[verdict.code]
+            fixed = category if status is Status.AGREED else None
         item.payload |= {"fixed": fixed, "set_aside": not fixed}
     Item.objects.bulk_update(topics, ["payload"])

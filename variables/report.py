@@ -138,6 +138,7 @@ def _each_left_out(round_: Round, tally: RankingRound) -> dict[UUID, RankingRoun
         person: replace(
             tally,
             placements=[p for p in tally.placements if p.panellist != str(person)],
+            abstentions=[a for a in tally.abstentions if a.panellist != str(person)],
             submitted=(tally.submitted or 1) - 1,
             votes=tally.votes
             and {

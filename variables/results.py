@@ -1,6 +1,6 @@
 """Where each variable stands, after the final rounds and the team's tidying."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from elicitation.maths.names import name_key
@@ -16,7 +16,7 @@ from variables.maths.consensus import (
     summarise_variables,
 )
 from variables.maths.definitions import Category
-from variables.maths.lists import merged_into
+from variables.maths.lists import abstainers, merged_into
 from variables.maths.selection import select_variables
 from variables.models import Variable
 from variables.tally import ranking_round
@@ -37,6 +37,7 @@ class Figures:
     median: Fraction | None = None
     ipr: Fraction | None = None
     score: Fraction | None = None
+    hidden: bool = False  # The panel was asked, but its counts could point at someone.
 
     @property
     def spread(self) -> list[tuple[Wording, int]]:
@@ -86,13 +87,7 @@ def results_of(study: Study, up_to: Round | None = None) -> list[Result]:
         rounds[-1].method if rounds else study.method,
         serious={key for key, row in listed.items() if row.serious},
     )
-    last_asked = {
-        merged_into(key, tidying.merges): sum(tally.votes[key])
-        if tally.votes
-        else tally.submitted or 0
-        for tally in tallies
-        for key in tally.asked
-    }
+    last_asked = {key: n for tally in tallies for key, n in _judges(tally, tidying).items()}
     smallest = max((round_.smallest_group for round_ in rounds), default=1)
     overrides, results = current_overrides(study, STAGE), []
     for key, row in listed.items():
@@ -101,10 +96,23 @@ def results_of(study: Study, up_to: Round | None = None) -> list[Result]:
             figures = _figures(found, smallest) if key in last_asked else Figures()
         else:
             status = Status.DROPPED if key in last_asked else None
-            figures = Figures(people=last_asked.get(key, 0))
+            people = last_asked.get(key, 0)
+            if status and people == 0:
+                status = Status.CONTESTED  # Everyone abstained, which is no vote against it.
+            shown = people is not None and people >= smallest
+            figures = Figures(people=people or 0) if shown else Figures(hidden=bool(status))
         computed = selection.get(key)
         results.append(Result(row, status, figures, computed, overrides.get(key)))
     return sorted(results, key=lambda r: (-(r.figures.score or 0), name_key(r.variable.name)))
+
+
+def _judges(tally: RankingRound, tidying: Tidying) -> dict[str, int | None]:
+    """How many judged each variable that the round asked about. None where that is hidden."""
+    merged = {key: merged_into(key, tidying.merges) for key in tally.asked}
+    if (votes := tally.votes) is not None:
+        return {into: sum(votes[key]) if key in votes else None for key, into in merged.items()}
+    abstained = abstainers(tally.abstentions, tally.placements, tidying.merges)
+    return {into: tally.people - abstained[into] for into in merged.values()}
 
 
 def tidying_of(rows: dict[int, Variable], tallies: list[RankingRound]) -> Tidying:
@@ -118,7 +126,12 @@ def tidying_of(rows: dict[int, Variable], tallies: list[RankingRound]) -> Tidyin
 
 
 def _figures(found: VariableConsensus, smallest_group: int) -> Figures:
-    """Everyone's answer is in a share, but a rank comes only from those who chose that list."""
-    chose = found.counts[list(Category).index(found.category)]
-    ranks = (found.median, found.ipr, found.score) if found.ranked_by >= smallest_group else ()
-    return Figures(found.category, found.counts, int(chose / found.share), found.share, *ranks)
+    """A share rests on all who could judge, but a rank only on those who chose that list."""
+    shown = Figures(found.category, hidden=True)
+    if found.share:
+        people = int(found.counts[list(Category).index(found.category)] / found.share)
+        if people >= smallest_group:
+            shown = Figures(found.category, found.counts, people, found.share)
+    if found.ranked_by < smallest_group:
+        return shown
+    return replace(shown, median=found.median, ipr=found.ipr, score=found.score)

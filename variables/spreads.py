@@ -28,4 +28,11 @@ def _placements(figures: Figures) -> Spread:
     bars = [(str(words.one), count) for words, count in figures.spread]
     if figures.unplaced:
         bars.append((_("In no list"), figures.unplaced))
-    return Spread(_("%(count)s took part.") % {"count": figures.people}, tuple(bars))
+    most = max(count for _label, count in bars)
+    facts = {"count": most, "people": figures.people}
+    commonest = (
+        _("%(list)s (%(count)s of %(people)s)") % (facts | {"list": label})
+        for label, count in bars
+        if count == most
+    )
+    return Spread("; ".join(commonest), tuple(bars))

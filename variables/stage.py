@@ -13,10 +13,10 @@ from elicitation.rounds import responses
 from elicitation.rounds.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.workshop.ranking import Entry, RankedList
-from elicitation.workshop.stage import Counts, Topic, Verdict
+from elicitation.workshop.stage import Counts, Topic, Verdict, Vote
 from variables import answers
 from variables.actions.tidying import gather_suggestions
-from variables.agenda import topics_of, verdict_on
+from variables.agenda import topics_of, verdict_coded, verdict_on
 from variables.answers import is_order, is_suggestion, order_key, own_lists
 from variables.closing import prepare_ranking
 from variables.handover import chosen_variables
@@ -52,7 +52,7 @@ class VariablesStage(StageOnVariables):
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         """Merges change the figures, so `results_of` works those out from the final answers."""
-        return {"suggestions": gather_suggestions(round_)}
+        return {"suggestions": gather_suggestions(round_), "version": 2}
 
     def items_for(self, round_: Round, person: UUID) -> list[Item]:
         return answers.shuffled(filter(answers.is_in_play, round_.items.all()), person)
@@ -134,8 +134,11 @@ class VariablesStage(StageOnVariables):
     def judge(self, round_: Round, counts: Counts, before: Counts | None = None) -> Verdict:
         return verdict_on(counts, round_.method, round_.panel_size or self.panel_size(round_))
 
-    def prepare_closing(self, round_: Round, decided: Mapping[str, Counts]) -> None:
-        prepare_ranking(round_, decided, self.panel_size(round_))
+    def verdict_coded(self, code: str) -> Verdict:
+        return verdict_coded(code)
+
+    def prepare_closing(self, round_: Round, decided: Mapping[str, Vote]) -> None:
+        prepare_ranking(round_, {key: self.verdict_of(round_, v) for key, v in decided.items()})
 
     def closing_lists(self, round_: Round) -> list[RankedList]:
         items = [item for item in round_.items.all() if answers.is_in_play(item)]

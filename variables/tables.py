@@ -8,7 +8,7 @@ from elicitation.files.output import csv_text
 from elicitation.models import Study
 from elicitation.transfer.people import labelled
 from variables.files.definitions import OPTIONAL, REQUIRED
-from variables.files.rankings import COLUMNS
+from variables.files.rankings import COLUMNS, OUTSIDE
 from variables.files.rounds import ASKED, CANDIDATES, VOTES
 from variables.handover import chosen_variables
 from variables.maths.definitions import Category, Definition
@@ -68,15 +68,22 @@ def stage_tables(study: Study) -> dict[str, str]:
     rankings: list[list[Any]] = []
     asked: list[list[Any]] = []
     for number, tally in tallies.items():
-        people = defaultdict(list)
+        people: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         for placed in tally.placements:
             if placed.variable in names:
                 row = (names[placed.variable], placed.category.value, placed.position)
                 people[placed.panellist].append(row)
+        for each in tally.abstentions:
+            if each.variable in names:
+                people[each.panellist].append((names[each.variable], OUTSIDE, None))
         rankings += labelled(number, people.values())
         votes, blank = tally.votes or {}, [None] * len(VOTES)
-        asked += ([number, names[k], *votes.get(k, blank)] for k in names if k in tally.asked)
+        asked += (
+            [number, names[key], *votes.get(key, blank), tally.verdicts.get(key)]
+            for key in names
+            if key in tally.asked
+        )
     if tallies:
         files["rankings.csv"] = csv_text(["round", *COLUMNS], rankings)
-        files["asked.csv"] = csv_text(ASKED, asked)
+        files["asked.csv"] = csv_text([*ASKED, "verdict"], asked)
     return files

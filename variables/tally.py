@@ -1,6 +1,7 @@
 """From a final round's stored answers to what the maths takes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from uuid import UUID
 
@@ -17,7 +18,7 @@ from elicitation.workshop.votes import decided
 from variables.answers import is_order, is_suggestion, own_lists, shuffled
 from variables.maths.consensus import RankingRound
 from variables.maths.definitions import Category
-from variables.maths.lists import Placement
+from variables.maths.lists import Abstention, Placement
 
 
 def ranking_round(round_: Round) -> RankingRound:
@@ -25,14 +26,25 @@ def ranking_round(round_: Round) -> RankingRound:
     items = [item for item in round_.items.all() if not is_order(item.key)]
     if round_.is_workshop:
         return _workshop(round_, items)
-    suggested = (round_.snapshot or {})["suggestions"]
+    suggested, responses = (round_.snapshot or {})["suggestions"], counted(round_)
     placements = [
         placement
-        for person, theirs in groupby(counted(round_), key=lambda response: response.person)
+        for person, theirs in groupby(responses, key=lambda response: response.person)
         for placement in _placements(person, items, {r.key: r for r in theirs}, suggested)
     ]
     people, asked = len(counted_people(round_)), {item.key for item in items}
-    return RankingRound(placements, round_.method, round_.panel_size, people, asked)
+    abstentions = [
+        Abstention(str(response.person), response.key)
+        for response in responses
+        if response.key in asked and response.is_settled and not response.is_answered
+    ]
+    tally = RankingRound(placements, round_.method, round_.panel_size, people, asked)
+    return replace(tally, abstentions=abstentions) if allows_abstaining(round_) else tally
+
+
+def allows_abstaining(round_: Round) -> bool:
+    """A round made final by version 0.1 keeps its shares, which were of all who submitted."""
+    return "version" in (round_.snapshot or {})
 
 
 def _workshop(round_: Round, items: Sequence[Item]) -> RankingRound:
@@ -44,7 +56,10 @@ def _workshop(round_: Round, items: Sequence[Item]) -> RankingRound:
         for placement in _placements(person, items, {r.key: r for r in theirs}, {})
     ]
     votes, people = decided(round_), len(counted_people(round_))
-    return RankingRound(placements, round_.method, round_.panel_size, people, set(votes), votes)
+    counts = {key: vote.counts for key, vote in votes.items() if vote.counts}
+    verdicts = {key: vote.code for key, vote in votes.items() if vote.code}
+    settings, panel_size = round_.method, round_.panel_size
+    return RankingRound(placements, settings, panel_size, people, set(votes), counts, verdicts)
 
 
 def _placements(

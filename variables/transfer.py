@@ -76,14 +76,16 @@ class VariablesTransfer(OnVariables):
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """An unconfirmed order follows the pseudonym, and a suggestion's key names a device."""
         lists: dict[str, dict[str, list[str]]] = {str(person.pseudonym): {} for person in people}
-        for placed in ranking_round(round_).placements:
+        tally = ranking_round(round_)
+        for placed in tally.placements:
             lists[placed.panellist].setdefault(placed.category.value, []).append(placed.variable)
         suggested = (round_.snapshot or {})["suggestions"]
         fixed = {item.key for item in round_.items.all() if item.payload.get("fixed")}
+        telling = fixed | {each.variable for each in tally.abstentions}
         for person in people:
             if said := person.said.get(OWN_PAGE):
-                # "Outside my expertise" is private. It alters a list only for a fixed variable.
-                said = {key: v for key, v in said.items() if v is not None or key in fixed}
+                # "Outside my expertise" is private. It stays only where it alters a figure.
+                said = {key: v for key, v in said.items() if v is not None or key in telling}
                 person.said[OWN_PAGE] = _in_order(said, lists[str(person.pseudonym)], suggested)
         return people
 

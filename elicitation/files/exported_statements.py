@@ -8,9 +8,11 @@ from elicitation.files.folder import StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
 from elicitation.files.statements import LONG_FORM, read_survey
-from elicitation.maths.statements import HIGHEST_SCORE, Figures, Scale, figures_of
+from elicitation.maths.names import Names
+from elicitation.maths.statements import HIGHEST_SCORE, Figures, Finding, Scale, figures_of
 
 COLUMNS = (*LONG_FORM, "lowest", "highest")
+VERDICTS = ("round", "item", "verdict", "lowest", "highest")
 
 
 def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
@@ -27,7 +29,14 @@ def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
             figures[key] = figures_of(
                 scale, counts, tally[None], frozen.settings, frozen.panel_size
             )
+    if folder.has("statement_verdicts"):
+        figures.update(folder.table("statement_verdicts", required=VERDICTS).parse(_verdict))
     return figures
+
+
+def _verdict(row: Row) -> tuple[tuple[int, str], Figures]:
+    verdict = Finding(row.name_in("verdict", Names(Finding, "verdict")))
+    return (round_in(row), row.filled("item")), Figures(_scale(row), (), None, verdict)
 
 
 def _scale(row: Row) -> Scale:

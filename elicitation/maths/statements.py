@@ -61,8 +61,8 @@ class Rating:
 @dataclass(frozen=True)
 class Figures:
     scale: Scale
-    counts: tuple[int, ...]  # How many gave each score.
-    unsure: int
+    counts: tuple[int, ...]  # How many gave each score. Empty where only the verdict may be shown.
+    unsure: int | None
     verdict: Finding = Finding.UNCERTAIN
     median: Fraction | None = None
     p30: Fraction | None = None
@@ -75,8 +75,8 @@ class Figures:
     share_low_or_unsure: Fraction | None = None
 
     @property
-    def n(self) -> int:
-        return sum(self.counts)
+    def n(self) -> int | None:
+        return sum(self.counts) if self.counts else None
 
     @property
     def is_agreed(self) -> bool:
@@ -84,7 +84,7 @@ class Figures:
 
     @property
     def bars(self) -> list[tuple[int, int]]:
-        return list(zip(self.scale.scores, self.counts, strict=True))
+        return list(zip(self.scale.scores, self.counts, strict=False))
 
 
 COLUMNS = (

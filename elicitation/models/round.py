@@ -71,6 +71,11 @@ class Round(models.Model):
         return max(1, min(SMALLEST_GROUP, self.panel_size))
 
     @property
+    def fewest_counted(self) -> int:
+        """Fewer answers than this can be neither shown nor a quorum, so they decide nothing."""
+        return min(self.smallest_group, self.method.quorum)
+
+    @property
     def next_is_under_way(self) -> bool:
         return self.study.rounds.filter(stage=self.stage, state__in=UNFINISHED).exists()
 
@@ -114,5 +119,10 @@ class Ballot(models.Model):
 
     @property
     def figures(self) -> dict[str, list[int]]:
-        """The counts that were revealed, by key."""
+        """The revealed counts of each topic whose vote counts. Hidden ones are empty."""
         return self.snapshot["counts"] if self.snapshot else {}
+
+    @property
+    def verdicts(self) -> dict[str, str]:
+        """The verdict's code, for each topic whose counts are hidden."""
+        return (self.snapshot or {}).get("verdicts", {})

@@ -7,7 +7,8 @@ from elicitation.models import Event, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.report.methods import held_rounds, name_of
 from elicitation.report.registry import REPORT
-from elicitation.rounds.responses import deciding_ballots
+from elicitation.workshop.agenda import workshop_stage
+from elicitation.workshop.votes import WHY_HIDDEN, decided
 
 
 @REPORT.add(60)
@@ -30,7 +31,7 @@ def _summary(round_: Round) -> Sequence[Cell]:
         name_of(round_),
         round_.attendance.count(),
         round_.agenda.count(),
-        len(deciding_ballots(round_)),
+        len(decided(round_)),
         round_.ballots.filter(undone=True).count(),
         round((events[-1].at - events[0].at).total_seconds() / 60) if events else None,
         any(event.kind == Event.Kind.RECORDING for event in events),
@@ -38,9 +39,11 @@ def _summary(round_: Round) -> Sequence[Cell]:
 
 
 def _votes(round_: Round) -> Iterator[Sequence[Cell]]:
-    ballots = deciding_ballots(round_)
-    for topic in round_.agenda.all():
-        counts = ballots[topic.key].figures[topic.key] if topic.key in ballots else []
-        if sum(counts) >= round_.smallest_group:
-            votes = zip(topic.choices, counts, strict=False)
-            yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in votes if n)
+    votes, stage = decided(round_), workshop_stage(round_)
+    for topic in round_.agenda.filter(key__in=votes):
+        vote = votes[topic.key]
+        if vote.code:
+            yield topic.label, f"{stage.verdict_coded(vote.code).decision}. {WHY_HIDDEN}"
+        else:
+            chosen = zip(topic.choices, vote.counts, strict=False)
+            yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in chosen if n)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
 from elicitation.documents.common import moved, neighbours
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import RAND, Finding, figures_of
+from elicitation.maths.statements import RAND, Figures, Finding, figures_of
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.report.registry import REPORT, ROBUSTNESS, RULES, SAMPLES
@@ -53,6 +53,13 @@ def _row(result: Result) -> Sequence[Cell]:
     return (result.item.label, str(f.scale), f.n, f.median, f.p30, f.p70, high, f.verdict.value)
 
 
+def _verdict(f: Figures, settings: MethodSettings, panel_size: int) -> Finding:
+    """A verdict whose counts are hidden stays as it is."""
+    if f.unsure is None:
+        return f.verdict
+    return figures_of(f.scale, f.counts, f.unsure, settings, panel_size).verdict
+
+
 @ROBUSTNESS.add(40)
 def thresholds(study: Study) -> Iterator[Block]:
     rounds = _rounds(study)
@@ -71,9 +78,7 @@ def thresholds(study: Study) -> Iterator[Block]:
             lambda step: [
                 key
                 for key, (f, on) in latest.items()
-                if figures_of(
-                    f.scale, f.counts, f.unsure, moved(on.method, step), on.panel_size
-                ).verdict
+                if _verdict(f, moved(on.method, step), on.panel_size)
                 in (Finding.APPROPRIATE, Finding.ACCEPTED)
             ],
         )

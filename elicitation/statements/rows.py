@@ -13,7 +13,7 @@ BAR_HEIGHT = 30
 
 
 def row_for(text: str, figures: Figures | None) -> dict[str, Any]:
-    if figures is None or not figures.n:
+    if figures is None:
         return {"text": text}
     return {
         "text": text,

@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from elicitation.maths.statements import Figures, figures_of
+from elicitation.maths.statements import Figures, Finding, figures_of
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
 from elicitation.statements.items import STAGE, scale_of
+from elicitation.workshop.votes import hidden_verdicts
 
 
 @dataclass(frozen=True)
@@ -18,17 +19,24 @@ class Result:
 
 
 def take_snapshot(round_: Round) -> dict[str, Any]:
-    """A statement that too few people rated is left out, since its figures could point at them."""
+    """Where a statement's counts could point at someone, only its verdict is kept."""
     given: dict[str, Counter[int | None]] = defaultdict(Counter)
     for response in counted(round_):
         # The room's verdict rests on scores alone, and the record must match it.
         if response.is_answered or (response.is_settled and not round_.is_workshop):
             given[response.key][response.value if response.is_answered else None] += 1
-    tallies = {}
+    tallies: dict[str, Any] = {}
+    hidden, method = hidden_verdicts(round_), round_.method
     for item in round_.items.all():
-        counts = [given[item.key][score] for score in scale_of(item).scores]
-        if sum(counts) >= round_.smallest_group:
-            tallies[item.key] = {"counts": counts, "unsure": given[item.key][None]}
+        scale, unsure = scale_of(item), given[item.key][None]
+        counts = [given[item.key][score] for score in scale.scores]
+        if item.key in hidden:
+            tallies[item.key] = {"verdict": hidden[item.key]}
+        elif sum(counts) >= round_.smallest_group:
+            tallies[item.key] = {"counts": counts, "unsure": unsure}
+        elif sum(counts) >= method.quorum:
+            figures = figures_of(scale, counts, unsure, method, round_.panel_size)
+            tallies[item.key] = {"verdict": figures.verdict}
     return {"statements": tallies}
 
 
@@ -38,6 +46,8 @@ def results_of(round_: Round) -> list[Result]:
     def figures(item: Item) -> Figures | None:
         if (tally := tallies.get(item.key)) is None:
             return None
+        if "verdict" in tally:
+            return Figures(scale_of(item), (), None, Finding(tally["verdict"]))
         counts, unsure = tally["counts"], tally["unsure"]
         return figures_of(scale_of(item), counts, unsure, method, round_.panel_size)
 

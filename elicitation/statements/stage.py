@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
-from elicitation.maths.statements import Figures, Scale, figures_of
+from elicitation.maths.statements import Figures, Finding, Scale, figures_of
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Status
 from elicitation.rounds.sheet import Sheet, Spread
@@ -92,7 +92,11 @@ class StatementsStage(WorkshopStage):
         # Percent agreement is the same wherever a scale starts, and no list is rated 0–8.
         scale, panel_size = Scale(1, len(counts)), round_.panel_size or self.panel_size(round_)
         figures = figures_of(scale, counts, 0, round_.method, panel_size)
-        return Verdict(figures.is_agreed, wording.decision(figures), wording.key_figures(figures))
+        words = wording.decision(figures), wording.key_figures(figures)
+        return Verdict(figures.verdict.value, figures.is_agreed, *words)
+
+    def verdict_coded(self, code: str) -> Verdict:
+        return Verdict(code, code != Finding.UNCERTAIN, wording.finding(Finding(code)))
 
     def terms(self, study: Study) -> dict[int, Term]:
         return {each.pk: Term(each.pk, each.text, each.note) for each in listed(study)}
@@ -118,13 +122,13 @@ def _topic(item: Item, before: Figures | None) -> Topic:
         else _("For which patients does this hold, and for which does it not?"),
         choices=tuple(Choice(s, str(s), meaning_of(item, s)) for s in scale_of(item).scores),
         term_ids=(item.payload["statement"],),
-        before=before.counts if before else None,
+        before=before.counts if before and before.n else None,
         stakes=_stakes(before),
     )
 
 
 def _stakes(before: Figures | None) -> float:
     """A split panel has most to discuss; after that, a statement that is nearly agreed."""
-    if before is None:
+    if before is None or not before.n:
         return 0.5
     return 1 if before.disagreement else float(max(before.share_high or 0, before.share_low or 0))

@@ -1,20 +1,21 @@
 """Statements in a study folder."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from elicitation.files.exported_statements import COLUMNS
+from elicitation.files.exported_statements import COLUMNS, VERDICTS
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
 from elicitation.files.statements import LONG_FORM, read_survey, scale_set_in
 from elicitation.maths.names import name_key
-from elicitation.models import Round, Statement, StatementList, Study, User
+from elicitation.models import Item, Round, Statement, StatementList, Study, User
 from elicitation.statements.importing import import_survey, wording_for
 from elicitation.statements.items import STAGE, scale_of
+from elicitation.statements.snapshots import results_of
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
@@ -54,7 +55,7 @@ class StatementsTransfer(Transfer):
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """Only what the round's figures rest on."""
-        shown = (round_.snapshot or {})["statements"]
+        shown = {r.item.key for r in results_of(round_) if r.figures and r.figures.n}
         for person in people:
             person.said = {
                 ballot: {
@@ -67,23 +68,44 @@ class StatementsTransfer(Transfer):
         return people
 
     def tables(self, study: Study) -> dict[str, str]:
-        rows = [row for round_ in final_rounds(study, STAGE) for row in _ratings(round_)]
-        return {"statements.csv": csv_text(COLUMNS, rows)} if rows else {}
+        rounds, files = final_rounds(study, STAGE), {}
+        rows = [row for round_ in rounds for row in _ratings(round_)]
+        if verdicts := [row for round_ in rounds for row in _verdicts(round_)]:
+            files["statement_verdicts.csv"] = csv_text(VERDICTS, verdicts)
+        if rows or verdicts:
+            files["statements.csv"] = csv_text(COLUMNS, rows)
+        return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         return [lambda: _read(folder)] if folder.has("statements") else []
 
 
+def _names(items: Collection[Item]) -> dict[str, str]:
+    """By key. A statement that two lists share is followed by its list's title."""
+    uses = Counter(name_key(item.label) for item in items)
+    return {
+        item.key: item.label
+        + f" ({item.payload['list']['title']})" * (uses[name_key(item.label)] > 1)
+        for item in items
+    }
+
+
+def _verdicts(round_: Round) -> Iterator[list[Any]]:
+    results = results_of(round_)
+    names = _names([result.item for result in results])
+    for result in results:
+        if (figures := result.figures) and not figures.n:
+            scale, name = figures.scale, names[result.item.key]
+            yield [round_.number, name, figures.verdict.value, scale.low, scale.high]
+
+
 def _ratings(round_: Round) -> Iterator[list[Any]]:
     items = {item.key: item for item in round_.items.all()}
-    uses = Counter(name_key(item.label) for item in items.values())
+    names = _names(items.values())
 
     def row(key: str, score: int | None) -> tuple[Any, ...]:
-        item, scale = items[key], scale_of(items[key])
-        text = item.label
-        if uses[name_key(text)] > 1:
-            text += f" ({item.payload['list']['title']})"
-        return text, "don't know" if score is None else score, scale.low, scale.high
+        scale = scale_of(items[key])
+        return names[key], "don't know" if score is None else score, scale.low, scale.high
 
     people = ([row(*pair) for pair in p.answers.items()] for p in settled_people(round_))
     return labelled(round_.number, people)

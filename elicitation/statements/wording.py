@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.statements import RAND, Figures, Finding, Scale
@@ -19,13 +20,17 @@ def percent(share: Fraction | None) -> str:
 def decision(figures: Figures) -> str:
     if figures.disagreement:
         return _("Uncertain: the panel is split")
+    return finding(figures.verdict)
+
+
+def finding(verdict: Finding) -> str:
     return {
         Finding.APPROPRIATE: _("Appropriate"),
         Finding.INAPPROPRIATE: _("Inappropriate"),
         Finding.ACCEPTED: _("Accepted"),
         Finding.REJECTED: _("Rejected"),
         Finding.UNCERTAIN: _("Uncertain"),
-    }[figures.verdict]
+    }[verdict]
 
 
 def key_figures(figures: Figures) -> tuple[tuple[str, str], ...]:
@@ -45,7 +50,13 @@ def key_figures(figures: Figures) -> tuple[tuple[str, str], ...]:
 
 
 def plainly(figures: Figures) -> str:
-    return _("%(count)s gave a rating. The middle one was %(median)s.") % {
+    if not figures.n:
+        return _("Its figures are hidden, as they could point at someone.")
+    return ngettext(
+        "%(median)s was the only rating.",
+        "%(median)s was the middle of %(count)s ratings.",
+        figures.n,
+    ) % {
         "count": figures.n,
         "median": number(figures.median),
     }

@@ -27,13 +27,14 @@ class Person:
 
 
 def people_in(round_: Round) -> list[Person]:
+    """Without the votes whose counts are hidden."""
     finished = responses.submitted(round_)
     if round_.counts_unsubmitted:
         finished |= responses.started(round_)
     people = {who: Person(who, who in finished) for who in responses.counted_people(round_)}
     revisions = responses.counted_revisions(round_)
     groups = {OWN_PAGE: revisions.filter(ballot__keys=[])} | {
-        ballot.number: revisions.filter(ballot=ballot)
+        ballot.number: revisions.filter(ballot=ballot).exclude(key__in=ballot.verdicts)
         for ballot in responses.deciding_ballots(round_).values()
     }
     for number, group in groups.items():

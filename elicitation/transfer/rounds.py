@@ -141,8 +141,8 @@ def _translate(record: Record, ids: Ids) -> None:
         topic["term_ids"] = [transfer.term(term, ids) for term in topic["term_ids"]]
     for ballot in record["ballots"]:
         ballot["keys"] = list(map(key, ballot["keys"]))
-        shown = ballot["snapshot"]
-        ballot["snapshot"] = {part: rekeyed(shown[part], key) for part in ("counts", "withheld")}
+        parts = ballot["snapshot"].items()
+        ballot["snapshot"] = {name: rekeyed(by_topic, key) for name, by_topic in parts}
     for person in record["people"]:
         person["answers"] = [
             [number, key(old), None if value is None else transfer.value(old, value, ids)]

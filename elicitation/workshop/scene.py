@@ -11,8 +11,8 @@ from elicitation.models import AgendaItem, Ballot, Round, Workshop
 from elicitation.models.round import State
 from elicitation.rounds.comments import comments_by_key
 from elicitation.workshop.agenda import workshop_stage
-from elicitation.workshop.stage import Counts, Term, Verdict
-from elicitation.workshop.votes import decided, turnout
+from elicitation.workshop.stage import Counts, Term, Verdict, Vote
+from elicitation.workshop.votes import WHY_HIDDEN, decided, turnout
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class Slide:
     topic: AgendaItem
     before: Figures | None
     after: Figures | None
-    withheld: str  # Why the last vote showed nothing.
+    verdict: Verdict | None  # The deciding vote's.
+    withheld: str  # Why the last vote showed no figures.
 
 
 def rooms() -> QuerySet[Workshop]:
@@ -77,29 +78,37 @@ def before_the_room(room: Workshop) -> dict[str, Any]:
 
 def scene(room: Workshop) -> dict[str, Any]:
     shown, round_ = before_the_room(room), room.round
-    counts = decided(round_)
+    votes = decided(round_)
     closed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
-    withheld = {key: (b.snapshot or {})["withheld"].get(key) for b in closed for key in b.keys}
-    reasons = {
-        "few": _("Too few voted to show figures, so the earlier ones stand."),
-        "subtraction": _("New figures could point at someone, so the earlier ones stand."),
-    }
+    last = {key: ballot for ballot in closed for key in ballot.keys if not shown["ballot"]}
     slides = [
-        Slide(
-            topic,
-            figures(round_, topic, topic.before),
-            figures(round_, topic, counts.get(topic.key), topic.before),
-            "" if shown["ballot"] else reasons.get(withheld.get(topic.key) or "", ""),
-        )
+        slide_of(round_, topic, votes.get(topic.key), last.get(topic.key))
         for topic in shown["topics"]
     ]
     return shown | {
         "slides": slides,
-        "decided": counts,
+        "decided": votes,
         "comments": _comments(round_, room.keys),
         "total": round_.agenda.count(),
         "pulse": pulse(room),
     }
+
+
+def slide_of(
+    round_: Round, topic: AgendaItem, vote: Vote | None, last: Ballot | None = None
+) -> Slide:
+    withheld = ""
+    if last and topic.key not in last.figures:
+        withheld = _("Too few voted to decide, so the earlier result stands.")
+    elif last and topic.key in last.verdicts:
+        withheld = str(WHY_HIDDEN)
+    return Slide(
+        topic,
+        figures(round_, topic, topic.before),
+        figures(round_, topic, vote.counts, topic.before) if vote else None,
+        workshop_stage(round_).verdict_of(round_, vote, topic.before) if vote else None,
+        withheld,
+    )
 
 
 def figures(

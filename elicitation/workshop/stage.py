@@ -46,10 +46,19 @@ class Topic:
 
 
 @dataclass(frozen=True)
+class Vote:
+    """All that may be shown of a topic's vote: its counts, or else only its verdict's code."""
+
+    counts: Counts = ()
+    code: str = ""
+
+
+@dataclass(frozen=True)
 class Verdict:
+    code: str  # How it is stored and exported: "fixed kept".
     agreed: bool
     decision: str  # "Link kept".
-    figures: tuple[tuple[str, str], ...]  # (("Median", "2"), ("IPR", "1")).
+    figures: tuple[tuple[str, str], ...] = ()  # (("Median", "2"), ("IPR", "1")).
     outweighed: bool = False  # The earlier figures stand.
 
 
@@ -69,6 +78,15 @@ class WorkshopStage(Stage):
         """What a topic's votes mean after its earlier ones, by the round's thresholds."""
 
     @abstractmethod
+    def verdict_coded(self, code: str) -> Verdict:
+        """A verdict without its figures."""
+
+    def verdict_of(self, round_: Round, vote: Vote, before: Counts | None = None) -> Verdict:
+        if vote.code:
+            return self.verdict_coded(vote.code)
+        return self.judge(round_, vote.counts, before)
+
+    @abstractmethod
     def terms(self, study: Study) -> dict[int, Term]:
         """By id, as they are worded now."""
 
@@ -76,5 +94,5 @@ class WorkshopStage(Stage):
     def clarify(self, *, study: Study, term_id: int, definition: str, by: User) -> None:
         """Reword a definition. Its meaning is the same, so every answer still applies."""
 
-    def prepare_closing(self, round_: Round, decided: Mapping[str, Counts]) -> None:
+    def prepare_closing(self, round_: Round, decided: Mapping[str, Vote]) -> None:
         """Called as the closing ballot opens, with each topic's deciding vote."""

@@ -17,7 +17,7 @@ from elicitation.studies.access import Can, TeamRequest, team_view
 from elicitation.workshop import actions, aids
 from elicitation.workshop.agenda import minutes_for
 from elicitation.workshop.notes import LONGEST_NOTES, save_notes
-from elicitation.workshop.scene import figures, pulse, scene
+from elicitation.workshop.scene import pulse, scene, slide_of
 from elicitation.workshop.shared_device import shared_path
 
 
@@ -44,8 +44,9 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     agenda, left = list(round_.agenda.all()), actions.still_to_do(round_)
     group = shown["topics"][0].group if shown["topics"] else ""
     undoable, redoable = actions.last_undoable(round_), actions.last_redoable(round_)
+    votes = shown["decided"]
     context = {
-        "agenda": [(t, figures(round_, t, shown["decided"].get(t.key), t.before)) for t in agenda],
+        "agenda": [(t, votes.get(t.key) and slide_of(round_, t, votes[t.key])) for t in agenda],
         "related": [topic for topic in agenda if group and topic.group == group],
         "most_together": actions.MOST_TOGETHER,
         "longest_notes": LONGEST_NOTES,

@@ -1,4 +1,4 @@
-"""From a vote's answers to figures that point at nobody."""
+"""From a vote's answers to a verdict, with its counts where they point at nobody."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,13 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
+from django.utils.translation import gettext_lazy
+
 from elicitation.models import AgendaItem, Ballot, Round
 from elicitation.rounds import responses
 from elicitation.rounds.responses import Response
 from elicitation.rounds.stage import stage_of
-from elicitation.workshop.stage import Counts
+from elicitation.workshop.agenda import workshop_stage
+from elicitation.workshop.stage import Counts, Vote
 
 FEW = 2  # So few people that figures about them alone would be theirs.
+WHY_HIDDEN = gettext_lazy(
+    "The vote counts. Its figures are hidden, as they could point at someone."
+)
 
 
 @dataclass(frozen=True)
@@ -21,12 +27,25 @@ class Poll:
     counts: Counts
 
 
-def decided(round_: Round) -> dict[str, Counts]:
+def votes_in(ballot: Ballot) -> dict[str, Vote]:
+    """By topic. One that too few voted on is absent."""
+    return {
+        key: Vote(tuple(counts), ballot.verdicts.get(key, ""))
+        for key, counts in ballot.figures.items()
+    }
+
+
+def decided(round_: Round) -> dict[str, Vote]:
     """Each topic's deciding vote."""
     return {
-        key: tuple(ballot.figures[key])
-        for key, ballot in responses.deciding_ballots(round_).items()
+        key: votes_in(ballot)[key] for key, ballot in responses.deciding_ballots(round_).items()
     }
+
+
+def hidden_verdicts(round_: Round) -> dict[str, str]:
+    """The verdict's code, for each topic whose deciding vote has hidden counts."""
+    votes = decided(round_) if round_.is_workshop else {}
+    return {key: vote.code for key, vote in votes.items() if vote.code}
 
 
 def turnout(ballot: Ballot) -> int:
@@ -40,20 +59,23 @@ def turnout(ballot: Ballot) -> int:
 
 
 def snapshot_of(ballot: Ballot) -> dict[str, Any]:
-    """A topic that is withheld has no counts here, and so never counts anywhere."""
+    """Counts that could point at someone are not stored: their verdict stands in for them."""
     round_, cast = ballot.round, _cast(ballot)
     topics = list(round_.agenda.filter(key__in=ballot.keys))
     shown = list(_already_shown(round_, topics))
-    counts, withheld = {}, {}
+    counts: dict[str, Counts] = {}
+    verdicts = {}
     for topic in topics:
         poll = _poll(topic, cast)
-        if len(poll.voters) < round_.smallest_group:
-            withheld[topic.key] = "few"
-        elif any(can_be_subtracted(poll, earlier) for key, earlier in shown if key == topic.key):
-            withheld[topic.key] = "subtraction"
-        else:
-            counts[topic.key] = poll.counts
-    return {"counts": counts, "withheld": withheld}
+        if len(poll.voters) < round_.fewest_counted:
+            continue
+        counts[topic.key] = poll.counts
+        if len(poll.voters) < round_.smallest_group or any(
+            can_be_subtracted(poll, earlier) for key, earlier in shown if key == topic.key
+        ):
+            verdict = workshop_stage(round_).judge(round_, poll.counts, topic.before)
+            counts[topic.key], verdicts[topic.key] = (), verdict.code
+    return {"counts": counts, "verdicts": verdicts}
 
 
 def can_be_subtracted(new: Poll, old: Poll) -> bool:
@@ -80,11 +102,12 @@ def _already_shown(round_: Round, topics: Sequence[AgendaItem]) -> Iterator[tupl
         round__study=round_.study_id, round__stage=round_.stage, snapshot__isnull=False
     )
     for ballot in revealed:
-        if shared := [topic for topic in topics if topic.key in ballot.figures]:
+        if shared := [topic for topic in topics if ballot.figures.get(topic.key)]:
             cast = _cast(ballot)
             yield from ((topic.key, _poll(topic, cast)) for topic in shared)
     for earlier in stage_of(round_).finished_rounds(round_.study).defer("snapshot"):
-        cast = responses.current(responses.counted_revisions(earlier).filter(key__in=keys))
+        revisions = responses.counted_revisions(earlier).filter(key__in=keys)
+        cast = responses.current(revisions.exclude(key__in=hidden_verdicts(earlier)))
         for topic in topics:
             poll = _poll(topic, cast)
             if len(poll.voters) >= earlier.smallest_group:

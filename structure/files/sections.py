@@ -30,20 +30,23 @@ def rules(settings: MethodSettings) -> list[str]:
 def consensus(
     cells: Iterable[CellConsensus], forward: Collection[Link], smallest_group: int
 ) -> Iterator[Block]:
-    cells = [cell for cell in cells if cell.n]
-    shown = sorted((c for c in cells if c.n >= smallest_group), key=lambda c: -(c.score or 0))
+    cells = [cell for cell in cells if cell.n or cell.hidden]
+    shown = [cell for cell in cells if cell.hidden or cell.n >= smallest_group]
+    shown.sort(key=lambda cell: -(cell.score or 0))
     yield Heading("Links")
     if withheld := len(cells) - len(shown):
         yield Paragraph(f"Links that too few people scored to show: {withheld}.")
-    if shown:
-        yield _plot(shown)
+    if any(cell.hidden for cell in shown):
+        yield Paragraph("A dash stands for a figure that could point at someone. Its scores count.")
+    if scored := [cell for cell in shown if cell.n]:
+        yield _plot(scored)
     header = ["Cause", "Effect", "Scored by", "Median", "IPR", "Score", "Status"]
     for caption, wanted in (
         ("Links that go forward.", True),
         ("Links that do not go forward.", False),
     ):
         rows = [
-            (*c.link, c.n, c.median, c.ipr, c.score, c.status.value)
+            (*c.link, c.n or None, c.median, c.ipr, c.score, c.status.value)
             for c in shown
             if (c.link in forward) == wanted
         ]

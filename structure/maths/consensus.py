@@ -1,7 +1,7 @@
 """Stage 2: how strong the panel holds each link to be. Variables are names or keys."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -29,18 +29,8 @@ class Rating:
 
 
 @dataclass(frozen=True)
-class RatingRound:
-    ratings: Sequence[Rating]
-    settings: MethodSettings
-    panel_size: int
-    # A room sees its own counts, and subtracting them would expose fewer absentees than this.
-    fewest_carried: int = 0
-    relabelled: bool = False  # By an export, which has already carried absentees' scores.
-
-
-@dataclass(frozen=True)
 class CellConsensus:
-    """The figures are None where nobody gave a score."""
+    """The figures are None where nobody gave a score, or where only the verdict is known."""
 
     link: Link
     counts: tuple[int, ...] = (0, 0, 0, 0)  # How many gave 0, 1, 2 and 3.
@@ -50,10 +40,33 @@ class CellConsensus:
     score: Fraction | None = None
     status: CellStatus = CellStatus.OPEN
     kept: bool = False
+    hidden: bool = False  # Its figures could point at someone, so only its verdict may be shown.
+    # In place of a hidden score: its rank among the kept links into its effect, from 1.
+    place: int | None = None
 
     @property
     def n(self) -> int:
         return sum(self.counts)
+
+
+@dataclass(frozen=True)
+class RatingRound:
+    ratings: Sequence[Rating]
+    settings: MethodSettings
+    panel_size: int
+    # A few absentees' scores were not carried into the workshops of version 0.1.
+    fewest_carried: int = 0
+    relabelled: bool = False  # By an export, which has already carried absentees' scores.
+    smallest_group: int = 0  # Figures that tell of fewer people than this are hidden.
+    is_workshop: bool = False
+    hidden: Collection[Link] = ()  # The room's votes whose counts were hidden.
+    verdicts: Sequence[CellConsensus] = ()  # How hidden cells stood after the round.
+
+
+@dataclass(frozen=True)
+class Scores:
+    given: list[int]
+    hidden: bool
 
 
 def rating_rounds(ratings: Iterable[Rating], settings: MethodSettings) -> list[RatingRound]:
@@ -69,16 +82,17 @@ def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
     for round_, by_link in scores_by_round(rounds):
         for link, scores in by_link.items():
             earlier = results.setdefault(link, CellConsensus(link))
-            counts = [scores.count(score) for score in SCORES]
+            counts = [scores.given.count(score) for score in SCORES]
             later = judged(link, counts, round_.settings, round_.panel_size)
             if replaces(later, earlier):
-                results[link] = later
+                results[link] = replace(later, hidden=scores.hidden)
+        results.update({cell.link: cell for cell in round_.verdicts})
     return dict(sorted(results.items()))
 
 
 def scores_by_round(
     rounds: Iterable[RatingRound],
-) -> Iterator[tuple[RatingRound, dict[Link, list[int]]]]:
+) -> Iterator[tuple[RatingRound, dict[Link, Scores]]]:
     """The scores that count in each round, with any that absentees carry into it."""
     latest: dict[Link, dict[str, int]] = defaultdict(dict)
     for round_ in rounds:
@@ -92,8 +106,16 @@ def scores_by_round(
             scores = latest[link] if round_.settings.carry_absentees else fresh
             if 0 < len(scores) - len(fresh) < round_.fewest_carried:
                 scores = fresh
-            counting[link] = list(scores.values())
+            if len(scores) >= min(round_.smallest_group, round_.settings.quorum):
+                hidden = link in round_.hidden or _too_few(round_, len(fresh), len(scores))
+                counting[link] = Scores(list(scores.values()), hidden)
         yield round_, counting
+
+
+def _too_few(round_: RatingRound, fresh: int, total: int) -> bool:
+    """A room sees its own counts, and could subtract them to find its absentees' scores."""
+    few_absent = round_.is_workshop and 0 < total - fresh < round_.smallest_group
+    return fresh < round_.smallest_group or few_absent
 
 
 def _by_link(ratings: Iterable[Rating]) -> dict[Link, list[Rating]]:

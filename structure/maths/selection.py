@@ -1,7 +1,7 @@
 """From the panel's kept links to a structure."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -29,8 +29,8 @@ def select_links(
 ) -> LinkSelection:
     """An override of True adds any link, whatever the limit. False drops one, freeing a place."""
     overrides = overrides or {}
-    kept = [cell for cell in cells if cell.kept and overrides.get(cell.link, True)]
-    kept.sort(key=lambda c: (*strength_order(c), name_key(c.link.cause)))
+    ordered = (cell for causes in strongest_causes(cells).values() for cell in causes)
+    kept = [cell for cell in ordered if overrides.get(cell.link, True)]
     added = {link for link, wanted in overrides.items() if wanted}
     links = _capped([cell.link for cell in kept], added, variables, settings.max_parents)
     linked = {name for link in links for name in link}
@@ -45,6 +45,37 @@ def select_links(
             if variable.name not in linked and variable.category is not Category.TREATMENT
         ),
     )
+
+
+def strongest_causes(
+    cells: Iterable[CellConsensus], name_of: Callable[[str], str] = str
+) -> dict[str, list[CellConsensus]]:
+    """The kept links into each effect, strongest first. A verdict goes in at its place."""
+    kept, causes = (
+        [cell for cell in cells if cell.kept],
+        defaultdict[str, list[CellConsensus]](list),
+    )
+    kept.sort(key=lambda c: (c.place or 0, *strength_order(c), name_key(name_of(c.link.cause))))
+    for cell in kept:
+        causes[cell.link.effect].insert(cell.place - 1 if cell.place else len(kept), cell)
+    return causes
+
+
+def without_hidden_figures(
+    cells: Mapping[Link, CellConsensus], name_of: Callable[[str], str] = str
+) -> dict[Link, CellConsensus]:
+    """Hidden cells keep only their verdict and their place, which select the same links."""
+    places = {
+        cell.link: place
+        for causes in strongest_causes(cells.values(), name_of).values()
+        for place, cell in enumerate(causes, 1)
+    }
+    return {
+        link: CellConsensus(link, status=c.status, kept=c.kept, hidden=True, place=places.get(link))
+        if c.hidden
+        else c
+        for link, c in cells.items()
+    }
 
 
 def strength_order(cell: CellConsensus) -> tuple[Fraction | int, Fraction | int]:

@@ -60,9 +60,13 @@ def test_a_links_stakes_are_the_chance_that_the_majority_goes_the_other_way(coun
     assert chance_of_change(judged(LINK, counts, MethodSettings(), voters), 2, voters) == stakes
 
 
-@pytest.mark.parametrize(("present", "counts"), [(5, (0, 0, 5, 0)), (3, (1, 0, 3, 2))])
-def test_a_room_cannot_subtract_its_votes_to_find_a_lone_absentees_score(present, counts):
+@pytest.mark.parametrize(
+    ("present", "counts", "hidden"), [(5, (0, 0, 5, 1), True), (3, (1, 0, 3, 2), False)]
+)
+def test_a_room_cannot_subtract_its_votes_to_find_a_lone_absentees_score(present, counts, hidden):
     method = MethodSettings(carry_absentees=True)
     first = RatingRound([Rating(str(n), LINK, 3 * (n % 2)) for n in range(6)], method, 6)
-    room = RatingRound([Rating(str(n), LINK, 2) for n in range(present)], method, 6, 3)
-    assert summarise_cells([first, room])[LINK].counts == counts
+    votes = [Rating(str(n), LINK, 2) for n in range(present)]
+    room = RatingRound(votes, method, 6, smallest_group=3, is_workshop=True)
+    cell = summarise_cells([first, room])[LINK]
+    assert (cell.counts, cell.hidden) == (counts, hidden)

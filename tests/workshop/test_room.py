@@ -12,6 +12,7 @@ from elicitation.rounds.responses import counted
 from elicitation.workshop import actions
 from elicitation.workshop.codes import card_code
 from elicitation.workshop.shared_device import shared_path
+from elicitation.workshop.stage import Vote
 from elicitation.workshop.votes import decided
 from tests.cast import finalised
 from tests.workshop.rooms import AGE, NIGHT, SMOKING, Room
@@ -39,7 +40,7 @@ def test_the_last_vote_that_was_not_undone_decides(room):
     room.vote(AGE, [2, 2, 3, 3, 3])
     room.vote(AGE, [0, 0, 0, 0, 0])
     room.do(actions.undo)
-    assert decided(room.round) == {room.keys[AGE]: (0, 0, 2, 3)}
+    assert decided(room.round) == {room.keys[AGE]: Vote((0, 0, 2, 3))}
     assert finalised(room.round).snapshot["cells"][room.keys[AGE]]["counts"] == [0, 0, 2, 3]
 
 
@@ -80,7 +81,7 @@ def test_a_vote_on_the_shared_device_replaces_ones_own_and_signs_nobody_in(room)
     assert "Your vote is in" in page.text
     assert "sessionid" not in device.cookies
     room.do(actions.close_vote)
-    assert decided(room.round) == {room.keys[AGE]: (0, 4, 0, 1)}
+    assert decided(room.round) == {room.keys[AGE]: Vote((0, 4, 0, 1))}
 
 
 def watched(room):
@@ -100,17 +101,17 @@ WORLDS = {
     "when a latecomer joins a re-vote": (
         [[1, 1, 1, 2, None]],
         [1, 1, 1, 2, 1],
-        [1, 1, 1, 2, 3],
+        [1, 1, 1, 2, 2],
         CLOSED,
     ),
-    "when one of two leaves": ([[1, 1, 1, 2, 3]], [1, 1, 1, 2, None], [1, 1, 1, None, 3], CLOSED),
-    "beside the online round": ([], [0, 0, 2, 3, None], [None, 0, 2, 3, 3], CLOSED),
+    "when one of two leaves": ([[0, 0, 1, 2, 3]], [0, 0, 1, 2, None], [0, 0, 1, None, 3], CLOSED),
+    "beside the online round": ([], [0, 0, 2, 3, None], [0, 0, None, 3, 3], CLOSED),
 }
 
 
 @pytest.mark.parametrize("case", WORLDS)
 def test_nothing_a_facilitator_can_watch_tells_one_persons_answer(room, case):
-    """Two rooms that differ in what one person said must look the same."""
+    """Two rooms that differ in what one person said, and not in the verdict, look the same."""
     earlier, *worlds, closes = WORLDS[case]
     for scores in earlier:
         assert room.vote(AGE, scores).figures
@@ -118,7 +119,7 @@ def test_nothing_a_facilitator_can_watch_tells_one_persons_answer(room, case):
     for scores in worlds:
         with transaction.atomic():
             room.vote(AGE, scores, closes)
-            seen.append((watched(room), sorted(r.value for r in counted(room.round))))
+            seen.append((watched(room), decided(room.round)))
             transaction.set_rollback(True)
     assert seen[0] == seen[1]
 
@@ -137,8 +138,8 @@ def test_an_undone_vote_cannot_be_subtracted_either(room):
     room.vote(AGE, [1, 1, 1, 2, 3])
     room.do(actions.undo)
     room.vote(AGE, [1, 1, 1, 2, None])
-    assert decided(room.round) == {}
-    assert "the earlier ones stand" in room.team.get(room.url("workshop_projector")).text
+    assert decided(room.round) == {room.keys[AGE]: Vote(code="fixed out")}
+    assert "figures are hidden" in room.team.get(room.url("workshop_projector")).text
 
 
 def test_erasing_someone_does_not_show_how_they_voted(room):

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from elicitation.workshop.actions import open_vote
 from elicitation.workshop.codes import card_code
 from elicitation.workshop.shared_device import shared_path
+from elicitation.workshop.stage import Vote
 from elicitation.workshop.votes import decided
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.workshop.rooms import AGE, SMOKING, Room
@@ -52,7 +53,7 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
     expect_legible(projector, "After", "revealed")
     photograph(control, "control")
     expect_accessible(control)
-    assert decided(room.round) == {room.keys[AGE]: (0, 0, 0, 4)}
+    assert decided(room.round) == {room.keys[AGE]: Vote((0, 0, 0, 4))}
     assert room.round.agenda.get(key=room.keys[AGE]).notes == "Mostly past 70."
 
     long = "Long-term use of oral corticosteroids → Osteoporotic vertebral compression fracture"
@@ -74,7 +75,7 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
     expect(control.locator(".turnout")).to_contain_text("3 voted", **WAIT)
     press(control, "Close the vote and reveal")
     expect_legible(projector, "After (3)", "together")
-    assert decided(room.round)[room.keys[SMOKING]] == (0, 3, 0, 0)
+    assert decided(room.round)[room.keys[SMOKING]].counts == (0, 3, 0, 0)
     press(control, "Project the network")
     expect(projector.locator(".picture svg").first).to_be_visible(**WAIT)
     photograph(projector, "picture")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from elicitation.files.answers import round_in
 from elicitation.files.folder import StudyFolder
@@ -9,7 +10,13 @@ from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
 from elicitation.maths.names import Names
 from variables.files.rankings import read_rankings
-from variables.maths.consensus import RankingRound, Tidying, ranking_rounds
+from variables.maths.consensus import (
+    VERDICTS,
+    RankingRound,
+    Tidying,
+    ranking_round_of,
+    ranking_rounds,
+)
 from variables.maths.definitions import Category, Definition
 from variables.maths.lists import merged_into
 
@@ -19,27 +26,30 @@ CANDIDATES = ("variable", "category", "suggestion", "merged_into")
 
 
 def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RankingRound]:
-    placements = read_rankings(folder, variables)
-    if not (frozen := frozen_rounds(folder, "variables", {p.round for p in placements})):
-        return ranking_rounds(placements, folder.settings)
+    rows = read_rankings(folder, variables)
+    if not (frozen := frozen_rounds(folder, "variables", {row.round for row in rows})):
+        return ranking_rounds(rows, folder.settings)
     names = Names(variable.name for variable in variables)
-    asked: dict[int, dict[str, list[int]]] = defaultdict(dict)
+    votes: dict[int, dict[str, list[int]]] = defaultdict(dict)
+    verdicts: dict[int, dict[str, str]] = defaultdict(dict)
 
     def add(row: Row) -> None:
-        votes = [row.whole_in(column, 0, 10**6) or 0 for column in VOTES]
-        asked[round_in(row)][row.name_in("variable", names)] = votes
+        number, name = round_in(row), row.name_in("variable", names)
+        if row.text("verdict"):
+            verdicts[number][name] = row.name_in("verdict", Names(VERDICTS, "verdict"))
+        else:
+            votes[number][name] = [row.whole_in(column, 0, 10**6) or 0 for column in VOTES]
 
-    folder.table("asked", required=ASKED).parse(add)
+    folder.table("asked", required=ASKED, optional=["verdict"]).parse(add)
     return [
-        RankingRound(
-            [placed for placed in placements if placed.round == number],
-            round_.settings,
-            round_.panel_size,
-            round_.submitted,
-            set(asked[number]),
-            asked[number] if round_.submitted is None else None,
+        replace(
+            ranking_round_of([r for r in rows if r.round == n], round_.settings, round_.panel_size),
+            submitted=round_.submitted,
+            asked={*votes[n], *verdicts[n]},
+            votes=votes[n] if round_.submitted is None else None,
+            verdicts=verdicts[n],
         )
-        for number, round_ in frozen.items()
+        for n, round_ in frozen.items()
     ]
 
 

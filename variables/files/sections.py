@@ -28,6 +28,7 @@ def rules(settings: MethodSettings) -> list[str]:
         f"list, and at least {settings.quorum} people (or all of a smaller panel) place it.",
         f"Otherwise it is contested when more than {settings.contested_percent:g}% place it "
         f"anywhere, and else dropped {OURS}.",
+        f"Those who mark it outside their expertise are left out of its shares {OURS}.",
         f"Its score is median rank × (1 − IPR ÷ 2) {OURS}.",
         f"The {settings.max_variables} agreed variables with the highest scores go forward, with "
         "ties, agreed treatments and agreed serious conditions besides.",
@@ -36,7 +37,7 @@ def rules(settings: MethodSettings) -> list[str]:
 
 def consensus(rows: Sequence[Row]) -> Iterator[Block]:
     yield Heading("Variables")
-    yield Paragraph("A dash stands for a figure that too few people gave to show.")
+    yield Paragraph("A dash stands for a figure that could point at someone.")
     yield Table(
         "Consensus on variables, after the last final round.",
         ["Variable", "List", "Status", "Share (%)", "Median rank", "IPR", "Score", "Forward"],

@@ -9,7 +9,7 @@ from elicitation.maths.agreement import by_round, has_quorum, largest_turnout
 from elicitation.maths.percentiles import exact, median_and_ipr
 from elicitation.maths.settings import MethodSettings
 from variables.maths.definitions import Category
-from variables.maths.lists import Placement, Ranks, ranks_by_variable
+from variables.maths.lists import Abstention, Placement, Ranks, abstainers, ranks_by_variable
 
 
 class Status(StrEnum):
@@ -18,15 +18,31 @@ class Status(StrEnum):
     DROPPED = "dropped"
 
 
+# A verdict, by the code under which it is stored and exported.
+VERDICTS: dict[str, tuple[Category | None, Status]] = {
+    f"{status} {category}": (category, status)
+    for status in (Status.AGREED, Status.CONTESTED)
+    for category in Category
+} | {Status.DROPPED.value: (None, Status.DROPPED)}
+
+
 @dataclass(frozen=True)
 class RankingRound:
     placements: Sequence[Placement]
     settings: MethodSettings
     panel_size: int
-    submitted: int | None = None  # By default, everyone who placed something.
+    submitted: int | None = None  # By default, everyone who placed something or abstained.
     asked: Collection[str] = ()  # Known only on the site: a folder has no row for leaving out.
     # A workshop's deciding votes: how many chose each list, and then how many left it out.
     votes: Mapping[str, Sequence[int]] | None = None
+    # The codes of the verdicts that stand in for deciding votes whose counts are hidden.
+    verdicts: Mapping[str, str] = field(default_factory=dict)
+    abstentions: Sequence[Abstention] = ()
+
+    @property
+    def people(self) -> int:
+        named = {each.panellist for each in self.placements}
+        return self.submitted or len(named | {each.panellist for each in self.abstentions})
 
 
 @dataclass(frozen=True)
@@ -43,7 +59,7 @@ class VariableConsensus:
     variable: str
     category: Category
     counts: tuple[int, ...]  # How many chose each list, in `Category` order.
-    share: Fraction
+    share: Fraction | None  # None, with no counts, where only the verdict is known.
     median: Fraction
     ipr: Fraction
     status: Status
@@ -54,11 +70,20 @@ class VariableConsensus:
         return self.median * (1 - self.ipr / 2)
 
 
-def ranking_rounds(placements: Iterable[Placement], settings: MethodSettings) -> list[RankingRound]:
+def ranking_rounds(
+    rows: Iterable[Placement | Abstention], settings: MethodSettings
+) -> list[RankingRound]:
     """The rounds of a study folder, where only the rows say who took part."""
-    rounds = by_round(placements)
-    panel_size = largest_turnout(rounds)
-    return [RankingRound(placed, settings, panel_size) for placed in rounds]
+    rounds = by_round(rows)
+    return [ranking_round_of(own, settings, largest_turnout(rounds)) for own in rounds]
+
+
+def ranking_round_of(
+    rows: Sequence[Placement | Abstention], settings: MethodSettings, panel_size: int
+) -> RankingRound:
+    placements = [row for row in rows if isinstance(row, Placement)]
+    abstentions = [row for row in rows if isinstance(row, Abstention)]
+    return RankingRound(placements, settings, panel_size, abstentions=abstentions)
 
 
 def summarise_variables(
@@ -68,16 +93,19 @@ def summarise_variables(
     tidying = tidying or Tidying()
     results: dict[str, VariableConsensus] = {}
     for round_ in rounds:
-        submitted = round_.submitted or len({placed.panellist for placed in round_.placements})
         ranked = ranks_by_variable(round_.placements, tidying.merges, tidying.declined)
         if round_.votes is not None:
             _apply_workshop(results, round_, ranked)
             continue
+        abstained = abstainers(round_.abstentions, round_.placements, tidying.merges)
         for variable in set(round_.asked) & results.keys() - ranked.keys():
-            if results[variable].status is not Status.AGREED:
-                del results[variable]  # Everyone left it out this time.
+            if (
+                results[variable].status is not Status.AGREED
+                and abstained[variable] < round_.people
+            ):
+                del results[variable]  # Everyone who could judge it left it out this time.
         for variable, ranks in ranked.items():
-            earlier = results.get(variable)
+            earlier, submitted = results.get(variable), round_.people - abstained[variable]
             counts = tuple(len(ranks.get(each, ())) for each in Category)
             category, status = verdict(counts, submitted, round_.settings, round_.panel_size)
             if earlier and earlier.status is Status.AGREED:
@@ -97,17 +125,17 @@ def _apply_workshop(
 ) -> None:
     """Votes give shares and statuses. The closing ranking, of fixed lists, gives only ranks."""
     for variable, vote in (round_.votes or {}).items():
-        earlier, counts = results.get(variable), tuple(vote[: len(Category)])
-        if earlier and earlier.status is Status.AGREED:
-            continue
-        if not any(counts):
-            results.pop(variable, None)
-            continue
-        category, status = verdict(counts, sum(vote), round_.settings, round_.panel_size)
-        share, zero = Fraction(max(counts), sum(vote)), Fraction(0)
-        if not earlier or earlier.category is not category:
-            earlier = VariableConsensus(variable, category, counts, share, zero, zero, status)
-        results[variable] = replace(earlier, counts=counts, share=share, status=status)
+        counts = tuple(vote[: len(Category)])
+        if any(counts):
+            category, status = verdict(counts, sum(vote), round_.settings, round_.panel_size)
+            _decide(results, variable, category, status, counts, Fraction(max(counts), sum(vote)))
+        else:
+            _decide(results, variable, None, Status.DROPPED)
+    for variable, code in round_.verdicts.items():
+        commonest, status = VERDICTS[code]
+        if not commonest and variable in results:
+            commonest = results[variable].category
+        _decide(results, variable, commonest, status)
     for variable in results.keys() & ranked.keys():
         chosen = ranked[variable].get(results[variable].category, [])
         if has_quorum(len(chosen), round_.settings.quorum, round_.panel_size):
@@ -115,6 +143,26 @@ def _apply_workshop(
             results[variable] = replace(
                 results[variable], median=median, ipr=ipr, ranked_by=len(chosen)
             )
+
+
+def _decide(
+    results: dict[str, VariableConsensus],
+    variable: str,
+    category: Category | None,
+    status: Status,
+    counts: tuple[int, ...] = (),
+    share: Fraction | None = None,
+) -> None:
+    """A vote keeps the earlier ranks if it keeps the list. With no list there is no result."""
+    earlier, zero = results.get(variable), Fraction(0)
+    if earlier and earlier.status is Status.AGREED:
+        return
+    if category is None:
+        results.pop(variable, None)
+    elif earlier and earlier.category is category:
+        results[variable] = replace(earlier, counts=counts, share=share, status=status)
+    else:
+        results[variable] = VariableConsensus(variable, category, counts, share, zero, zero, status)
 
 
 def verdict(

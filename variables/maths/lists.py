@@ -1,6 +1,6 @@
 """Panellists' ordered lists, and the rank that each gives a variable."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,6 +17,24 @@ class Placement:
     category: Category
     position: int  # Smaller is higher. Gaps do not matter.
     round: int = 1
+
+
+@dataclass(frozen=True)
+class Abstention:
+    """A variable that someone marked as outside their expertise."""
+
+    panellist: str
+    variable: str
+    round: int = 1
+
+
+def abstainers(
+    abstentions: Iterable[Abstention], placements: Iterable[Placement], merges: Mapping[str, str]
+) -> Counter[str]:
+    """How many abstained on each variable. Placing a duplicate of it is no abstention."""
+    abstained = {(each.panellist, merged_into(each.variable, merges)) for each in abstentions}
+    placed = {(each.panellist, merged_into(each.variable, merges)) for each in placements}
+    return Counter(variable for _panellist, variable in abstained - placed)
 
 
 def ranks_by_variable(

@@ -73,8 +73,14 @@ def minutes_of(round_: Round, events: Sequence[Event]) -> list[Minute]:
 
     minutes = []
     for topic in round_.agenda.all():
-        before, after = tally(topic, topic.before), tally(topic, votes.get(topic.key), topic.before)
-        outcome = after.verdict.decision if after else _why_undecided(topic, topic.key in closed)
+        vote = votes.get(topic.key)
+        before = tally(topic, topic.before)
+        after = tally(topic, vote.counts, topic.before) if vote else None
+        outcome = (
+            stage.verdict_of(round_, vote, topic.before).decision
+            if vote
+            else _why_undecided(topic, topic.key in closed)
+        )
         minutes.append(Minute(topic, before, after, outcome, times.get(topic.key, "")))
     return minutes
 

@@ -59,7 +59,10 @@ class Command(FileCommand):
         )
         self._note("Discarded for having no kept link", list(selection.discarded))
         columns = ["n", "median", "ipr", "score", "status", "kept"]
-        rows = ([*link, *(getattr(cell, c) for c in columns)] for link, cell in cells.items())
+        rows = (
+            [*link, None if cell.hidden else cell.n, *(getattr(cell, c) for c in columns[1:])]
+            for link, cell in cells.items()
+        )
         return csv_text(["cause", "effect", *columns], rows)
 
     def _statements(self, folder: StudyFolder) -> str:
