@@ -1,6 +1,5 @@
 """Stage 3 on paper: each person's booklet has questions of its own."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.models import Assignment, Item, Panellist
 from elicitation.paper.description import Paper, Question, Typed
+from probabilities.files.figures import share_in
 from probabilities.items import STAGE
 from probabilities.models import Printed, Seen
 from probabilities.sharing.printing import print_lists
@@ -52,9 +52,9 @@ class ProbabilitiesPaper(Paper):
                 ends = [typed.parse_number(box, typed.filled(box)) for box in boxes[:3]]
                 return self.cleaned(question, {"range": ends})
             boxes = boxes[3:]
-        shares = [_share(typed, box) for box in boxes]
+        shares = [share_in(typed, box) for box in boxes]
         if "counted" in worded:
-            shares.insert(1 - worded["counted"], 100 - shares[0])
+            shares.insert(1 - worded["counted"], round(100 - shares[0], 10))
         return self.cleaned(question, {"shares": shares})
 
     def handing_out(self, people: Sequence[Panellist]) -> None:
@@ -81,14 +81,3 @@ def _boxes(worded: dict[str, Any]) -> tuple[str, ...]:
     groups = tuple(_("In “%s”") % state for state in worded["states"])
     ends = (_("Most likely"), _("8 in 10 from"), _("Up to")) if "askRange" in worded else ()
     return ends + groups
-
-
-def _share(typed: Typed, box: str) -> float:
-    text = typed.filled(box)
-    if odds := re.fullmatch(r"(\d{1,9})\s*in\s*([1-9]\d{0,2}(?:,?\d{3}){0,2})", text.lower()):
-        share = 100 * int(odds[1]) / int(odds[2].replace(",", ""))
-    else:
-        share = typed.parse_number(box, text.removesuffix("%").rstrip())
-    if not 0 <= share <= 100:
-        raise InputError(_("A number of patients is from 0 to 100, not %s.") % text)
-    return share

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import Panellist
 from elicitation.paper.description import Paper, Question, Typed
+from probabilities.files.figures import share_in
 from variables.maths.definitions import Category
 
 
@@ -16,6 +17,7 @@ class ValidationPaper(Paper):
         meaning = self.round.context["improvement"]
         return [
             _("Think of 100 patients like each one described, and write a number from 0 to 100."),
+            _("For something rare, write it like 1 in 500."),
             _("Where a question has several boxes, they must total 100."),
             *([_("Improving means: %s") % meaning] if meaning else []),
         ]
@@ -37,6 +39,4 @@ class ValidationPaper(Paper):
             )
 
     def value(self, question: Question, typed: Typed) -> list[float]:
-        for box in question.boxes:
-            typed.filled(box)
-        return self.cleaned(question, [typed.number_in(b, percent=True) for b in question.boxes])
+        return self.cleaned(question, [share_in(typed, box) for box in question.boxes])

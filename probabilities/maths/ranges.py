@@ -9,7 +9,7 @@ from probabilities.maths.answers import Range, Shares
 from variables.maths.definitions import Definition, Kind
 
 REACH = 10  # The most likely value may lie this many points outside the range.
-TOO_WIDE = 70  # A flat distribution's width is 80, so from here a range says almost nothing.
+FLAT = 80  # The width of a flat distribution. No truncated normal is wider.
 SD_LIMITS = (0.1, 1000.0)
 
 
@@ -36,16 +36,13 @@ def range_from_units(definition: Definition, most_likely: float, low: float, hig
             f"The range for “{name}”, {low:g} to {high:g}, "
             f"must reach the most likely value, {most_likely:g}."
         )
-    if round(end - start, 9) >= TOO_WIDE:
-        raise InputError(
-            f"The range for “{name}”, {low:g} to {high:g}, covers most of the scale. "
-            "Give a share for each state instead."
-        )
     return Range(mode, start, end)
 
 
 def range_to_shares(answer: Range, n_states: int) -> Shares:
     """The share of patients in each state, before any flat share is mixed in."""
+    if round(answer.high - answer.low, 9) >= FLAT:
+        return Shares((1 / n_states,) * n_states)
     sd = sd_from_width(answer.most_likely, answer.high - answer.low)
     return Shares(tuple(binned_normal(answer.most_likely, sd, n_states).tolist()))
 

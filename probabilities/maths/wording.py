@@ -1,5 +1,6 @@
 """A question in a clinician's words: a count among 100 patients whom they can picture."""
 
+import re
 from collections.abc import Sequence
 
 from probabilities.maths.answers import Question
@@ -49,9 +50,19 @@ def ask_range(variable: Definition) -> str:
     )
 
 
+def names_a_scale(unit: str) -> bool:
+    """As "0 (none) to 10 (worst)" and "NRS 0–10" do, where "weeks" and "10^9/L" do not."""
+    return bool(re.search(r"\d.*\bto\b.*\d|(?<![\w^])\d+\s*[-–]\s*\d", unit))
+
+
 def scale(variable: Definition) -> str:
     if cuts := variable.cut_points:
-        return f"{min(cuts):g} to {max(cuts):g} {variable.unit}".strip()
+        ends = [f"{end:.12g}" for end in (min(cuts), max(cuts))]
+        if not names_a_scale(variable.unit):
+            return f"{ends[0]} to {ends[1]} {variable.unit}".strip()
+        if {end.lstrip("-") for end in ends} <= set(re.findall(r"\d+(?:\.\d+)?", variable.unit)):
+            return variable.unit
+        return f"{variable.unit}, and answers go from {ends[0]} to {ends[1]}"
     return f"from 0, {variable.states[0]}, to 100, {variable.states[-1]}"
 
 

@@ -10,9 +10,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from elicitation.jobs.kinds import enqueue
-from elicitation.models import Assignment, Item, Job, Panellist, Round
-from elicitation.rounds.responses import on_time, submitted
-from probabilities.models import Seen
+from elicitation.models import Answer, Assignment, Item, Job, Panellist, Round
+from elicitation.rounds.responses import current, on_time, submitted
+from probabilities.models import Expertise, Seen
 
 REPLAN = "replan_round"
 REPLAN_EVERY = timedelta(minutes=1)
@@ -28,10 +28,21 @@ def list_for(round_: Round, person: UUID) -> list[Item]:
         (i for i in round_.items.all() if i.pk in seen or i.pk in assigned or i.key in touched),
         key=lambda item: (seen.get(item.pk, math.inf), assigned.get(item.pk, -1), item.pk),
     )
+    items = _within_expertise(round_, person, items)
     untouched = [item for item in items if item.key not in touched]
     room = max(round_.context["budget"] - (len(items) - len(untouched)), 0)
     beyond = set(untouched[room:])
     return [item for item in items if item not in beyond]
+
+
+def _within_expertise(round_: Round, person: UUID, items: list[Item]) -> list[Item]:
+    """Of a topic that they have ruled out, only what they had already answered stays."""
+    declared = Expertise.objects.filter(panellist__pseudonym=person)
+    if not (outside := declared.values_list("outside", flat=True).first()):
+        return items
+    own = current(on_time(round_).filter(pseudonym=person))
+    settled = {response.key for response in own if response.status != Answer.Status.BLANK}
+    return [i for i in items if i.payload["variable"] not in outside or i.key in settled]
 
 
 @transaction.atomic

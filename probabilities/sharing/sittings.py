@@ -22,6 +22,7 @@ class Sitting:
     submitted: bool
     active_at: datetime
     outside: list[int]
+    is_online: bool = False
     seen: list[str] = field(default_factory=list)  # Keys, in the order met.
     assigned: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)
@@ -33,7 +34,7 @@ class Sitting:
 
     @property
     def is_on_paper(self) -> bool:
-        return bool(self.printed) and not self.seen
+        return bool(self.printed) and not self.is_online
 
     @property
     def met(self) -> set[str]:
@@ -62,8 +63,11 @@ def sittings(round_: Round) -> list[Sitting]:
         for person in people
     }
     seen = Seen.objects.filter(item__round=round_, panellist__pseudonym__in=found).order_by("pk")
-    for person, key, at in seen.values_list("panellist__pseudonym", "item__key", "at"):
-        found[person].seen.append(key)
+    fields = ("panellist__pseudonym", "item__key", "item__payload__variable", "at")
+    for person, key, variable, at in seen.values_list(*fields):
+        found[person].is_online = True
+        if variable not in found[person].outside:  # Such a question makes room for another.
+            found[person].seen.append(key)
         found[person].active_at = max(found[person].active_at, at)
     assigned = Assignment.objects.filter(item__round=round_, pseudonym__in=found)
     for person, key in assigned.values_list("pseudonym", "item__key"):

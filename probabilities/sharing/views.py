@@ -81,7 +81,10 @@ def expertise(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRes
         declare_expertise(
             round_=round_, panellist=visitor.panellist, outside=outside, access=visitor.access
         )
-        return redirect(onward)
+        # The page would otherwise open where they were, which may be the topic just ruled out.
+        sheet = sheet_for(visitor, round_)
+        left = [item.key for item in sheet.items if not sheet.is_settled(item.key)]
+        return redirect(stage_of(round_).item_url(round_, left[0]) if outside and left else onward)
     own = Expertise.objects.filter(panellist=visitor.panellist, access__in=visitor.may_see).first()
     variables = sorted(chosen.structure.variables, key=lambda variable: variable.name)
     groups = [

@@ -22,6 +22,6 @@ def exercises_owed(sheet: Sheet) -> int:
 
 @transaction.atomic
 def finish_exercise(*, panellist: Panellist, number: int) -> None:
-    """Only the next one counts, so a double tap or a second visit changes nothing."""
+    """Those before it count too, since a page that was offline reports only its latest."""
     Training.objects.get_or_create(panellist=panellist)
-    Training.objects.filter(panellist=panellist, done=number - 1).update(done=number)
+    Training.objects.filter(panellist=panellist, done__lt=number).update(done=number)

@@ -1,7 +1,7 @@
-"""The bias exercises, one to a page."""
+"""The bias exercises."""
 
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.urls import reverse
 
 from elicitation.panel.access import PanelRequest, Visitor, panel_view
@@ -20,32 +20,27 @@ def training(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
     sheet = sheet_or_404(visitor, STAGE, round_id)
     if number := NUMBERS.get(request.POST.get("done", "")):
         finish_exercise(panellist=visitor.panellist, number=number)
-        return redirect(_after(number, visitor, sheet))
+        return HttpResponse(status=204)
     return exercise_page(request, sheet, NUMBERS.get(request.GET.get("exercise", "")))
 
 
 def exercise_page(request: PanelRequest, sheet: Sheet, number: int | None = None) -> HttpResponse:
     """By default their next exercise, or the first again once they have done them all."""
-    number = number or exercises_done(request.visitor.panellist.pseudonym_id) % len(EXERCISES) + 1
+    visitor = request.visitor
+    urls = [training_url(visitor, sheet, each) for each in NUMBERS.values()]
     context = {
-        "exercise": EXERCISES[number - 1],
-        "number": number,
+        "exercises": list(zip(EXERCISES, urls, strict=True)),
+        "number": number or exercises_done(visitor.panellist.pseudonym_id) % len(EXERCISES) + 1,
+        "resumes": number is None,
         "round": sheet.round,
-        "count": len(EXERCISES),
-        "action": training_url(request.visitor, sheet),
-        "after": _after(number, request.visitor, sheet),
+        "action": training_url(visitor, sheet),
+        "after": _url("answer", visitor, sheet).rstrip("?&"),
     }
     return render(request, "probabilities/training.html", context)
 
 
 def training_url(visitor: Visitor, sheet: Sheet, number: int = 1) -> str:
     return f"{_url('training', visitor, sheet)}exercise={number}"
-
-
-def _after(number: int, visitor: Visitor, sheet: Sheet) -> str:
-    if number < len(EXERCISES):
-        return training_url(visitor, sheet, number + 1)
-    return _url("answer", visitor, sheet).rstrip("?&")
 
 
 def _url(page: str, visitor: Visitor, sheet: Sheet) -> str:

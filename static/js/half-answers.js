@@ -18,10 +18,18 @@ export function keep(key, figures) {
 
 export const onOtherTab = (listener) => drafts.watch(({ key }) => listener(key));
 
+// A figure that is still being typed is not saved either, and the bar says so.
+export function showTyping(isTyping) {
+  document.getElementById("typing").hidden = !isTyping;
+  warn();
+}
+
 function warn() {
   const link = document.getElementById("unfinished");
   const keys = drafts.keys().filter(get);
-  link.hidden = !keys.length;
+  const isTyping = !document.getElementById("typing").hidden;
+  link.hidden = isTyping || !keys.length;
+  link.closest(".save-bar").classList.toggle("unsaved", isTyping || keys.length > 0);
   link.textContent = link.dataset.words.replace("{count}", keys.length);
   link.hash = encodeURIComponent(keys[0] ?? "");
 }

@@ -1,110 +1,87 @@
 // One variable in one scenario: a number of 100 for each state asked, tapped or typed.
 import * as answers from "./answers.js";
+import { figureControl, PERCENT } from "./figures/control.js";
+import { editor } from "./figures/editor.js";
+import { frequency, isUnreadable, readShare, say, tidy, whyUnreadable } from "./figures/text.js";
 import * as halves from "./half-answers.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
-const isShare = (number) => number >= 0 && number <= 100;
+const isRare = (share) => share > 0 && share < 1;
+const inWords = (share) => (isRare(share) ? frequency(share) : Number(share.toFixed(6)));
 
-function numberIn(box) {
-  const text = box.value.trim().replace(",", ".");
-  return /^(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : NaN;
-}
-
-export function setUpJudgement(item, words) {
+export function setUpJudgement(item) {
   const { key } = item.dataset;
-  const boxes = [...item.querySelectorAll(".share input")];
   const outside = item.querySelector("[type=checkbox]");
   const note = item.querySelector(".judgement-note");
-  let saving = false;
+  const rows = [...item.querySelectorAll(".share")];
+  let shares = [];
 
-  function draw(problem = "") {
-    const hidden = answers.isSettled(key) && answers.get(key).status === "blank";
-    const { value } = answers.get(key);
-    const stands = value ? ` ${words.stands.replace("{answer}", value.join(", "))}` : "";
-    note.textContent = problem ? problem + stands : hidden ? words.hidden : "";
-    item.classList.toggle("unsaved", Boolean(problem));
+  const controls = rows.map((row, state) => {
+    const control = figureControl({ ...PERCENT, step: 5 }, (share) => (shares[state] = share));
+    control.box.setAttribute("aria-label", row.dataset.label);
+    control.box.enterKeyHint = "next";
+    row.querySelector("label").before(control.line);
+    row.querySelector("label").prepend(control.box);
+    return control;
+  });
+  const read = () => readShares(shares);
+  const form = { node: item.querySelector(".shares"), read, figures: () => shares, holds: Boolean };
+  const editing = editor(key, form, (reading, isTyping) => {
+    if (!isTyping || !shares.some(isUnreadable)) draw(reading);
+  });
+
+  function draw({ cause, value }, advice = "") {
+    const { status, value: saved } = answers.get(key);
+    if (cause) {
+      const stands = saved && say("stands", { answer: saved.map(inWords).join(", ") });
+      note.textContent = [say("notSaved"), cause, stands, advice].filter(Boolean).join(" ");
+    } else if (value?.length === 1 && isRare(value[0])) {
+      note.textContent = say("thatIs", { frequency: frequency(value[0]) });
+    } else {
+      note.textContent = answers.isSettled(key) && status === "blank" ? say("hidden") : "";
+    }
+    item.classList.toggle("unsaved", Boolean(cause));
     item.classList.toggle("settled", answers.isSettled(key));
-    outside.checked = answers.get(key).status === "outside_expertise";
-    for (const box of boxes) drawLine(box);
+    outside.checked = status === "outside_expertise";
   }
 
   function restore() {
-    const figures = halves.get(key) ?? answers.get(key).value;
-    boxes.forEach((box, index) => (box.value = figures?.[index] ?? ""));
-    draw(read().problem);
+    if (editing.isBusy()) return;
+    const figures = halves.get(key) ?? answers.get(key).value ?? rows.map(() => null);
+    shares = figures.map((figure) => (isUnreadable(figure) ? readShare(figure) : figure));
+    controls.forEach((control, state) => control.show(shares[state]));
+    editing.reset();
+    draw(read());
   }
 
-  function read() {
-    if (boxes.every((box) => !box.value.trim())) return {};
-    const numbers = boxes.map((box) => (box.value.trim() ? numberIn(box) : 0));
-    return { numbers, problem: problemWith(numbers, words) };
+  // Whether the scenario may be left. If not, this shows why.
+  function mayLeave() {
+    if (editing.mayLeave()) return true;
+    draw(read(), say("pressAgain"));
+    return false;
   }
 
-  function save() {
-    const { numbers, problem } = read();
-    saving = true;
-    if (numbers && !problem) answers.save(key, numbers);
-    else if (!numbers && answers.get(key).status === "answered") answers.clear(key);
-    halves.keep(key, problem ? boxes.map((box) => box.value) : null);
-    saving = false;
-    draw(problem);
-  }
-
-  for (const box of boxes) {
-    box.addEventListener("input", save);
-    setUpLine(box, save);
-  }
-  outside.addEventListener("change", () => {
+  outside.addEventListener("click", () => {
     halves.keep(key, null);
-    (outside.checked ? answers.saveOutsideExpertise : answers.clear)(key);
+    editing.reset();
+    if (answers.get(key).status === "outside_expertise") answers.clear(key);
+    else answers.saveOutsideExpertise(key);
   });
   halves.onOtherTab((changed) => changed === key && restore());
-  item.querySelector(".share").before(earlierBox(key));
+  form.node.before(earlierBox(key));
   item.querySelector(".judgement-more").append(commentBox(key, item.querySelector("legend").textContent));
-  answers.onChange((changed) => changed === key && !saving && restore());
+  answers.onChange((changed) => changed === key && restore());
   restore();
+  return { mayLeave };
 }
 
-function problemWith(numbers, words) {
-  if (!numbers.every(isShare)) return words.range;
-  const total = Number(numbers.reduce((sum, number) => sum + number).toFixed(9));
-  return numbers.length > 1 && Math.abs(total - 100) > 1 ? words.total.replace("{total}", total) : "";
-}
-
-const lineOf = (box) => box.closest(".share").querySelector(".share-line");
-
-function drawLine(box) {
-  const number = numberIn(box);
-  lineOf(box).classList.toggle("set", isShare(number));
-  lineOf(box).style.setProperty("--share", isShare(number) ? `${number}%` : "0%");
-}
-
-// A range input always holds a value, and a thumb that scrolls past one can change it.
-function setUpLine(box, save) {
-  const line = lineOf(box);
-  let before = null;
-
-  function follow({ clientX }) {
-    const { left, width } = line.getBoundingClientRect();
-    box.value = 5 * Math.round(20 * Math.min(1, Math.max(0, (clientX - left) / width)));
-    drawLine(box);
-  }
-
-  line.addEventListener("pointerdown", ({ button, pointerId }) => {
-    if (button !== 0) return;
-    before = box.value;
-    line.setPointerCapture(pointerId);
-  });
-  line.addEventListener("pointermove", (event) => before !== null && follow(event));
-  line.addEventListener("pointerup", (event) => {
-    if (before === null) return;
-    before = null;
-    follow(event);
-    save();
-  });
-  line.addEventListener("pointercancel", () => {
-    box.value = before ?? box.value;
-    before = null;
-    drawLine(box);
-  });
+// A state left blank beside others has none of the patients.
+function readShares(shares) {
+  if (shares.every((share) => share === null)) return {};
+  if (shares.some(isUnreadable)) return { cause: whyUnreadable(shares.find(isUnreadable), "adviseShare") };
+  if (shares.some((share) => share < 0 || share > 100)) return { cause: say("outOfBounds", PERCENT) };
+  const value = shares.map((share) => share ?? 0);
+  const total = tidy(value.reduce((sum, share) => sum + share));
+  if (value.length > 1 && Math.abs(total - 100) > 1) return { cause: say("wrongTotal", { total: Number(total.toFixed(6)) }) };
+  return { value };
 }

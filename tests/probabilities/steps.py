@@ -32,7 +32,7 @@ def give(page, answer):
     if isinstance(answer, list) and switch.is_visible():
         switch.click()
     for index, number in enumerate(answer if isinstance(answer, list | tuple) else [answer]):
-        box = page.locator(".figure [type=number]").nth(index)
+        box = page.locator(".figure input").nth(index)
         box.fill(str(number))
         box.blur()
 

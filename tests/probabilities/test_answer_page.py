@@ -57,23 +57,11 @@ def test_a_clinician_answers_every_kind_of_question_on_a_phone(sitting):
     assert sitting.stored("Exercise (Sciatica: yes)") == {"never": True}
 
 
-def test_a_slider_left_alone_is_no_answer_and_one_tap_is_its_value(sitting):
-    page = sitting.open(REFERENCE)
-    page.get_by_role("button", name="Next").tap()
-    page.get_by_role("button", name="Back").tap()
-    assert sitting.stored(REFERENCE) is None
-    page.get_by_role("slider").tap()
-    assert sitting.stored(REFERENCE) == {"shares": [50, 50]}
-    page.get_by_role("button", name="Next").tap()
-    page.get_by_role("slider").press("Enter")
-    assert sitting.stored("Sciatica (Age: over 60)") == {"shares": [50, 50]}
-
-
 def test_shares_that_total_80_are_not_stored_until_they_are_put_right(sitting):
     page = sitting.open("Job")
     give(page, [40, 20, 20])
     page.get_by_role("button", name="Next").tap()
-    expect(page.locator("#problem")).to_contain_text("“Job”: the numbers total 80")
+    expect(page.locator("#problem")).to_contain_text("These total 80")
     expect(page.get_by_label("<b>none</b>", exact=True)).to_have_value("20")
     assert sitting.stored("Job") is None
     page.get_by_role("button", name="Scale them to total 100").tap()
@@ -85,15 +73,38 @@ def test_the_scale_reaches_1_in_100000_at_both_ends(sitting):
     for end, shares in ((0, [99.999, 0.001]), (100, [0.001, 99.999])):
         give(page, end)
         assert sitting.stored(REFERENCE) == {"shares": [100 - end, end]}
-        page.get_by_role("spinbutton", name="1 in how many").press_sequentially("100000\n")
+        page.get_by_role("textbox", name="1 in how many").press_sequentially("100000\n")
         assert sitting.stored(REFERENCE) == {"shares": shares}
     page.reload()
-    expect(page.get_by_role("spinbutton", name="1 in how many")).to_have_value("100000")
+    expect(page.get_by_role("textbox", name="1 in how many")).to_have_value("100000")
+
+
+def test_a_rare_share_is_kept_exactly_and_leaves_the_total_alone(sitting):
+    page = sitting.open("Job")
+    give(page, [0, 45, 55])
+    rare = page.get_by_role("textbox", name="1 in how many")
+    rare.press_sequentially("20,000\n")  # On the way it is 1 in 2, which would leave no room.
+    assert sitting.stored("Job") == {"shares": [0.005, 45, 54.995]}
+    give(page, [0, 60, 40])
+    rare.press_sequentially("75000\n")
+    exact = {"shares": [0.0013333333, 59.9986666667, 40]}
+    assert sitting.stored("Job") == exact
+    rare.press_sequentially("0\n")
+    page.reload()
+    expect(rare).to_have_value("750000")
+    expect(page.locator("#problem")).to_contain_text("stands: desk, 1 in 75,000;")
+    assert sitting.stored("Job") == exact
 
 
 def test_the_preview_is_the_distribution_that_is_stored(sitting):
     pain = "Pain (Sciatica: yes)"
-    cases = [(pain, (100, 60, 100)), (pain, (0, 5, 74)), ("Age", (18, 18, 18))]
+    cases = [
+        (pain, (100, 60, 100)),
+        (pain, (0, 5, 74)),
+        (pain, (40, 10, 85)),
+        (pain, (0, 0, 80)),
+        ("Age", (18, 18, 18)),
+    ]
     for label, figures in [*cases, ("Age", (55, 35, 75))]:
         page = sitting.open(label)
         give(page, figures)
@@ -104,11 +115,17 @@ def test_the_preview_is_the_distribution_that_is_stored(sitting):
         assert bars == pytest.approx(stored, abs=1e-6)
 
 
-def test_a_range_of_width_70_asks_for_shares(sitting):
+def test_a_wide_range_is_saved_and_a_wrong_one_does_not_block_back(sitting):
     page = sitting.open("Pain (Sciatica: yes)")
     give(page, (50, 10, 80))
-    expect(page.locator("#problem")).to_contain_text("Give a number for each group instead")
-    assert sitting.stored("Pain (Sciatica: yes)") is None
+    give(page, (50, 10, 8))
+    expect(page.locator("#problem")).to_contain_text("The range starts above where it ends")
+    key = page.locator("#question").get_attribute("data-key")
+    page.get_by_role("button", name="Back").tap()
+    expect(page.locator("#question")).not_to_have_attribute("data-key", key)
+    assert sitting.stored("Pain (Sciatica: yes)") == {"range": [50, 10, 80]}
+    page.locator("#unfinished").tap()
+    expect(page.get_by_label("High end")).to_have_value("8")
     give(page, [30, 40, 30])
     assert sitting.stored("Pain (Sciatica: yes)") == {"shares": [30, 40, 30]}
 
@@ -198,3 +215,14 @@ def test_a_typed_comment_returns_beside_their_answer_and_the_spread(sitting, stu
     expect(page.locator("#earlier [data-part=own]")).to_contain_text("10 ")
     expect(page.locator("#earlier [data-part=spread]")).to_contain_text("20 in 100")
     expect(page.locator("#earlier blockquote")).to_have_text(comment)
+
+
+def test_the_topic_on_screen_goes_when_it_is_ticked_as_outside_their_expertise(sitting):
+    give(sitting.open(REFERENCE), 30)
+    page = sitting.open("Sciatica (Age: over 60)")
+    page.get_by_role("link", name="Leave out topics").tap()
+    page.get_by_label("Sciatica").check()
+    page.get_by_role("button", name="Save and continue").tap()
+    assert shown(page).variable != "Sciatica"
+    labels = [item.label for item in sheet_for(sitting.clinician.visitor, sitting.round).items]
+    assert [label for label in labels if label.startswith("Sciatica")] == [REFERENCE]

@@ -9,6 +9,8 @@ from probabilities.maths.answers import Range, Shares
 from probabilities.maths.outliers import screen
 from probabilities.maths.ranges import range_from_units, range_to_shares
 from probabilities.maths.shares import shares_from_percents
+from probabilities.maths.values import describe_value
+from probabilities.maths.wording import scale
 from tests.probabilities.examples import variable
 from variables.maths.definitions import Kind
 
@@ -30,7 +32,9 @@ def test_other_shares_are_refused_with_the_cause(percents, cause):
         shares_from_percents(variable("Trauma"), percents)
 
 
-@pytest.mark.parametrize("numbers", [(0, 0, 20), (100, 40, 100), (50, 16, 85), (26, 24, 27)])
+@pytest.mark.parametrize(
+    "numbers", [(0, 0, 20), (100, 40, 100), (50, 16, 85), (40, 10, 88), (26, 24, 27)]
+)
 def test_a_range_gives_scipys_truncated_normal_even_at_the_ends_of_the_scale(numbers):
     mode, low, high = numbers
 
@@ -46,7 +50,6 @@ def test_a_range_gives_scipys_truncated_normal_even_at_the_ends_of_the_scale(num
     ("numbers", "cause"),
     [
         ((9, 20, 40), "must reach"),
-        ((50, 10, 80), "share for each state"),
         ((30, 40, 20), "above the high end"),
         ((101, 80, 100), "from 0 to 100"),
     ],
@@ -59,6 +62,30 @@ def test_an_unusable_range_is_refused_with_the_cause(numbers, cause):
 def test_a_measured_variable_is_read_through_its_cut_points():
     weeks = variable("Duration", 4, kind=Kind.RANKED, cut_points=(0, 2, 6, 12, 52))
     assert range_from_units(weeks, 4, 1, 32 / 2) == Range(37.5, 12.5, 77.5)
+
+
+def test_a_wide_range_is_accepted_and_from_80_it_is_flat():
+    pain = variable("Pain", 3, kind=Kind.RANKED, cut_points=(0, 3.5, 6.5, 10))
+    wide = range_from_units(pain, 5, 1, 8)
+    assert (wide.low, wide.high) == pytest.approx((100 / 10.5, 200 / 3 + 150 / 10.5))
+    for numbers in ((10, 10, 90), (100, 0, 100)):
+        assert range_to_shares(range_from_units(PAIN, *numbers), 4).proportions == (0.25,) * 4
+
+
+@pytest.mark.parametrize(
+    ("unit", "asked", "said"),
+    [
+        ("0 (none) to 10 (worst)", "0 (none) to 10 (worst)", "4 out of 10;"),
+        ("NRS 0–10", "NRS 0–10", "4 out of 10;"),
+        ("weeks", "0 to 10 weeks", "4 weeks;"),
+        ("×10^9/L", "0 to 10 ×10^9/L", "4 ×10^9/L;"),
+        ("", "0 to 10", "4;"),
+    ],
+)
+def test_a_unit_that_names_the_scale_is_not_put_after_a_figure(unit, asked, said):
+    pain = variable("Pain", 2, kind=Kind.RANKED, cut_points=(0, 5, 10), unit=unit)
+    assert scale(pain) == asked
+    assert describe_value(pain, {"range": [4, 1, 8]}).startswith(f"Most likely {said}")
 
 
 def screened(*percents):

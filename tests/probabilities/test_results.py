@@ -74,7 +74,7 @@ def test_a_large_studys_page_stays_light(study, researcher, django_assert_max_nu
     round_ = opened(study, "probabilities")
     assert round_.items.count() >= 4 + 46 * 6
     clinician.get("tasks")
-    with django_assert_max_num_queries(13):
+    with django_assert_max_num_queries(14):
         page = clinician.get("probabilities:answer", round_.pk).content
     assert len(page) < 60_000
     assert len(gzip.compress(page)) < 12_000

@@ -86,6 +86,7 @@ def test_a_first_list_cannot_be_foretold_without_the_pseudonym(monkeypatch):
 def test_a_topic_outside_someones_expertise_is_swapped_for_others(study):
     round_, [first, *_] = start(study)
     topic = listed(round_, first)[0].payload["variable"]
+    post(first, "seen", round_, key=[item.key for item in listed(round_, first)[:2]])
     post(first, "expertise", round_, outside=[topic])
     assert len(listed(round_, first)) == 6
     assert topic not in {item.payload["variable"] for item in listed(round_, first)}

@@ -9,7 +9,7 @@ from elicitation.rounds.answering import sheet_for
 from elicitation.rounds.lifecycle import draft_round
 from probabilities.models import Training
 from probabilities.stage import ProbabilitiesStage
-from tests.browsing import as_clinician, expect_accessible
+from tests.browsing import as_clinician, expect_accessible, tab_to
 from tests.cast import Clinician, finalised, opened, owner_of
 from tests.pressing import pressing
 from tests.probabilities.steps import go_on, warm_up
@@ -38,8 +38,12 @@ def test_the_stage_is_completed_in_plain_words(live_server, new_page, study, pho
     warm_up(page, press)
     for number in range(1, round_.items.count() + 1):
         expect(page.locator("#position")).to_contain_text(f"Question {number} of")
-        for slider in page.get_by_role("slider").all():
-            press(slider)
+        for figure in page.locator(".figure").all():
+            if phone:
+                figure.locator(".figure-line").tap()
+            else:
+                tab_to(page, figure.get_by_role("textbox"))
+                page.keyboard.type("50")
         assert not JARGON.search(page.content().split("<main")[1])
         if number <= 2:
             expect_accessible(page)
@@ -59,11 +63,21 @@ def test_the_warm_up_resumes_and_counts_in_the_time_left(live_server, new_page, 
     page.get_by_role("button", name="Show the answer").tap()
     expect(page.locator("#explanation")).to_contain_text("You got it")
     expect_accessible(page)
-    with page.expect_navigation():
+    with page.expect_response(lambda response: response.request.method == "POST"):
         page.get_by_role("button", name="Next puzzle").tap()
     page.goto(live_server.url + stage.url("answer", round_))
     expect(page.get_by_role("heading", level=1)).to_contain_text("Warm-up 2 of 5")
     assert stage.seconds_left(sheet_for(panel[0].visitor, round_)) == before - 45
+
+    page.context.set_offline(True)
+    for number in (2, 3, 4, 5):
+        expect(page.get_by_role("heading", level=1)).to_contain_text(f"Warm-up {number} of 5")
+        page.get_by_role("radio").last.tap()
+        page.get_by_role("button", name="Show the answer").tap()
+        page.locator("#explanation button").tap()
+    expect(page.get_by_text("the questions will open as soon as")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#position")).to_contain_text("Question 1 of", timeout=15_000)
 
 
 def test_erasing_a_clinician_forgets_their_warm_up_and_nobody_elses(panel):
@@ -85,7 +99,7 @@ def test_a_draft_counts_the_warm_up_and_links_to_proofreading(study, panel, team
 def test_the_team_previews_the_questions_and_the_warm_up(round_, study, team_client):
     url = reverse("preview", args=[study.pk, round_.pk])
     assert "?page=training&amp;exercise=1" in team_client.get(url).text
-    assert "Warm-up 3 of 5" in team_client.get(url + "?page=training&exercise=3").text
+    assert team_client.get(url + "?page=training&exercise=3").context["number"] == 3
 
 
 def test_a_phrase_edited_while_proofreading_words_the_round(study, panel, team_client):

@@ -44,7 +44,9 @@ def judge_scenario(page, judgements):
             question(page, variable).get_by_label(OUTSIDE).check()
             continue
         for index, number in enumerate(answer if isinstance(answer, list) else [answer]):
-            question(page, variable).get_by_role("textbox").nth(index).fill(str(number))
+            box = question(page, variable).get_by_role("textbox").nth(index)
+            box.fill(str(number))
+            box.blur()
     expect_saved(page)
 
 

@@ -63,10 +63,11 @@ def test_a_phone_saves_what_is_shown_and_restores_it(live_server, new_page, stud
     expect(page.get_by_role("textbox")).to_have_count(7)
     assert {box.input_value() for box in page.get_by_role("textbox").all()} == {""}
 
-    steps.question(page, "Sciatica").locator(".share-line").tap()
+    steps.question(page, "Sciatica").locator(".figure-line").tap()
     steps.judge_scenario(page, {"Fracture": "0,5", "Distress": [70, 20, 10]})
     steps.question(page, "Distress").get_by_role("textbox").first.fill("50")
     expect(steps.question(page, "Distress")).to_contain_text("These total 80")
+    page.keyboard.press("Tab")
     expect_saved(page)
     assert fits_the_screen(page)
 
@@ -103,7 +104,7 @@ def test_the_stage_is_completed_by_one_means_alone(live_server, new_page, study,
         if name == "Distress":
             press(question.get_by_label(steps.OUTSIDE))
         elif phone:
-            question.locator(".share-line").tap()
+            question.locator(".figure-line").tap()
         else:
             tab_to(page, question.get_by_role("textbox"))
             page.keyboard.type("50")

@@ -1,28 +1,31 @@
 // Shows one question at a time, and saves each answer as it is given.
 import * as answers from "../answers.js";
 import { shelf } from "../device.js";
+import { editor, finishTyping } from "../figures/editor.js";
+import { say } from "../figures/text.js";
 import * as halves from "../half-answers.js";
 import { commentBox, earlierBox } from "../item-extras.js";
+import { pager } from "../pager.js";
 import { arriveAt, refreshAfter } from "./list.js";
-import { asked, say } from "./parts.js";
+import { asked } from "./parts.js";
 import { describe } from "./patients.js";
 import { rangeForm } from "./range.js";
-import { doubtAbout } from "./reference.js";
+import { doubtAbout, inWords } from "./reference.js";
 import { sharesForm } from "./shares.js";
 
 const { questions } = asked;
 const byId = (id) => document.getElementById(id);
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+const placeOf = (wanted) => questions.findIndex((question) => question.key === wanted);
 const doubted = shelf("doubted");
-let place, key, variable, form;
+let place, key, variable, form, editing;
 let shown; // The saved value that the form last agreed with.
 
 function go(index) {
   place = index;
   key = questions[place].key;
   variable = asked.variables[questions[place].variable];
-  history.replaceState(null, "", `#${key}`);
-  answers.markPlace(key);
+  pages.mark(key);
   arriveAt(place);
   byId("earlier").replaceChildren(earlierBox(key));
   byId("comment").replaceChildren(commentBox(key, variable.name));
@@ -41,6 +44,7 @@ const latest = () => halves.get(key) ?? answers.get(key).value;
 function showForm(asRange = variable.askRange && !latest()?.shares) {
   shown = answers.get(key).value;
   form = (asRange ? rangeForm : sharesForm)(variable, latest());
+  editing = editor(key, form, showReading);
   byId("figures").replaceChildren(form.node);
   byId("ask").textContent = form.ask;
   byId("form").hidden = !variable.askRange;
@@ -58,29 +62,27 @@ function showStanding() {
   byId("outside").ariaPressed = status === "outside_expertise";
 }
 
-function showProblem(cause) {
-  const stands = answers.isSettled(key) ? ` ${say("earlierStands")}` : "";
-  byId("problem").textContent = cause ? say("notSaved", { name: variable.name, cause }) + stands : "";
+function showProblem(cause, advice = "") {
+  const { value } = answers.get(key);
+  const figures = value && !value.never && { answer: inWords(variable, value) };
+  const stands = figures ? say("stands", figures) : answers.isSettled(key) && say("earlierStands");
+  byId("problem").textContent = cause ? [say("notSaved"), cause, stands, advice].filter(Boolean).join(" ") : "";
 }
 
-// Returns whether everything in the form is saved. Half an answer is only a fault on leaving.
-function commit({ leaving = false } = {}) {
-  const { value, cause, unfinished } = form.read();
-  const wasEmptied = !value && !cause && shown?.[form.isRange ? "range" : "shares"];
-  if (wasEmptied || (value && !same(value, shown))) {
-    shown = value ?? null;
-    if (value) answers.save(key, value);
-    else answers.clear(key);
-  }
-  halves.keep(key, cause ? form.figures() : null);
-  showProblem(unfinished && !leaving ? null : cause);
-  return !cause;
+// Half an answer is a fault only on leaving, and no fault is raised in the middle of typing.
+function showReading({ cause, unfinished }, isTyping) {
+  if (isTyping) byId("doubt").hidden = true;
+  if (!isTyping || !cause) showProblem(unfinished ? null : cause);
 }
 
 // An answer that looks reversed is saved all the same, and is queried only once.
 function mayGoOn() {
-  if (!commit({ leaving: true })) return false;
-  const doubt = !doubted.get(key) && doubtAbout(questions[place]);
+  if (!editing.mayLeave()) {
+    showProblem(form.read().cause, say("pressAgain"));
+    byId("problem").scrollIntoView({ block: "nearest" });
+    return false;
+  }
+  const doubt = !form.read().cause && !doubted.get(key) && doubtAbout(questions[place]);
   if (!doubt) return true;
   doubted.set(key, true);
   byId("why").textContent = say(doubt);
@@ -90,8 +92,10 @@ function mayGoOn() {
   return false;
 }
 
-function turnTo(index) {
-  go(index);
+function turnTo(wanted) {
+  if (placeOf(wanted) < 0) return;
+  finishTyping();
+  go(placeOf(wanted));
   document.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
@@ -110,25 +114,19 @@ answerInstead("never", () => answers.save(key, { never: true }));
 answerInstead("outside", () => answers.saveOutsideExpertise(key));
 answerInstead("clear", () => answers.get(key).status !== "blank" && answers.clear(key));
 byId("form").addEventListener("click", () => {
-  commit();
   halves.keep(key, null);
   showForm(!form.isRange);
-});
-byId("figures").addEventListener("change", () => commit());
-byId("figures").addEventListener("input", () => {
-  byId("doubt").hidden = true;
-  if (form.read().cause) halves.keep(key, form.figures());
 });
 byId("meant").addEventListener("click", () => byId(byId("next").hidden ? "finish" : "next").click());
 byId("mend").addEventListener("click", () => {
   byId("doubt").hidden = true;
   byId("figures").querySelector("input").focus();
 });
-byId("back").addEventListener("click", () => commit({ leaving: true }) && turnTo(place - 1));
+byId("back").addEventListener("click", () => pages.back(questions[place - 1].key));
 byId("next").addEventListener("click", () => {
   if (!mayGoOn()) return;
   refreshAfter(place);
-  turnTo(place + 1);
+  pages.forward(questions[place + 1].key);
 });
 byId("finish").addEventListener(
   "click",
@@ -139,21 +137,16 @@ byId("finish").addEventListener(
   },
   { capture: true },
 );
-// A box that loses focus may save or complain, and so move a button from under the finger.
-byId("question").addEventListener("mousedown", (event) => {
-  if (event.target.closest("button, .button, summary") && !document.activeElement.matches("textarea")) event.preventDefault();
-});
-// A phone that is locked or put away never takes the focus out of the box.
-document.addEventListener("visibilitychange", () => document.hidden && commit());
 
 answers.onChange((changed) => {
-  if (changed === key && !same(answers.get(key).value, shown)) showForm();
-  else showStanding();
+  const { value } = answers.get(key);
+  if (changed === key && !same(value, shown) && !editing.isBusy()) showForm();
+  if (changed === key) shown = value;
+  showStanding();
   describe(questions[place]);
 });
-halves.onOtherTab((changed) => changed === key && showForm());
+halves.onOtherTab((changed) => changed === key && !editing.isBusy() && showForm());
 
-const linked = () => questions.findIndex((question) => question.key === answers.place());
-addEventListener("hashchange", () => linked() >= 0 && turnTo(linked()));
+const pages = pager(turnTo);
 const firstUnanswered = questions.findIndex((question) => !answers.isSettled(question.key));
-go([linked(), firstUnanswered, questions.length - 1].find((index) => index >= 0));
+go([placeOf(answers.place()), firstUnanswered, questions.length - 1].find((index) => index >= 0));

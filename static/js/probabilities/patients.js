@@ -1,5 +1,7 @@
 // Words a question: whom to picture, and what to compare them with.
-import { asked, element, say } from "./parts.js";
+import { element } from "../figures/control.js";
+import { say } from "../figures/text.js";
+import { asked } from "./parts.js";
 import { inWords, own } from "./reference.js";
 
 const write = (id, text) => (document.getElementById(id).textContent = text);

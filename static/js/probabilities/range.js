@@ -1,16 +1,17 @@
 // A ranked answer as the most likely value, and the range that holds 8 in 10 patients.
-import { element, figure, say } from "./parts.js";
+import { element } from "../figures/control.js";
+import { isUnreadable, readNumber, say, whyUnreadable } from "../figures/text.js";
+import { figure } from "./parts.js";
 import { people, swatch } from "./people.js";
 import { onScale, patientsFor } from "./truncated.js";
 
 const REACH = 10;
-const TOO_WIDE = 70;
-const EXACT = 5e-10; // A width that is 70 on paper is 70.
+const EXACT = 5e-10; // A gap that is 10 on paper is 10.
 
 export function rangeForm(variable, stored) {
   const { cuts, states } = variable;
   const [min, max] = [Math.min(...cuts), Math.max(...cuts)];
-  const scale = { min, max, step: 10 ** Math.floor(Math.log10((max - min) / 20)) };
+  const scale = { min, max, step: 10 ** Math.floor(Math.log10((max - min) / 20)), read: readNumber };
   const isMeasured = cuts.length > 2;
   const values = stored?.range?.slice() ?? [null, null, null];
 
@@ -34,12 +35,12 @@ export function rangeForm(variable, stored) {
   function read() {
     const given = values.filter((value) => value !== null);
     if (!given.length) return {};
+    if (given.some(isUnreadable)) return { cause: whyUnreadable(given.find(isUnreadable), "adviseNumber") };
     if (given.some((value) => value < min || value > max)) return { cause: say("outOfBounds", scale) };
     if (given.length < values.length) return { cause: say("missingFigure"), unfinished: true };
     if (values[1] > values[2]) return { cause: say("reversed") };
     const { mode, start, end } = scaled();
     if (Math.max(start - mode, mode - end) > REACH + EXACT) return { cause: say("outOfReach") };
-    if (end - start >= TOO_WIDE - EXACT) return { cause: say("tooWide") };
     return { value: { range: [...values] } };
   }
 
@@ -60,5 +61,5 @@ export function rangeForm(variable, stored) {
   }
 
   show();
-  return { node, read, figures: () => ({ range: values }), ask: variable.askRange, isRange: true };
+  return { node, read, figures: () => ({ range: values }), holds: (value) => value?.range, ask: variable.askRange, isRange: true };
 }

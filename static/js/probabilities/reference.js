@@ -1,6 +1,7 @@
 // The person's own answer for patients with nothing changed, and whether a new one sits oddly by it.
 import * as answers from "../answers.js";
-import { asked, say } from "./parts.js";
+import { frequency, say } from "../figures/text.js";
+import { asked } from "./parts.js";
 import { patientsFor } from "./truncated.js";
 
 const CLEAR_FALL = 10; // Points, or half of the reference figure if that is less.
@@ -10,11 +11,7 @@ const NEARLY_ALL = 80;
 export const own = (key) => key && (answers.isSettled(key) ? answers.get(key).value : asked.earlier[key]);
 
 export function inWords(variable, { shares, range }) {
-  if (range) return say("rangeWords", { likely: range[0], low: range[1], high: range[2], unit: variable.unit });
-  const frequency = (share) =>
-    share > 0 && share < 1
-      ? `${say("oneIn")} ${Math.round(100 / share).toLocaleString()}`
-      : say("inHundred", { share: share < 99 ? Number(share.toFixed(1)) : share });
+  if (range) return say("rangeWords", { likely: `${range[0]} ${variable.unit}`.trim(), low: range[1], high: range[2] });
   if (variable.counted !== undefined) return frequency(shares[variable.counted]);
   return variable.states.map((name, state) => `${name}, ${frequency(shares[state])}`).join("; ");
 }

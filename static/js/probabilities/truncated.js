@@ -1,6 +1,8 @@
 // Patients per state for a ranked answer. The preview must work with no connection, so this
 // repeats probabilities/maths/ranges.py, and a browser test holds the two equal.
 
+const FLAT = 80; // The width of a flat distribution.
+
 // Marsaglia (2004), "Evaluating the normal distribution".
 function normalBelow(z) {
   if (Math.abs(z) > 8) return z > 0 ? 1 : 0;
@@ -27,6 +29,7 @@ function solve(rising, target, low, high) {
 }
 
 function patientsPerState(mode, width, states) {
+  if (width >= FLAT - 5e-10) return Array(states).fill(100 / states);
   const widthAt = (sd) => {
     const below = truncatedBelow(mode, sd);
     return solve(below, 0.9, 0, 100) - solve(below, 0.1, 0, 100);
