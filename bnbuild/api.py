@@ -32,6 +32,8 @@ class NodeSerializer(serializers.Serializer):
     name = serializers.CharField()
     category = serializers.CharField()
     states = serializers.ListField(child=serializers.CharField())
+    normal = serializers.IntegerField(help_text="The index of its normal state.")
+    serious = serializers.BooleanField()
     parents = serializers.ListField(child=serializers.CharField())
 
 

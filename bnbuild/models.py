@@ -39,7 +39,7 @@ class NetworkVersion(AppendOnly):
 
     @cached_property
     def network(self) -> Network:
-        return Network.from_json(self.data)
+        return Network.from_json(self.data).with_suggested_normals()
 
     @cached_property
     def lineage(self) -> list["NetworkVersion"]:

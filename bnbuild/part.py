@@ -36,9 +36,15 @@ class NetworkPart(Part):
         see = (_("See the network"), version.get_absolute_url())
         pages: tuple[tuple[str, str], ...] = (see, *uploads)
         if version.elicited.origin != version.Origin.BUILT:
+            roles = reverse("bnbuild:roles", args=[study.pk, version.number])
+            pages = (see, (_("Roles and normal states"), roles), *uploads)
             was_built = study.networks.filter(origin=version.Origin.BUILT).exists()
             if was_built or why_not_buildable(study):
-                return Status(summary, done=True, pages=pages, stands_alone=True)
+                if version.network.has_roles or study.variables.exists():
+                    return Status(summary, done=True, pages=pages, stands_alone=True)
+                text = _("The network's roles and normal states are only suggestions so far.")
+                step = Step(text, _("Confirm the roles"), roles)
+                return Status(summary, step, pages=pages, stands_alone=True)
             text = _("The panel's answers can now make a network of their own.")
             return Status(summary, _build_step(study, text), pages=pages)
         pages = (see, (_("Review the fits"), review), *uploads)

@@ -9,6 +9,7 @@ urlpatterns = [
     path(TEAM + "rehearsal/", rehearsal, name="rehearsal"),
     path(TEAM + "build/", views.build, name="build"),
     path(TEAM + "import/", importing.import_network, name="import_network"),
+    path(TEAM + "<int:number>/roles/", importing.roles, name="roles"),
     path(TEAM + "<int:number>/structure/", adopting_views.use_structure, name="use_structure"),
     path(TEAM + "upload/", uploading.upload_table, name="upload_table"),
     path(TEAM + "upload/template/", uploading.table_template, name="table_template"),

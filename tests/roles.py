@@ -34,7 +34,7 @@ _TABLE = [
     (TEAM, EDITORS, {
         "variables:": "list decide",
         "probabilities:": "proofread minutes",
-        "bnbuild:": "import_network use_structure upload_table amend",
+        "bnbuild:": "import_network roles use_structure upload_table amend",
         "validation:": "link_tests update lexicon letter_batch decision_rule",
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network

@@ -23,7 +23,7 @@ def run_analysis(progress: Progress, analysis_id: int) -> str:
     return result_url(row)
 
 
-@job(_("Reading the patients"), Job.Queue.HEAVY)
+@job(_("Reading the patients"), Job.Queue.HEAVY, upload_page="validation:upload_patients")
 def read_patients(progress: Progress, mapping_id: int, user_id: int, file_id: str) -> str:
     if (mapping := SavedMapping.objects.filter(pk=mapping_id).first()) is None:
         raise InputError(str(_("The mapping has been deleted. Upload the file again.")))
@@ -42,12 +42,12 @@ def read_patients(progress: Progress, mapping_id: int, user_id: int, file_id: st
     return dataset.get_absolute_url()
 
 
-@job(_("Running the triage baselines"), Job.Queue.HEAVY)
+@job(_("Running the triage baselines"), Job.Queue.HEAVY, upload_page="validation:start_baselines")
 def run_baselines(progress: Progress, study_id: int, **ids: Any) -> str:
     return complete_run(Study.objects.get(pk=study_id), progress, **ids)
 
 
-@job(_("Reading the letters"), Job.Queue.HEAVY)
+@job(_("Reading the letters"), Job.Queue.HEAVY, upload_page="validation:upload_letters")
 def read_letter_batch(progress: Progress, study_id: int, user_id: int, file_id: str) -> str:
     path = spool.find(study_id, file_id)
     try:

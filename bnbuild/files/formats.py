@@ -52,7 +52,9 @@ def read_network(source: Source, note: Note = _to_stderr) -> Network:
     if (reader := READERS.get(PurePath(name).suffix.lower())) is None:
         raise InputError(f"{name}: A network file must end in one of {', '.join(READERS)}.")
     try:
-        return reader(name, content, lambda text: note(f"{name}: {text}"))
+        network = reader(name, content, lambda text: note(f"{name}: {text}"))
     except InputError as error:
         problems = (p if p.startswith(name) else f"{name}: {p}" for p in error.problems)
         raise InputError(*problems) from None
+    is_ours = any(node.category or node.normal for node in network.nodes)
+    return network if is_ours else network.with_suggested_normals()

@@ -1,8 +1,9 @@
 """A finished network: plain data, free of any library's types."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
@@ -17,6 +18,8 @@ from probabilities.maths.questions import row_name
 FloatArray = NDArray[np.float64]
 
 SUM_TOLERANCE = 1e-9
+AFFIRMATIVE = ("yes", "present", "true")
+NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +63,34 @@ class Network:
             return tuple(TopologicalSorter({n.name: n.parents for n in self.nodes}).static_order())
         except CycleError as error:
             raise InputError(f"The network has a cycle: {' → '.join(error.args[1])}.") from None
+
+    @cached_property
+    def has_roles(self) -> bool:
+        """Other programs' files give none, until a researcher confirms them."""
+        return all(node.category for node in self.nodes)
+
+    def with_suggested_normals(self) -> Self:
+        """Each variable with no category takes its commonest state as normal.
+
+        The shares treat a variable's parents as independent, which takes one pass over the tables
+        however dense the network is. Of equally common states, one such as "no" is preferred.
+        """
+        if self.has_roles:
+            return self
+        shares: dict[str, FloatArray] = {}
+        for name in self.order:
+            shares[name] = self[name].table
+            for parent in self[name].parents:
+                shares[name] = np.tensordot(shares[parent], shares[name], axes=1)
+
+        def suggested(node: Node) -> Node:
+            ranks = [
+                (round(share, 9), bool(NEGATIVE.fullmatch(state)))
+                for state, share in zip(node.states, shares[node.name].tolist(), strict=True)
+            ]
+            return node if node.category else replace(node, normal=ranks.index(max(ranks)))
+
+        return type(self)(tuple(map(suggested, self.nodes)))
 
     def rows(self, name: str) -> Iterator[tuple[dict[str, str], FloatArray]]:
         """Each combination of the parents' states, the last varying fastest, with its row."""
@@ -122,6 +153,15 @@ class Network:
                     f"{', '.join(f'{p:.10g}' for p in row)}, which total {row.sum():.10g}. "
                     "They must lie between 0 and 1, and total 1."
                 )
+
+
+def affirmed_state(states: Sequence[str]) -> str | None:
+    """Of two states, the one that means "has it", where their names say so."""
+    if len(states) != 2:
+        return None
+    affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
+    affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
+    return affirmed[0] if len(affirmed) == 1 else None
 
 
 def _naming_problems(nodes: Sequence[Node]) -> Iterator[str]:

@@ -26,12 +26,15 @@ class Kind:
     queue: Job.Queue
     work: Work
     task: Any  # The Celery task, which takes a job's id.
+    upload_page: str  # The name of the URL that starts it, if it deletes its upload when it ends.
 
 
 _KINDS: dict[str, Kind] = {}
 
 
-def job(title: "StrOrPromise", queue: Job.Queue) -> Callable[[Work], Work]:
+def job(
+    title: "StrOrPromise", queue: Job.Queue, *, upload_page: str = ""
+) -> Callable[[Work], Work]:
     """Make a function in an app's `tasks.py` a Celery task. Running it twice must be harmless."""
     from elicitation.config.celery import app
     from elicitation.jobs.running import run
@@ -41,7 +44,7 @@ def job(title: "StrOrPromise", queue: Job.Queue) -> Callable[[Work], Work]:
         def task(job_id: int) -> None:
             run(job_id, work)
 
-        _KINDS[work.__name__] = Kind(title, queue, work, task)
+        _KINDS[work.__name__] = Kind(title, queue, work, task, upload_page)
         return work
 
     return declare

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import announce, enqueue
+from elicitation.jobs.kinds import announce, enqueue, kind_named
 from elicitation.models import Job, User
 
 MAX_ATTEMPTS = 4
@@ -32,5 +32,7 @@ def recover_jobs() -> None:
 def retry(*, job: Job, by: User) -> Job:
     if job.state != Job.State.FAILED:
         raise InputError(_("Only a job that failed can be tried again."))
+    if kind_named(job.kind).upload_page:
+        raise InputError(_("This job's file is not kept. Upload it again."))
     record(job.study, by, f"Tried job {job.pk} again")
     return enqueue(job.study, job.kind, queue=job.queue, **job.arguments)

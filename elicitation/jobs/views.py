@@ -15,7 +15,9 @@ def job(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
     if row.state == Job.State.DONE:
         return (HttpResponseClientRedirect if request.htmx else redirect)(row.result_url)
     template = "elicitation/job_progress.html" if request.htmx else "elicitation/job.html"
-    return render(request, template, {"job": row, "title": kind_named(row.kind).title})
+    kind = kind_named(row.kind)
+    context = {"job": row, "title": kind.title, "upload_page": kind.upload_page}
+    return render(request, template, context)
 
 
 @team_view(Can.RUN)

@@ -1,6 +1,7 @@
 // The case explorer's search, and its shortcuts to a finding. The form alone holds the findings.
 const form = document.getElementById("case");
 const search = document.getElementById("search");
+const results = document.getElementById("results");
 const findings = [...form.querySelectorAll(".finding")];
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -29,17 +30,10 @@ form.addEventListener("click", (event) => {
   const radios = [...form.querySelectorAll(shortcut.dataset.chooses)];
   for (const radio of radios) radio.checked = true;
   // The button is about to be replaced, which would drop a keyboard's place.
-  document.getElementById("results").focus({ preventScroll: true });
+  results.focus({ preventScroll: true });
   form.dispatchEvent(new Event("change"));
 });
 
 // Figures for the findings before must not pass for those of the findings now.
-form.addEventListener("htmx:sendError", () => form.classList.add("stale"));
-form.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  // An expired session is redirected to the sign-in page.
-  const redirected = new URL(detail.xhr.responseURL).pathname !== detail.pathInfo.requestPath;
-  if (redirected) detail.shouldSwap = false;
-  if (detail.target.id === "results" || !detail.shouldSwap) {
-    form.classList.toggle("stale", !detail.shouldSwap);
-  }
-});
+results.addEventListener("request-failed", () => form.classList.add("stale"));
+results.addEventListener("htmx:afterSwap", () => form.classList.remove("stale"));

@@ -18,3 +18,10 @@ proposals.addEventListener("click", ({ target }) => {
 });
 proposals.addEventListener("htmx:afterSwap", showConfirmed);
 form.addEventListener("change", showConfirmed);
+
+// Proposals belong to the letter that they came from, even those still on their way.
+const letter = document.getElementById("letter");
+letter.addEventListener("input", () => {
+  htmx.trigger(letter.form, "htmx:abort");
+  proposals.replaceChildren();
+});

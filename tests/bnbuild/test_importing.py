@@ -24,7 +24,7 @@ def adopted(client, study, size, category="sign"):
 def test_an_imported_network_becomes_a_structure_that_stage_3_asks_about(team_client, study):
     file = shared("data/agena/Asia_no_graphics.cmpx")
     assert "findings stored" in imported(team_client, study, file.name, file.read_bytes())
-    assert "Choose a category" in adopted(team_client, study, 8, category="")
+    assert "Choose a role" in adopted(team_client, study, 8, category="")
     assert "are confirmed" in adopted(team_client, study, 8)
     structure = chosen_structure(study).structure
     assert set(structure.links) == set(study.networks.get().network.links)

@@ -7,10 +7,17 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from bnbuild.files.formats import read_network
+from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
-from elicitation.documents.blocks import Table
+from elicitation.documents.blocks import Bullets, Table
 from elicitation.report.registry import REPORT
+from tests.bnbuild.networks import binary
+from tests.cast import owner_of, with_token
+from tests.validation.test_explorer import stored
+from validation.decisions.rules import save_rule
 from validation.files.cases import read_cases
+from validation.maths.decision import Rule, Score
+from validation.patients.accuracy.sections import accuracy_blocks
 from validation.patients.analyses import complete_analysis
 from validation.patients.datasets import store_dataset
 
@@ -119,3 +126,41 @@ def test_the_calculator_gives_the_published_back_pain_figures(study, team_client
     typed = {"sensitivity": 76, "specificity": 75, "sample": 50, "population": 12, "clinic": 90}
     page = team_client.get(reverse("validation:base_rates", args=[study.pk]), typed)
     assert "<td>75.2%</td><td>29.3%</td><td>96.5%</td>" in page.content.decode()
+
+
+def test_accuracy_and_the_api_apply_the_local_prevalence_as_the_explorer_does(study, team_client):
+    """At 50% a tender patient has a fracture with 0.8 ÷ (0.8 + 0.2) = 0.8. At 10% it is 4/13."""
+    network = Network((binary("Fracture", [], 0.5), binary("Tender", ["Fracture"], [0.2, 0.8])))
+    version = stored(study, network, origin="imported")
+    score = Score("Fracture", {"no": 0, "yes": 1}, ("Home", "X-ray"), (0.5,))
+    save_rule(version=version, rule=Rule(score, (), {("Fracture", "yes"): 0.1}), by=owner_of(study))
+    found = read_cases(("c.csv", b"Fracture,Tender\n" + b"yes,yes\nno,no\n" * 2), network)
+    dataset = store_dataset(study=study, name="A", network=network, cases=found, by=None)
+    start(team_client, dataset, version, cutoff=50)
+    row = study.analyses.get()
+    complete_analysis(row, lambda *_: None)
+    assert row.result["sensitivity"] == row.result["decision"]["sensitivity"] == 0
+    assert row.result["base_rates"][1]["prevalence"] == pytest.approx(0.5)  # The network's own.
+    page = team_client.get(row.get_absolute_url(), follow=True)
+    assert "Adjusted to local prevalence: Fracture 10%." in page.text
+
+    def post(name, **body):
+        url = reverse(f"api:{name}", args=[study.pk, 1])
+        return with_token(owner_of(study)).post(url, body, "application/json").json()
+
+    tender = {"Tender": "yes"}
+    answers = [
+        post("query", findings=tender),
+        post("score", targets=["Fracture"], cases=[tender])["results"][0],
+        post("query", findings=tender, local_prevalence=False),
+    ]
+    chances = [answer["probabilities"]["Fracture"]["yes"] for answer in answers]
+    assert chances == pytest.approx([4 / 13, 4 / 13, 0.8])
+
+
+def test_a_fitted_cutoff_is_said_only_of_the_score_that_has_one(cases):
+    figures = evaluate(NETWORK, cases, "--compare", "HEART", "--cutoff", "0.6")
+    blocks = accuracy_blocks(figures | {"settings": []})
+    [cautions] = [block for block in blocks if isinstance(block, Bullets)]
+    [said] = [caution for caution in cautions.items if "cut-off was chosen" in caution]
+    assert said.startswith("HEART: ")

@@ -96,7 +96,7 @@ def test_the_score_and_flags_follow_the_local_prevalence(study, team_client):
 
 def test_without_categories_the_user_picks_and_impossible_findings_are_named(study, team_client):
     url = address(stored(study, either_network()))
-    assert "Tick those to work out" in team_client.get(url).text
+    assert "Tick those to work out" in team_client.post(url, {"finding:smoke": "no"}).text
     page = team_client.post(url, {"target": "lung", "finding:either": "no", "finding:smoke": "yes"})
     assert [chance.text for chance in page.context["chances"]] == ["ruled out"]
     page = team_client.post(url, {"target": "lung", "finding:either": "no", "finding:tub": "yes"})
@@ -152,3 +152,20 @@ def test_a_case_is_explored_on_a_phone_and_carried_between_versions(study, live_
     expect(page.get_by_text("left out: Numbness: yes")).to_be_visible()
     page.get_by_role("button", name="Clear all").click()
     expect(page.locator("#glance")).to_contain_text("about 20 in 100")
+
+
+@pytest.mark.parametrize(("chance", "limit"), [(0.102, 0.1), (0.024, 0.022), (0.00501, 0.005)])
+def test_a_flag_never_gives_a_rounded_figure_that_is_not_over_its_threshold(
+    study, team_client, chance, limit
+):
+    version = stored(study, Network((replace(binary("Clot", [], chance), category="judgement"),)))
+    save_rule(version=version, rule=Rule(flags=(Flag("Clot", "yes", limit),)), by=owner_of(study))
+    [flag] = team_client.get(address(version)).context["decision"]["flags"]
+    assert flag == f"Clot: just over the study's threshold of {100 * limit:g}%."
+
+
+def test_a_score_is_not_rounded_up_to_a_cutoff_that_it_misses(study, team_client):
+    version = stored(study, Network((replace(binary("Clot", [], 0.497), category="judgement"),)))
+    score = Score("Clot", {"no": 1, "yes": 2}, ("Discharge", "Observe"), (1.5,))
+    save_rule(version=version, rule=Rule(score), by=owner_of(study))
+    assert "<b>1.497</b>" in team_client.get(address(version)).text

@@ -4,6 +4,7 @@ import logging
 
 import pytest
 from django.apps import apps
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -132,3 +133,44 @@ def test_a_proposed_finding_is_entered_only_once_confirmed(
     page.get_by_role("button", name="Confirm Numbness: no").click()
     expect(page.locator(".chips .small")).to_have_text(["Remove Numbness: no"])
     expect_accessible(page)
+
+
+def test_a_failed_request_shows_an_error_and_nothing_from_the_letter_before(
+    live_server, new_page, study, researcher
+):
+    page = as_team(new_page(), live_server, researcher)
+    page.goto(live_server.url + url(study, "explorer", 1))
+    page.get_by_text("Take findings from a letter").click()
+    letter, proposals = page.get_by_label("Paste a letter"), page.locator("#proposals")
+    propose = page.get_by_role("button", name="Propose findings")
+    failures = [
+        lambda: page.route("**/findings/*/", lambda route: route.abort(), times=1),
+        lambda: page.route("**/findings/*/", lambda route: route.fulfill(status=500), times=1),
+        lambda: page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME),
+    ]
+    for fail in failures:
+        letter.fill("")
+        expect(proposals).to_be_empty()
+        letter.fill(LETTER)
+        propose.click()
+        expect(proposals).to_contain_text("has no numbness")
+        fail()
+        propose.click()
+        expect(proposals.get_by_role("alert")).to_contain_text("That did not work")
+        expect(proposals).not_to_contain_text("numbness")
+
+
+@pytest.mark.parametrize(
+    ("kind", "page"),
+    [
+        ("run_baselines", "start_baselines"),
+        ("read_letter_batch", "upload_letters"),
+        ("read_patients", "upload_patients"),
+    ],
+)
+def test_a_failed_job_whose_file_is_gone_asks_for_the_file(team_client, study, kind, page):
+    job = study.jobs.create(kind=kind, state="failed", arguments={"file_id": "gone.csv"})
+    shown = team_client.get(job.get_absolute_url()).text
+    assert url(study, page) in shown and "Try again" not in shown
+    team_client.post(reverse("retry_job", args=[study.pk, job.pk]))
+    assert study.jobs.count() == 1

@@ -15,8 +15,10 @@ from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.jobs.running import run
 from tests.shared import shared
+from validation.decisions.rules import save_rule
 from validation.files.triage import triage
 from validation.files.triage_table import read_mentions, read_triage_table
+from validation.maths.decision import Rule
 from validation.maths.triage.preparing import number_kept, prepare
 from validation.maths.triage.scoring import macro_f1
 from validation.maths.triage.split import split
@@ -168,6 +170,18 @@ def finished(study, researcher, team_client):
     assert len([*spool.SPOOL.iterdir()]) == 1
     run(study.baseline_runs.get().job_id, run_baselines)
     return study.baseline_runs.get()
+
+
+@pytest.fixture
+def rare_surgery(study, researcher):
+    network = read_network(("n.bif", BIF.encode()))
+    version = store_network(study=study, network=network, origin="imported", by=researcher)
+    save_rule(version=version, rule=Rule(prevalences={("Path", "surgery"): 0.1}), by=researcher)
+
+
+def test_the_network_is_tested_at_the_local_prevalence(rare_surgery, finished):
+    # For a weak patient the odds of surgery are 0.1 × 0.6 to 0.9 × 0.4, so rehab is named.
+    assert finished.result["network"]["confusion_matrix"] == [[15, 0], [15, 0]]
 
 
 def test_letters_with_signal_raise_f1_and_only_results_are_kept(finished, study, team_client):

@@ -17,6 +17,7 @@ from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from elicitation.models import Study
 from elicitation.studies.access import Can
+from validation.decisions.rules import local_network
 
 MAX_CASES = 10_000
 MAX_PROBABILITIES = 500_000
@@ -28,29 +29,42 @@ def _findings(**options: Any) -> serializers.DictField:
     return serializers.DictField(child=state, **options)
 
 
-class QuerySerializer(serializers.Serializer):
+class NetworkChoiceSerializer(serializers.Serializer):
+    local_prevalence = serializers.BooleanField(
+        default=True, help_text="Apply the study's local prevalences, as the case explorer does."
+    )
+
+
+class QuerySerializer(NetworkChoiceSerializer):
     findings = _findings(default=dict, help_text="State by variable. Null is unobserved.")
 
 
-class ScoreSerializer(serializers.Serializer):
+class ScoreSerializer(NetworkChoiceSerializer):
     targets = serializers.ListField(child=serializers.CharField(), min_length=1, max_length=1000)
     cases = serializers.ListField(child=_findings(), min_length=1, max_length=MAX_CASES)
 
 
 @operation(Can.VIEW, takes=QuerySerializer, gives=OBJECT)
-def query_network(request: Request, study: Study, number: int, findings: Case) -> Any:
+def query_network(
+    request: Request, study: Study, number: int, findings: Case, local_prevalence: bool
+) -> Any:
     """`probabilities` holds every unobserved variable's, by state."""
-    network = get_object_or_404(study.networks, number=number).network
+    network = _network(study, number, local_prevalence)
     evidence = read_evidence(network, [[name, state] for name, state in findings.items() if state])
     return {"probabilities": query(Engine(network), evidence)}
 
 
 @operation(Can.VIEW, takes=ScoreSerializer, gives=OBJECT)
 def score_cases(
-    request: Request, study: Study, number: int, targets: list[str], cases: list[Case]
+    request: Request,
+    study: Study,
+    number: int,
+    targets: list[str],
+    cases: list[Case],
+    local_prevalence: bool,
 ) -> Any:
     """Each of `results` has a case's `probabilities`, or a `problem` if it is impossible."""
-    network = get_object_or_404(study.networks, number=number).network
+    network = _network(study, number, local_prevalence)
     names = Names(network.names)
     targets = list(dict.fromkeys(names[typed] for typed in targets))
     if len(cases) * sum(len(network[name].states) for name in targets) > MAX_PROBABILITIES:
@@ -65,6 +79,11 @@ def score_cases(
     for index, conflict in zip(impossible, conflicts(network, findings[impossible]), strict=True):
         results[index] = {"probabilities": None, "problem": describe_conflict(conflict)}
     return {"results": results}
+
+
+def _network(study: Study, number: int, local_prevalence: bool) -> Network:
+    version = get_object_or_404(study.networks, number=number)
+    return local_network(version) if local_prevalence else version.network
 
 
 def _evidence(network: Network, cases: list[Case], withheld: set[str]) -> list[dict[str, str]]:

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import Engine, query
+from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from validation.decisions.rules import numbers_of
@@ -24,19 +25,18 @@ class RuleForm(forms.Form):
         super().__init__(data)
         self.network = network = version.network
         self.keys = version.variable_keys
-        self.judged = [t for t in targets_of(network) if t.category == Category.JUDGEMENT]
+        self.conditions = _conditions(network, rule)
         self.places: dict[str, tuple[str, str, str]] = {}
         self.fields["variable"] = forms.ChoiceField(
             label=_("Judgement factor to score"),
-            choices=[("", _("No decision score")), *((t.name, t.name) for t in self.judged)],
+            choices=[("", _("No decision score")), *((name, name) for name in self.conditions)],
             required=False,
             initial=rule.score.variable if rule.score else "",
         )
         for kind, numbers in numbers_of(rule).items():
-            for target in self.judged:
-                states = network[target.name].states
-                for state in states if kind == "values" else target.present:
-                    self._add_number(kind, target.name, state, numbers.get((target.name, state)))
+            for name, states in self.conditions.items():
+                for state in network[name].states if kind == "values" else states:
+                    self._add_number(kind, name, state, numbers.get((name, state)))
         actions, cutoffs = (rule.score.actions, rule.score.cutoffs) if rule.score else ((), ())
         for row, action, cutoff in zip_longest(range(MOST_ACTIONS), actions, (None, *cutoffs)):
             label = _("Action %(number)s") % {"number": row + 1}
@@ -61,7 +61,7 @@ class RuleForm(forms.Form):
     def value_groups(self) -> list[tuple[str, list[tuple[str, forms.BoundField]]]]:
         return [
             (node.name, [(s, self[self._name("values", node.name, s)]) for s in node.states])
-            for node in (self.network[target.name] for target in self.judged)
+            for node in (self.network[name] for name in self.conditions)
         ]
 
     def action_rows(self) -> list[tuple[forms.BoundField, forms.BoundField | None]]:
@@ -71,17 +71,17 @@ class RuleForm(forms.Form):
         ]
 
     def condition_rows(self) -> list[dict[str, Any]]:
-        usual = query(Engine(self.network), {}, [target.name for target in self.judged])
+        usual = query(Engine(self.network), {}, list(self.conditions))
         return [
             {
-                "variable": target.name,
+                "variable": name,
                 "state": state,
-                "usual": 100 * usual[target.name][state],
-                "flag": self[self._name("thresholds", target.name, state)],
-                "local": self[self._name("prevalences", target.name, state)],
+                "usual": 100 * usual[name][state],
+                "flag": self[self._name("thresholds", name, state)],
+                "local": self[self._name("prevalences", name, state)],
             }
-            for target in self.judged
-            for state in target.present
+            for name, states in self.conditions.items()
+            for state in states
         ]
 
     def rule(self) -> Rule:
@@ -115,6 +115,19 @@ class RuleForm(forms.Form):
             raise InputError(*problems)
         actions = tuple(action for action, _cutoff in rows if action)
         return Score(variable, values, actions, tuple(c for _action, c in rows if c is not None))
+
+
+def _conditions(network: Network, rule: Rule) -> dict[str, list[str]]:
+    """By variable, the states that can have a flag or a local prevalence.
+
+    Any that has one already is included, so that a change of roles hides no setting in force.
+    """
+    judged = [t for t in targets_of(network) if t.category == Category.JUDGEMENT]
+    places = {(flag.variable, flag.state) for flag in rule.flags} | {*rule.prevalences}
+    # A lone factor's states are rival diagnoses, and even the commonest can be serious.
+    places |= {(t.name, s) for t in judged for s in (t.states if len(judged) == 1 else t.present)}
+    names = sorted({*rule.variables, *(name for name, _state in places)}, key=str.casefold)
+    return {name: [s for s in network[name].states if (name, s) in places] for name in names}
 
 
 def _number_field(label: str, initial: float | None, low: float, high: float) -> forms.FloatField:

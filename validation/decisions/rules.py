@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from bnbuild.maths.network import Node
+from bnbuild.maths.network import Network, Node
 from bnbuild.maths.prevalence import with_prevalence
 from bnbuild.models import NetworkVersion
 from elicitation.audit import record
@@ -36,6 +36,11 @@ def rule_for(version: NetworkVersion) -> Rule:
     flags += [f for f in default_flags(version.network) if version.network[f.variable] not in kept]
     lost = tuple(stored["name"] for key, stored in saved.variables.items() if key not in nodes)
     return Rule(score, tuple(flags), numbers("prevalences"), lost)
+
+
+def local_network(version: NetworkVersion) -> Network:
+    """The network that the study applies to patients: this one, at its local prevalences."""
+    return with_prevalence(version.network, rule_for(version).prevalences)
 
 
 @transaction.atomic

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.http import QueryDict
 
 from bnbuild.maths.network import Network
+from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
 FINDING = "finding:"
@@ -35,5 +36,6 @@ def read_case(network: Network, posted: QueryDict) -> Case:
                 findings[name] = state
             else:
                 lost.append(f"{name}: {state}")
-    picked = [name for name in states if name in posted.getlist("target")]
+    ticked = posted.getlist("target") if posted else [t.name for t in targets_of(network)]
+    picked = [name for name in states if name in ticked]
     return Case(findings, in_category(network, Category.JUDGEMENT) or picked, lost)

@@ -7,10 +7,10 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import encode
-from bnbuild.maths.network import FloatArray, Node
+from bnbuild.maths.network import AFFIRMATIVE, NEGATIVE, FloatArray, Node
 from validation.explorer import wording
 from validation.explorer.prepared import Prepared
-from validation.maths.targets import AFFIRMATIVE, target_of
+from validation.maths.targets import target_of
 from validation.maths.treatments import chances_of_being, patients_meant
 from variables.maths.definitions import USUAL_CARE
 
@@ -113,13 +113,16 @@ def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
     target = target_of(node)
     if len(target.states) == 1 and target.states[0].casefold() in AFFIRMATIVE:
         return [(node.states.index(target.states[0]), node.name, True)]
-    # With no category, nothing says which of the states is the condition.
+    # With no category the normal state is only a suggestion, so every state is shown.
     shown = target.states if node.category else node.states
+    # A lone variable's states are rival diagnoses, unless they are grades that include "absent".
+    is_graded = any(state.isalpha() and NEGATIVE.fullmatch(state) for state in shown)
+    are_rivals = alone and len(shown) > 2 and not is_graded
     return [
         (
             node.states.index(state),
-            state if alone and len(shown) > 2 else f"{node.name}: {state}",
-            alone or not node.category or state in target.present,
+            state if are_rivals else f"{node.name}: {state}",
+            are_rivals or state in target.present,
         )
         for state in shown
     ]

@@ -5,21 +5,22 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import encode, query
-from bnbuild.maths.network import Network
+from bnbuild.maths.network import AFFIRMATIVE, Network
 from bnbuild.percentages import percent_text
 from validation.explorer.chances import interval_of
 from validation.explorer.prepared import Prepared
-from validation.explorer.wording import chance_text
+from validation.explorer.wording import chance_text, reads_as_over
 from validation.maths.decision import Flag, Rule, Score
-from validation.maths.targets import AFFIRMATIVE
 
 
 def decision_for(prepared: Prepared, rule: Rule, findings: dict[str, str]) -> dict[str, Any]:
     decision = rule.decide(query(prepared.engine, findings, rule.variables))
     return {
         "score": decision.score,
+        "places": _places(rule.score, decision.score),
         "action": decision.action,
         "flags": [_flag_text(prepared.network, flag, p) for flag, p in decision.raised],
+        "flagged": [_condition(prepared.network, f.variable, f.state) for f, _p in decision.raised],
         **(_about_score(prepared, rule.score, findings) if rule.score else {}),
     }
 
@@ -41,8 +42,21 @@ def _about_score(prepared: Prepared, score: Score, findings: dict[str, str]) -> 
     }
 
 
+def _places(score: Score | None, value: float | None) -> int:
+    """Enough decimal places that rounding does not carry the score across a cut-off."""
+    if score is None or value is None:
+        return 2
+    return next(
+        (n for n in range(2, 12) if score.action(round(value, n)) == score.action(value)), 12
+    )
+
+
 def _flag_text(network: Network, flag: Flag, probability: float) -> str:
-    return _("%(name)s: %(chance)s, which is over the study's threshold of %(limit)s%%.") % {
+    if reads_as_over(probability, flag.threshold):
+        text = _("%(name)s: %(chance)s, which is over the study's threshold of %(limit)s%%.")
+    else:
+        text = _("%(name)s: just over the study's threshold of %(limit)s%%.")
+    return text % {
         "name": _condition(network, flag.variable, flag.state),
         "chance": chance_text(probability),
         "limit": percent_text(100 * flag.threshold),

@@ -5,6 +5,7 @@ import math
 from django.utils.translation import gettext as _
 
 RAREST = 1e-6
+SMALL = 0.0095  # Below this, a figure is given as "1 in N".
 
 
 def chance_text(p: float) -> str:
@@ -18,8 +19,14 @@ def chance_text(p: float) -> str:
     return _("about %(frequency)s") % {"frequency": _frequency(p)}
 
 
+def reads_as_over(p: float, limit: float) -> bool:
+    """Whether `p`, rounded as `chance_text` gives it, is still above `limit`."""
+    shown = 1 / _one_in(p) if p < SMALL else round(p, 2)
+    return round(shown, 12) > round(limit, 12)
+
+
 def interval_text(low: float, high: float) -> str:
-    if low >= 0.0095 and high < 0.995:
+    if low >= SMALL and high < 0.995:
         ends = f"{100 * low:.0f}", _frequency(high)
     else:
         ends = _frequency(low), _frequency(high)
@@ -57,11 +64,15 @@ def listed(words: list[str]) -> str:
     return _("%(others)s and %(last)s") % {"others": ", ".join(words[:-1]), "last": words[-1]}
 
 
+def _one_in(p: float) -> float:
+    return float(f"{1 / p:.2g}")
+
+
 def _frequency(p: float) -> str:
     if p < RAREST:
         return _("under 1 in a million")
-    if p < 0.0095:
-        return _("1 in %(n)s") % {"n": f"{float(f'{1 / p:.2g}'):,.0f}"}
+    if p < SMALL:
+        return _("1 in %(n)s") % {"n": f"{_one_in(p):,.0f}"}
     if p >= 0.995:
         return _("over 99 in 100")
     return _("%(n)s in 100") % {"n": f"{100 * p:.0f}"}

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from bnbuild.maths.network import Network, Node
+from bnbuild.maths.network import NEGATIVE, Network, Node, affirmed_state
+from bnbuild.maths.roles import suggested_categories
 from probabilities.maths.wording import counted_state
 from variables.maths.definitions import Category, Definition
-
-AFFIRMATIVE = ("yes", "present", "true")
 
 
 @dataclass(frozen=True)
@@ -21,8 +20,8 @@ def targets_of(network: Network) -> list[Target]:
     """Judgement factors, then treatments, by name: the order must not hint at the answer."""
     nodes, kinds = _by_name(network), (Category.JUDGEMENT, Category.TREATMENT)
     if not is_categorised(network):
-        causes = {cause for cause, _ in network.links}
-        nodes = [replace(n, category=kinds[0].value) for n in nodes if n.name in causes]
+        suggested = suggested_categories(network)
+        nodes = [replace(node, category=suggested[node.name].value) for node in nodes]
     return [target_of(node) for kind in kinds for node in nodes if node.category == kind]
 
 
@@ -35,7 +34,7 @@ def observable(network: Network) -> list[Node]:
 
 
 def is_categorised(network: Network) -> bool:
-    """Without categories, any variable can be a finding, and any with an effect can be judged."""
+    """Without categories, any variable can be a finding, and the targets are only suggested."""
     return any(node.category for node in network.nodes)
 
 
@@ -44,12 +43,14 @@ def _by_name(network: Network) -> list[Node]:
 
 
 def target_of(node: Node) -> Target:
-    present = tuple(state for index, state in enumerate(node.states) if index != node.normal)
+    # The normal state is the commonest, and that can be "yes" or "mild", so names come first.
+    present = tuple(state for state in node.states if not NEGATIVE.fullmatch(state))
+    if len(present) != len(node.states) - 1:
+        present = tuple(state for index, state in enumerate(node.states) if index != node.normal)
     if len(node.states) > 2:
         return Target(node.name, node.category, node.states, present)
-    # The normal state is the commonest, and that can be "yes".
-    if affirmative := [state for state in node.states if state.casefold() in AFFIRMATIVE]:
-        present = (affirmative[0],)
+    if affirmed := affirmed_state(node.states):
+        present = (affirmed,)
     elif node.category == Category.TREATMENT:
         treatment = Definition(node.name, Category.TREATMENT, states=node.states)
         present = (node.states[counted_state(treatment)],)

@@ -7,9 +7,8 @@ from bnbuild.maths.inference import Engine, ImpossibleFindingsError, query
 from bnbuild.models import NetworkVersion
 from elicitation.models import Round
 from validation.maths.comparison import Comparison, recompared
-from validation.maths.targets import targets_of
 from validation.scenarios.keys import counterparts
-from validation.scenarios.summary import comparisons_in
+from validation.scenarios.summary import comparisons_in, targets_asked
 
 Compared = dict[str, list[Comparison]]  # By scenario title.
 
@@ -53,7 +52,7 @@ def _answers(round_: Round, version: NetworkVersion) -> dict[str, dict[str, Comp
     """By scenario and variable, in the round's own words."""
     judged = round_.study.networks.get(number=round_.context["network"])
     names, engine = counterparts(judged, version), Engine(version.network)
-    targets, compared = {t.name: t for t in targets_of(judged.network)}, comparisons_in(round_)
+    targets, compared = {t.name: t for t in targets_asked(round_)}, comparisons_in(round_)
 
     def place(name: str, state: str) -> str:
         return version.network[names[name]].states[judged.network[name].states.index(state)]

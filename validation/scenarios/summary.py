@@ -1,7 +1,7 @@
 """A final round's snapshot: pgmpy's answer to each scenario, beside the validators'."""
 
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from bnbuild.maths.pgmpy_model import pgmpy_posteriors, to_pgmpy
@@ -9,7 +9,7 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Round
 from elicitation.rounds.responses import counted
 from validation.maths.comparison import Comparison, Figures, Row, compare, leaders, overall
-from validation.maths.targets import targets_of
+from validation.maths.targets import Target, target_of
 from validation.scenarios.audience import independence
 from validation.scenarios.disagreements import Tracer
 from validation.scenarios.keys import item_key
@@ -20,7 +20,12 @@ def summarise(round_: Round, progress: Progress) -> dict[str, Any]:
     scenarios = round_.context["scenarios"]
     progress(0, len(scenarios))
     version = round_.study.networks.get(number=round_.context["network"])
-    model, targets = to_pgmpy(version.network), targets_of(version.network)
+    model, targets = to_pgmpy(version.network), targets_asked(round_)
+    # Every state of these was asked, so the network can say which of them are the condition.
+    targets = [
+        replace(t, present=target_of(version.network[t.name]).present) if len(t.states) > 1 else t
+        for t in targets
+    ]
     answers = defaultdict(list)
     for response in counted(round_):
         if response.is_answered:
@@ -43,9 +48,21 @@ def summarise(round_: Round, progress: Progress) -> dict[str, Any]:
         "fewest": fewest,
         "overall": asdict(overall(compared, round_.method.pass_mark)),
         "scenarios": summaries,
+        "present": {target.name: target.present for target in targets},
         "independence": independence(round_),
         "disagreements": sorted(disagreements, key=lambda found: -abs(found["difference"])),
     }
+
+
+def targets_asked(round_: Round) -> list[Target]:
+    """As the round's items have them, and once it is summarised, as its figures counted them."""
+    present = (round_.snapshot or {}).get("present", {})
+    asked = {payload["name"]: payload for payload in round_.items.values_list("payload", flat=True)}
+    targets = [
+        Target(name, p["category"], tuple(p["states"]), tuple(present.get(name, p["present"])))
+        for name, p in asked.items()
+    ]
+    return sorted(targets, key=lambda t: (t.category != Category.JUDGEMENT, t.name.casefold()))
 
 
 def comparisons_in(round_: Round) -> dict[str, list[Comparison]]:

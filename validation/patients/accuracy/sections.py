@@ -22,7 +22,9 @@ def accuracy_blocks(result: Figures) -> Iterator[Block]:
     if "compared" in result:
         scores.append((result["compared"]["score"], result["compared"]))
     yield from _patients(result)
-    yield Bullets(list(dict.fromkeys(c for _name, each in scores for c in each["cautions"])))
+    if local := result.get("local_prevalences"):
+        yield Paragraph(_("Adjusted to local prevalence: %s.") % "; ".join(local))
+    yield _cautions(scores)
     if curves := {name: each["roc"] for name, each in scores if each["roc"]}:
         yield roc_plot(curves)
     if result["calibration"]:
@@ -33,6 +35,20 @@ def accuracy_blocks(result: Figures) -> Iterator[Block]:
     if len(result["confusion"]["states"]) > 2 and result["n"]:
         yield from _confusion(result["confusion"])
     yield from _base_rates(result)
+
+
+def _cautions(scores: list[tuple[str, Figures]]) -> Bullets:
+    """A caution that is not true of every score names those that it is true of."""
+    about: dict[str, list[str]] = {}
+    for name, figures in scores:
+        for caution in figures["cautions"]:
+            about.setdefault(caution, []).append(name)
+    return Bullets(
+        [
+            caution if len(names) == len(scores) else f"{', '.join(names)}: {caution}"
+            for caution, names in about.items()
+        ]
+    )
 
 
 def _patients(result: Figures) -> Iterator[Block]:

@@ -11,7 +11,8 @@ from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
-from validation.decisions.rules import rule_for
+from validation.decisions.rules import local_network, rule_for
+from validation.explorer.decision import prevalence_texts
 from validation.maths.accuracy.assessment import ExistingScore, assess
 from validation.maths.accuracy.evaluation import Figures
 from validation.maths.targets import observable, target_of, targets_of
@@ -35,7 +36,7 @@ def measure(row: Analysis, progress: Progress) -> Figures:
     if name := options.get("score", next(iter(row.dataset.scores), "")):
         existing = ExistingScore(name, row.dataset.score(name), options.get("score_cutoff"))
     figures = assess(
-        network,
+        local_network(row.version),
         row.dataset.cases(network).findings,
         target,
         state,
@@ -46,7 +47,10 @@ def measure(row: Analysis, progress: Progress) -> Figures:
         existing=existing,
         progress=progress,
     )
-    return figures | {"settings": list(settings)}
+    return figures | {
+        "settings": list(settings),
+        "local_prevalences": prevalence_texts(network, rule),
+    }
 
 
 def updated_with(dataset: Dataset) -> set[int]:

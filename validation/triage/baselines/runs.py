@@ -10,6 +10,7 @@ from elicitation.errors import InputError
 from elicitation.files.tables import stream_table
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study, User
+from validation.decisions.rules import local_network
 from validation.files.mapping import read_mapping
 from validation.files.triage import triage
 from validation.models import BaselineRun, LetterBatch, SavedMapping
@@ -78,7 +79,7 @@ def complete_run(
                 run.target,
                 id_column=run.id_column,
                 mentions=batch.features() if batch else None,
-                network=version.network if version else None,
+                network=local_network(version) if version else None,
                 rules=rules,
                 seed=run.seed,
                 progress=progress,
