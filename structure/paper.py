@@ -39,6 +39,8 @@ class StructurePaper(Paper):
             return typed.flag_in(question.boxes[0])
         return typed.whole_in(question.boxes[0], min(SCORES), max(SCORES))
 
-    def combine(self, questions: Sequence[Question], values: Mapping[str, Any]) -> dict[str, Any]:
+    def combine(
+        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+    ) -> dict[str, Any]:
         zeros = {question.item.key: 0 for question in questions if values.get(REST)}
         return {key: score for key, score in {**zeros, **values}.items() if key != REST}

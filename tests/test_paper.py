@@ -111,6 +111,29 @@ def test_typing_replaces_online_answers_only_when_told_to(example):
     assert 'value="1"' not in desk.client.get(desk.entry).text
 
 
+def test_typing_a_missing_answer_erases_nothing_and_completes_the_booklet(example):
+    desk = Desk(example, "variables")
+    first, second, missed = desk.lines[:3]
+    typed = desk.all_outside() | {f"{missed.code}.1": "", "gaps": "on"}
+    for line, rank in [(first, "1"), (second, "3")]:
+        typed |= dict(zip(line.boxes, ("r", rank), strict=True))
+    desk.client.post(desk.entry, typed)
+    before = desk.stored
+    desk.client.post(desk.entry, dict(zip(missed.boxes, "r2", strict=True)) | {"replacing": "on"})
+    order = [line.question.item.key for line in (first, missed, second)]
+    assert desk.stored == before | {missed.question.item.key: "risk", "order:risk": order}
+    assert desk.person in responses.submitted(desk.round)
+
+
+def test_an_uploaded_rest_fills_only_what_is_blank(example):
+    desk = Desk(example, "structure", "A")
+    online, typed, rest = desk.lines[0], desk.lines[1], desk.lines[-1]
+    desk.clinician.answer(desk.round, {online.question.item.key: 3}, submits=False)
+    for row in (f"{typed.code},2", f"{rest.code},yes"):
+        desk.upload(f"panellist,code,answer\nA,{row}".encode(), store="", gaps="on", replacing="on")
+    assert sorted(desk.stored.values()) == [0] * (desk.round.items.count() - 2) + [2, 3]
+
+
 def test_printed_questions_outlast_replanning(example):
     desk = Desk(example, "probabilities")
     assert desk.client.get(desk.entry).url == desk.url("paper")  # There is no booklet yet.

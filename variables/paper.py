@@ -52,9 +52,11 @@ class VariablesPaper(Paper):
             answer = {"name": typed.filled(_("Name")), "category": category}
         return category, typed.whole_in(_("Rank"), 1, LAST_RANK), self.cleaned(question, answer)
 
-    def combine(self, questions: Sequence[Question], values: Mapping[str, Any]) -> dict[str, Any]:
+    def combine(
+        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+    ) -> dict[str, Any]:
         names = {question.item.key: question.text for question in questions}
-        stored = {key: value and value[2] for key, value in values.items()}
+        combined = {key: value and value[2] for key, value in values.items()}
         problems = []
         for category, words in LISTS.items():
             ranks = {key: v[1] for key, v in values.items() if v and v[0] == category}
@@ -64,10 +66,28 @@ class VariablesPaper(Paper):
                 problem = _("In “%(list)s”, these each need a rank of their own: %(names)s.")
                 problems.append(problem % {"list": words.title, "names": "; ".join(unclear)})
             elif ranks:
-                stored[order_key(category)] = sorted(ranks, key=ranks.__getitem__)
+                ranked = stored.get(order_key(category)) or []
+                kept = [
+                    key for key in ranked if key not in values and _is_in(category, stored, key)
+                ]
+                combined[order_key(category)] = _slotted_in(kept, ranks)
         if problems:
             raise InputError(*problems)
-        return stored
+        return combined
+
+
+def _is_in(category: str, stored: Mapping[str, Any], key: str) -> bool:
+    """A variable whose list is already agreed needs no answer to be in it."""
+    answer = stored.get(key, category)
+    return bool(category == (answer["category"] if isinstance(answer, dict) else answer))
+
+
+def _slotted_in(order: list[str], ranks: Mapping[str, int | None]) -> list[str]:
+    """Each typed variable takes its rank among those ranked before, or goes last without one."""
+    order = list(order)
+    for rank, key in sorted((rank or LAST_RANK, key) for key, rank in ranks.items()):
+        order.insert(rank - 1, key)
+    return order
 
 
 def _list_named(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from uuid import uuid5
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -15,6 +16,7 @@ from elicitation.maths.names import name_key
 from elicitation.models import Consent, Panellist, Round, User
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
+from elicitation.panel.access import Visitor
 from elicitation.paper.description import PAPERS, Paper, Question
 from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.stage import ACTIVE, stage_of
@@ -40,6 +42,12 @@ class Person:
     panellist: Panellist
     name: str  # Unlike anyone else's in the round.
     has_consented: bool
+
+    @property
+    def on_paper(self) -> Visitor:
+        """No link has this access, so no browser sees what is typed in."""
+        access = uuid5(self.panellist.pseudonym_id, "paper")
+        return Visitor(self.panellist, access, frozenset([access]))
 
 
 @dataclass(frozen=True)

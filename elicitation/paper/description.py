@@ -54,8 +54,13 @@ class Paper(ABC):
     def value(self, question: Question, typed: Typed) -> Any:
         """Of a question with something in its boxes, or `InputError` with the cause."""
 
-    def combine(self, questions: Sequence[Question], values: Mapping[str, Any]) -> dict[str, Any]:
-        """What to store by key, where answers depend on each other. None is outside expertise."""
+    def combine(
+        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        """What to store by key, where answers depend on each other. None is outside expertise.
+
+        `stored` is what the person has answered already. No problem that is raised may reveal it.
+        """
         return dict(values)
 
     def handing_out(self, people: Sequence[Panellist]) -> None:  # noqa: B027

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from uuid import uuid4, uuid5
+from uuid import uuid4
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -10,11 +10,10 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.models import Answer, Round, User
-from elicitation.panel.access import Visitor
 from elicitation.paper.booklets import paper_for, people_in
 from elicitation.paper.reading import Reading
 from elicitation.rounds import responses
-from elicitation.rounds.answering import Fate, Revision, save_answers, sheet_for, submit
+from elicitation.rounds.answering import Fate, Revision, save_answers, submit
 from elicitation.rounds.lifecycle import lock
 
 Status = Answer.Status
@@ -63,16 +62,18 @@ def enter(*, round_: Round, readings: Sequence[Reading], allowed: Allowed, by: U
 
 def _store(round_: Round, reading: Reading) -> None:
     panellist = reading.booklet.person.panellist
-    access = uuid5(panellist.pseudonym_id, "paper")  # No link has it, so no browser sees these.
-    visitor, device = Visitor(panellist, access, frozenset([access])), uuid4()
-    typed_before = sheet_for(visitor, round_).own
-    statuses = dict.fromkeys(typed_before, Status.BLANK) | {
-        key: Status.OUTSIDE_EXPERTISE if value is None else Status.ANSWERED
-        for key, value in reading.values.items()
-    }
+    visitor, device = reading.booklet.person.on_paper, uuid4()
     revisions = [
-        Revision(uuid4(), device, 0, key, status, reading.values.get(key))
-        for key, status in statuses.items()
+        Revision(
+            uuid4(),
+            device,
+            0,
+            key,
+            Status.OUTSIDE_EXPERTISE if value is None else Status.ANSWERED,
+            value,
+            change=Answer.Change.FILL if key in reading.fills else Answer.Change.VALUE,
+        )
+        for key, value in reading.values.items()
     ]
     receipts = save_answers(visitor=visitor, round_=round_, revisions=revisions)
     if refused := [receipt.message for receipt in receipts if receipt.fate is not Fate.SAVED]:

@@ -13,7 +13,7 @@ class AllowedForm(forms.Form):
     replacing = forms.BooleanField(
         required=False,
         label=_("Replace their earlier answers"),
-        help_text=_("This includes answers that they gave online to the same questions."),
+        help_text=_("Only the boxes that you fill in replace an answer, typed in or given online."),
     )
 
     @property

@@ -8,6 +8,7 @@ from elicitation.errors import InputError
 from elicitation.files.rows import Layout
 from elicitation.paper.booklets import Booklet, Line
 from elicitation.paper.description import Typed
+from elicitation.rounds import responses
 
 OUTSIDE = ("x", "outside my expertise")
 
@@ -28,6 +29,7 @@ class Reading:
     values: dict[str, Any]  # By key. None is outside their expertise.
     blank: list[str]  # Codes of the questions that still need an answer.
     faults: Mapping[str, str]  # By a question's code, or by "" for the booklet as a whole.
+    fills: set[str]  # Keys of blank boxes, to which a question on "the rest" gives a value.
 
     @property
     def count(self) -> int:
@@ -43,13 +45,21 @@ def read(filled: Filled) -> Reading:
             except InputError as error:
                 place = filled.places.get(used[0], "")
                 faults[line.code] = f"{place}{line.code}: {' '.join(error.problems)}"
+    theirs = responses.on_time(booklet.paper.round).filter(
+        pseudonym=booklet.person.panellist.pseudonym_id
+    )
+    stored = [response for response in responses.current(theirs) if response.is_settled]
+    questions = [line.question for line in booklet.lines]
+    empty = {question.item.key for question in questions} - set(values)
     try:
-        values = booklet.paper.combine([line.question for line in booklet.lines], values)
+        values = booklet.paper.combine(questions, values, {r.key: r.value for r in stored})
     except InputError as error:
         faults[""] = f"{booklet.person.name}: {' '.join(error.problems)}"
+    # Only what was typed in before closes a gap, or the team would learn what was answered online.
+    given = {r.key for r in stored if r.access == booklet.person.on_paper.access} | set(values)
     needed = [line for line in booklet.lines if not (line.question.optional or line.code in faults)]
-    blank = [line.code for line in needed if line.question.item.key not in values]
-    return Reading(booklet, values, blank, faults)
+    blank = [line.code for line in needed if line.question.item.key not in given]
+    return Reading(booklet, values, blank, faults, empty & set(values))
 
 
 def _value(filled: Filled, line: Line) -> Any:

@@ -19,7 +19,7 @@ export const keys = () => [...answers.keys()];
 export const get = (key) => answers.get(key) ?? BLANK;
 export const isSettled = (key) => get(key).status !== "blank" || hidden.has(key);
 
-// From earlier rounds, any of { own, ownValue, spread: { text, bars }, comments }; or undefined.
+// From earlier rounds, any of { own, ownValue, isHidden, spread: { text, bars }, comments }; or undefined.
 export const earlier = (key) => saved.earlier[key];
 
 // The listener is given the key, after any change: by this page, another tab, another device or a refusal.
@@ -32,11 +32,12 @@ export const clear = (key) => revise(key, "value", { status: "blank", value: nul
 export const saveComment = (key, comment) => revise(key, "comment", { status: "blank", comment });
 
 // Which of these items a shortcut for "the rest" would fill, and whether it keeps earlier answers.
-// It does while any blank item was answered in an earlier round.
+// It does while any blank item was answered in an earlier round. It never overrides such an answer,
+// so it passes over an item whose earlier answer is hidden from this sign-in link.
 export function restOf(some) {
   const blank = some.filter((key) => !isSettled(key));
   const kept = blank.filter((key) => earlier(key)?.ownValue !== undefined);
-  return { keys: kept.length ? kept : blank, keeps: kept.length > 0 };
+  return { keys: kept.length ? kept : blank.filter((key) => !earlier(key)?.isHidden), keeps: kept.length > 0 };
 }
 
 // The server fills only those that are blank there too. Returns what restOf gave.

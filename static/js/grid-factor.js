@@ -1,9 +1,9 @@
 // One factor at a time, for a narrow screen: a card for each link in its row.
 import { markPlace } from "./answers.js";
 import {
-  afterChanges, blanks, byKey, element, grids, isHidden, labelOf, leftIn, mark, markOf, rows, sentence,
+  afterChanges, byKey, element, grids, isHidden, labelOf, leftIn, mark, markOf, rows, sentence,
 } from "./grid-cells.js";
-import { lastZeroed, paintUndo, undo, zeroTheRest } from "./grid-rest.js";
+import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
 export const root = document.getElementById("one-factor");
@@ -55,27 +55,33 @@ function paint() {
   rows.forEach((row, index) => {
     picker.options[index].text = `${row.cause.name} (${leftIn(row.cells)})`;
   });
-  root.querySelector("[data-rest]").disabled = !blanks(current.row.cells).length;
-  paintUndo(root, lastZeroed(current.row));
+  root.querySelector("[data-rest]").disabled = !paintShortcut(root, current.row);
+  paintUndo(root, lastFilled(current.row));
 }
 
 const stepTo = (button) => rows[rows.indexOf(current.row) + Number(button.dataset.step)];
 
+// Each factor has an entry in the browser's history, so that Back goes to the one before.
+function turnTo(row, focus) {
+  history.replaceState({ key: current.key }, "");
+  history.pushState({ key: row.cells[0].key }, "");
+  show(row.cells[0], focus);
+  markPlace(current.key);
+}
+
 root.addEventListener("change", ({ target }) => {
-  if (target === picker) {
-    show(rows[picker.selectedIndex].cells[0], false);
-    markPlace(current.key);
-  } else if (target.type === "radio") mark((current = byKey.get(target.name)), target.value);
+  if (target === picker) turnTo(rows[picker.selectedIndex], false);
+  else if (target.type === "radio") mark((current = byKey.get(target.name)), target.value);
 });
 
 root.addEventListener("click", ({ target }) => {
-  if (target.matches("[data-step]")) show(stepTo(target).cells[0]);
+  if (target.matches("[data-step]")) turnTo(stepTo(target));
   if (target.matches("[data-rest]")) {
-    zeroTheRest(current.row);
-    document.querySelector('[data-step="1"]:not([hidden]), .finish a').focus();
+    fillRow(current.row);
+    if (!paintShortcut(root, current.row)) document.querySelector('[data-step="1"]:not([hidden]), .finish a').focus();
   }
   if (target.matches("[data-undo]")) {
-    undo(lastZeroed(current.row));
+    undo(lastFilled(current.row));
     paint();
     root.querySelector("[data-rest]").focus();
   }

@@ -4,7 +4,7 @@ import {
   afterChanges, blanks, byKey, cells, element, fill, grids, isHidden, labelOf, leftIn, mark, markOf,
   namesOf, rows, sentence, words,
 } from "./grid-cells.js";
-import { lastZeroed, paintUndo, undo, zeroTheRest } from "./grid-rest.js";
+import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
 export const root = document.getElementById("whole-grid");
@@ -90,7 +90,8 @@ function paintControls() {
   for (const button of root.querySelectorAll("[data-answer]")) {
     button.ariaPressed = button.dataset.answer === markOf(current);
   }
-  paintUndo(root, lastZeroed());
+  paintShortcut(root, rowInHand);
+  paintUndo(root, lastFilled());
 }
 
 function answer(typed) {
@@ -98,18 +99,19 @@ function answer(typed) {
   mark(current, typed);
   show(cells[cells.indexOf(current) + 1] ?? current);
   rowInHand = row;
+  paintControls();
 }
 
 function finishRow(row) {
-  zeroTheRest(row);
-  show(rows[rows.indexOf(row) + 1]?.cells[0] ?? current);
+  fillRow(row);
+  show(blanks(row.cells)[0] ?? rows[rows.indexOf(row) + 1]?.cells[0] ?? current);
 }
 
 function takeBack() {
-  const zeroed = lastZeroed();
-  if (!zeroed) return;
-  undo(zeroed);
-  show(zeroed.cells[0]);
+  const filled = lastFilled();
+  if (!filled) return;
+  undo(filled);
+  show(filled.cells[0]);
 }
 
 function comment() {

@@ -16,7 +16,7 @@ function show(cell, focus) {
 // The address is used once, so that a reload returns to where they have got to since.
 function wanted() {
   const cell = byKey.get(place());
-  if (cell && location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (cell && location.hash) history.replaceState({ key: cell.key }, "", location.pathname + location.search);
   return cell;
 }
 
@@ -32,4 +32,6 @@ show(start, wide.matches || Boolean(resumed) || start !== cells[0]);
 count();
 afterChanges(count);
 wide.addEventListener("change", () => show(layout.current, false));
+history.scrollRestoration = "manual"; // Back shows another factor, so an old offset means nothing.
+addEventListener("popstate", ({ state }) => byKey.has(state?.key) && show(byKey.get(state.key), true));
 addEventListener("hashchange", () => byKey.has(location.hash.slice(1)) && show(wanted(), true));

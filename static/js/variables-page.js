@@ -5,13 +5,16 @@ import { stayAt } from "./variables-lists.js";
 import { startRanking } from "./variables-rank.js";
 import { clearSearch } from "./variables-search.js";
 import { startSorting } from "./variables-sort.js";
+import { startSuggesting } from "./variables-suggest.js";
 
 const sort = document.getElementById("sort");
 const rank = document.getElementById("rank");
 
+const isInRanking = (id) => rank.contains(document.getElementById(id)) || Boolean(id?.startsWith("rank:"));
+
 function goTo(id) {
   const target = document.getElementById(id?.startsWith("new:") ? "sort-end" : id);
-  const ranking = !sort || rank.contains(target) || Boolean(id?.startsWith("rank:"));
+  const ranking = !sort || isInRanking(id);
   if (sort) sort.hidden = ranking;
   rank.hidden = document.getElementById("finish").hidden = !ranking;
   if (!target) return;
@@ -27,6 +30,7 @@ for (const card of document.querySelectorAll(".sort-item")) {
   card.append(commentBox(card.id, card.querySelector("legend").textContent));
 }
 if (sort) startSorting();
+startSuggesting();
 startRanking();
 // Not on focus, which a tab left open in the background also gets.
 for (const type of ["keyup", "click"]) {
@@ -38,7 +42,13 @@ for (const type of ["keyup", "click"]) {
 addEventListener("hashchange", () => {
   const id = decodeURIComponent(location.hash.slice(1));
   if (id === "main") return;
-  answers.markPlace(id);
+  answers.markPlace(id || "sort");
   goTo(id);
 });
-goTo(answers.place());
+const start = answers.place();
+// Whoever resumes in step 2 finds step 1 behind it, so that Back does not leave the questionnaire.
+if (sort && !location.hash && isInRanking(start)) {
+  history.replaceState(null, "", "#sort");
+  history.pushState(null, "", `#${start}`);
+}
+goTo(start);
