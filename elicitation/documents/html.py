@@ -22,7 +22,7 @@ def to_html(document: b.Document) -> str:
         for label, block in numbered
         if isinstance(block, b.Heading) and block.level == 1
     )
-    body = "\n".join(_block(label, block) for label, block in numbered)
+    body = body_html(document, with_downloads=True)
     return (
         '<!doctype html>\n<html lang="en-GB"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -33,7 +33,12 @@ def to_html(document: b.Document) -> str:
     )
 
 
-def _block(label: str, block: b.Block) -> str:
+def body_html(document: b.Document, *, with_downloads: bool = False) -> str:
+    """Its blocks alone, to go in a page. Tables and figures can each carry a file of themselves."""
+    return "\n".join(_block(label, block, with_downloads) for label, block in document.numbered())
+
+
+def _block(label: str, block: b.Block, with_download: bool) -> str:
     match block:
         case b.Heading(text, level):
             return f'<h{level + 1} id="{_anchor(label)}">{escape(text)}</h{level + 1}>'
@@ -44,10 +49,12 @@ def _block(label: str, block: b.Block) -> str:
         case b.ToWrite(text):
             return f'<p class="to-write"><strong>{b.TO_WRITE}:</strong> {escape(text)}</p>'
         case b.Figure(caption, svg):
-            return _captioned(label, caption, svg, ("svg", "image/svg+xml", svg))
+            link = _link(label, caption, "svg", "image/svg+xml", svg) if with_download else ""
+            return _captioned(label, caption, svg, link)
         case b.Table(caption, header, rows):
-            file = ("csv", "text/csv", "\ufeff" + csv_text(header, rows))
-            return _captioned(label, caption, _table(block), file)
+            text = "\ufeff" + csv_text(header, rows)
+            link = _link(label, caption, "csv", "text/csv", text) if with_download else ""
+            return _captioned(label, caption, _table(block), link)
 
 
 def _table(table: b.Table) -> str:
@@ -69,13 +76,15 @@ def _cell(cell: b.Cell) -> str:
     return f"<mark>{text}</mark>" if text.startswith(b.TO_WRITE) else text
 
 
-def _captioned(label: str, caption: str, content: str, file: tuple[str, str, str]) -> str:
-    extension, media_type, text = file
-    link = (
+def _link(label: str, caption: str, extension: str, media_type: str, text: str) -> str:
+    return (
         f'<a download="{b.file_name(label, caption, extension)}" '
         f'href="data:{media_type};base64,{b64encode(text.encode()).decode()}">'
         f"Download {extension.upper()}</a>"
     )
+
+
+def _captioned(label: str, caption: str, content: str, link: str) -> str:
     return (
         f"<figure><figcaption><strong>{label}.</strong> {escape(caption)} {link}</figcaption>"
         f'<div class="scroll" tabindex="0">{content}</div></figure>'

@@ -71,6 +71,8 @@ def _task(visitor: Visitor, round_: Round) -> Task:
     url = stage.url("answer", round_)
     if is_complete:
         url, minutes = reverse("check", args=[round_.study_id, round_.pk]), 0
+    if round_.is_workshop and not sheet.submitted:  # Through the room, which marks them present.
+        url = reverse("workshop", args=[round_.study_id, round_.pk])
     minutes = max(minutes, not is_complete)
     return Task(round_, stage, url, started, sheet.submitted, is_complete, minutes)
 

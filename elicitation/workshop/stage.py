@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from elicitation.models import Round, Study, User
 from elicitation.rounds.stage import Stage
+from elicitation.workshop.ranking import RankedList
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -96,3 +97,7 @@ class WorkshopStage(Stage):
 
     def prepare_closing(self, round_: Round, decided: Mapping[str, Vote]) -> None:
         """Called as the closing ballot opens, with each topic's deciding vote."""
+
+    def closing_lists(self, round_: Round) -> list[RankedList]:
+        """What the closing ballot asks, for someone who answers it on the shared device."""
+        return []

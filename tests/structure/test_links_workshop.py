@@ -5,7 +5,7 @@ from django.urls import reverse
 from elicitation.errors import InputError
 from elicitation.models import Workshop
 from elicitation.workshop import actions
-from elicitation.workshop.papers.minutes import minutes_of, movement
+from elicitation.workshop.papers.minutes import minutes_of
 from elicitation.workshop.scene import scene
 from structure.maths.cost import Cost
 from structure.maths.graph import Link
@@ -79,10 +79,10 @@ def test_the_results_are_the_pictures_and_too_small_a_vote_changes_neither(
 def test_the_room_and_minutes_keep_a_link_only_if_half_as_many_voted(room, panel, voters, words):
     vote(room, "Smoking → Fracture", panel, [3] * voters)
     [slide] = scene(Workshop.objects.get(round=room))["slides"]
-    minutes = minutes_of(room, [])
+    minutes = repr(minutes_of(room, with_names=False))
     assert words in slide.after.verdict.decision
-    assert words in minutes[0].outcome
-    assert (movement(minutes) is None) == (voters == 3)
+    assert words in minutes
+    assert ("How far agreement moved" in minutes) == (voters == 4)
 
 
 def test_the_projector_draws_the_neighbourhood_of_every_link_in_the_vote(

@@ -51,6 +51,13 @@ def test_a_code_marks_its_owner_present_with_or_without_a_vote(room, panel):
     assert present(room) == {panel[0].panellist, panel[1].panellist}
 
 
+def test_a_latecomer_who_only_ranks_is_present(room, panel, researcher):
+    actions.open_closing(round_=room, by=researcher)
+    [task] = panel[0].get("tasks").context["tasks"]
+    assert "Rank each list" in panel[0].client.get(task.url, follow=True).text
+    assert present(room) == {panel[0].panellist}
+
+
 def test_an_unclear_or_late_ranking_stores_nothing(room, panel, keys, researcher):
     ballot = actions.open_closing(round_=room, by=researcher)
     form = {"vote": ballot.number, keys["Age"]: "1", keys["Trauma"]: "2"}

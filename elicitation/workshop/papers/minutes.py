@@ -1,109 +1,202 @@
-"""What a workshop decided. Every figure is one that the room was shown."""
+"""What a workshop decided, as a document. Every figure is one that the room was shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
+from django.template.defaultfilters import date
+from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
-from elicitation.models import AgendaItem, Event, Round
+from elicitation.documents.blocks import Block, Bullets, Cell, Document, Heading, Paragraph, Table
+from elicitation.models import AgendaItem, Ballot, Event, Round
+from elicitation.models.round import FINISHED, State
+from elicitation.rounds.responses import deciding_ballots
 from elicitation.workshop.agenda import workshop_stage
-from elicitation.workshop.stage import Counts, Verdict
-from elicitation.workshop.votes import decided
-
-COLUMN, TALLEST, BASELINE = 26, 32, 46  # Of a chart, in pixels.
+from elicitation.workshop.stage import Counts, Vote
+from elicitation.workshop.votes import WHY_HIDDEN, votes_in
 
 
 @dataclass(frozen=True)
 class Tally:
-    labels: Sequence[str]
-    counts: Counts
-    verdict: Verdict
+    """One line of a topic's record: the earlier figures, or a vote."""
 
-    @property
-    def share(self) -> float:
-        """The percentage who gave the commonest answer."""
-        return 100 * max(self.counts) / sum(self.counts)
-
-    @property
-    def width(self) -> int:
-        return COLUMN * len(self.counts)
-
-    @property
-    def columns(self) -> list[dict[str, object]]:
-        """Heights are shares, so that votes of different sizes can be compared."""
-        return [
-            {"label": label, "count": count, "x": COLUMN * place, "y": BASELINE - height}
-            | {"height": height}
-            for place, (label, count) in enumerate(zip(self.labels, self.counts, strict=True))
-            for height in [round(TALLEST * count / sum(self.counts))]
-        ]
+    name: str
+    result: str
+    counts: Counts = ()  # Empty where they may not be shown.
+    figures: str = ""  # Such as "Median 2, IPR 1".
+    agreed: bool = False
+    outweighed: bool = False  # The earlier figures stand.
 
 
 @dataclass(frozen=True)
 class Minute:
     topic: AgendaItem
     before: Tally | None
-    after: Tally | None
-    outcome: str
+    votes: Sequence[Tally]
+    deciding: Tally | None
     on_recording: str  # When the room first turned to it.
 
 
-@dataclass(frozen=True)
-class Agreement:
-    agreed: int  # Topics.
-    share: int  # The mean of their `Tally.share`.
+def minutes_of(round_: Round, *, with_names: bool) -> Document:
+    events = list(round_.events.all())
+    minutes = list(_minutes(round_, events))
+    blocks = [
+        *_opening(round_),
+        *_attendance(round_, with_names),
+        *_movement(minutes),
+        *_decisions([minute for minute in minutes if minute.deciding]),
+        *_undecided([minute for minute in minutes if not minute.deciding]),
+        *_proceedings(events),
+    ]
+    return Document(_("Workshop minutes"), round_.study.title, blocks)
 
 
-def minutes_of(round_: Round, events: Sequence[Event]) -> list[Minute]:
-    stage, votes = workshop_stage(round_), decided(round_)
-    closed = {
-        key for e in events if e.kind == Event.Kind.REVEALED and not e.undone for key in e.keys
-    }
+def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
+    stage, deciding = workshop_stage(round_), deciding_ballots(round_)
+    ballots = list(round_.ballots.filter(snapshot__isnull=False).order_by("number"))
     timed = [e for e in events if e.on_recording and e.kind != Event.Kind.CLARIFIED]
     times = {key: event.on_recording for event in reversed(timed) for key in event.keys}
 
-    def tally(
-        topic: AgendaItem, counts: Sequence[int] | None, before: Counts | None = None
-    ) -> Tally | None:
-        if not counts or not any(counts):
-            return None
-        labels = [choice["label"] for choice in topic.choices]
-        return Tally(labels, tuple(counts), stage.judge(round_, tuple(counts), before))
-
-    minutes = []
-    for topic in round_.agenda.all():
-        vote = votes.get(topic.key)
-        before = tally(topic, topic.before)
-        after = tally(topic, vote.counts, topic.before) if vote else None
-        outcome = (
-            stage.verdict_of(round_, vote, topic.before).decision
-            if vote
-            else _why_undecided(topic, topic.key in closed)
+    def judged(name: str, vote: Vote, before: Counts | None = None) -> Tally:
+        verdict = stage.verdict_of(round_, vote, before)
+        figures = ", ".join(map(" ".join, verdict.figures))
+        return Tally(
+            name, verdict.decision, vote.counts, figures, verdict.agreed, verdict.outweighed
         )
-        minutes.append(Minute(topic, before, after, outcome, times.get(topic.key, "")))
-    return minutes
+
+    def tally(number: int, ballot: Ballot, topic: AgendaItem) -> Tally:
+        name, vote = _("Vote %s") % number, votes_in(ballot).get(topic.key)
+        if ballot.undone:
+            return Tally(name, _("Undone"))
+        return judged(name, vote, topic.before) if vote else Tally(name, _("Did not count"))
+
+    for topic in round_.agenda.all():
+        held = enumerate((ballot for ballot in ballots if topic.key in ballot.keys), 1)
+        votes = {ballot: tally(number, ballot, topic) for number, ballot in held}
+        earlier = tuple(topic.before or ())
+        yield Minute(
+            topic,
+            judged(_("Before"), Vote(earlier)) if any(earlier) else None,
+            list(votes.values()),
+            votes[deciding[topic.key]] if topic.key in deciding else None,
+            times.get(topic.key, ""),
+        )
 
 
-def movement(minutes: Sequence[Minute]) -> tuple[int, Agreement, Agreement] | None:
-    """How many topics have earlier figures and a vote that counts, and the agreement on those."""
+def _opening(round_: Round) -> Iterator[Block]:
+    facts = {
+        "stage": workshop_stage(round_).title,
+        "number": round_.number,
+        "day": date(localtime(round_.opened_at), "j F Y"),
+    }
+    yield Paragraph(_("%(stage)s, round %(number)s. Opened on %(day)s.") % facts)
+    if round_.study.is_example:
+        yield Paragraph(_("This is an example study, and its votes are simulated."))
+    if round_.state == State.CANCELLED:
+        yield Paragraph(_("This workshop was cancelled, so none of its votes count."))
+    elif round_.state not in FINISHED:
+        yield Paragraph(_("Draft minutes: the workshop is not final yet."))
+
+
+def _attendance(round_: Round, with_names: bool) -> Iterator[Block]:
+    rows = round_.attendance.order_by("panellist__name").values_list("panellist__name", "present")
+    names = [name if stayed else _("%s (left early)") % name for name, stayed in rows]
+    yield Heading(_("Attendance: %s") % len(names))
+    if with_names and names:
+        yield Paragraph(", ".join(names))
+
+
+def _movement(minutes: Sequence[Minute]) -> Iterator[Block]:
+    """Over the topics that have figures both before and from a vote that replaces them."""
     pairs = [
-        (minute.before, minute.after)
+        (minute.before, after)
         for minute in minutes
-        if minute.before and minute.after and not minute.after.verdict.outweighed
+        if minute.before and (after := minute.deciding) and after.counts and not after.outweighed
     ]
     if not pairs:
-        return None
-    before, after = zip(*pairs, strict=True)
-    return len(pairs), _agreement(before), _agreement(after)
+        return
+    sides = list(zip(*pairs, strict=True))
+    was, now = (sum(tally.agreed for tally in side) for side in sides)
+    shares = [round(fmean(100 * max(t.counts) / sum(t.counts) for t in side)) for side in sides]
+    settled = ngettext(
+        "Of %(all)s topic with figures before and after, %(was)s met the study's rule for "
+        "consensus before, and %(now)s after.",
+        "Of %(all)s topics with figures before and after, %(was)s met the study's rule for "
+        "consensus before, and %(now)s after.",
+        len(pairs),
+    )
+    share = _("On average, %(was)s%% gave a topic's commonest answer before, and %(now)s%% after.")
+    yield Heading(_("How far agreement moved"))
+    yield Paragraph(settled % {"all": len(pairs), "was": was, "now": now})
+    yield Paragraph(share % {"was": shares[0], "now": shares[1]})
 
 
-def _agreement(tallies: Sequence[Tally]) -> Agreement:
-    agreed = sum(tally.verdict.agreed for tally in tallies)
-    return Agreement(agreed, round(fmean(tally.share for tally in tallies)))
+def _decisions(minutes: Sequence[Minute]) -> Iterator[Block]:
+    yield Heading(_("Decisions"))
+    if not minutes:
+        yield Paragraph(_("No vote has decided anything."))
+    for minute in minutes:
+        assert minute.deciding
+        facts = {"vote": minute.deciding.name, "result": minute.deciding.result}
+        yield Heading(minute.topic.label, 2)
+        yield Paragraph(_("%(result)s. %(vote)s decides.") % facts)
+        if not minute.deciding.counts:
+            yield Paragraph(str(WHY_HIDDEN))
+        yield _table(minute)
+        yield from map(Paragraph, _remarks(minute))
 
 
-def _why_undecided(topic: AgendaItem, was_voted_on: bool) -> str:
-    if topic.aside:
-        return _("Parked") if topic.aside == AgendaItem.Aside.PARKED else _("Skipped")
-    return _("Figures withheld, so the vote does not count") if was_voted_on else _("No vote")
+def _table(minute: Minute) -> Table:
+    labels = [choice["label"] for choice in minute.topic.choices]
+    rows: list[Sequence[Cell]] = [
+        (
+            tally.name,
+            *(tally.counts or [None] * len(labels)),
+            tally.figures,
+            tally.result,
+        )
+        for tally in filter(None, [minute.before, *minute.votes])
+    ]
+    header = [_("When"), *labels, _("Figures"), _("Result")]
+    return Table(_("How many gave each answer to: %s") % minute.topic.ask, header, rows)
+
+
+def _undecided(minutes: Sequence[Minute]) -> Iterator[Block]:
+    if minutes:
+        rows = [(m.topic.label, _why_undecided(m), "\n".join(_remarks(m))) for m in minutes]
+        header = [_("Topic"), _("What happened"), _("Notes")]
+        yield Heading(_("Not decided"))
+        yield Table(_("Topics that stay as the last round left them."), header, rows)
+
+
+def _why_undecided(minute: Minute) -> str:
+    reasons = [f"{tally.name}: {tally.result}" for tally in minute.votes]
+    if aside := minute.topic.aside:
+        reasons.append(_("Parked") if aside == AgendaItem.Aside.PARKED else _("Skipped"))
+    return "\n".join(reasons) or _("No vote")
+
+
+def _remarks(minute: Minute) -> Iterator[str]:
+    if minute.topic.notes:
+        yield minute.topic.notes
+    if minute.on_recording:
+        yield _("From %s on the recording.") % minute.on_recording
+
+
+def _proceedings(events: Sequence[Event]) -> Iterator[Block]:
+    if clarified := [event.text for event in events if event.kind == Event.Kind.CLARIFIED]:
+        yield Heading(_("Definitions clarified"))
+        yield Bullets(clarified)
+    if events:
+        rows = [
+            (
+                f"{localtime(event.at):%H:%M}",
+                event.on_recording or None,
+                _("%s (undone)") % event.text if event.undone else event.text,
+            )
+            for event in events
+        ]
+        yield Heading(_("What happened when"))
+        yield Table(_("The proceedings."), [_("Time"), _("Recording"), _("Event")], rows)

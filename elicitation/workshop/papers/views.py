@@ -1,18 +1,21 @@
 """The pages of a workshop that are made to be printed."""
 
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
+from elicitation.documents.html import body_html
+from elicitation.downloads import attachment
 from elicitation.errors import InputError
 from elicitation.mail.setup import links_are_local
-from elicitation.models import Event, Study
+from elicitation.models import Study
 from elicitation.models.round import State
 from elicitation.panel.access import PanelRequest, Visitor, panel_view
 from elicitation.panel.links import site_address
 from elicitation.rounds.stage import stage_of
 from elicitation.studies.access import Can, TeamRequest, team_view
 from elicitation.workshop.papers.cards import expected_at, issue_cards
-from elicitation.workshop.papers.minutes import minutes_of, movement
+from elicitation.workshop.papers.minutes import minutes_of
 from elicitation.workshop.papers.pack import pack_for, workshops_for
 
 
@@ -38,20 +41,19 @@ def pack(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse
 
 
 @team_view(Can.VIEW)
-def minutes(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
+def minutes(request: TeamRequest, study: Study, round_id: int) -> HttpResponseBase:
     held = study.rounds.filter(is_workshop=True).exclude(state=State.DRAFT)
     round_ = get_object_or_404(held, pk=round_id)
-    events, stage = list(round_.events.all()), stage_of(round_)
-    topics = minutes_of(round_, events)
+    document = minutes_of(round_, with_names=request.can_ask)
+    if "download" in request.GET:
+        from elicitation.documents.word import to_word  # Other pages need not wait for python-docx.
+
+        name = f"minutes-{round_.stage}-round-{round_.number}.docx"
+        return attachment(name, to_word(document))
     context = {
         "round": round_,
-        "stage": stage,
-        "results_url": round_.snapshot is not None and stage.url("results", round_),
-        "attendance": round_.attendance.select_related("panellist").order_by("panellist__name"),
-        "movement": movement(topics),
-        "decided": [minute for minute in topics if minute.after],
-        "undecided": [minute for minute in topics if not minute.after],
-        "clarified": [event for event in events if event.kind == Event.Kind.CLARIFIED],
-        "events": events,
+        "document": document,
+        "body": body_html(document),
+        "results_url": round_.snapshot is not None and stage_of(round_).url("results", round_),
     }
     return render(request, "elicitation/papers/minutes.html", context)
