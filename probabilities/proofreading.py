@@ -46,7 +46,6 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
             return redirect(f"{request.path}#v{row.pk}")
     context = {
         "sections": sections.values(),
-        "count": len(questions),
         "assume": wording.ASSUME,
         "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),
     }

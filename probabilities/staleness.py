@@ -17,7 +17,7 @@ def why_answers_stale(study: Study) -> str:
     if why := why_structure_stale(study):
         return why
     if (chosen := chosen_structure(study)) and never_asked(study, chosen):
-        return _("The variables or links have changed since the panel was asked.")
+        return _("The network needs questions that the panel has not been asked.")
     return ""
 
 

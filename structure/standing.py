@@ -21,7 +21,8 @@ def standing_of(stage: Stage, study: Study) -> Status:
     if is_confirmed(proposal, outcome):
         summary = f"{why or _('Confirmed.')} {_size(proposal)}"
         return Status(summary, done=not why, stale=bool(why), pages=pages)
-    if proposal.never_asked:
+    # Links that were confirmed without being scored need no round when one of them changes.
+    if proposal.never_asked and (outcome is None or is_stale(outcome)):
         summary = _("Links to score: %(count)s.") % {"count": proposal.never_asked}
         step = stage.new_round_step(study, _("Ask the panel to score the links."))
     else:

@@ -281,3 +281,8 @@ def test_pages_say_why_their_counts_differ(built, team_client):
     results = team_client.get(reverse("probabilities:results", args=[built.pk, round_.pk]))
     extra = len(round_.snapshot["questions"]) - 14
     assert f"Core questions: 14. Extra questions: {extra}." in words(results)
+
+
+def test_a_dropped_link_leads_to_confirming_and_not_to_a_round(built):
+    drop(built)
+    assert status(built, "structure").step.button == "Review the links"

@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 
 from elicitation.forms import MergesEdits, posted
 from elicitation.models import Comment, Study
-from elicitation.models.round import FINISHED, State
+from elicitation.models.round import FINISHED
 from elicitation.panel.access import PanelRequest, Visitor, panel_view
-from elicitation.rounds.answering import rounds_visible_to
 from elicitation.rounds.lifecycle import redact_comments
+from elicitation.rounds.pages import released_round_or_404
 from elicitation.rounds.stage import stage_of
 from elicitation.studies.access import Can, TeamRequest, team_view
 
@@ -45,7 +45,6 @@ def comments(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 
 @panel_view()
 def released_comments(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
-    rounds = rounds_visible_to(visitor.panellist)
-    round_ = get_object_or_404(rounds, pk=round_id, state=State.RELEASED)
+    round_ = released_round_or_404(visitor, pk=round_id)
     context = {"stage": stage_of(round_), "comments": round_.comments.exclude(text="")}
     return render(request, "elicitation/panel/comments.html", context)

@@ -57,6 +57,7 @@ def _past(visitor: Visitor, round_: Round) -> dict[str, Any]:
     return {
         "round": round_,
         "stage": stage,
+        "is_released": stage.is_released_to(round_, visitor.panellist),
         "feedback_url": stage.url("feedback", round_),
         "has_comments": round_.comments.exclude(text="").exists(),
         "kept_aside": count_kept_aside(visitor.panellist, round_),

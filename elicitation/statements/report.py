@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
+from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, count_of
 from elicitation.documents.common import moved, neighbours
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.statements import RAND, Figures, Finding, figures_of
@@ -26,7 +26,7 @@ def rules(settings: MethodSettings) -> list[str]:
         f"and one under {settings.inappropriate_median:g} is inappropriate. All else is uncertain.",
         f"On other scales a statement is agreed when {settings.statement_percent:g}% choose {end}. "
         f"“Don't know” {unsure} in the total.",
-        f"A verdict needs {settings.quorum} ratings, or all of a smaller panel's.",
+        f"A verdict needs {count_of(settings.quorum, 'rating')}, or all of a smaller panel's.",
     ]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
 from elicitation.charts import BLUE, GREY, Axis, Chart, Point, Scatter
-from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table
+from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table, count_of
 from elicitation.maths.settings import MethodSettings
 from structure.maths.consensus import CellConsensus
 from structure.maths.graph import Link
@@ -16,7 +16,8 @@ def rules(settings: MethodSettings) -> list[str]:
         "Each panellist scores possible links from 0 (no relationship) to 3 (always a large "
         "effect): risk factor to judgement factor, and judgement factor to sign or symptom.",
         f"Judgement factors are also scored against the response to each treatment {OURS}.",
-        f"With {settings.quorum} scores (or all of a smaller panel's), a link's score is fixed at "
+        f"With {count_of(settings.quorum, 'score')} (or all of a smaller panel's), "
+        f"a link's score is fixed at "
         f"its median when its IPR is at most {settings.fixed_ipr:g}. Otherwise it stays open.",
         "A later round asks only about open links. Its figures replace the earlier ones if at "
         f"least half as many people score the link. Absentees' earlier scores {absent}.",

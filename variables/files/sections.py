@@ -25,7 +25,7 @@ def rules(settings: MethodSettings) -> list[str]:
         "Each panellist sorts variables into risk factors, judgement factors, signs and symptoms, "
         "and treatments, and orders each list. A rank runs from 1 at the top to 0 at the bottom.",
         f"A variable is agreed when more than {settings.agreement_percent:g}% choose the same "
-        f"list, and at least {settings.quorum} people (or all of a smaller panel) place it.",
+        f"list, and at least {settings.quorum} of the panel (or all of a smaller one) place it.",
         f"Otherwise it is contested when more than {settings.contested_percent:g}% place it "
         f"anywhere, and else dropped {OURS}.",
         f"Those who mark it outside their expertise are left out of its shares {OURS}.",

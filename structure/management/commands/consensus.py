@@ -6,6 +6,7 @@ from typing import Any
 
 from natsort import natsorted
 
+from elicitation.documents.blocks import count_of
 from elicitation.files.exported_statements import exported_figures
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
@@ -54,7 +55,7 @@ class Command(FileCommand):
         variables = variables or tuple(Definition(name, Category.RISK) for name in rated)
         selection = select_links(variables, cells.values(), folder.settings)
         self._note(
-            f"Kept, but cut by the limit of {folder.settings.max_parents} parents",
+            f"Kept, but cut by the limit of {count_of(folder.settings.max_parents, 'parent')}",
             [" → ".join(link) for link in selection.cut],
         )
         self._note("Discarded for having no kept link", list(selection.discarded))
