@@ -13,7 +13,7 @@ from bnbuild.sources import Meaning, ModelChoice, amended, meanings, of_kind, va
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User
-from probabilities.items import item_for
+from probabilities.items import identities_of, item_for
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.graph import Structure
 from variables.maths.checks import MODELS, RANKED_MODELS
@@ -87,7 +87,9 @@ def _stored(chosen: ChosenStructure, meaning: Meaning) -> Amendment:
             kind=Amendment.Kind.MODEL, key=str(pk), payload={"variable": pk}, value=meaning.model
         )
     item = item_for(chosen, meaning.question)
-    result = Amendment(key=item.key, payload=item.payload)
+    # The key is a hash of ids, so an export needs what it was made from.
+    identity = next(identities_of(chosen, meaning.question))
+    result = Amendment(key=item.key, payload=item.payload | {"identity": identity})
     if isinstance(meaning, Figure):
         result.kind, result.note = Amendment.Kind.FIGURE, meaning.citation
         result.value = list(meaning.proportions)

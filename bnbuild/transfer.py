@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from bnbuild.amending import amend
 from bnbuild.files.known import read_figures, read_impossible
@@ -16,8 +17,9 @@ from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
+from elicitation.transfer.rounds import rekeyed
 from probabilities.files.given import given_text
-from probabilities.items import key_of
+from probabilities.items import identities_of, key_for, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
 from structure.files.study import read_structure
@@ -44,6 +46,10 @@ def _amendment(record: Record, ids: Ids) -> None:
         record["key"] = str(record["payload"]["variable"])
     else:
         record["payload"]["given"] = [[ids.mention(Variable, pk), n] for pk, n in old["given"]]
+    if "identity" in old:
+        own, is_treatment, given = old["identity"]
+        identity = ids.key(Variable, own), is_treatment, rekeyed(given, partial(ids.key, Variable))
+        record["payload"]["identity"], record["key"] = identity, key_for(*identity)
 
 
 class NetworkTransfer(Transfer):
@@ -63,7 +69,7 @@ class NetworkTransfer(Transfer):
         chosen, amendments, inputs = chosen_structure(study), study.amendments.all(), _inputs(study)
         applying = meanings(amendments, chosen) if chosen else {}
         for amendment, record in zip(amendments, archive["amendment"], strict=True):
-            if amendment.kind != Amendment.Kind.MODEL:
+            if amendment.kind != Amendment.Kind.MODEL and "identity" not in amendment.payload:
                 record["key"] = CURRENT if amendment in applying else LAPSED
         rounds = dict(study.networks.values_list("number", "round_ids"))
         for record in archive["networkversion"]:
@@ -80,6 +86,7 @@ class NetworkTransfer(Transfer):
                 given = {names[pk]: structure[names[pk]].states[n] for pk, n in payload["given"]}
                 question = question_with(structure, names[payload["variable"]], given)
                 amendment.key = key_of(chosen, question)
+                payload["identity"] = next(identities_of(chosen, question))
                 amendment.save()
         inputs, current = _inputs(study), study.networks.filter(inputs_hash=CURRENT)
         for pk, rounds in list(current.values_list("pk", "round_ids")):

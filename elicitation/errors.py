@@ -24,7 +24,12 @@ class NotAgreedError(Exception):
     It is no `InputError`, so that it passes a form and becomes a question.
     """
 
-    def __init__(self, *warnings: str, data: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        *warnings: str,
+        renames: Sequence[tuple[str, str]] = (),
+        data: Mapping[str, str] | None = None,
+    ) -> None:
         super().__init__(*warnings)
+        self.renames = renames  # Old and new words, which may mean the same.
         self.data = data or {}  # Sent with the reply, beside what was posted.
-        self.renames: Sequence[tuple[str, str]] = ()  # States that may only have been reworded.

@@ -4,7 +4,7 @@ Each app's `in_use.py` registers what of its own applies to the study as it is n
 The change is tried, and rolled back if less applies after it than before.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, wraps
@@ -41,6 +41,14 @@ class SetAsideSerializer(serializers.Serializer):
     )
 
 
+class RewordingSerializer(SetAsideSerializer):
+    reworded = serializers.BooleanField(
+        default=False,
+        write_only=True,
+        help_text="The new states, or the new vignette, are the old in other words.",
+    )
+
+
 def register_answers(stage: str, keys: Callable[[Study], set[str]]) -> None:
     """`keys` gives those of the stage's items that still ask what the study would ask."""
     IN_USE.append(InUse(keys, partial(_answers, stage)))
@@ -52,11 +60,15 @@ def items_of(study: Study, stage: str) -> QuerySet[Item]:
 
 @contextmanager
 def keeping_answers(
-    study: Study, *, unless: bool, data: Mapping[str, str] | None = None
+    study: Study,
+    *,
+    unless: bool,
+    renames: Sequence[tuple[str, str]] = (),
+    data: Mapping[str, str] | None = None,
 ) -> Iterator[None]:
-    """Undoes a change that sets anything aside, and raises `NotAgreedError`.
+    """Undoes a change that sets anything aside, and raises `NotAgreedError` with these details.
 
-    A view adds `@asks_first`, and the API turns it into a refusal. `data` is the error's.
+    A view adds `@asks_first`, and the API turns the error into a refusal.
     """
     autodiscover_modules("in_use")
     import_module("elicitation.statements.in_use")  # It is no app, so is not discovered.
@@ -69,7 +81,7 @@ def keeping_answers(
             if keys and (lapsed := keys - each.keys(study))
             for warning in each.warnings(study, lapsed)
         ]:
-            raise NotAgreedError(*warnings, data=data)
+            raise NotAgreedError(*warnings, renames=renames, data=data)
 
 
 def asks_first(view: View) -> View:

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from itertools import product
 from typing import Any
 
+from elicitation.errors import InputError
 from elicitation.models import Item, Outcome, Round, Study
 from probabilities.maths import wording
 from probabilities.maths.answers import Question
@@ -13,7 +14,7 @@ from probabilities.maths.questions import question_with, usual_care_question
 from probabilities.maths.values import shown_states, unit_of
 from structure.handover import ChosenStructure
 from structure.maths.graph import Link, Structure
-from variables.handover import variables_at
+from variables.handover import unconfirmed_normals, variables_at
 from variables.maths.definitions import Category, Definition, Kind
 
 STAGE = "probabilities"
@@ -26,18 +27,25 @@ def key_of(chosen: ChosenStructure, question: Question) -> str:
 
 def keys_of(chosen: ChosenStructure, question: Question) -> Iterator[str]:
     """Then any others that the same question was asked under. See `Variable.states_keys`."""
-    row = chosen.rows[question.variable]
-    parents = (
-        [
-            f"{key}={chosen.structure[name].states.index(state)}"
-            for key in chosen.rows[name].states_keys
-        ]
-        for name, state in question.given
-    )
+    return (key_for(*identity) for identity in identities_of(chosen, question))
+
+
+def identities_of(
+    chosen: ChosenStructure, question: Question
+) -> Iterator[tuple[str, bool, dict[str, int]]]:
+    """The arguments of `key_for`, for each of the question's keys."""
+    places = [chosen.structure[parent].states.index(state) for parent, state in question.given]
     is_treatment = chosen.structure[question.variable].category is Category.TREATMENT
-    for own, *given in product(row.states_keys, *parents):
-        identity = " ".join([own, "improves" if is_treatment else "is", *sorted(given)])
-        yield f"{row.pk}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+    names = [question.variable, *(parent for parent, _state in question.given)]
+    for own, *parents in product(*(chosen.rows[name].states_keys for name in names)):
+        yield own, is_treatment, dict(zip(parents, places, strict=True))
+
+
+def key_for(states_key: str, is_treatment: bool, given: dict[str, int]) -> str:
+    """`given` has the place of each parent's state, by its `states_key`."""
+    parents = sorted(f"{key}={place}" for key, place in given.items())
+    identity = " ".join([states_key, "improves" if is_treatment else "is", *parents])
+    return f"{states_key.partition('.')[0]}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
 
 def item_for(chosen: ChosenStructure, question: Question) -> Item:
@@ -73,6 +81,8 @@ def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, 
 
 def context_for(study: Study, chosen: ChosenStructure) -> dict[str, Any]:
     """Each variable is defined and worded once, however many questions mention it."""
+    if faults := unconfirmed_normals(chosen.rows.values()):
+        raise InputError(*faults)
     by_id = {str(chosen.rows[v.name].pk): v for v in chosen.structure.variables}
     return {
         "outcome": chosen.outcome.pk,

@@ -1,5 +1,6 @@
 """An answer applies while the study asks what it asked. Every answer here is simulated."""
 
+import gzip
 import io
 import json
 import zipfile
@@ -17,6 +18,7 @@ from bnbuild.actions import build_version
 from bnbuild.amending import amend
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.sources import figures_for
+from elicitation.errors import InputError
 from elicitation.models import StatementList
 from elicitation.outcomes import current_outcome, freeze_outcome
 from elicitation.statements.actions import save_list
@@ -29,6 +31,8 @@ from probabilities.maths.answers import Question
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened, with_token
 from tests.forms import OpenForm
+from tests.operating.test_backups import lines_of, run
+from tests.site import Site, site_environment
 from tests.validation.studies import (
     FINDINGS,
     build_from_scratch,
@@ -127,6 +131,13 @@ def test_the_api_asks_first_and_reordering_is_never_a_rewording(study, version, 
     assert len(answers(study)) == ALL
 
 
+def test_no_round_opens_on_a_normal_state_that_nobody_confirmed(study, version, team_client):
+    form = form_for(team_client, study, "Fall")
+    reply(form, form.send(states="fell\r\nsteady"), "set_aside")
+    with pytest.raises(InputError, match="Fall: confirm its normal state"):
+        opened(study, "probabilities")
+
+
 def test_a_round_under_way_is_told_in_questions(study, version, team_client):
     opened(study, "probabilities")
     page = form_for(team_client, study, "Fall").send(changes_meaning="on")
@@ -190,6 +201,8 @@ def test_a_scenario_regains_its_judgements(study, panel, version, researcher):
         return with_token(researcher).put(url, body, "application/json")
 
     assert put().status_code == 200
+    assert put(vignette="Slipped on the ice.", reworded=True).status_code == 200
+    assert study.scenarios.get().key == scenario.key
     assert "sets aside 15 answers" in put(vignette="Another patient.").json()["problems"][0]
     put(vignette="Another patient.", set_aside=True)
     assert study.scenarios.get().key != scenario.key
@@ -232,18 +245,29 @@ def test_statements_regain_their_ratings(study, rated, team_client, change, undo
     assert with_ratings(study) == ["MRI", "CT"]
 
 
+def test_a_reworded_statement_keeps_its_ratings(study, rated, team_client):
+    url = reverse("statements:change_list", args=[study.pk, rated.pk])
+    form = OpenForm(team_client, url, "question")
+    reply(form, form.send(statements="X-ray\r\nMRI\r\nCT scan"), "reworded")
+    assert with_ratings(study) == ["MRI", "CT scan"]
+    OpenForm(team_client, url, "question").send(statements="MRI\r\nCT\r\nCT scan")
+    assert (listed(study).count(), with_ratings(study)) == (3, ["MRI", "CT scan"])
+
+
 def test_an_export_keeps_rewordings_and_what_is_set_aside(study, version, researcher):
     fall = study.variables.get(name="Fall")
+    amend(study=study, meaning=Figure(Question("Fall", ()), (0.9, 0.1), "A cohort"), by=researcher)
     change_variable(variable=fall, by=researcher, states=("no", "once"), reworded=True)
     change_variable(variable=fall, by=researcher, states=("once", "no"))
     copy = import_study(source=("study.zip", export_zip(study)), by=researcher)
     assert len(answers(copy)) == WITHOUT_FALL
     change_variable(variable=copy.variables.get(name="Fall"), by=researcher, states=("no", "once"))
     assert len(answers(copy)) == ALL
+    assert [figure.citation for figure in figures_for(copy, chosen_structure(copy))] == ["A cohort"]
 
 
 def with_counts_of_edits(archive):
-    """The first release's export, had each variable been changed and changed back."""
+    """The first release's export, had each variable and list been changed and changed back."""
     changed = io.BytesIO()
     with zipfile.ZipFile(archive) as old, zipfile.ZipFile(changed, "w") as new:
         for name in old.namelist():
@@ -252,6 +276,8 @@ def with_counts_of_edits(archive):
                 records = json.loads(content)
                 for variable in records["variable"]:
                     variable["states_version"] += 2
+                for statement_list in records["statementlist"]:
+                    statement_list["version"] += 2
                 content = json.dumps(records)
             new.writestr(name, content)
     return "study.zip", changed.getvalue()
@@ -264,6 +290,38 @@ def test_a_first_release_export_regains_its_answers(researcher):
     )
     assert len(answers(hit)) == len(answers(whole)) > 0
     assert built(hit).number == 1
+    hit = import_study(source=with_counts_of_edits(RELEASE / "study.zip"), by=researcher)
+    assert len(with_ratings(hit)) == 2
+
+
+COUNT = """
+from elicitation.models import Study
+from elicitation.statements.items import listed
+from elicitation.statements.snapshots import latest_figures
+from probabilities.handover import answers_for
+from structure.handover import chosen_structure
+
+first, staged = Study.objects.order_by("pk")
+figures = latest_figures(first)
+print(sum(s.key in figures for s in listed(first)))
+print(len(answers_for(staged, chosen_structure(staged))))
+"""
+
+
+@pytest.mark.engine
+def test_a_first_release_database_regains_its_answers(researcher, tmp_path):
+    header, *rows = lines_of(RELEASE / "site.backup")
+    for model, row in rows:
+        if model == "variables.variable":
+            row["states_version"] += 2
+        elif model == "elicitation.statementlist":
+            row["version"] += 2
+    backup = tmp_path / "edited.backup"
+    backup.write_bytes(gzip.compress("\n".join(map(json.dumps, [header, *rows])).encode()))
+    with site_environment(tmp_path / "site") as env:
+        run(env, "restore", backup)
+        rated, answered = map(int, Site(env, None).python(COUNT).split())
+    assert (rated, answered) == (2, len(answers(import_study(source=FOUR_STAGES, by=researcher))))
 
 
 def test_states_asked_under_two_counts_of_edits_are_the_same_states(study, panel, researcher):

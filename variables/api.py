@@ -10,7 +10,7 @@ from elicitation.api.base import UploadSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
-from elicitation.setting_aside import SetAsideSerializer
+from elicitation.setting_aside import RewordingSerializer
 from elicitation.studies.access import Can
 from variables.actions import deciding, defining
 from variables.answers import LEAVE_OUT
@@ -52,13 +52,10 @@ class NewVariablesSerializer(serializers.Serializer):
     variables = VariableSerializer(many=True, min_length=1, max_length=MAX_VARIABLES)
 
 
-class VariableChangeSerializer(SetAsideSerializer, DefinitionSerializer):
+class VariableChangeSerializer(RewordingSerializer, DefinitionSerializer):
     changes_meaning = serializers.BooleanField(default=False)
     restores_meaning = serializers.BooleanField(
         default=False, help_text="Goes back to the meaning before this one, and its answers."
-    )
-    reworded = serializers.BooleanField(
-        default=False, help_text="The new states are the old ones in other words."
     )
 
     class Meta(DefinitionSerializer.Meta):

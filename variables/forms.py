@@ -147,7 +147,7 @@ class VariableForm(MergesEdits, forms.Form):
         """None where it is blank, or was left as it was while its state was typed over."""
         states, typed = self.cleaned_data.get("states"), self.cleaned_data["normal"]
         if not (states and typed) or (
-            typed not in Names(states) and typed in self.initial["states"]
+            typed not in Names(states) and typed == self.initial["normal"]
         ):
             return None
         try:
@@ -170,11 +170,10 @@ class NormalStatesForm(forms.Form):
                 label=row.name,
                 choices=[("", _("Choose")), *((state, state) for state in row.states)],
                 initial=None if suggested is None else row.states[suggested],
-                required=False,
             )
 
     def normals(self) -> dict[int, str]:
-        return {int(pk): state for pk, state in self.cleaned_data.items() if state}
+        return {int(pk): state for pk, state in self.cleaned_data.items()}
 
 
 class OverrideForm(forms.Form):

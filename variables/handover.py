@@ -1,7 +1,9 @@
 """What stage 1 hands on."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
 
 from elicitation.models import Outcome, Study
 from elicitation.outcomes import current_outcome
@@ -21,6 +23,12 @@ class Chosen:
 def chosen_variables(study: Study) -> Chosen | None:
     outcome = current_outcome(study, "variables")
     return variables_in(outcome) if outcome else None
+
+
+def unconfirmed_normals(rows: Iterable[Variable]) -> list[str]:
+    """A problem for each variable whose normal state is still only a suggestion."""
+    problem = _("%(name)s: confirm its normal state, under “Variables and definitions”.")
+    return [problem % {"name": row.name} for row in rows if not row.normal_confirmed]
 
 
 def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:

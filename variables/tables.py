@@ -21,7 +21,7 @@ def names_by_key(study: Study) -> dict[str, str]:
     return {
         f"{row.pk}.{n}": row.name if n == row.meaning_version else f"{row.name[:170]} (meaning {n})"
         for row in study.variables.order_by("pk")
-        for n in range(1, min(row.meaning_version, 1000) + 1)
+        for n in range(1, min(row.last_meaning, 1000) + 1)
     }
 
 

@@ -70,7 +70,7 @@ class Endpoint(APIView):
         elif isinstance(exc, NotAgreedError):
             advice = ["Nothing has changed. To go ahead, send it again with “set_aside”: true."]
             if exc.renames:
-                advice.append("If they are the same states in new words, send “reworded”: true.")
+                advice.append("If it is only a rewording, send “reworded”: true.")
             exc = exceptions.ValidationError([*exc.args, *advice])
         elif isinstance(exc, RecursionError):
             exc = exceptions.ParseError("The JSON is nested too deeply.")

@@ -1,6 +1,7 @@
 """The team's changes to its lists of statements."""
 
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 from typing import Any
 
 from django.db import transaction
@@ -19,9 +20,17 @@ MAX_LENGTH = 1000
 
 @transaction.atomic
 def save_list(
-    *, statement_list: StatementList, fields: Mapping[str, Any], texts: Sequence[str], by: User
+    *,
+    statement_list: StatementList,
+    fields: Mapping[str, Any],
+    texts: Sequence[str],
+    by: User,
+    reworded: bool = False,
 ) -> StatementList:
-    """A statement has the ratings that were given to its words, question and scale."""
+    """A statement has the ratings that were given to its words, question and scale.
+
+    With `reworded`, each of `retyped` is the same statement in new words.
+    """
     statement_list.study.lock()
     wanted = checked(texts)
     if statement_list.pk:
@@ -31,7 +40,11 @@ def save_list(
     items = Item.objects.filter(round__study=statement_list.study, round__stage=STAGE)
     statement_list.version = version_for(statement_list, items)
     statement_list.save()
-    _replace_statements(statement_list, wanted)
+    known = _known(statement_list)
+    for old, new in retyped(statement_list, texts) if reworded else ():
+        known[name_key(new)] = known[name_key(old)]
+        record(statement_list.study, by, f"Reworded the statement “{old}” as “{new}”")
+    _replace_statements(statement_list, wanted, known)
     record(statement_list.study, by, f"Saved the list of statements “{statement_list.title}”")
     return statement_list
 
@@ -54,13 +67,44 @@ def checked(texts: Sequence[str]) -> dict[str, str]:
     return wanted
 
 
-def _replace_statements(statement_list: StatementList, wanted: dict[str, str]) -> None:
-    known = {name_key(each.text): each for each in statement_list.statements.all()}
+def retyped(statement_list: StatementList, texts: Sequence[str]) -> list[tuple[str, str]]:
+    """Each statement that has gone, with the new one that stands where it stood."""
+    if not statement_list.pk:
+        return []
+    held = statement_list.statements.filter(position__isnull=False)
+    old, new = {name_key(each.text): each.text for each in held}, checked(texts)
+    before, after, known = list(old), list(new), _known(statement_list)
+    return [
+        (old[was], new[now])
+        for change, i, j, m, n in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        if change == "replace" and j - i == n - m
+        for was, now in zip(before[i:j], after[m:n], strict=True)
+        if was not in new and now not in known
+    ]
+
+
+def _known(statement_list: StatementList) -> dict[str, Statement]:
+    """By the `name_key` of its words, and of any that a round asked it in."""
+    rows = statement_list.statements.in_bulk()
+    items = Item.objects.filter(round__study=statement_list.study, round__stage=STAGE)
+    asked = items.order_by("pk").values_list("label", "payload__statement")
+    known = {name_key(label): rows[pk] for label, pk in asked if pk in rows}
+    return known | {name_key(each.text): each for each in rows.values()}
+
+
+def _replace_statements(
+    statement_list: StatementList, wanted: dict[str, str], known: dict[str, Statement]
+) -> None:
     statement_list.statements.update(position=None)
+    taken = {each.pk for key, each in known.items() if key == name_key(each.text) and key in wanted}
     for position, (key, text) in enumerate(wanted.items()):
-        statement = known.get(key) or Statement(statement_list=statement_list)
+        statement = known.get(key)
+        # Two wordings of one statement may both be listed, and only one can have its ratings.
+        if statement is None or (statement.pk in taken and key != name_key(statement.text)):
+            statement = Statement(statement_list=statement_list)
         statement.text, statement.position = text, position
         statement.save()
+        taken.add(statement.pk)
 
 
 @transaction.atomic

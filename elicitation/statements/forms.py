@@ -53,7 +53,7 @@ class ListForm(MergesEdits, WordingForm):
         label=_("Statements, one on each line"),
         widget=forms.Textarea,
         required=False,
-        help_text=_("A statement is rated afresh if you change its words, question or scale."),
+        help_text=_("You are asked first, if a change would set ratings aside."),
     )
     file = forms.FileField(
         label=_("Or add them from a file"),

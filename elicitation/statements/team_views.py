@@ -14,7 +14,7 @@ from elicitation.models.round import UNFINISHED
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
 from elicitation.setting_aside import asks_first, keeping_answers
-from elicitation.statements.actions import save_list
+from elicitation.statements.actions import retyped, save_list
 from elicitation.statements.forms import SCALES, ListForm
 from elicitation.statements.items import STAGE, listed, scale_of
 from elicitation.statements.rows import row_for, sections_of
@@ -46,14 +46,20 @@ def write(request: TeamRequest, study: Study, statement_list_id: int | None = No
         fields = form.list_fields(SCALES[form.cleaned_data["scale"]])
         fields["is_asked"] = form.cleaned_data["is_asked"]
         with problems_shown_on(form):
-            texts = form.texts()
+            texts = [" ".join(text.split()) for text in form.texts()]
+            agreed, reworded = "set_aside" in request.POST, "reworded" in request.POST
             # A page cannot send a file again, so its statements travel with the typed ones.
-            agreed, data = (
-                "set_aside" in request.POST,
-                {"statements": "\n".join(" ".join(t.split()) for t in texts)},
-            )
-            with keeping_answers(study, unless=agreed, data=data):
-                save_list(statement_list=target, fields=fields, texts=texts, by=request.user)
+            data, renames = {"statements": "\n".join(texts)}, retyped(target, texts)
+            with keeping_answers(
+                study, unless=agreed, renames=[] if reworded else renames, data=data
+            ):
+                save_list(
+                    statement_list=target,
+                    fields=fields,
+                    texts=texts,
+                    reworded=reworded,
+                    by=request.user,
+                )
             messages.success(request, _("Saved. Rounds that have opened keep their own wording."))
             return redirect("statements:lists", study.pk)
     return render(request, "statements/list_form.html", {"form": form, "list": target})

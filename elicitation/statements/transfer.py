@@ -16,6 +16,7 @@ from elicitation.models import Item, Round, Statement, StatementList, Study, Use
 from elicitation.statements.importing import import_survey, wording_for
 from elicitation.statements.items import STAGE, scale_of
 from elicitation.statements.snapshots import results_of
+from elicitation.statements.versions import restore_versions
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
@@ -66,6 +67,9 @@ class StatementsTransfer(Transfer):
                 for ballot, said in person.said.items()
             }
         return people
+
+    def imported(self, study: Study) -> None:
+        restore_versions(study.statement_lists.all(), Item.objects.all())
 
     def tables(self, study: Study) -> dict[str, str]:
         rounds, files = final_rounds(study, STAGE), {}

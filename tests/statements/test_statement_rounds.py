@@ -62,7 +62,9 @@ def test_a_vote_in_the_room_settles_a_statement(study, first, panel, researcher)
     assert "agreed: 2 of 2" in STAGE.standing(study).summary
 
 
-@pytest.mark.parametrize(("change", "asked"), [({"title": "New"}, 1), ({"scale": "1–5"}, 2)])
+@pytest.mark.parametrize(
+    ("change", "asked"), [({"title": "New"}, 1), ({"scale": "1–5", "set_aside": "yes"}, 2)]
+)
 def test_ratings_apply_until_the_scale_changes(study, advice, first, team_client, change, asked):
     team_client.post(reverse("statements:change_list", args=[study.pk, advice.pk]), FORM | change)
     assert len(STAGE.plan(study).items) == asked

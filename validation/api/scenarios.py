@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
-from elicitation.setting_aside import SetAsideSerializer, keeping_answers
+from elicitation.setting_aside import RewordingSerializer
 from elicitation.studies.access import Can
 from validation.maths.comparison import overall
 from validation.models import Scenario
@@ -26,7 +26,7 @@ class ScenarioSerializer(serializers.Serializer):
     problems = serializers.ListField(child=serializers.CharField(), read_only=True)
 
 
-class ScenarioChangeSerializer(SetAsideSerializer, ScenarioSerializer):
+class ScenarioChangeSerializer(RewordingSerializer, ScenarioSerializer):
     pass
 
 
@@ -53,8 +53,7 @@ def add_scenario(request: Request, study: Study, **fields: Any) -> Any:
 @operation(Can.EDIT, takes=ScenarioChangeSerializer, gives=ScenarioSerializer())
 def change_scenario(request: Request, study: Study, scenario_id: int, **fields: Any) -> Any:
     scenario: Scenario = get_object_or_404(study.scenarios, pk=scenario_id)
-    with keeping_answers(study, unless=fields.pop("set_aside")):
-        actions.change_scenario(scenario=scenario, by=request.user, **fields)
+    actions.change_once_agreed(scenario=scenario, by=request.user, **fields)
     return _described(study, [scenario])[0]
 
 

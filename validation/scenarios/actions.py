@@ -1,6 +1,7 @@
 """The team's actions on scenarios. A round that has opened holds its own copy of each."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -11,8 +12,9 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from elicitation.models import Study, User
+from elicitation.setting_aside import keeping_answers
 from validation.models import Scenario
-from validation.scenarios.findings import to_stored
+from validation.scenarios.findings import resolve, to_stored
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000
 
@@ -40,18 +42,36 @@ def add_scenario(
 
 @transaction.atomic
 def change_scenario(
-    *, scenario: Scenario, title: str, vignette: str, findings: Mapping[str, str], by: User
+    *,
+    scenario: Scenario,
+    title: str,
+    vignette: str,
+    findings: Mapping[str, str],
+    by: User,
+    reworded: bool = False,
 ) -> None:
+    """`reworded` says that a new vignette describes the same patient."""
     scenario.study.lock()
     scenario.refresh_from_db()
     before = scenario.title, scenario.vignette, scenario.findings
-    asked = _asks(scenario)
+    told, found = _asks(scenario)
     _write(scenario, title, vignette, findings)
-    if _asks(scenario) != asked:
+    tells, finds = _asks(scenario)
+    if finds != found or (tells != told and not reworded):
         scenario.version = _version_for(scenario)
     if (scenario.title, scenario.vignette, scenario.findings) != before:
         scenario.save()
         record(scenario.study, by, f"Changed the scenario “{scenario.title}”")
+
+
+def change_once_agreed(
+    *, scenario: Scenario, set_aside: bool, reworded: bool, by: User, **fields: Any
+) -> None:
+    """`change_scenario`, which raises `NotAgreedError` before it sets any answer aside."""
+    found = resolve(scenario, network_to_validate(scenario.study))[0]
+    renames = [(scenario.vignette, fields["vignette"])] if found == fields["findings"] else []
+    with keeping_answers(scenario.study, unless=set_aside, renames=[] if reworded else renames):
+        change_scenario(scenario=scenario, reworded=reworded, by=by, **fields)
 
 
 @transaction.atomic

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.models.round import State
-from elicitation.setting_aside import asks_first, keeping_answers
+from elicitation.setting_aside import asks_first
 from elicitation.studies.access import Can, TeamRequest, team_view
 from validation.scenarios import actions
 from validation.scenarios.audience import prepare_round
@@ -38,8 +38,10 @@ def write(request: TeamRequest, study: Study, scenario_id: int | None = None) ->
     if form.is_valid():
         with problems_shown_on(form):
             if scenario:
-                with keeping_answers(study, unless="set_aside" in request.POST):
-                    actions.change_scenario(scenario=scenario, **form.scenario(), by=request.user)
+                replies = {name: name in request.POST for name in ("set_aside", "reworded")}
+                actions.change_once_agreed(
+                    scenario=scenario, **form.scenario(), **replies, by=request.user
+                )
             else:
                 actions.add_scenario(study=study, **form.scenario(), by=request.user)
             messages.success(request, _("The scenario is saved."))

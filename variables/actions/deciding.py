@@ -11,6 +11,7 @@ from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study, User
 from elicitation.outcomes import current_overrides, freeze_outcome, override
 from variables.answers import LEAVE_OUT
+from variables.handover import unconfirmed_normals
 from variables.maths.checks import problems
 from variables.maths.definitions import USUAL_CARE, Category
 from variables.models import Variable
@@ -61,11 +62,7 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
         for row, category in forward
         for fault in problems(row.definition(category))
     ]
-    faults += (
-        _("%(name)s: confirm its normal state, under “Variables and definitions”.") % vars(row)
-        for row, _category in forward
-        if not row.normal_confirmed
-    )
+    faults += unconfirmed_normals(row for row, _category in forward)
     if faults:
         raise InputError(*faults)
     for row, _category in forward:

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
-from elicitation.errors import InputError, NotAgreedError
+from elicitation.errors import InputError
 from elicitation.files.tables import Source
 from elicitation.maths.names import Names, name_key
 from elicitation.models import Item, Study, User
@@ -98,7 +98,8 @@ def change_variable(
     chosen = chosen_variables(study)
     categories = {d.name: d.category for d in chosen.definitions} if chosen else {}
     before = variable.definition(categories.get(variable.name, Category.RISK))
-    after = _following_states(before, replace(before, **changes), "normal" in changes)
+    keeps_normal = reworded or "normal" in changes
+    after = _following_states(before, replace(before, **changes), keeps_normal)
     faults = _faults(after, _names_taken(study) - {name_key(before.name)})
     if before.name == USUAL_CARE != after.name and before.name in categories:
         faults.append(_("Treatments are compared with usual care, so it keeps its name."))
@@ -135,14 +136,10 @@ def change_variable(
 
 def change_once_agreed(*, variable: Variable, set_aside: bool, by: User, **changes: Any) -> None:
     """`change_variable`, which raises `NotAgreedError` before it sets anything aside."""
-    try:
-        with keeping_answers(variable.study, unless=set_aside):
-            change_variable(variable=variable, by=by, **changes)
-    except NotAgreedError as error:
-        variable.refresh_from_db()
-        if not any(map(changes.get, ("changes_meaning", "restores_meaning", "reworded"))):
-            error.renames = renamed_states(variable, changes)
-        raise
+    is_decided = any(map(changes.get, ("changes_meaning", "restores_meaning", "reworded")))
+    renames = [] if is_decided else renamed_states(variable, changes)
+    with keeping_answers(variable.study, unless=set_aside, renames=renames):
+        change_variable(variable=variable, by=by, **changes)
 
 
 def renamed_states(variable: Variable, changes: Mapping[str, Any]) -> list[tuple[str, str]]:
@@ -191,12 +188,12 @@ def is_used(variable: Variable) -> bool:
     )
 
 
-def _following_states(before: Definition, after: Definition, names_normal: bool) -> Definition:
+def _following_states(before: Definition, after: Definition, keeps_normal: bool) -> Definition:
     """The normal state and the phrases go where their states go."""
     old, new = ([*map(name_key, each.states)] for each in (before, after))
     if before.phrases and after.phrases == before.phrases and sorted(old) == sorted(new):
         after = replace(after, phrases=tuple(before.phrases[old.index(state)] for state in new))
-    if names_normal:
+    if keeps_normal:
         return after
     if old[before.normal] in new:
         return replace(after, normal=new.index(old[before.normal]))
