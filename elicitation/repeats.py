@@ -23,6 +23,7 @@ from elicitation.models import SentForm
 
 REMEMBERED = timedelta(minutes=10)
 LONGEST_WAIT_SECONDS = 30
+BROWSER_DIGITS = 24  # The start of a key says which browser sent the form.
 
 
 class RepeatedFormMiddleware:
@@ -34,9 +35,12 @@ class RepeatedFormMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not _is_a_pages_form(request):
             return self._get_response(request)
-        secret = _fingerprint(request)
-        # A reply may hold names and sign-in links, so its key is never stored.
-        key, cipher = hashlib.sha256(secret).hexdigest(), Fernet(base64.urlsafe_b64encode(secret))
+        names = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
+        browser = _digest([request.COOKIES.get(name) for name in names])
+        secret = _digest([browser, _contents(request)])
+        key = browser.hex()[:BROWSER_DIGITS] + _digest(secret).hex()[BROWSER_DIGITS:]
+        # A reply may hold names and sign-in links, so the secret that opens it is never stored.
+        cipher = Fernet(base64.urlsafe_b64encode(secret))
         give_up = time.monotonic() + LONGEST_WAIT_SECONDS
         while True:
             sent, is_first = SentForm.objects.get_or_create(key=key)
@@ -49,6 +53,8 @@ class RepeatedFormMiddleware:
             time.sleep(0.1)
 
     def _handle(self, request: HttpRequest, key: str, cipher: Fernet) -> HttpResponseBase:
+        # Only a browser's last form can be a repeat: going back to an earlier one is a new wish.
+        SentForm.objects.filter(key__startswith=key[:BROWSER_DIGITS]).exclude(reply="").delete()
         response, sent = self._get_response(request), SentForm.objects.filter(key=key)
         if response.streaming or response.status_code >= 400:
             sent.delete()  # A download or a failure can be asked for again.
@@ -71,7 +77,11 @@ def _is_a_pages_form(request: HttpRequest) -> bool:
     )
 
 
-def _fingerprint(request: HttpRequest) -> bytes:
+def _digest(value: object) -> bytes:
+    return salted_hmac(__name__, ascii(value), algorithm="sha256").digest()
+
+
+def _contents(request: HttpRequest) -> object:
     files = []
     for field, uploads in request.FILES.lists():
         for upload in uploads:
@@ -80,7 +90,4 @@ def _fingerprint(request: HttpRequest) -> bytes:
                 content.update(chunk)
             upload.seek(0)
             files.append((field, upload.name, content.digest()))
-    names = (settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
-    cookies = [request.COOKIES.get(name) for name in names]
-    sent = (request.get_full_path(), cookies, list(request.POST.lists()), files)
-    return salted_hmac(__name__, ascii(sent), algorithm="sha256").digest()
+    return request.get_full_path(), list(request.POST.lists()), files

@@ -13,10 +13,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
+from playwright.sync_api import expect
 
-from elicitation.models import SentForm, Study
+from elicitation.models import ConsentText, Panellist, SentForm, Study
+from elicitation.panel.consent import give_consent
 from elicitation.studies import actions
 from elicitation.tasks import tick
+from tests.browsing import as_team, expect_accessible
 from tests.cast import PASSWORD
 from tests.elicitation.test_races import alone
 from tests.forms import OpenForm
@@ -39,6 +42,13 @@ def test_another_page_or_other_fields_are_a_new_form(researcher, team_client):
     urls = [form.send(**NEW).url for form in (first, first, second)]
     urls.append(first.send(**NEW | {"title": "Hip pain"}).url)
     assert urls[0] == urls[1] and len(set(urls)) == Study.objects.count() == 3
+
+
+def test_going_back_to_an_earlier_choice_acts_again(study, team_client):
+    form = OpenForm(team_client, reverse("mail", args=[study.pk]), "days")
+    for days in ("5", "7", "5"):
+        form.send(days=days)
+        assert Study.objects.get().reminder_days == int(days)
 
 
 def test_another_file_is_a_new_form(study, team_client):
@@ -92,3 +102,37 @@ def test_a_second_click_waits_for_the_first(researcher, team_client):
     ):
         url = first.send(**NEW).url
     assert later[0].result().url == url == Study.objects.get().get_absolute_url()
+
+
+def test_double_clicks_in_a_browser_and_a_second_device(researcher, live_server, new_page):
+    team = as_team(new_page(), live_server, researcher)
+    team.get_by_role("link", name="Create a study").click()
+    team.get_by_label("Title").fill("Neck pain")
+    team.get_by_label("Population").fill("adults")
+
+    def lose_the_first_reply(route):
+        """As a second click does: the server acts, and the browser sends the form again."""
+        route.fetch(max_redirects=0)
+        route.continue_()
+
+    team.route("**/studies/new/", lose_the_first_reply, times=1)
+    team.get_by_role("button", name="Create study").dblclick()
+    expect(team.get_by_role("heading", level=1)).to_have_text("Neck pain")
+    team.goto(live_server.url + reverse("panel", args=[Study.objects.get().pk]))
+    team.get_by_label("People to invite").fill("Dr A B (GP)")
+    team.route("**/panel/", lose_the_first_reply, times=1)
+    team.get_by_role("button", name="Invite", exact=True).dblclick()
+    link = team.locator(".sign-in-link").inner_text()
+    give_consent(panellist=Panellist.objects.get(), text=ConsentText.objects.get())
+
+    phone, laptop = new_page(phone=True), new_page()
+    phone.goto(link)
+    phone.get_by_role("button", name="Continue").tap()
+    phone.get_by_role("link", name="Continue on another device").tap()
+    phone.get_by_role("button", name="Make a link").tap()
+    phone.get_by_role("button", name="Copy the link").tap()
+    expect(phone.get_by_text("Copied.")).to_be_visible()
+    expect_accessible(phone)
+    laptop.goto(phone.get_by_label("Your link").input_value())
+    laptop.get_by_role("button", name="Continue").click()
+    expect(laptop.get_by_role("heading", level=1)).to_have_text("Dr A B (GP) Your tasks")

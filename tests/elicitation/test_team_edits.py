@@ -8,6 +8,8 @@ from elicitation.statements.actions import save_list
 from tests.cast import finalised, with_token
 from tests.elicitation.test_races import race
 from tests.forms import OpenForm
+from validation.maths.letters.lexicon import Lexicon
+from validation.triage.lexicons import lexicon_of, save_lexicon
 
 
 def twice(client, having, name, *ids):
@@ -114,3 +116,13 @@ def test_reminding_is_offered_only_where_mail_can_reach_someone(round_, team_cli
     assert is_offered()
     person.update(email="")
     assert not is_offered()
+
+
+def test_two_people_change_different_rows_of_the_lexicon(study, researcher, team_client):
+    rows = [["Fever", "hot", ""], ["Fever", "cold", ""], ["Pain", "sore", ""]]
+    save_lexicon(study=study, lexicon=Lexicon.from_json(rows), by=researcher)
+    first, second = twice(team_client, "phrase", "validation:lexicon", study.pk)
+    for form, old, new in ((first, "cold", "pyrexia"), (second, "sore", "ache")):
+        form.send(phrase=[new if each == old else each for each in form.values["phrase"]])
+    own = [row[1] for row in lexicon_of(study).to_json() if row[0] in ("Fever", "Pain")]
+    assert sorted(own) == ["ache", "hot", "pyrexia"]

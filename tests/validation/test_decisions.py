@@ -7,6 +7,7 @@ from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
 from elicitation.models import Round
 from elicitation.rounds import lifecycle
+from tests.forms import OpenForm
 from validation.chest_pain.load import load_chest_pain
 from validation.decisions.rules import rule_for
 
@@ -97,3 +98,14 @@ def test_too_few_answers_are_counted_and_never_plotted(example, db, monkeypatch)
     [said, *_] = asked_about(version, version.network.names[0])
     assert said.answers > 0
     assert (said.outliers, [strip.dots for strip in said.strips if strip.dots]) == (None, [])
+
+
+def test_two_open_settings_pages_keep_each_others_prevalences(chest_pain):
+    client = Client()
+    client.force_login(chest_pain.study.memberships.get(role="owner").user)
+    url = reverse("validation:decision_rule", args=[chest_pain.study_id])
+    pages = [OpenForm(client, url, "variable") for _ in range(2)]
+    for page, percent in zip(pages, (1, 2), strict=True):
+        row = page.page.context["form"].condition_rows()[-percent]
+        page.send(**{row["local"].html_name: percent})
+    assert sorted(rule_for(chest_pain).prevalences.values()) == [0.01, 0.02]

@@ -11,6 +11,7 @@ from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
+from elicitation.forms import MergesEdits
 from validation.decisions.rules import numbers_of
 from validation.maths.decision import Flag, Rule, Score
 from validation.maths.targets import targets_of
@@ -20,7 +21,7 @@ MOST_ACTIONS = 5
 SCALES = {"values": 1, "thresholds": 100, "prevalences": 100}
 
 
-class RuleForm(forms.Form):
+class RuleForm(MergesEdits, forms.Form):
     def __init__(self, data: QueryDict | None, version: NetworkVersion, rule: Rule) -> None:
         super().__init__(data)
         self.network = network = version.network

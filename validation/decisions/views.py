@@ -14,7 +14,7 @@ from validation.decisions.forms import RuleForm
 from validation.decisions.rules import rule_for, save_rule
 
 
-@team_view(Can.VIEW, to_post=Can.EDIT)
+@team_view(Can.VIEW, to_post=Can.EDIT, locks=True)
 def decision_rule(request: TeamRequest, study: Study) -> HttpResponse:
     if (version := current_network(study)) is None:
         raise InputError(_("A decision score needs a network. Build or upload one first."))

@@ -33,21 +33,23 @@ class LexiconFileForm(forms.Form):
 
 
 @sensitive_post_parameters()
-@team_view(Can.VIEW, to_post=Can.EDIT)
+@team_view(Can.VIEW, to_post=Can.EDIT, locks=True)
 def lexicon(request: TeamRequest, study: Study) -> HttpResponse:
     form, saved = forms.Form(posted(request)), lexicons.lexicon_of(study)
+    stored = saved.with_defaults() if saved else starter_lexicon()
     if form.is_valid():
         with problems_shown_on(form):
-            typed = lexicons.typed_lexicon(request.POST)
+            typed = lexicons.merged_lexicon(request.POST, stored)
             lexicons.save_lexicon(study=study, lexicon=typed, by=request.user)
             messages.success(request, _("The lexicon is saved."))
             return redirect("validation:lexicon", study.pk)
     is_starter = not form.is_bound and (saved is None or "starter" in request.GET)
-    shown = starter_lexicon() if is_starter or saved is None else saved.with_defaults()
+    shown = starter_lexicon() if is_starter else stored
     version = current_network(study)
     context = {
         "form": form,
         "rows": lexicons.typed_rows(request.POST) or shown.to_json(),
+        "opened": request.POST.get("opened") or lexicons.as_opened(stored),
         "is_starter": is_starter,
         "labels": lexicons.suggested_labels(study),
         "unmatched": [

@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from django.core import signing
 from django.db import transaction
 from django.http import QueryDict
 from django.utils.translation import gettext as _
@@ -34,6 +35,26 @@ def typed_rows(posted: QueryDict) -> list[list[str]]:
 
 def typed_lexicon(posted: QueryDict) -> Lexicon:
     return read_lexicon((_("Lexicon"), csv_text(COLUMNS, typed_rows(posted)).encode()))
+
+
+def as_opened(lexicon: Lexicon) -> str:
+    """What the page sends back, so that its own changes can be told from other people's."""
+    return signing.dumps(lexicon.to_json(), salt=__name__, compress=True)
+
+
+def merged_lexicon(posted: QueryDict, stored: Lexicon) -> Lexicon:
+    """The typed rows, with those that others have added or removed since the page was opened."""
+    typed = typed_lexicon(posted)
+    try:
+        opened = set(
+            Lexicon.from_json(signing.loads(posted.get("opened", ""), salt=__name__)).entries
+        )
+    except signing.BadSignature:
+        return typed
+    removed, known = opened - set(stored.entries), opened | set(typed.entries)
+    rows = [row for row in typed.entries if row not in removed]
+    rows += [row for row in stored.entries if row not in known]
+    return read_lexicon((_("Lexicon"), lexicon_csv(Lexicon(tuple(rows))).encode()))
 
 
 def suggested_labels(study: Study) -> list[str]:
