@@ -3,6 +3,8 @@
 from collections import Counter
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
@@ -17,6 +19,7 @@ from elicitation.panel.links import link_for
 from elicitation.rounds.answering import Revision, save_answers, sheet_for
 from elicitation.rounds.lifecycle import open_round
 from elicitation.rounds.stage import stage_of
+from elicitation.studies.removing import delete_study
 from elicitation.workshop import actions
 from elicitation.workshop.votes import decided
 from probabilities.maths.questions import core_questions
@@ -188,3 +191,12 @@ def test_the_example_accounts_have_no_password(example):
 def test_nobody_was_asked_more_than_60_probability_questions(example):
     answers = Answer.objects.filter(ballot__round__stage="probabilities", ballot__round__number=1)
     assert list(Counter(answers.values_list("pseudonym", flat=True)).values()) == [60] * 12
+
+
+@pytest.mark.engine
+def test_deleting_whole_studies_leaves_only_the_teams_accounts(example):
+    for study in Study.objects.all():
+        delete_study(study=study)
+    connection.check_constraints()
+    ours = (model for model in apps.get_models() if not model.__module__.startswith("django."))
+    assert [model for model in ours if model._base_manager.exists()] == [User]

@@ -5,7 +5,8 @@ from django.urls import reverse
 from bnbuild.maths.network import Network, Node
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
-from tests.cast import opened
+from tests.cast import Clinician, opened
+from tests.forms import OpenForm
 from tests.validation.studies import build, build_from_scratch, write
 from validation.scenarios.actions import change_scenario, remove_scenario
 
@@ -67,3 +68,19 @@ def test_a_finding_that_left_the_network_stops_the_round(study, version):
     NetworkVersion.objects.create(study=study, number=2, data=version.data, variable_keys=keys)
     with pytest.raises(InputError, match="“After a fall”: “Fall = yes” has changed or left"):
         opened(study, "validation")
+
+
+def test_two_people_edit_one_scenario_and_its_round(study, version, team_client):
+    url = reverse("validation:change_scenario", args=[study.pk, write(study).pk])
+    first, second = (OpenForm(team_client, url, "vignette") for _ in range(2))
+    first.send(vignette="Rewritten")
+    second.send(title="New")
+    assert study.scenarios.values_list("title", "vignette").get() == ("New", "Rewritten")
+
+    Clinician(study, role="validator")
+    url = reverse("validation:prepare", args=[study.pk])
+    first, second = (OpenForm(team_client, url, "asked") for _ in range(2))
+    left_out, *asked = first.values["asked"]
+    assert first.send(asked=asked).status_code == second.send(validators_only="on").status_code
+    chosen = study.rounds.get(stage="validation").context
+    assert (chosen["validators_only"], chosen["left_out"]) == (True, [left_out])

@@ -70,7 +70,7 @@ class DrawForm(forms.Form):
     )
 
 
-class RoundForm(forms.Form):
+class RoundForm(MergesEdits, forms.Form):
     validators_only = forms.BooleanField(
         label=_("Ask independent validators only"),
         required=False,

@@ -71,7 +71,7 @@ def draw(request: TeamRequest, study: Study) -> HttpResponse:
     return render(request, "validation/draw.html", {"form": form})
 
 
-@team_view(Can.RUN)
+@team_view(Can.RUN, locks=True)
 def prepare(request: TeamRequest, study: Study) -> HttpResponse:
     form = RoundForm(posted(request), actions.network_to_validate(study))
     if form.is_valid():
