@@ -27,6 +27,8 @@ OPEN_TO_ALL = {
     "import_study",
     "offline_worker",
     "lost_link",
+    "signed_out",
+    "erased",
     "health",
 }
 OPEN_TO_ALL |= {"api_schema", "api_reference", "tokens", "api:studies"}

@@ -1,16 +1,21 @@
 """A clinician with a phone and a laptop, in real browsers."""
 
+from unittest import mock
+
 import pytest
+from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect
 
+from elicitation.panel.links import issue_link
 from elicitation.rounds import responses
 from elicitation.rounds.answering import sheet_for
 from elicitation.rounds.stage import stage_of
 from elicitation.workshop import actions
 from tests.browsing import as_clinician, expect_accessible, expect_saved
-from tests.cast import finalised, opened
+from tests.cast import finalised, opened, owner_of
 from tests.structure.steps import square
 from tests.structure.studies import confirm_variables, keys_of, scored_round
+from tests.test_never_lost import hang_up
 from tests.variables.steps import answers_for, listed
 from tests.workshop.rooms import AGE, Room
 
@@ -25,6 +30,7 @@ def devices(live_server, new_page, panel):
     def open_both(round_):
         phone = new_page(phone=True)
         phone.add_init_script("delete AbortSignal.timeout")
+        phone.add_init_script("navigator.storage.persist = () => (window.askedToPersist = true)")
         as_clinician(phone, live_server, panel[0])
         laptop = new_page(storage_state={"cookies": phone.context.cookies()})
         for page in (phone, laptop):
@@ -62,6 +68,7 @@ def test_a_stale_laptop_changes_nothing_that_the_phone_sorted(devices, study, re
     card(laptop, "Age").get_by_role("textbox").blur()
     laptop.get_by_role("button", name="Leave out the rest (4)").click()
     expect(card(laptop, "Trauma").get_by_label("Risk factor")).to_be_checked()
+    assert phone.evaluate("window.askedToPersist")
     phone.context.set_offline(False)
     expect_saved(phone)
     assert [stored(round_)[key[name]] for name in ("Age", "Trauma", "Mood", "Diet")] == [
@@ -134,6 +141,14 @@ def test_a_later_rounds_shortcut_keeps_earlier_lists(devices, study, researcher,
     assert stored(round_) == {round_.items.get(label="Mood").key: ("risk", "")}
 
 
+def test_no_shortcut_overrides_an_earlier_score_that_a_new_link_hides(devices, study, panel):
+    confirm_variables(study, LISTS)
+    scored_round(study, panel, {CANCER: [3, 0, 0]}, release=True)
+    panel[0].path = issue_link(panellist=panel[0].panellist, by=owner_of(study))
+    phone, _laptop = devices(opened(study, "structure"))
+    expect(phone.locator("#one-factor [data-rest]")).to_be_disabled()
+
+
 def test_a_suggestion_is_kept_without_add(devices, study, researcher, panel):
     listed(study, researcher, "Age")
     round_ = opened(study, "variables")
@@ -178,3 +193,27 @@ def test_a_voter_is_told_of_a_late_vote_until_they_have_read_it(study, live_serv
     expect_accessible(phone)
     notice.get_by_role("button", name="OK").tap()
     expect(notice).to_be_hidden()
+
+
+def test_a_page_never_opened_says_in_our_words_that_it_is_offline(live_server, new_page, panel):
+    phone = as_clinician(new_page(phone=True), live_server, panel[0])
+    phone.evaluate("navigator.serviceWorker.ready.then(() => true)")
+    phone.reload()
+    with mock.patch.object(WSGIRequestHandler, "parse_request", hang_up):
+        phone.get_by_role("link", name="The study so far").tap()
+        expect(phone.get_by_role("heading", level=1)).to_have_text("No connection")
+    phone.get_by_role("link", name="Try again").tap()
+    expect(phone.get_by_role("heading", level=1)).to_contain_text("The study so far")
+
+
+def test_only_a_browser_that_is_too_old_is_told_so(live_server, new_page):
+    def as_if_unsupported(route):
+        css = route.fetch()
+        route.fulfill(response=css, body=css.text().replace(":has(", ":unknown("))
+
+    page = new_page(phone=True)
+    page.goto(f"{live_server.url}/sign-in/")
+    expect(page.get_by_text("This browser is too old")).to_be_hidden()
+    page.route("**/base.css", as_if_unsupported)
+    page.reload()
+    expect(page.get_by_text("This browser is too old")).to_be_visible()

@@ -78,6 +78,10 @@ class VariablesStage(StageOnVariables):
         return answers.clean_order(value, asked, with_suggestions=takes_suggestions)
 
     def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+        if is_suggestion(item.key):
+            parts = [value["name"], LISTS[value["category"]].one]
+            parts += [value.get("question"), value.get("unit")]
+            return "; ".join(str(part) for part in parts if part)
         if not is_order(item.key):
             return str(LISTS[value].one) if value in LISTS else _("Left out")
         names = {each.key: each.label for each in sheet.items} | {
@@ -85,7 +89,11 @@ class VariablesStage(StageOnVariables):
             for key, own in sheet.own.items()
             if is_suggestion(key) and own.is_answered
         }
-        return "\n".join(f"{n}. {names[key]}" for n, key in enumerate(value, 1) if key in names)
+        # Since the order was saved, variables may have left the list or joined its end.
+        lists = {order_key(c): own.keys for c, own in own_lists(sheet.items, sheet.own).items()}
+        keys = [key for key in value if key in lists[item.key] or key in sheet.hidden]
+        keys += [key for key in lists[item.key] if key not in value]
+        return "\n".join(f"{n}. {names[key]}" for n, key in enumerate(keys, 1) if key in names)
 
     def missing(self, sheet: Sheet) -> list[Line]:
         unsorted = [self._line(sheet, item) for item in sheet.unsettled if _is_to_sort(item)]

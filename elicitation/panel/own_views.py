@@ -31,7 +31,7 @@ def choices(request: PanelRequest, visitor: Visitor) -> HttpResponse:
             if action == "erase":
                 leaving.erase(panellist=person, by=None)
             sign_out(request, person.study_id)
-            return render(request, "elicitation/panel/goodbye.html", {"erased": action == "erase"})
+            return redirect("erased" if action == "erase" else "signed_out")
     consent = person.consents.select_related("text").order_by("text__version").last()
     return render(request, "elicitation/panel/choices.html", {"person": person, "consent": consent})
 

@@ -1,10 +1,13 @@
 from django.urls import path
+from django.views.generic import TemplateView
 
 from elicitation.mail import views as mail_views
 from elicitation.panel import joining_views, own_views, person_views, public_views, team_views
 
 TEAM = "studies/<int:study_id>/panel/"
 PANEL = "panel/<int:study_id>/"
+
+goodbye = TemplateView.as_view(template_name="elicitation/panel/goodbye.html")
 
 urlpatterns = [
     path(TEAM, team_views.panel, name="panel"),
@@ -19,6 +22,9 @@ urlpatterns = [
     path("join/open/<str:token>/", public_views.apply, name="apply"),
     path("join/<str:token>/", joining_views.join, name="join"),
     path("lost-link/", public_views.lost_link, name="lost_link"),
+    # Pages of their own, so that a reload says the same.
+    path("signed-out/", goodbye, name="signed_out"),
+    path("erased/", goodbye, {"erased": True}, name="erased"),
     path(PANEL + "consent/", joining_views.consent, name="consent"),
     path(PANEL + "so-far/", own_views.summary, name="so_far"),
     path(PANEL + "you/", own_views.choices, name="choices"),

@@ -14,12 +14,19 @@ from elicitation.rounds.stage import stage_of
 
 
 def earlier_for(visitor: Visitor, sheet: Sheet) -> dict[str, dict[str, Any]]:
-    """By key, any of `own`, `ownValue`, `spread` and `comments`, each from its latest round."""
+    """By key, any of `own`, `ownValue`, `spread` and `comments`, each from its latest round.
+
+    `isHidden` stands in for an answer that they gave through another sign-in link.
+    """
     stage, asked = stage_of(sheet.round), {item.key for item in sheet.items}
     earlier: dict[str, dict[str, Any]] = defaultdict(dict)
     finished = stage.finished_rounds(sheet.round.study) & rounds_visible_to(visitor.panellist)
     for round_ in finished.filter(number__lt=sheet.round.number):
         then = sheet_for(visitor, round_)
+        for key in then.hidden:
+            earlier[key].pop("own", None)
+            earlier[key].pop("ownValue", None)
+            earlier[key]["isHidden"] = True
         for item in then.items:
             own = then.own.get(item.key)
             if own and own.is_settled:

@@ -74,6 +74,14 @@ def test_a_missing_answer_stops_submission(round_, clinician):
     assert "Die b: No answer yet" in response.text
 
 
+def test_a_round_stays_submitted_after_an_answer_is_cleared(round_, clinician):
+    clinician.answer(round_, {"a": 1, "b": 2})
+    clinician.send(round_, clinician.revision("b", status="blank"))
+    tasks, check = clinician.get("tasks").text, clinician.get("check", round_.pk).text
+    assert "Submitted" in tasks and "In progress" not in tasks
+    assert "1 thing is unfinished" in check and "before you submit" not in check
+
+
 def test_outside_my_expertise_settles_an_item_and_is_not_a_number(round_, clinician):
     clinician.send(round_, clinician.revision("b", 4, status="outside_expertise"))
     clinician.answer(round_, {"a": 1})

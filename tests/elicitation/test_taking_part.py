@@ -118,6 +118,14 @@ def test_erasure_leaves_only_final_answers_joined_to_no_name(round_, study, pane
     assert blank.values_list("name", "consents", "sign_in_links").get() == ("", None, None)
 
 
+def test_no_reload_after_erasure_says_that_their_answers_are_safe(study, panel):
+    client = panel[0].client
+    reply = client.post(reverse("choices", args=[study.pk]), {"action": "erase"})
+    assert "You have been erased" in client.get(reply.url).text
+    old_tab = panel[0].get("tasks").text
+    assert "once you have been erased" in old_tab and "safe" not in old_tab
+
+
 @pytest.mark.parametrize("leave", [leaving.stop, leaving.erase])
 def test_removing_the_others_does_not_expose_one_person(leave, round_, panel, researcher):
     panel[0].answer(round_, THROWS)

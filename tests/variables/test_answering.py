@@ -1,11 +1,15 @@
+import csv
+import io
 import uuid
 
 import pytest
 
 from elicitation.errors import InputError
-from elicitation.rounds.answering import Fate
+from elicitation.panel.download import answers_csv
+from elicitation.rounds.answering import Fate, sheet_for
+from elicitation.rounds.earlier import earlier_for
 from elicitation.rounds.stage import stage_of
-from tests.cast import opened
+from tests.cast import finalised, opened
 from tests.variables.steps import answers_for, listed
 
 JUNK = [None, True, 7, 1e999, "", "\0", [[]], ["nobody"], {}, {"category": []}]
@@ -34,3 +38,20 @@ def test_each_person_starts_from_an_order_of_their_own(study, researcher, panel)
     round_ = opened(study, "variables")
     one, again, two = (stage_of(round_).items_for(round_, uuid.UUID(int=n)) for n in (1, 1, 2))
     assert one == again != two
+
+
+def test_the_download_and_the_next_round_give_what_they_last_said_in_words(study, rows, panel):
+    round_, visitor = opened(study, "variables"), panel[0].visitor
+    for clinician in panel:
+        clinician.answer(round_, answers_for(round_, {"risk": ["Age", "Trauma", "Sleep"]}))
+    panel[0].answer(round_, {rows["Age"].key: "out"})
+    said = {row[2]: row[3] for row in csv.reader(io.StringIO(answers_csv(visitor)))}
+    assert [said[question] for question in ("Age", "Risk factors", "Your suggestion")] == [
+        "Left out",
+        "1. Trauma\n2. Sleep",
+        "Sleep; Risk factor",
+    ]
+    finalised(round_, release=True)
+    study.variables.filter(standing="suggested").update(standing="declined")
+    earlier = earlier_for(visitor, sheet_for(visitor, opened(study, "variables")))
+    assert earlier["order:risk"]["own"] == "1. Trauma\n2. Sleep"

@@ -117,6 +117,7 @@ def test_search_hints_comments_and_coming_back(begin):
     page.get_by_role("link", name="Your tasks").tap()
     task(page).tap()
     expect(card.get_by_label("Risk factor")).to_be_focused()
+    page.locator("#new-name").fill("")  # A half-made suggestion would hold them in step 1.
     page.get_by_role("link", name="Next: rank").tap()
     page.locator("#rank-search").fill("smo")
     page.get_by_role("link", name="Smoking").tap()
