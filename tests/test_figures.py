@@ -142,6 +142,8 @@ def test_only_a_whole_readable_figure_is_saved_and_back_turns_one_screen(questio
         question.expect_screen(number)
     assert question.stored() == 0.1
 
+    page.goto(page.url.split("#")[0])  # They come back later, and carry on.
+    question.expect_screen(3)
     question.back.tap()
     question.expect_screen(2)
     page.go_back()
@@ -151,6 +153,9 @@ def test_only_a_whole_readable_figure_is_saved_and_back_turns_one_screen(questio
     page.reload()
     assert question.stored() == 0.0013333333
     expect(page.locator("#unfinished")).to_be_hidden()
+    sheet = sheet_for(question.clinician.visitor, question.round)
+    item = question.round.items.get(key=question.key)
+    assert "1 in 75,000" in stage_of(question.round).describe(sheet, item, sheet.value(item.key))
     if question.is_stage_3:
         expect(page.get_by_role("textbox", name="1 in how many")).to_have_value("75000")
     else:
@@ -168,19 +173,30 @@ def test_only_a_whole_readable_figure_is_saved_and_back_turns_one_screen(questio
     assert worded == list(WORDINGS.values())
 
 
-def test_an_answer_from_elsewhere_is_shown_unless_one_is_being_typed(question):
-    other = question.page.context.new_page()
-    other.goto(question.page.url)
+def test_another_devices_answer_is_shown_unless_one_is_being_typed(question, new_page):
+    page, laptop = (
+        question.page,
+        new_page(storage_state={"cookies": question.page.context.cookies()}),
+    )
+    laptop.goto(page.url)
+    area = laptop if question.is_stage_3 else steps.question(laptop, "Sciatica")
 
-    def answer_elsewhere(text):
-        box = (other if question.is_stage_3 else steps.question(other, "Sciatica")).locator("input")
-        box.first.fill(text)
-        box.first.press("Enter")
+    def answer_on_the_laptop(text):
+        with laptop.expect_response(
+            lambda response: (
+                text in (response.request.post_data or "") and "answers" in response.url
+            )
+        ):
+            area.get_by_role("textbox").first.fill(text)
+            laptop.keyboard.press("Enter")
+        with page.expect_response(lambda response: "panellist=" in response.url) as caught_up:
+            page.evaluate("dispatchEvent(new Event('focus'))")
+        caught_up.value.finished()
 
-    answer_elsewhere("30")
-    expect(question.box).to_have_value("30")
+    answer_on_the_laptop("30.5")
+    expect(question.box).to_have_value("30.5")
     question.type("4")
-    answer_elsewhere("60")
-    assert question.stored() == 60
+    answer_on_the_laptop("60.5")
+    assert question.stored() == 60.5
     question.box.press_sequentially("5\n")
     assert question.stored() == 45

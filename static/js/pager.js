@@ -16,10 +16,23 @@ export function pager(show) {
     markPlace(key);
   }
 
-  function forward(key) {
+  function push(key) {
     history.pushState({ depth: depth() + 1 }, "", addressOf(key));
     deepest = Math.max(deepest, depth());
+  }
+
+  function forward(key) {
+    push(key);
     show(key);
+  }
+
+  // Given a key for each screen up to the one that will open. Someone who carries on from an
+  // earlier sitting can turn back too. Someone who followed a link to one item returns to the link.
+  function resume(keys) {
+    if (location.hash) return;
+    const [first, ...later] = keys.slice(-KEPT / 2);
+    history.replaceState(null, "", addressOf(first));
+    later.forEach(push);
   }
 
   // Going back through the history keeps the phone's Back from then leading forwards.
@@ -36,5 +49,5 @@ export function pager(show) {
     wanted = null;
     show(key);
   });
-  return { mark, forward, back };
+  return { mark, forward, back, resume };
 }

@@ -95,4 +95,7 @@ const pages = pager((key) => turnTo(itemFor(key)));
 answers.onChange(showProgress);
 showProgress();
 const [firstBlank] = blankIn(root);
-turnTo(itemFor(answers.place()) ?? itemsIn(firstBlank?.closest(".scenario") ?? root)[0]);
+const opening = itemFor(answers.place()) ?? itemsIn(firstBlank?.closest(".scenario") ?? root)[0];
+const reached = sections.slice(0, sections.indexOf(opening.closest(".scenario")) + 1);
+pages.resume(reached.map((section) => itemsIn(section)[0].dataset.key));
+turnTo(opening);

@@ -221,7 +221,7 @@ def test_the_topic_on_screen_goes_when_it_is_ticked_as_outside_their_expertise(s
     give(sitting.open(REFERENCE), 30)
     page = sitting.open("Sciatica (Age: over 60)")
     page.get_by_role("link", name="Leave out topics").tap()
-    page.get_by_label("Sciatica").check()
+    page.get_by_role("checkbox", name="Sciatica").check()
     page.get_by_role("button", name="Save and continue").tap()
     assert shown(page).variable != "Sciatica"
     labels = [item.label for item in sheet_for(sitting.clinician.visitor, sitting.round).items]

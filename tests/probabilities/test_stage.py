@@ -77,7 +77,7 @@ def test_a_late_joiner_gets_every_core_question_with_the_all_normal_row_first(st
         ("Job", [50, 30, 20], "needs a share"),
         ("Age", {"range": "abc"}, "needs a share"),
         ("Age", {"range": [10, 20, 30]}, "from 18 to 100"),
-        ("Pain (Sciatica: yes)", {"range": [50, 10, 80]}, "share for each state instead"),
+        ("Pain (Sciatica: yes)", {"range": [5, 40, 80]}, "must reach the most likely value"),
     ],
 )
 def test_a_bad_answer_names_the_question_and_the_cause(round_, panel, label, value, cause):

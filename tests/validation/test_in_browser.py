@@ -113,3 +113,25 @@ def test_the_stage_is_completed_by_one_means_alone(live_server, new_page, study,
     expect(page.get_by_text("Your answers are submitted")).to_be_visible()
     sciatica = round_.items.get(label="After a fall: Sciatica").key
     assert sheet_for(panel[0].visitor, round_).value(sciatica) == [50]
+
+
+def test_a_later_rounds_shortcut_keeps_earlier_answers(live_server, new_page, study, panel):
+    studies.build_from_scratch(study, panel)
+    studies.write(study)
+    first = opened(study, "validation")
+    for clinician in panel:
+        studies.judge(first, clinician)
+    finalised(first)
+    round_ = opened(study, "validation")
+    page = as_clinician(new_page(phone=True), live_server, panel[0])
+    page.goto(live_server.url + stage.url("answer", round_))
+    steps.question(page, "Sciatica").get_by_role("textbox").fill("35")
+    page.get_by_role("button", name="Keep my earlier answers").tap()
+    expect_saved(page)
+    sheet = sheet_for(panel[0].visitor, round_)
+    said = {item.payload["name"]: sheet.value(item.key) for item in sheet.items}
+    assert [said[name] for name in ("Distress", "Fracture", "Sciatica")] == [
+        [70, 20, 10],
+        [12],
+        [35],
+    ]

@@ -18,6 +18,7 @@ from elicitation.registry import Status
 from elicitation.rounds.responses import submitted
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
+from probabilities.maths.values import frequency
 from validation.maths.targets import targets_of
 from validation.scenarios.actions import network_to_validate
 from validation.scenarios.audience import is_for_validators_only, next_choices
@@ -122,7 +123,7 @@ class ValidationStage(Stage):
     def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
         return "\n".join(
             ("" if state.casefold() == "yes" and len(value) == 1 else f"{state}: ")
-            + _("%(number)g in 100") % {"number": number}
+            + (frequency(number) if 0 < number < 1 else _("%(number)g in 100") % {"number": number})
             for state, number in zip(item.payload["states"], value, strict=True)
         )
 

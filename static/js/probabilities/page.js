@@ -149,4 +149,6 @@ halves.onOtherTab((changed) => changed === key && !editing.isBusy() && showForm(
 
 const pages = pager(turnTo);
 const firstUnanswered = questions.findIndex((question) => !answers.isSettled(question.key));
-go([placeOf(answers.place()), firstUnanswered, questions.length - 1].find((index) => index >= 0));
+const opening = [placeOf(answers.place()), firstUnanswered, questions.length - 1].find((index) => index >= 0);
+pages.resume(questions.slice(0, opening + 1).map((question) => question.key));
+go(opening);
