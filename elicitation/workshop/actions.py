@@ -132,14 +132,20 @@ def redo(*, round_: Round, by: User, version: int | None = None) -> None:
 
 
 def described(move: Event) -> str:
-    """Such as: the vote on “Age”."""
+    """Such as: the vote on “Age”. A re-vote has the number that the minutes give it."""
+    revealed = move.round.events.filter(kind=Kind.REVEALED, ballot__lt=move.ballot_id or 0)
+    number = 1 + sum(
+        bool(set(keys) & set(move.keys)) for keys in revealed.values_list("keys", flat=True)
+    )
     words = {
-        Kind.VOTE_OPENED: _("the vote on “%s”"),
-        Kind.SKIPPED: _("the skipping of “%s”"),
-        Kind.PARKED: _("the parking of “%s”"),
+        Kind.VOTE_OPENED: _("vote %(number)s on “%(topics)s”")
+        if number > 1
+        else _("the vote on “%(topics)s”"),
+        Kind.SKIPPED: _("the skipping of “%(topics)s”"),
+        Kind.PARKED: _("the parking of “%(topics)s”"),
     }
-    topics = topics_keyed(move.round, move.keys)
-    return words[Kind(move.kind)] % Truncator(named(topics)).chars(120)
+    topics = Truncator(named(topics_keyed(move.round, move.keys))).chars(120)
+    return words[Kind(move.kind)] % {"number": number, "topics": topics}
 
 
 def _moves_in_force(round_: Round) -> QuerySet[Event]:

@@ -61,7 +61,10 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 
 @team_view(Can.RUN)
 def projector(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
-    return _screen(request, "projector", scene(room_or_404(study, round_id)))
+    room = room_or_404(study, round_id)
+    return _screen(
+        request, "projector", scene(room) | {"left": len(actions.still_to_do(room.round))}
+    )
 
 
 @team_view(Can.RUN)

@@ -43,7 +43,7 @@ def test_minutes_hold_every_vote_with_notes_times_and_movement(room):
         ["Vote 2", "0", "0", "1", "4", "Link kept"],
     ]
     for text in (
-        "Link kept. Vote 2 decides.",
+        "Link kept (Vote 2).",
         "40% gave a topic's commonest answer before, and 80% after",
         "0 met the study's rule for consensus before, and 1 after",
         "From 0:00:",
@@ -78,7 +78,7 @@ def test_a_variable_dropped_by_four_to_three_is_not_called_agreed(study, researc
     vote(room, "Mood", panel, ["out"] * 4 + ["risk"] * 3)
     page, paragraphs, tables = minutes(room, team_client)
     assert tables[0][-1][:6] == ["Vote 1", "3", "0", "0", "0", "4"]
-    assert "Dropped. Vote 1 decides." in paragraphs
+    assert "Dropped (Vote 1)." in paragraphs
     assert "consensus before, and 0 after" in page
     assert "Agreed" not in page
 

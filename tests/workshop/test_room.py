@@ -72,6 +72,22 @@ def test_a_parked_topic_comes_back_last_and_a_skip_can_be_undone(room):
     assert [topic.position for topic in actions.still_to_do(room.round)] == [2, 3, 1]
 
 
+def test_the_projector_gives_no_verdict_during_a_re_vote_and_says_when_all_is_done(room):
+    def projected():
+        return room.team.get(room.url("workshop_projector")).text
+
+    room.vote(AGE, [3, 3, 3, 3, 3])
+    assert "Link kept" in projected()
+    room.vote(AGE, [0, 0, 0, 0, 0], closes=False)
+    assert "Last vote" in projected()
+    assert "Link kept" not in projected()
+    room.do(actions.close_vote)
+    room.do(actions.go_on)
+    for _ in range(2):
+        room.do(actions.set_aside, park=False)
+    assert "The agenda is done" in projected()
+
+
 def test_a_vote_on_the_shared_device_replaces_ones_own_and_signs_nobody_in(room):
     ballot = room.vote(AGE, [1, 1, 1, 1, 1], closes=False)
     device, path = Client(), shared_path(room.round)

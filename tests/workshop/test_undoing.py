@@ -46,6 +46,7 @@ def test_redo_brings_back_the_last_vote_undone_and_none_that_was_held_again(room
     for score in (1, 2):
         room.vote(AGE, [score] * 5)
         room.do(actions.undo)
+    assert offered(room) == ["Redo vote 2 on “Age → Fracture”"]
     room.do(actions.redo)
     with pytest.raises(InputError, match="nothing to redo"):
         room.do(actions.redo)

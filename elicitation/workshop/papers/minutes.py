@@ -141,7 +141,7 @@ def _decisions(minutes: Sequence[Minute]) -> Iterator[Block]:
         assert minute.deciding
         facts = {"vote": minute.deciding.name, "result": minute.deciding.result}
         yield Heading(minute.topic.label, 2)
-        yield Paragraph(_("%(result)s. %(vote)s decides.") % facts)
+        yield Paragraph(_("%(result)s (%(vote)s).") % facts)
         if not minute.deciding.counts:
             yield Paragraph(str(WHY_HIDDEN))
         yield _table(minute)
