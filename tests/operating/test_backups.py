@@ -20,6 +20,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from elicitation.backups import writing
+from elicitation.report.assemble import stale_parts
 from elicitation.statements.snapshots import latest_figures
 from elicitation.transfer.importing import import_study
 from tests.site import Site, delphinet, site_environment
@@ -30,6 +31,7 @@ LOOK = """
 import json
 from django.test import Client
 from elicitation.models import Answer, Study, User
+from elicitation.report.assemble import stale_parts
 from elicitation.rounds.stage import stage_of
 from elicitation.statements.snapshots import latest_figures
 from elicitation.studies.actions import create_study
@@ -44,6 +46,7 @@ for round_ in staged.rounds.all():
     pages.append(results or round_.get_absolute_url())
 print(json.dumps({
     "pages": [client.get(url).status_code for url in pages],
+    "stale": stale_parts(staged),
     "answers": Answer.objects.count(),
     "built": staged.networks.get().network["V1"].table.round(6).ravel().tolist(),
     "medians": [float(figures.median) for figures in latest_figures(study).values()],
@@ -80,6 +83,7 @@ def test_a_releases_backup_moves_from_a_laptop_to_the_server_unchanged(release, 
         seen = json.loads(Site(env, None).python(LOOK))
     assert seen == {
         "pages": [200] * 9,
+        "stale": [],
         "answers": len(rows_of(release / "site.backup", "elicitation.answer")),
         "built": [0.7, 0.3, 0.7, 0.3],
         "medians": [8, 2],
@@ -102,6 +106,7 @@ def test_a_releases_study_folder_opens_with_its_figures(release, researcher):
     staged = import_study(source=release / "four-stages.zip", by=researcher)
     stages = ["variables", "structure", "structure", "probabilities", "validation"]
     assert [round_.stage for round_ in staged.rounds.order_by("pk")] == stages
+    assert stale_parts(staged) == []
     assert staged.networks.get().network["V1"].table.ravel() == pytest.approx([0.7, 0.3] * 2)
 
 

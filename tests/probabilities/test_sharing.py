@@ -128,7 +128,9 @@ def test_the_questions_of_those_who_go_are_given_to_the_rest(study, how):
     assert "not determined" in STAGE.coverage(round_)
     for clinician in panel[:2]:
         clinician.answer(round_, even(round_, listed(round_, clinician)))
-    assert STAGE.coverage(round_).startswith("The network is determined. Of the 11 questions")
+    assert STAGE.coverage(round_).startswith(
+        "The network is determined. Questions that it cannot do without: 11 "
+    )
 
 
 def test_replanning_keeps_what_was_seen_or_submitted_and_is_debounced(study):
@@ -229,7 +231,7 @@ def test_a_variable_pooled_row_by_row_needs_every_row(study, team_client):
     team_client.post(url, {"form": "model", "model-model": "table"})
     # Sciatica has 3 × 3 rows. Of a ranked cause, only the far end would otherwise be asked.
     # So 9 take the place of 1 + 1 + 2, among 11.
-    assert "Of the 16 questions" in STAGE.coverage(round_)
+    assert "cannot do without: 16 " in STAGE.coverage(round_)
 
 
 @pytest.mark.parametrize("others_answer", [True, False])
