@@ -58,7 +58,11 @@ export function earlierBox(key) {
 
 answers.onChange((key) => {
   const text = boxes.get(key);
-  if (text && text !== document.activeElement && !typing.has(key)) text.value = answers.get(key).comment;
+  const { comment } = answers.get(key);
+  // A box can keep the focus while its owner is on another device, so only typing holds this back.
+  if (!text || typing.has(key) || text.value.trim() === comment) return;
+  text.value = comment;
+  if (comment) text.closest("details").open = true;
 });
 for (const leaving of ["pagehide", "visibilitychange"]) {
   addEventListener(leaving, () => typing.forEach((save) => save()));
