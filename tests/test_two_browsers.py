@@ -78,10 +78,14 @@ def test_a_stale_laptop_changes_nothing_that_the_phone_sorted(devices, study, re
         ("out", ""),
     ]
 
+    refocus(phone)
+    card(phone, "Age").get_by_role("textbox").fill("Over 80")
+    card(laptop, "Age").get_by_role("textbox").focus()
     phone.get_by_role("link", name="Next: rank your lists").tap()
     phone.get_by_role("button", name="Confirm this order").tap()
     expect_saved(phone)
     refocus(laptop)
+    expect(card(laptop, "Age").get_by_role("textbox")).to_have_value("Over 80")
     laptop.get_by_role("link", name="Next: rank your lists").click()
     expect(laptop.get_by_role("button", name="Order confirmed")).to_be_visible()
     phone.get_by_role("link", name="Your tasks").tap()
