@@ -14,7 +14,9 @@ ANONYMITY = (
     "Answers are stored under a code, apart from names. The team sees who has finished a round, "
     "and never who said what. Group figures are worked out once a round can no longer reopen, and "
     "are withheld where they rest on fewer than 3 answers (or fewer than all of a smaller panel). "
-    "The panel sees them when the team releases the round."
+    "Where one or two people coming or going could explain a workshop's new counts, the vote "
+    "counts and only its verdict is shown. The panel sees figures when the team releases "
+    "the round."
 )
 FREEZING = "Each round's thresholds are frozen when it opens, before anyone has answered."
 

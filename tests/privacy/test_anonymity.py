@@ -124,6 +124,7 @@ def test_the_team_sees_the_same_whoever_gave_each_set_of_answers(swept):
 
 def test_sealing_changes_no_result_so_none_follows_the_order_or_time_of_answers(swept):
     about_people = MAY_NAME | {"study", "privacy", "preview", "consent_wording", "workshop_cards"}
+    about_people.add("remove_study")  # It counts the panel.
     assert set(differing(*map(without_buttons, (swept.final, swept.sealed)))) <= about_people
     assert holding(swept.final, SIMULATED)
     assert holding(swept.sealed, SIMULATED, NAME, ADDRESS) == set()
