@@ -19,6 +19,7 @@ from tests.shared import shared
 from tests.validation.studies import write
 from validation.decisions.rules import rule_for
 from validation.maths.targets import target_of
+from validation.models import DecisionRule
 from validation.scenarios.rescoring import rescored
 
 # The nine liver disorders of Hepar II.
@@ -222,6 +223,21 @@ def test_a_setting_stays_in_sight_when_its_variable_changes_role(team_client, st
     team_client.post(address, {"prevalences-Gout-0": 30})
     confirm(team_client, version, category_Gout="risk", category_Swelling="judgement")
     assert team_client.get(address).context["form"]["prevalences-Gout-0"].value() == "30"
+
+
+@pytest.mark.parametrize("older", [False, True])
+def test_a_condition_with_a_prevalence_gets_its_flag_on_becoming_serious(team_client, study, older):
+    version = as_released(study, GOUT)
+    address = reverse("validation:decision_rule", args=[study.pk])
+    team_client.post(address, {"prevalences-Gout-0": 30})
+    if older:
+        saved = DecisionRule.objects.get()
+        del saved.variables["Gout"]["serious"]
+        saved.save()
+    confirm(team_client, version, serious_Gout="on")
+    assert explore(team_client, study, {}).context["decision"]["flagged"] == ["Gout"]
+    team_client.post(address, {"prevalences-Gout-0": 30})  # The flag's box is emptied.
+    assert explore(team_client, study, {}).context["decision"]["flagged"] == []
 
 
 def test_seventy_variables_are_confirmed_on_a_phone(live_server, new_page, study):

@@ -33,7 +33,10 @@ def rule_for(version: NetworkVersion) -> Rule:
         by_state = {state: value for (_, state), value in values.items()}
         score = Score(next(iter(values))[0], by_state, tuple(saved.actions), tuple(saved.cutoffs))
     flags = [Flag(*place, threshold) for place, threshold in numbers("thresholds").items()]
-    flags += [f for f in default_flags(version.network) if version.network[f.variable] not in kept]
+    settled = {
+        n.name for n, stored in kept.items() if n.serious and _settles_flags(stored, version)
+    }
+    flags += [flag for flag in default_flags(version.network) if flag.variable not in settled]
     lost = tuple(stored["name"] for key, stored in saved.variables.items() if key not in nodes)
     return Rule(score, tuple(flags), numbers("prevalences"), lost)
 
@@ -69,8 +72,18 @@ def numbers_of(rule: Rule) -> dict[str, Mapping[tuple[str, str], float]]:
     }
 
 
+def _settles_flags(stored: Mapping[str, Any], version: NetworkVersion) -> bool:
+    """Empty thresholds mean "no flag" only if the condition was serious when they were saved."""
+    if any(threshold is not None for threshold in stored["thresholds"]):
+        return True
+    if "serious" in stored:
+        return bool(stored["serious"])
+    # Older settings do not say, but nothing could be serious in a network with no roles.
+    return version.study.networks.earliest("number").network.has_roles
+
+
 def _stored(node: Node, rule: Rule) -> dict[str, Any]:
-    return {"name": node.name} | {
+    return {"name": node.name, "serious": node.serious} | {
         kind: [numbers.get((node.name, state)) for state in node.states]
         for kind, numbers in numbers_of(rule).items()
     }
