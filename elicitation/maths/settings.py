@@ -49,7 +49,7 @@ class MethodSettings:
         0, "Scores that make up each end (0 for all on that side of the middle)", 0, 5
     )
     statement_counts_unsure: bool = _setting(
-        True, "Those percentages are of everyone who replied, including “don't know”"
+        True, "In a file of ratings, those percentages include “don't know”"
     )
     statement_scale_low: int = _setting(1, "Lowest score in a file of statement ratings", 0, 1)
     statement_scale_high: int = _setting(0, "Highest such score (0 to tell from the file)", 0, 10)

@@ -157,7 +157,7 @@ def _freeze_questions(round_: Round) -> None:
     if not stage.people(round_).exists():
         raise InputError(_("Invite the panel before you open a round."))
     plan = stage.plan(round_.study)
-    round_.settings, round_.context = asdict(round_.study.method), plan.context
+    round_.settings, round_.context = asdict(round_.study.method) | plan.settings, plan.context
     round_.opened_at = timezone.now()
     if round_.is_workshop:
         round_.panel_size = stage.panel_size(round_)

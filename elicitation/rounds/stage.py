@@ -36,6 +36,7 @@ class Plan:
     warm_up_seconds: float = 0
     pages: tuple[tuple[str, str], ...] = ()  # (label, URL) of what to check before opening.
     seconds_each: float | None = None  # Where nobody is asked every item.
+    settings: dict[str, Any] = field(default_factory=dict)  # In place of the study's.
 
 
 class Stage(Part):

@@ -54,7 +54,9 @@ class StatementsStage(WorkshopStage):
             )
         summary = ngettext("%(n)s statement to rate.", "%(n)s statements to rate.", len(items))
         pages = ((_("Lists of statements"), reverse("statements:lists", args=[study.pk])),)
-        return Plan(items, summary % {"n": len(items)}, pages=pages)
+        # The page's way to give no score is "outside my expertise", which is no vote against.
+        settings = {"statement_counts_unsure": False}
+        return Plan(items, summary % {"n": len(items)}, pages=pages, settings=settings)
 
     def people(self, round_: Round) -> QuerySet[Panellist]:
         """An imported round asked nobody on this study's panel."""

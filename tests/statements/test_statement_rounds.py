@@ -6,8 +6,9 @@ from playwright.sync_api import expect
 from elicitation.errors import InputError
 from elicitation.models import Answer
 from elicitation.rounds.stage import stages
+from elicitation.statements.snapshots import results_of
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
-from tests.cast import finalised, opened
+from tests.cast import Clinician, finalised, opened
 from tests.statements import enlight
 from tests.structure.room import vote, workshop_on
 
@@ -74,6 +75,21 @@ def test_ratings_apply_until_the_scale_changes(study, advice, first, team_client
 def test_only_a_score_on_the_scale_is_stored(first, value):
     with pytest.raises(InputError):
         STAGE.clean(first, first.items.first(), value)
+
+
+def test_outside_my_expertise_is_no_vote_against_a_statement(study, panel, team_client):
+    """Three of three accept it. Of all five that would be 60%, under the 75% needed."""
+    form = FORM | {"scale": "1–5", "statements": "Stay active"}
+    team_client.post(reverse("statements:add_list", args=[study.pk]), form)
+    others, round_ = [Clinician(study), Clinician(study)], opened(study, "statements")
+    key = round_.items.get().key
+    for clinician in panel:
+        clinician.answer(round_, {key: 5})
+    for clinician in others:
+        clinician.send(round_, clinician.revision(key, status="outside_expertise"))
+        clinician.answer(round_, {})
+    [result] = results_of(finalised(round_))
+    assert (result.figures.verdict, result.figures.share_high) == ("accepted", 1)
 
 
 def test_figures_from_two_people_are_never_kept(study, advice, panel):
