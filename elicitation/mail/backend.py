@@ -14,11 +14,12 @@ class EmailBackend(smtp.EmailBackend):
     """In a container the computer's name is a random id, which strict relays refuse."""
 
     @property
-    def connection_class(self) -> Callable[..., smtplib.SMTP]:  # type: ignore[override]
+    def connection_class(self) -> Callable[..., smtplib.SMTP]:
         connect = smtplib.SMTP_SSL if self.use_ssl else smtplib.SMTP
 
         def greeting(*address: Any, **options: Any) -> smtplib.SMTP:
-            return connect(*address, **options | {"local_hostname": _site_host()})
+            options["local_hostname"] = _site_host()
+            return connect(*address, **options)
 
         return greeting
 

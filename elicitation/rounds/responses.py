@@ -71,8 +71,8 @@ def _response(value: _Row | None, comment: _Row | None) -> Response:
     row = value or comment
     assert row
     words = comment.comment if comment else ""
-    said = (value.status, value.value) if value else (Answer.Status.BLANK.value, None)
-    return Response(row.pseudonym_id, row.key, *said, words, row.access, row.given_at)
+    status, given = (value.status, value.value) if value else (Answer.Status.BLANK.value, None)
+    return Response(row.pseudonym_id, row.key, status, given, words, row.access, row.given_at)
 
 
 def _standing(revisions: QuerySet[Answer]) -> Iterator[tuple[_Row | None, _Row | None]]:

@@ -4,6 +4,7 @@ import random
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from django.contrib.auth import logout
 from django.core import signing
@@ -105,7 +106,8 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     room = get_object_or_404(rooms(), round=round_id, round__state__in=UNFINISHED)
     if "pulse" in request.GET:
         return JsonResponse({"stamp": _stamp(room)})
-    context = before_the_room(room) | {"stamp": _stamp(room), "sent": request.GET.get("sent")}
+    context: dict[str, Any] = before_the_room(room)
+    context |= {"stamp": _stamp(room), "sent": request.GET.get("sent")}
     if "hand_over" in request.POST:
         logout(request)
         return redirect(request.path)

@@ -17,7 +17,9 @@ def accuracy(study: Study) -> Iterator[Block]:
         "dataset", "dataset__name", "version__number", "result"
     )
     latest = {
-        (*key, result.get("target"), result.get("state")): result for *key, result in rows if result
+        (dataset, name, number, result.get("target"), result.get("state")): result
+        for dataset, name, number, result in rows
+        if result
     }
     if latest:
         yield Heading("Accuracy against patients")
