@@ -48,5 +48,7 @@ addEventListener("submit", async (event) => {
   if (!unsaved().length) return;
   event.preventDefault();
   await saveAll();
-  if (!unsaved().length) event.target.requestSubmit(event.submitter);
+  if (unsaved().length) return;
+  if (event.submitter) event.submitter.click(); // Safari 15 has no requestSubmit.
+  else event.target.submit();
 });
