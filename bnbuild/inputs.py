@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -15,6 +16,17 @@ from elicitation.models import Item, Study
 from probabilities.handover import finished_rounds, settings_for
 from probabilities.items import still_applying
 from structure.handover import ChosenStructure, chosen_structure
+from variables.maths.definitions import Definition
+
+# Stored digests cover these fields of a definition and of the settings. Never add to them.
+_ALWAYS_HASHED = """
+    name category kind states normal question unit model serious cut_points phrases
+    quorum agreement_percent contested_percent max_variables fixed_ipr keep_median max_parents
+    carry_absentees probability_quorum minutes_each outlier_min_answers outlier_fence
+    outlier_floor_log_odds outlier_floor_points flat_percent pass_mark appropriate_median
+    inappropriate_median statement_percent statement_band statement_counts_unsure
+    statement_scale_low statement_scale_high
+"""
 
 
 @dataclass(frozen=True)
@@ -47,14 +59,24 @@ class Inputs:
     def hash_with(self, rounds: Sequence[int]) -> str:
         structure = self.chosen.structure
         parts = [
-            {variable.name: asdict(variable) for variable in structure.variables},
+            {variable.name: _hashed(variable) for variable in structure.variables},
             sorted(structure.links),
             self.variable_keys,
-            asdict(self.settings),
+            _hashed(self.settings),
             rounds,
             *sorted(json.dumps(asdict(meaning)) for meaning in self.amendments.values()),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _hashed(value: Definition | MethodSettings) -> dict[str, Any]:
+    """A newer field counts only once it leaves its default, so stored networks stay current."""
+    always, values = _ALWAYS_HASHED.split(), asdict(value)
+    return {
+        field.name: values[field.name]
+        for field in fields(value)
+        if field.name in always or values[field.name] != field.default
+    }
 
 
 def is_built_from(version: NetworkVersion, inputs: Inputs) -> bool:

@@ -1,5 +1,8 @@
 """Whether a network, and what was found with it, is out of date. See `Part.why_stale`."""
 
+from typing import Any
+
+import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.handover import current_network
@@ -10,9 +13,9 @@ from structure.staleness import why_structure_stale
 
 
 def why_version_stale(version: NetworkVersion) -> str:
-    """An earlier version that equals the current one is as good as it."""
+    """An earlier version that differs from the current one only in its words is as good as it."""
     current = current_network(version.study) or version
-    if current != version and current.data != version.data:
+    if current != version and _contents(current) != _contents(version):
         text = _("Version %(current)s of the network has replaced version %(number)s.")
         return text % {"current": current.number, "number": version.number}
     built = current.elicited
@@ -29,3 +32,14 @@ def why_version_stale(version: NetworkVersion) -> str:
     return _(
         "The variables, links, answers or amendments have changed since the network was built."
     )
+
+
+def _contents(version: NetworkVersion) -> dict[str, Any]:
+    """By key, as names can be reworded. Causes are in order of name, so they are sorted afresh."""
+    keys = {name: version.variable_keys.get(name, name) for name in version.network.names}
+    contents = {}
+    for node in version.network.nodes:
+        causes = [keys[name] for name in node.parents]
+        table = node.table.transpose(*np.argsort(causes), len(causes)).round(9).tolist()
+        contents[keys[node.name]] = sorted(causes), table, node.category, node.normal, node.serious
+    return contents

@@ -1,14 +1,19 @@
 """Which of stage 3's answers apply."""
 
+from dataclasses import replace
+
 from elicitation.models import Study
 from elicitation.setting_aside import items_of, register_answers
 from probabilities.items import STAGE, still_applying
 from structure.handover import chosen_structure
+from variables.handover import unmerged
 
 
 def _questions(study: Study) -> set[str]:
-    chosen = chosen_structure(study)
-    return set(still_applying(chosen, items_of(study, STAGE))) if chosen else set()
+    if (chosen := chosen_structure(study)) is None:
+        return set()
+    rows = {row.name: row for row in unmerged(chosen.rows.values())}
+    return set(still_applying(replace(chosen, rows=rows), items_of(study, STAGE)))
 
 
 register_answers(STAGE, _questions)

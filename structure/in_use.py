@@ -3,11 +3,12 @@
 from elicitation.models import Study
 from elicitation.setting_aside import items_of, register_answers
 from structure.cells import STAGE
-from variables.in_use import variable_keys
+from variables.handover import unmerged
 
 
 def _cells(study: Study) -> set[str]:
-    variables, asked = variable_keys(study), items_of(study, STAGE).values_list("key", flat=True)
+    variables = {row.key for row in unmerged(study.variables.all())}
+    asked = items_of(study, STAGE).values_list("key", flat=True)
     return {key for key in asked if variables.issuperset(key.split("_"))}
 
 

@@ -8,10 +8,11 @@ from django.utils.translation import ngettext
 from elicitation.models import Study
 from elicitation.setting_aside import IN_USE, InUse, items_of, register_answers
 from validation.models import DecisionRule
+from variables.handover import unmerged
 
 
 def _variables(study: Study) -> set[str]:
-    return {key for row in study.variables.all() for key in row.states_keys}
+    return {key for row in unmerged(study.variables.all()) for key in row.states_keys}
 
 
 def _judgements(study: Study) -> set[str]:

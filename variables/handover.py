@@ -31,6 +31,11 @@ def unconfirmed_normals(rows: Iterable[Variable]) -> list[str]:
     return [problem % {"name": row.name} for row in rows if not row.normal_confirmed]
 
 
+def unmerged(rows: Iterable[Variable]) -> list[Variable]:
+    """Later stages' answers about a duplicate do not pass to the variable that stays."""
+    return [row for row in rows if row.standing != Variable.Standing.MERGED]
+
+
 def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
     """By name, unsaved rows that hold only what each key froze."""
     rows = {}

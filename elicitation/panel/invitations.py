@@ -18,6 +18,8 @@ MAX_NAME, MAX_PROFESSION = 200, 100
 _SEPARATORS = ' \t,;<>()"'
 _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _CELL = re.compile(r'(?:"[^"]*"|\([^()]*\)|[^,;])+')  # Quotes and brackets may hold a comma.
+_PARTICLE = "(?i:van|von|de[lnr]?|della|d[au]|d[ao]s|l[ae]|te[nr]|st\\.?)|al|el|di|bin"
+_HALF_A_NAME = re.compile(f"(?:(?:{_PARTICLE}) )*[^ ]+")  # "Smith", or "van der Berg".
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def _name_and_profession(line: str, address: str) -> tuple[str, str]:
     if not cells:
         cells, rest = rest, []
     # A lone word is half of a name: "Smith, Jo", or a sheet's columns for forename and surname.
-    used = 2 if cells and " " not in cells[0] else 1
+    used = 2 if cells and _HALF_A_NAME.fullmatch(cells[0]) else 1
     joiner = " " if "\t" in line else ", "
     return joiner.join(cells[:used]), ", ".join(cells[used:] + rest)
 

@@ -22,7 +22,7 @@ class PanelPart(Part):
         if not (applied or people.filter(role=Panellist.Role.PANELLIST).exists()):
             text = gettext("Invite the clinicians. A panel of 7 to 15 works best.")
             step = Step(text, gettext("Invite the panel"), url, edits=True)
-            return Status(gettext("Nobody is on the panel yet."), step)
+            return Status(gettext("Nobody is on the panel yet."), step if study.is_active else None)
         counts = people.aggregate(invited=Count("pk"), joined=Count("joined_at"))
         summary = gettext("%(invited)s invited, %(joined)s joined.") % counts
         if applied:

@@ -20,7 +20,7 @@ def with_round_under_way(stage: Stage, study: Study) -> Status:
     if round_:
         return replace(standing, step=_step(stage, round_), done=False)
     asks_more = standing.step and standing.step.url == stage.new_round_step(study, "").url
-    return replace(standing, step=None) if study.sealed_at and asks_more else standing
+    return replace(standing, step=None) if asks_more and not study.is_active else standing
 
 
 def _step(stage: Stage, round_: Round) -> Step:

@@ -14,6 +14,7 @@ from elicitation.models import Study
 from elicitation.outcomes import current_outcome
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
+from elicitation.setting_aside import asks_first, keeping_answers
 from elicitation.studies.access import Can, TeamRequest, team_view
 from variables.actions import deciding, tidying
 from variables.forms import OverrideForm
@@ -59,6 +60,7 @@ def decide(request: TeamRequest, study: Study) -> HttpResponse:
 
 @team_view(Can.EDIT)
 @require_POST
+@asks_first
 def tidy(request: TeamRequest, study: Study) -> HttpResponse:
     action, by = request.POST.get("action"), request.user
     if action == "skip":
@@ -66,7 +68,9 @@ def tidy(request: TeamRequest, study: Study) -> HttpResponse:
     elif action in ("accept", "decline"):
         tidying.decide_suggestion(variable=_chosen(request), accept=action == "accept", by=by)
     elif action == "merge":
-        tidying.merge_variables(duplicate=_chosen(request), into=_chosen(request, "into"), by=by)
+        duplicate, into = _chosen(request), _chosen(request, "into")
+        with keeping_answers(study, unless="set_aside" in request.POST):
+            tidying.merge_variables(duplicate=duplicate, into=into, by=by)
     elif action == "unmerge":
         tidying.undo_merge(duplicate=_chosen(request), by=by)
     else:
