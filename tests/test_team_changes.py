@@ -85,6 +85,8 @@ def test_an_archived_study_offers_no_step_that_it_would_refuse(structured, resea
         page = words(team_client.get(structured.get_absolute_url()))
         assert ("Invite the panel" in page, "Prepare a round" in page) == (not is_archived,) * 2
         assert "is complete" not in page
+        page = words(team_client.get(reverse("panel", args=[structured.pk])))
+        assert ("Invite people" in page, "Make an open link" in page) == (not is_archived,) * 2
 
 
 @pytest.mark.parametrize(
