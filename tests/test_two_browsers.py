@@ -199,6 +199,23 @@ def test_a_voter_is_told_of_a_late_vote_until_they_have_read_it(study, live_serv
     expect(notice).to_be_hidden()
 
 
+def test_a_re_vote_that_counts_takes_away_the_word_of_a_late_one(study, live_server, new_page):
+    room = Room(study).open()
+    room.do(actions.open_vote, keys=[room.keys[AGE]])
+    phone = as_clinician(new_page(phone=True), live_server, room.panel[0])
+    phone.goto(live_server.url + room.url("workshop"))
+    phone.context.set_offline(True)
+    phone.locator("input[value='3']").tap()
+    room.do(actions.close_vote)
+    ballot = room.do(actions.open_vote)
+    with phone.expect_navigation():  # It follows the room to the new vote.
+        phone.context.set_offline(False)
+    expect(phone.get_by_role("alert")).to_contain_text("did not count")
+    phone.locator("input[value='2']").tap()
+    expect(phone.get_by_role("alert")).to_be_hidden()
+    assert ballot.answers.get().value == 2
+
+
 def test_a_page_never_opened_says_in_our_words_that_it_is_offline(live_server, new_page, panel):
     phone = as_clinician(new_page(phone=True), live_server, panel[0])
     phone.evaluate("navigator.serviceWorker.ready.then(() => true)")

@@ -81,8 +81,10 @@ async function send(entries) {
         sent.set(place, { ...entry, storedAt: at });
       }
       if (entry.url.includes("?vote=")) {
-        if (receipt.fate === "saved") uncounted.remove(place);
-        else uncounted.set(place, receipt.message);
+        // A re-vote that counts makes up for a late vote on the same topic.
+        const topic = `${entry.url.split("?")[0]} ${entry.key}`;
+        if (receipt.fate === "saved") uncounted.remove(topic);
+        else uncounted.set(topic, receipt.message);
       }
       unsent.remove(entry.id);
       emit("receipt", { ...receipt, entry });
