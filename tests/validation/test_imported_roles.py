@@ -113,6 +113,7 @@ def test_roles_are_suggested_from_names_and_links(name, conditions, risk, sign):
         (("positive", "negative"), 0, "judgement", ("positive",)),
         (("high", "low"), 1, "judgement", ("high",)),
         (("improved", "not improved"), 0, "treatment", ("improved",)),
+        (("pain", "no pain"), 0, "treatment", ("no pain",)),
     ],
 )
 def test_having_a_condition_never_follows_from_the_order(states, normal, category, present):

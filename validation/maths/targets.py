@@ -2,10 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from bnbuild.maths.network import NEGATIVE, Network, Node, affirmed_state
+from bnbuild.maths.network import Network, Node
 from bnbuild.maths.roles import suggested_categories
 from probabilities.maths.wording import counted_state
 from variables.maths.definitions import Category, Definition
+from variables.maths.states import AFFIRMATIVE, NEGATIVE, affirmed_state
+
+# How the name of a treatment's good outcome begins.
+IMPROVING = (
+    *("improv", "better", "benefit", "cure", "effective", "heal", "positive"),
+    *("recover", "relie", "remission", "resol", "respon", "success"),
+)
 
 
 @dataclass(frozen=True)
@@ -49,9 +56,15 @@ def target_of(node: Node) -> Target:
         present = tuple(state for index, state in enumerate(node.states) if index != node.normal)
     if len(node.states) > 2:
         return Target(node.name, node.category, node.states, present)
-    if affirmed := affirmed_state(node.states):
+    affirmed, is_treatment = affirmed_state(node.states), node.category == Category.TREATMENT
+    if affirmed and (not is_treatment or _means_improving(affirmed)):
         present = (affirmed,)
-    elif node.category == Category.TREATMENT:
+    elif is_treatment:
         treatment = Definition(node.name, Category.TREATMENT, states=node.states)
         present = (node.states[counted_state(treatment)],)
     return Target(node.name, node.category, present, present)
+
+
+def _means_improving(state: str) -> bool:
+    """Of "pain" and "no pain", those who improve are not the ones who have it."""
+    return state.casefold() in AFFIRMATIVE or state.casefold().startswith(IMPROVING)

@@ -1,7 +1,8 @@
-"""Telling one list of states from another."""
+"""Telling one list of states from another, and what their names say."""
 
 import hashlib
 import json
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -9,6 +10,8 @@ from elicitation.maths.names import name_key
 from variables.maths.definitions import Definition, Kind
 
 DIGEST_LENGTH = 12
+AFFIRMATIVE = ("yes", "present", "true")
+NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
 # First words that name the lack of something, the plainest first.
 _ABSENCE = (
     *("normal", "no", "none", "absent", "negative", "false"),
@@ -47,3 +50,12 @@ def suggested_normal(states: Sequence[str]) -> int | None:
             if word in words:
                 return words.index(word)
     return None
+
+
+def affirmed_state(states: Sequence[str]) -> str | None:
+    """Of two states, the one that means "has it", where their names say so."""
+    if len(states) != 2:
+        return None
+    affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
+    affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
+    return affirmed[0] if len(affirmed) == 1 else None
