@@ -7,13 +7,14 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bnbuild.handover import current_network
-from bnbuild.maths.network import Network, Node, affirmed_state
+from bnbuild.maths.network import Network, Node
 from bnbuild.maths.roles import suggested_categories
 from bnbuild.models import NetworkVersion
 from bnbuild.storing import store_network
 from elicitation.errors import InputError
 from elicitation.models import User
 from variables.maths.definitions import TARGETS, Category
+from variables.maths.states import affirmed_state
 
 
 def suggested_nodes(version: NetworkVersion) -> list[Node]:

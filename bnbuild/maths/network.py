@@ -1,6 +1,5 @@
 """A finished network: plain data, free of any library's types."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,12 +13,11 @@ from numpy.typing import NDArray
 
 from elicitation.errors import InputError
 from probabilities.maths.questions import row_name
+from variables.maths.states import NEGATIVE
 
 FloatArray = NDArray[np.float64]
 
 SUM_TOLERANCE = 1e-9
-AFFIRMATIVE = ("yes", "present", "true")
-NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,15 +151,6 @@ class Network:
                     f"{', '.join(f'{p:.10g}' for p in row)}, which total {row.sum():.10g}. "
                     "They must lie between 0 and 1, and total 1."
                 )
-
-
-def affirmed_state(states: Sequence[str]) -> str | None:
-    """Of two states, the one that means "has it", where their names say so."""
-    if len(states) != 2:
-        return None
-    affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
-    affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
-    return affirmed[0] if len(affirmed) == 1 else None
 
 
 def _naming_problems(nodes: Sequence[Node]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from probabilities.maths.answers import Question
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.states import affirmed_state
 
 ASSUME = "In other ways, they are the usual mix of such patients."
 
@@ -25,11 +26,14 @@ def phrase(variable: Definition, state: int) -> str:
 
 
 def counted_state(variable: Definition) -> int:
+    """Of two states, the one whose patients are counted. The rest are in the other."""
+    if variable.category is not Category.TREATMENT and (state := affirmed_state(variable.states)):
+        return variable.states.index(state)
     return counted_among(variable.states)
 
 
 def counted_among(states: Sequence[str]) -> int:
-    """Of two states, the one whose patients are counted. The rest are in the other."""
+    """By order, as for every treatment: its stored answers put those who improve in this state."""
     return 0 if states[0].casefold() == "yes" else 1
 
 

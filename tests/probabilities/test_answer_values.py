@@ -10,9 +10,9 @@ from probabilities.maths.outliers import screen
 from probabilities.maths.ranges import range_from_units, range_to_shares
 from probabilities.maths.shares import shares_from_percents
 from probabilities.maths.values import describe_value
-from probabilities.maths.wording import scale
+from probabilities.maths.wording import ask, scale
 from tests.probabilities.examples import variable
-from variables.maths.definitions import Kind
+from variables.maths.definitions import Category, Definition, Kind
 
 PAIN = variable("Pain", 4, kind=Kind.RANKED)
 
@@ -113,3 +113,25 @@ def test_far_answers_are_dropped_unless_they_are_a_camp(percents, dropped, camp)
 def test_ranges_are_screened_on_the_most_likely_value_and_the_fence_itself_is_inside():
     answers = [Range(mode, 20, 50) for mode in (*[30] * 7, 37.5, 22)]
     assert screen(answers, MethodSettings()).dropped == (False,) * 8 + (True,)
+
+
+@pytest.mark.parametrize(
+    ("states", "asked"),
+    [
+        (("present", "absent"), "present"),
+        (("absent", "present"), "present"),
+        (("Positive", "Negative"), "Positive"),
+        (("raised", "not raised"), "raised"),
+        (("left", "right"), "right"),
+    ],
+)
+def test_two_states_are_asked_by_the_one_that_means_having_it(states, asked):
+    sign = Definition("Sign", Category.SIGN, states=states)
+    assert ask(sign, "") == f"How many of them have “Sign: {asked}”?"
+    stored = {"shares": [20 if state == asked else 80 for state in states]}
+    assert describe_value(sign, stored) == f"{asked}: 20 in 100"
+
+
+def test_a_treatments_stored_answer_keeps_those_who_improve_in_its_second_state():
+    drug = Definition("Drug", Category.TREATMENT, states=("pain", "no pain"))
+    assert describe_value(drug, {"shares": [30, 70]}) == "improve: 70 in 100"

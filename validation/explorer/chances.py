@@ -7,12 +7,13 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import encode
-from bnbuild.maths.network import AFFIRMATIVE, NEGATIVE, FloatArray, Node
+from bnbuild.maths.network import FloatArray, Node
 from validation.explorer import wording
 from validation.explorer.prepared import Prepared
 from validation.maths.targets import target_of
 from validation.maths.treatments import chances_of_being, patients_meant
 from variables.maths.definitions import USUAL_CARE
+from variables.maths.states import AFFIRMATIVE, NEGATIVE
 
 ENDS = (5, 95)
 NO_SPREAD = 1e-12

@@ -5,12 +5,13 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import encode, query
-from bnbuild.maths.network import AFFIRMATIVE, Network
+from bnbuild.maths.network import Network
 from bnbuild.percentages import percent_text
 from validation.explorer.chances import interval_of
 from validation.explorer.prepared import Prepared
 from validation.explorer.wording import chance_text, reads_as_over
 from validation.maths.decision import Flag, Rule, Score
+from variables.maths.states import AFFIRMATIVE
 
 
 def decision_for(prepared: Prepared, rule: Rule, findings: dict[str, str]) -> dict[str, Any]:
