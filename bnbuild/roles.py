@@ -14,7 +14,7 @@ from bnbuild.storing import store_network
 from elicitation.errors import InputError
 from elicitation.models import User
 from variables.maths.definitions import TARGETS, Category
-from variables.maths.states import affirmed_state
+from variables.maths.states import improving_state
 
 
 def suggested_nodes(version: NetworkVersion) -> list[Node]:
@@ -37,7 +37,8 @@ def suggested_nodes(version: NetworkVersion) -> list[Node]:
 def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> NetworkVersion:
     """Versions never change, so a change makes a new one with the same tables."""
     version.study.lock()
-    current, network = current_network(version.study) or version, Network(tuple(nodes))
+    current = current_network(version.study) or version
+    network = Network(tuple(map(_with_outcome, nodes)))
     if current.network.to_json() == network.to_json():
         return current
     if current != version:
@@ -50,8 +51,8 @@ def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -
             "improves, such as “no” and “yes”."
         )
         % {"name": node.name}
-        for node in nodes
-        if node.category == Category.TREATMENT and affirmed_state(node.states) is None
+        for node in network.nodes
+        if node.category == Category.TREATMENT and node.improves is None
     ]
     if not any(node.category in TARGETS for node in nodes):
         problems.append(_("Make at least one variable a judgement factor or a treatment."))
@@ -66,3 +67,8 @@ def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -
         uncertainty=version.uncertainty,
         source=f"version {version.number}, by confirming its roles and normal states",
     )
+
+
+def _with_outcome(node: Node) -> Node:
+    is_treatment = node.category == Category.TREATMENT
+    return replace(node, improves=improving_state(node.states) if is_treatment else None)

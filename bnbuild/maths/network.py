@@ -29,6 +29,7 @@ class Node:
     category: str = ""  # A `Category` value; blank where a file does not say.
     normal: int = 0
     serious: bool = False
+    improves: int | None = None  # An imported treatment's good outcome, once it is confirmed.
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +112,7 @@ class Network:
                     "normal": int(node.normal),
                     "serious": bool(node.serious),
                 }
+                | ({} if node.improves is None else {"improves": node.improves})
                 for node in self.nodes
             ],
         }
@@ -127,6 +129,7 @@ class Network:
                     category=node["category"],
                     normal=node["normal"],
                     serious=node["serious"],
+                    improves=node.get("improves"),
                 )
                 for node in data["nodes"]
             )

@@ -41,4 +41,4 @@ def test_the_folders_settings_apply_and_what_the_cap_cuts_is_shown(tmp_path, cap
         "B,C,1,3.0,0.0,3.0,fixed,yes",
         "D,C,0,,,,open,no",
     ]
-    assert "parents: A → C." in capsys.readouterr().err
+    assert "1 parent: A → C." in capsys.readouterr().err

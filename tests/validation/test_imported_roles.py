@@ -112,13 +112,24 @@ def test_roles_are_suggested_from_names_and_links(name, conditions, risk, sign):
         (("severe", "mild", "none"), 1, "judgement", ("severe", "mild")),
         (("positive", "negative"), 0, "judgement", ("positive",)),
         (("high", "low"), 1, "judgement", ("high",)),
-        (("improved", "not improved"), 0, "treatment", ("improved",)),
         (("pain", "no pain"), 0, "treatment", ("no pain",)),
     ],
 )
 def test_having_a_condition_never_follows_from_the_order(states, normal, category, present):
     node = Node("A", states, (), np.full(len(states), 1 / len(states)), category, normal)
     assert target_of(node).present == present
+
+
+def test_an_imported_treatment_goes_by_its_names_and_a_panels_by_where_its_answers_lie(
+    team_client, study
+):
+    states = ("improved", "not improved")
+    built = Node("Surgery", states, (), np.array([0.3, 0.7]), "treatment")
+    assert target_of(built).present == ("not improved",)  # Stage 3 counts into the second state.
+    rows = "variable,given,state,probability\nSurgery,,improved,0.3\nSurgery,,not improved,0.7\n"
+    imported(team_client, study, "n.csv", rows.encode())
+    confirm(team_client, current_network(study), category_Surgery="treatment")
+    assert target_of(current_network(study).network["Surgery"]).present == ("improved",)
 
 
 def test_hepar_goes_through_flags_prevalence_and_stage_4(team_client, study, panel):

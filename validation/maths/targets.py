@@ -4,15 +4,9 @@ from dataclasses import dataclass, replace
 
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.roles import suggested_categories
-from probabilities.maths.wording import counted_state
-from variables.maths.definitions import Category, Definition
-from variables.maths.states import AFFIRMATIVE, NEGATIVE, affirmed_state
-
-# How the name of a treatment's good outcome begins.
-IMPROVING = (
-    *("improv", "better", "benefit", "cure", "effective", "heal", "positive"),
-    *("recover", "relie", "remission", "resol", "respon", "success"),
-)
+from probabilities.maths.wording import counted_among
+from variables.maths.definitions import Category
+from variables.maths.states import NEGATIVE, affirmed_state
 
 
 @dataclass(frozen=True)
@@ -56,15 +50,9 @@ def target_of(node: Node) -> Target:
         present = tuple(state for index, state in enumerate(node.states) if index != node.normal)
     if len(node.states) > 2:
         return Target(node.name, node.category, node.states, present)
-    affirmed, is_treatment = affirmed_state(node.states), node.category == Category.TREATMENT
-    if affirmed and (not is_treatment or _means_improving(affirmed)):
+    if node.category == Category.TREATMENT:
+        improves = counted_among(node.states) if node.improves is None else node.improves
+        present = (node.states[improves],)
+    elif affirmed := affirmed_state(node.states):
         present = (affirmed,)
-    elif is_treatment:
-        treatment = Definition(node.name, Category.TREATMENT, states=node.states)
-        present = (node.states[counted_state(treatment)],)
     return Target(node.name, node.category, present, present)
-
-
-def _means_improving(state: str) -> bool:
-    """Of "pain" and "no pain", those who improve are not the ones who have it."""
-    return state.casefold() in AFFIRMATIVE or state.casefold().startswith(IMPROVING)

@@ -39,18 +39,17 @@ def typed_lexicon(posted: QueryDict) -> Lexicon:
 
 def as_opened(lexicon: Lexicon) -> str:
     """What the page sends back, so that its own changes can be told from other people's."""
-    return signing.dumps(lexicon.to_json(), salt=__name__, compress=True)
+    return signing.Signer(salt=__name__).sign_object(lexicon.to_json(), compress=True)
 
 
 def merged_lexicon(posted: QueryDict, stored: Lexicon) -> Lexicon:
     """The typed rows, with those that others have added or removed since the page was opened."""
     typed = typed_lexicon(posted)
     try:
-        opened = set(
-            Lexicon.from_json(signing.loads(posted.get("opened", ""), salt=__name__)).entries
-        )
+        rows_opened = signing.Signer(salt=__name__).unsign_object(posted.get("opened", ""))
     except signing.BadSignature:
         return typed
+    opened = set(Lexicon.from_json(rows_opened).entries)
     removed, known = opened - set(stored.entries), opened | set(typed.entries)
     rows = [row for row in typed.entries if row not in removed]
     rows += [row for row in stored.entries if row not in known]

@@ -12,6 +12,11 @@ from variables.maths.definitions import Definition, Kind
 DIGEST_LENGTH = 12
 AFFIRMATIVE = ("yes", "present", "true")
 NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
+# How the name of a treatment's good outcome begins.
+_IMPROVING = (
+    *("improv", "better", "benefit", "cure", "effective", "heal"),
+    *("recover", "relie", "remission", "resol", "respon", "success"),
+)
 # First words that name the lack of something, the plainest first.
 _ABSENCE = (
     *("normal", "no", "none", "absent", "negative", "false"),
@@ -59,3 +64,10 @@ def affirmed_state(states: Sequence[str]) -> str | None:
     affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
     affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
     return affirmed[0] if len(affirmed) == 1 else None
+
+
+def improving_state(states: Sequence[str]) -> int | None:
+    """Of a treatment's two states, the place of the one whose name says that patients improve."""
+    names = [state.casefold() for state in states]
+    good = [i for i, name in enumerate(names) if name in AFFIRMATIVE or name.startswith(_IMPROVING)]
+    return good[0] if len(states) == 2 and len(good) == 1 else None
