@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bnbuild.maths.network import Network
 from bnbuild.maths.states import find_state
 from elicitation.maths.names import name_key
-from validation.maths.letters.extraction import DENIED, IGNORED, Mention
+from validation.maths.letters.extraction import DENIED, PRESENT, Mention
 from validation.maths.letters.lexicon import state_of
 from variables.maths.definitions import Category
 
@@ -33,7 +33,7 @@ def propose(network: Network, mentions: Sequence[Mention]) -> list[Proposal]:
     places = {label: place_of(network, label) for label in {m.label for m in mentions}}
     proposals: dict[tuple[int, int], Proposal] = {}
     for mention in mentions:
-        if mention.found == IGNORED or (named := places[mention.label]) is None:
+        if mention.found not in (PRESENT, DENIED) or (named := places[mention.label]) is None:
             continue
         place, state = named
         node = network.nodes[place]

@@ -13,13 +13,15 @@ MAX_CHARACTERS = 100_000
 QUOTED_AROUND = 200
 HEADING_WORDS = 3
 PRESENT, DENIED, IGNORED, ABSENT = "present", "denied", "ignored", "absent"
-FOUND = (PRESENT, DENIED, ABSENT)  # Of a label in a letter. Batches store a place in this.
+UNCLEAR = "unclear"  # It can be read either way, so it is unobserved until a person settles it.
+FOUND = (PRESENT, DENIED, ABSENT, UNCLEAR)  # Of a label in a letter. Batches store a place in this.
+PRECEDENCE = (PRESENT, UNCLEAR, DENIED)  # Among the mentions of one label in a letter.
 
 
 @dataclass(frozen=True, repr=False)  # A repr would carry the sentence into logs.
 class Mention:
     label: str
-    found: str  # Present, denied or ignored.
+    found: str  # Present, denied, unclear or ignored.
     why: str  # Blank if present, or else negation, relative, warning or section.
     start: int
     end: int
@@ -57,11 +59,12 @@ def extract(lexicon: Lexicon, text: str) -> list[Mention]:
 
 
 def findings_of(mentions: Iterable[Mention]) -> dict[str, str]:
-    """Present or denied, by label. Present wins, and a label not mentioned is left out."""
+    """Present, unclear or denied, by label. A label not mentioned is left out."""
     findings: dict[str, str] = {}
     for mention in mentions:
-        if mention.found != IGNORED and findings.get(mention.label) != PRESENT:
-            findings[mention.label] = mention.found
+        if mention.found != IGNORED:
+            earlier = findings.get(mention.label, DENIED)
+            findings[mention.label] = min(earlier, mention.found, key=PRECEDENCE.index)
     return findings
 
 
