@@ -29,7 +29,7 @@ def sheets_in(name: str, content: bytes) -> list[Sheet]:
         raise InputError(f"{name}: Save the file as .xlsx or as CSV UTF-8.")
     if name.lower().endswith(".xlsx"):
         return [Sheet(partial(_worksheet_lines, name, s)) for s in _worksheets(name, content)]
-    decode(name, content)  # Refuses what is not UTF-8. A long text is not worth keeping.
+    content = decode(name, content).encode()  # A long text takes less room as UTF-8.
     return [Sheet(partial(_csv_lines, name, content, mark), mark) for mark in ",;\t|"]
 
 
@@ -38,7 +38,7 @@ def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", newline="")
+        yield from io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
         ended = True
 
     number = 0

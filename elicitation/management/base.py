@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from elicitation.errors import InputError
+from elicitation.files.notes import notes_to
 
 
 class FileCommand(BaseCommand):
@@ -23,7 +24,8 @@ class FileCommand(BaseCommand):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         held = io.StringIO()
         try:
-            super().execute(*args, **options | {"stdout": held})
+            with notes_to(lambda sentence: self.stderr.write(sentence, str)):
+                super().execute(*args, **options | {"stdout": held})
             destination.write(held.getvalue())
             destination.flush()
         except InputError as error:

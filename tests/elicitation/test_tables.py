@@ -77,7 +77,7 @@ def test_free_form_headings_take_the_known_spelling_and_keep_the_rest():
         ('state,most_likely\na,"1,234"', "row 2: .* could mean 1.234 or 1234"),
         ("state,most_likely\na,nan", "row 2: .* must be a number"),
         ("state,most_likely\na,1e999", "row 2: .* must be a number"),
-        (b"state,most_likely\ns\xe9v\xe8re,1", "line 2: .*CSV UTF-8"),
+        (b"state,most_likely\ns\x81v\xe8re,1", "not text in .*CSV UTF-8"),
     ],
 )
 def test_a_bad_file_gets_a_message_with_place_and_cause(content, message):
