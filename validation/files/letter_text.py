@@ -1,21 +1,13 @@
 """The text of one letter's file. No message quotes it."""
 
 import io
-import logging
 import zipfile
-from collections.abc import Iterator
 from pathlib import PurePath
-from typing import Any
 
 from elicitation.errors import InputError
 from elicitation.files.sheets import MAX_UNPACKED_BYTES
 from elicitation.files.sources import decode
 from validation.maths.letters.extraction import MAX_CHARACTERS
-
-MAX_PAGES = 50
-
-# pypdf's warnings about a damaged file quote its content.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)
 
 
 def text_of(name: str, content: bytes) -> str:
@@ -50,27 +42,13 @@ def opened_zip(name: str, content: bytes) -> zipfile.ZipFile:
 
 
 def _pdf(name: str, content: bytes) -> str:
-    import pypdf
+    from validation.files.letter_pdf import pdf_text  # Its libraries are slow to load.
 
-    pages = pypdf.PdfReader(io.BytesIO(content)).pages
-    if len(pages) > MAX_PAGES:
-        raise InputError(f"{name}: A letter may have {MAX_PAGES} pages at most.")
-    return "\n".join(page.extract_text() for page in pages)
+    return pdf_text(name, content)
 
 
 def _word(name: str, content: bytes) -> str:
-    import docx
+    from validation.files.letter_word import word_text
 
     opened_zip(name, content).close()
-    return "\n".join(_lines(docx.Document(io.BytesIO(content))))
-
-
-def _lines(container: Any) -> Iterator[str]:
-    """A table's row reads as "question: answer", and a list's item has a bullet."""
-    for block in container.iter_inner_content():
-        if hasattr(block, "rows"):
-            for row in block.rows:
-                cells = ("\n".join(_lines(cell)).rstrip(": ") for cell in row.cells)
-                yield ": ".join(filter(None, dict.fromkeys(cells)))
-        else:
-            yield ("- " if block.style.name.startswith("List") else "") + block.text
+    return word_text(name, content)

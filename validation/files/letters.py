@@ -1,18 +1,23 @@
 """Each patient's first letter, from a table, a file, a folder or a zip."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from elicitation.errors import InputError
+from elicitation.files.notes import note
 from elicitation.files.sources import Source, load
 from elicitation.files.tables import MAX_PROBLEMS, Row, read_table
 from elicitation.maths.names import name_key
 from validation.files.letter_dates import possible_orders, readings
+from validation.files.letter_names import owners, split_date
 from validation.files.letter_text import opened_zip, text_of
 from validation.maths.letters.extraction import MAX_CHARACTERS
+
+DOCUMENTS = (".txt", ".docx", ".pdf", ".doc", ".docm", ".rtf", ".odt")
+_TABLE_HEADINGS = re.compile(rb"(?=.*patient)(?=.*text)[^\r\n.]*\t", re.I)
 
 
 @dataclass(frozen=True)
@@ -42,48 +47,76 @@ def read_letters(source: Source) -> Letters:
     return Letters(read, len(letters) - len(first), unread)
 
 
-def _letters(source: Source) -> Iterator[Letter]:
+def _letters(source: Source) -> Iterable[Letter]:
     if not isinstance(source, tuple) and (folder := Path(source)).is_dir():
-        for path in sorted(folder.rglob("*")):
-            if path.is_file() and not _is_clutter(name := str(path.relative_to(folder))):
-                yield _from_file(name, load(path)[1])
-        return
+        paths = [x.relative_to(folder).as_posix() for x in sorted(folder.rglob("*")) if x.is_file()]
+        return _from_files(paths, lambda path: load(folder / path)[1])
     name, content = load(source)
     suffix = PurePath(name).suffix.lower()
     if suffix == ".zip":
-        yield from _from_zip(name, content)
-    elif suffix in (".txt", ".docx", ".doc", ".rtf", ".pdf"):
-        yield _from_file(name, content)
-    else:
-        table = read_table((name, content), required=["patient", "text"], optional=["date"])
-        yield from table.parse(_from_row)
+        return _from_zip(name, content)
+    if suffix in DOCUMENTS and not is_text_table(name, content):
+        return _from_files([name], lambda path: content)
+    table = read_table((name, content), required=["patient", "text"], optional=["date"])
+    return table.parse(_from_row)
 
 
-def _from_zip(name: str, content: bytes) -> Iterator[Letter]:
+def is_text_table(name: str, content: bytes) -> bool:
+    """Excel's tab-separated text has the same ending as a letter."""
+    start = content[:500].replace(b"\0", b"")
+    return name.lower().endswith(".txt") and bool(_TABLE_HEADINGS.match(start))
+
+
+def _from_zip(name: str, content: bytes) -> list[Letter]:
     with opened_zip(name, content) as archive:
-        for member in archive.infolist():
-            if not (member.is_dir() or _is_clutter(member.filename)):
-                try:
-                    unpacked = archive.read(member)
-                except Exception:  # Each compression method raises its own error.
-                    raise InputError(f"{name}: The file is damaged or has a password.") from None
-                yield _from_file(member.filename, unpacked)
+        members = [member for member in archive.infolist() if not member.is_dir()]
+        paths = [member.filename.replace("\\", "/") for member in members]
+        if twice := [path for path, count in Counter(paths).items() if count > 1]:
+            raise InputError(f"{twice[0]}: Two files have this name. Name each after its patient.")
+        by_path = dict(zip(paths, members, strict=True))
+
+        def unpack(path: str) -> bytes:
+            try:
+                return archive.read(by_path[path])
+            except Exception:  # Each compression method raises its own error.
+                raise InputError(f"{name}: The file is damaged or has a password.") from None
+
+        return _from_files(paths, unpack)
+
+
+def _from_files(paths: list[str], read: Callable[[str], bytes]) -> list[Letter]:
+    used = []
+    for path in paths:
+        if _is_clutter(path):
+            continue
+        if _may_be_letter(PurePath(path)):
+            used.append(path)
+        else:
+            note(f"{path}: It is not used, as it is not a letter in .txt, .docx or .pdf.")
+    letters = []
+    for path, owner in owners(used).items():
+        content = read(path)
+        if owner.is_doubtful and "/" in path:
+            note(f"{path}: The file's name is taken as the patient, and not its folder's.")
+        try:
+            letters.append(Letter(owner.patient, owner.date, path, text_of(path, content)))
+        except InputError as error:
+            letters.append(Letter(owner.patient, owner.date, path, "", str(error)))
+    return letters
+
+
+def _may_be_letter(path: PurePath) -> bool:
+    """A dated picture may be a scanned first letter, for which no later one may stand in."""
+    if path.suffix.lower() in (".jpg", ".jpeg", ".png", ".tif", ".tiff"):
+        return bool(split_date(path.stem)[1])
+    return path.suffix.lower() in DOCUMENTS and path.stem.lower() != "readme"
 
 
 def _is_clutter(name: str) -> bool:
     return any(
-        part.startswith((".", "~$", "__MACOSX", "Thumbs.db")) for part in PurePath(name).parts
+        part.startswith((".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini"))
+        for part in PurePath(name).parts
     )
-
-
-def _from_file(name: str, content: bytes) -> Letter:
-    stem = PurePath(name).stem
-    dated = re.fullmatch(r"(.+)[ _-](\d{4}-\d\d-\d\d)", stem)
-    patient, date = (dated[1], dated[2]) if dated else (stem, "")
-    try:
-        return Letter(patient, date, name, text_of(name, content))
-    except InputError as error:
-        return Letter(patient, date, name, "", str(error))
 
 
 def _from_row(row: Row) -> Letter:

@@ -1,0 +1,146 @@
+"""A form as lines of text: "Label: value", and ☒ or ☐ before the label that it belongs to."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+TICKED, EMPTY = "☒", "☐"
+UNFILLED = "\ufffc"  # Stands for a blank field until its line is finished.
+
+_BOX = f"[{TICKED}{EMPTY}]"
+_ANSWER = (
+    r"\b(?:yes|no|y|n|present|absent|positive|negative|unknown|unsure|none|mild|moderate|severe"
+    r"|n/a|n/k|not (?:known|sure|asked|assessed|applicable)|don.t know)\b"
+)
+_ANSWERS_THEN_BOXES = re.compile(rf"(?<!{_BOX} )(?:{_ANSWER}:? {_BOX} ?){{2,}}", re.I)
+_MARK = re.compile(rf"{_BOX}|[xX✗✘×√]")
+_BOXES = str.maketrans(dict.fromkeys("☑⊠✓✔✅🗹🗷", TICKED) | dict.fromkeys("□◻❏❐❑❒⬜", EMPTY))
+# For each symbol font, the codes of its ticks and of its empty boxes.
+_SYMBOLS = {
+    "wingdings2": (b"OPQRST", b"\xa3\x2a\x30\x99"),
+    "wingdings": (b"\xfb\xfc\xfd\xfe\x78", b"\xa8\x6f\x70\x71\x72\xa1"),
+    "zapfdingbats": (b"345678", b"opqr"),
+}
+LABEL_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Cell:
+    left: float
+    right: float
+    text: str
+
+    def shares_column(self, other: "Cell") -> bool:
+        return self.left < other.right and other.left < self.right
+
+
+def in_font(font: str, text: str) -> str:
+    """What the characters look like, as a symbol font draws a box for a letter."""
+    for name, (ticked, empty) in _SYMBOLS.items():
+        if name in re.sub(r"[\s-]", "", font.lower()):
+            boxes = dict.fromkeys(ticked, TICKED) | dict.fromkeys(empty, EMPTY) | {32: " "}
+            codes = ((c, ord(c) & ~0xF000) for c in text)  # Word adds F000 to a symbol's code.
+            return "".join(boxes.get(code, "•" if code < 256 else c) for c, code in codes)
+    return text.translate(_BOXES)
+
+
+def is_answer(text: str) -> bool:
+    return bool(re.fullmatch(_ANSWER + r"[.:?]?", text, re.I))
+
+
+def finished(line: str) -> str:
+    """The line with each box before its label. A question left blank ends in an empty box."""
+    line = re.sub(rf"(?<=[:?])\s*{UNFILLED}", f" {EMPTY}", line).replace(UNFILLED, "")
+    if not re.search(_BOX, line):
+        return line.rstrip()
+    line = " ".join(re.sub(_BOX, r" \g<0> ", line).split())
+    line = _ANSWERS_THEN_BOXES.sub(lambda run: _boxes_first(run[0]) + " ", line).strip()
+    line = re.sub(
+        rf"^([^{TICKED}{EMPTY}]*\w) (?={_BOX} {_ANSWER} {_BOX})", r"\1: ", line, flags=re.I
+    )
+    ends_in_box = re.fullmatch(rf"(?!{_BOX}|- {_BOX})(.+?[:?] (?!{_BOX}))?(.*{_BOX})", line)
+    if ends_in_box and not re.search(rf"[:?] {EMPTY}$", line):
+        return (ends_in_box[1] or "") + _boxes_first(ends_in_box[2])
+    return line
+
+
+def _boxes_first(text: str) -> str:
+    pairs = re.findall(rf"(.*?)({_BOX})", text)
+    return " ".join(f"{box} {label.strip(' :,;-')}".strip() for label, box in pairs)
+
+
+def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
+    """Each row as "question: answer". A tick under a heading such as Yes takes that heading."""
+    heads: list[Cell] = []
+    in_grid = False
+    for row in _answers_beside_questions(table):
+        filled = [cell for cell in row if cell.text]
+        answers = [cell for cell in filled if is_answer(cell.text)]
+        words = {cell.text.lower() for cell in answers}
+        side_by_side = any(a in answers and b in answers for a, b in pairwise(row))
+        if len(words) > 1 and side_by_side and not any(_MARK.fullmatch(c.text) for c in filled):
+            heads, in_grid = answers, True
+            title = [cell.text for cell in filled if cell not in answers][:1]
+            # A row that offers Yes and No with neither chosen is a question left blank.
+            yield from (f"{text.rstrip(':')}: {EMPTY}" for text in title)
+            continue
+        cells = [_under(heads, cell) for cell in row]
+        if in_grid and len(row) == 1 and row[0].right <= heads[0].left and is_label(row[0].text):
+            cells.append(UNFILLED)
+        else:
+            in_grid = cells != [cell.text for cell in row]
+        yield from map(finished, _joined([text for text in cells if text]).split("\n"))
+
+
+def is_label(text: str) -> bool:
+    return 0 < len(text.split()) <= LABEL_WORDS and not re.search(rf"\n|\.$|: |{_BOX}", text)
+
+
+def is_mark(text: str) -> bool:
+    return bool(_MARK.fullmatch(text))
+
+
+def _answers_beside_questions(table: Iterable[list[Cell]]) -> list[list[Cell]]:
+    """A row of questions above a row of answers becomes a row for each question."""
+    rows: list[list[Cell]] = []
+    for row in table:
+        above = rows[-1] if rows else []
+        if len(above) == len(row) > 0 and all(
+            a.shares_column(b)
+            and is_label(a.text)
+            and not (is_answer(a.text) or is_mark(a.text))
+            and (is_answer(b.text) or (len(row) > 1 and is_mark(b.text)))
+            for a, b in zip(above, row, strict=True)
+        ):
+            rows[-1:] = [
+                [a, replace(b, left=-2, right=-1)] for a, b in zip(above, row, strict=True)
+            ]
+        else:
+            rows.append(row)
+    return rows
+
+
+def _under(heads: list[Cell], cell: Cell) -> str:
+    head = next((head.text for head in heads if head.shares_column(cell)), "")
+    if head and cell.text in ("", EMPTY, UNFILLED, "-"):
+        return f"{EMPTY} {head}"
+    if head and (is_mark(cell.text) or cell.text.lower() in ("y", "*", "•", "/", head.lower())):
+        return f"{TICKED} {head}"
+    return cell.text
+
+
+def _joined(cells: list[str]) -> str:
+    cells = [TICKED if is_mark(text) and text != EMPTY else text for text in cells]
+    line = cells[0] if cells else ""
+    for before, text in pairwise(cells):
+        boxed = text[0] in (TICKED, EMPTY)
+        answered = before == UNFILLED or re.fullmatch(rf"(?:{_BOX} ?)?{_ANSWER}", before, re.I)
+        if answered and not boxed and not is_answer(text):
+            line += "\n"
+        elif is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):
+            line += " "
+        else:
+            line = line.rstrip(": ") + ": "
+        line += text
+    return line
