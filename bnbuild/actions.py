@@ -7,6 +7,7 @@ from django.db import transaction
 from bnbuild.handover import current_network
 from bnbuild.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.maths.build import Build, Figure, Impossible, build_network
+from bnbuild.maths.network import Node
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.models import NetworkVersion
 from bnbuild.sources import of_kind
@@ -43,6 +44,15 @@ def build_version(study: Study, progress: Progress) -> NetworkVersion:
     return _store(study, inputs, build)
 
 
+def _earlier_nodes(version: NetworkVersion | None, inputs: Inputs) -> dict[str, Node]:
+    """By today's names. A key finds a renamed variable, and a name finds an imported one."""
+    if version is None:
+        return {}
+    by_name = {node.name: node for node in version.network.nodes}
+    by_key = {version.variable_keys.get(name): node for name, node in by_name.items()}
+    return by_name | {n: by_key[key] for n, key in inputs.variable_keys.items() if key in by_key}
+
+
 @transaction.atomic
 def _store(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
     study.lock()
@@ -55,7 +65,7 @@ def _store(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
         number=newest.number + 1 if newest else 1,
         origin=NetworkVersion.Origin.BUILT,
         parent=newest,
-        data=build.network.to_json(),
+        data=build.network.annotated_like(_earlier_nodes(newest, inputs)).to_json(),
         variable_keys=inputs.variable_keys,
         fits=fits_to_json(build.fits),
         uncertainty=build.uncertainty,

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.files.formats import READERS, read_network
+from bnbuild.files.formats import GZIP, READERS, read_network
 from bnbuild.handover import current_network
 from bnbuild.models import NetworkVersion
 from bnbuild.role_forms import RolesForm
@@ -22,7 +22,7 @@ from elicitation.studies.access import Can, TeamRequest, team_view
 class NetworkForm(forms.Form):
     file = forms.FileField(
         label=gettext_lazy("Network file"),
-        widget=forms.FileInput(attrs={"accept": ",".join(READERS)}),
+        widget=forms.FileInput(attrs={"accept": ",".join([*READERS, GZIP])}),
     )
 
 

@@ -1,4 +1,4 @@
-"""The words and punctuation of a BIF, Hugin or Netica file, read from left to right."""
+"""The words and punctuation of a BIF, DSC, Hugin or Netica file, read from left to right."""
 
 import re
 
@@ -14,7 +14,7 @@ _TOKEN = re.compile(
 
 class Tokens:
     def __init__(self, text: str, pattern: re.Pattern[str] = _TOKEN) -> None:
-        self._text = text
+        self._text, self._pattern = text, pattern
         self._matches = (match for match in pattern.finditer(text) if match["token"])
         self._next = next(self._matches, None)
         self._position = 0
@@ -52,6 +52,10 @@ class Tokens:
             words.append(self.word())
         return tuple(words)
 
-    def skip_past(self, end: str) -> list[str]:
-        """Returns what it passed over."""
-        return list(iter(self.take, end))
+    def text_until(self, end: str) -> str:
+        """All that comes before the token `end`, as it was written but for comments."""
+        start = self._next.start() if self._next else 0
+        while self.take() != end:
+            pass
+        text = self._text[start : self._position]
+        return self._pattern.sub(lambda match: match["token"] or " ", text).strip()

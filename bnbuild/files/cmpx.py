@@ -6,14 +6,18 @@ from typing import Any
 from bnbuild.files.drafts import Draft, Note, assemble, listed, stored_evidence, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown
-from bnbuild.maths.network import Network
+from bnbuild.files.writing import boxes
+from bnbuild.maths.network import Network, Pair, pair
 from elicitation.errors import InputError
+from structure.drawing.layout import Box
 
 SETTINGS = {"iterations": 50, "convergence": 0.01, "tolerance": 1, "sampleSizeRanked": 5}
+UNDESCRIBED = "New Node"  # AgenaRisk gives every new node this description.
 
 
 def cmpx_text(network: Network) -> str:
     ids = identifiers(network).variables
+    places = boxes(network) if any(node.position for node in network.nodes) else {}
     nodes = [
         {
             "id": ids[node.name],
@@ -29,6 +33,8 @@ def cmpx_text(network: Network) -> str:
             },
             "delphinet": labels_hex(node),
         }
+        | ({"description": node.description} if node.description else {})
+        | ({"graphics": _graphics(places[node.name])} if places else {})
         for node in network.nodes
     ]
     # The order of the links is the order of each node's parents.
@@ -36,6 +42,14 @@ def cmpx_text(network: Network) -> str:
     body = {"id": "network_1", "name": "Network", "nodes": nodes, "links": links}
     model = {"settings": SETTINGS, "dataSets": [], "networks": [body], "links": []}
     return json.dumps({"model": model}, indent=1) + "\n"
+
+
+def _graphics(box: Box) -> dict[str, Any]:
+    return {
+        "position": {"x": box.left, "y": box.top},
+        "figure": {"width": box.width, "height": box.height},
+        "visible": True,
+    }
 
 
 def read_cmpx(text: str, note: Note) -> Network:
@@ -88,6 +102,8 @@ def _draft(node: Any, links: Any) -> Draft:
     rows, states = configuration["table"]["probabilities"], configuration["states"]
     if len(rows) != len(states) or len({len(row) for row in rows}) != 1:
         raise InputError(f"The table of “{name}” needs a row of equal length for each state.")
+    description = str(node.get("description") or "")
+    position, size = _place(node.get("graphics") or {})
     return Draft(
         str(name),
         tuple(map(str, states)),
@@ -95,4 +111,16 @@ def _draft(node: Any, links: Any) -> Draft:
         [str(cell) for column in zip(*rows, strict=True) for cell in column],
         label=str(node.get("name") or ""),
         stored=str(node.get("delphinet", "")),
+        description="" if description == UNDESCRIBED else description,
+        position=position,
+        size=size,
     )
+
+
+def _place(graphics: Any) -> tuple[Pair | None, Pair | None]:
+    """The centre and the size. The file gives the top left corner."""
+    corner = pair(map(graphics.get("position", {}).get, ("x", "y")))
+    size = pair(map(graphics.get("figure", {}).get, ("width", "height")))
+    if corner and size:
+        return (corner[0] + size[0] / 2, corner[1] + size[1] / 2), size
+    return corner, None

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
-from bnbuild.files.labels import relabelled, shown
-from bnbuild.maths.network import Network, Node
+from bnbuild.files.labels import relabelled, shown, shown_in_bif
+from bnbuild.maths.network import FloatArray, Network, Node, Pair
 from elicitation.errors import InputError
 
 Note = Callable[[str], None]  # Is told whatever a reader changes or leaves out.
@@ -17,10 +17,14 @@ class Draft:
     id: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
-    cells: Sequence[str]  # Its own state varies fastest, then its last parent's.
+    # A finished table, or its cells as text: its own state varies fastest, then its last parent's.
+    cells: Sequence[str] | FloatArray
     label: str = ""
     state_labels: tuple[str, ...] = ()
     stored: str = ""  # See `labels`.
+    description: str | None = None  # None where the format has no field for one.
+    position: Pair | None = None
+    size: Pair | None = None
 
 
 def unsupported(name: str, feature: str) -> str:
@@ -46,10 +50,10 @@ def assemble(drafts: Sequence[Draft]) -> Network:
     if twice := [name for name, n in Counter(draft.id for draft in drafts).items() if n > 1]:
         raise InputError(*(f"“{name}” is declared twice." for name in twice))
     states = {draft.id: draft.states for draft in drafts}
-    return renamed({draft.id: _node(draft, states) for draft in drafts})
+    return _renamed({draft.id: _node(draft, states) for draft in drafts})
 
 
-def renamed(nodes: dict[str, Node]) -> Network:
+def _renamed(nodes: dict[str, Node]) -> Network:
     """From nodes by identifier, whose parents are identifiers. A shared label gains its id."""
     uses = Counter(node.name for node in nodes.values())
     names = {i: n.name if uses[n.name] == 1 else f"{n.name} ({i})" for i, n in nodes.items()}
@@ -61,21 +65,28 @@ def renamed(nodes: dict[str, Node]) -> Network:
     )
     for node in network.nodes:
         # An escape in a file can spell these, and neither UTF-8 nor PostgreSQL can hold them.
-        text = "".join((node.name, node.category, *node.states))
+        text = "".join((node.name, node.category, node.description, *node.states))
         if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text):
             raise InputError(f"“{shown(node.name)}” holds a character that is not text.")
     return network
 
 
 def _node(draft: Draft, states: States) -> Node:
-    shape = table_shape(draft.id, draft.parents, states)
-    cells = [probability(draft.id, text) for text in draft.cells]
-    table = unrounded(table_from_cells(draft.id, cells, shape))
-    node, label = Node(draft.id, draft.states, draft.parents, table), draft.label.strip()
+    if isinstance(table := draft.cells, Sequence):
+        shape = table_shape(draft.id, draft.parents, states)
+        table = table_from_cells(draft.id, [probability(draft.id, text) for text in table], shape)
+    node = Node(draft.id, draft.states, draft.parents, unrounded(table))
     if draft.stored:
         node = relabelled(node, draft.stored)
     elif len(set(draft.state_labels) - {""}) == len(draft.state_labels) == len(draft.states):
         node = replace(node, states=draft.state_labels)
-    return (
-        replace(node, name=label) if label and label.split() != shown(node.name).split() else node
-    )
+    # A stored text is exact, so it stands unless its field was edited in another program.
+    if (label := draft.label.strip()) and shown(label).split() != shown(node.name).split():
+        node = replace(node, name=label)
+    if draft.description is not None and not _shows(draft.description, node.description):
+        node = replace(node, description=draft.description.strip())
+    return replace(node, position=draft.position, size=draft.size)
+
+
+def _shows(field: str, stored: str) -> bool:
+    return shown(field).split() in (shown(stored).split(), shown_in_bif(stored).split())

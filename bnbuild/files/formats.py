@@ -1,12 +1,17 @@
 """The network formats, by extension. A new one needs only a line here."""
 
+import gzip
+import io
 import sys
+import zlib
 from collections.abc import Callable
 from pathlib import PurePath
+from typing import IO, cast
 
 from bnbuild.files.bif import bif_text, read_bif
 from bnbuild.files.cmpx import cmpx_text, read_cmpx
 from bnbuild.files.drafts import Note
+from bnbuild.files.dsc import read_dsc
 from bnbuild.files.hugin import hugin_text, read_hugin
 from bnbuild.files.names_csv import names_csv_text
 from bnbuild.files.netica import netica_text, read_netica
@@ -15,16 +20,18 @@ from bnbuild.files.xdsl import read_xdsl, xdsl_text
 from bnbuild.files.xmlbif import read_xmlbif, xmlbif_text
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
-from elicitation.files.sources import Source, decode, load
+from elicitation.files.sources import Source, decode, load, read_limited
 
+GZIP = ".gz"  # May follow any of the extensions.
 READERS: dict[str, Callable[[str, bytes, Note], Network]] = {
-    ".cmpx": lambda name, content, note: read_cmpx(decode(name, content), note),
+    ".cmpx": lambda name, content, note: read_cmpx(_text(name, content), note),
     ".xdsl": lambda name, content, note: read_xdsl(content, note),
-    ".net": lambda name, content, note: read_hugin(decode(name, content), note),
-    ".dne": lambda name, content, note: read_netica(decode(name, content), note),
-    ".bif": lambda name, content, note: read_bif(decode(name, content)),
+    ".net": lambda name, content, note: read_hugin(_text(name, content), note),
+    ".dne": lambda name, content, note: read_netica(_text(name, content), note),
+    ".bif": lambda name, content, note: read_bif(_text(name, content)),
     ".xmlbif": lambda name, content, note: read_xmlbif(content),
     ".xml": lambda name, content, note: read_xmlbif(content),
+    ".dsc": lambda name, content, note: read_dsc(_text(name, content)),
     ".csv": lambda name, content, note: read_tables_csv((name, content)),
     ".xlsx": lambda name, content, note: read_tables_csv((name, content)),
 }
@@ -46,11 +53,31 @@ def _to_stderr(text: str) -> None:
     print(text, file=sys.stderr)
 
 
+def _text(name: str, content: bytes) -> str:
+    return io.StringIO(decode(name, content), newline=None).read()  # Every line end becomes \n.
+
+
+def _unpacked(name: str, content: bytes) -> tuple[str, bytes]:
+    if not name.lower().endswith(GZIP):
+        return name, content
+    try:
+        with gzip.open(io.BytesIO(content)) as stream:
+            return name[: -len(GZIP)], read_limited(
+                f"{name}, once unpacked", cast(IO[bytes], stream)
+            )
+    except (OSError, EOFError, zlib.error):
+        raise InputError(
+            f"{name}: This is not a whole gzip file. "
+            f"If it is unpacked already, take {GZIP} off its name."
+        ) from None
+
+
 def read_network(source: Source, note: Note = _to_stderr) -> Network:
     """From a path, or an upload's name and content. Every problem begins with the file's name."""
-    name, content = load(source)
+    name, content = _unpacked(*load(source))
     if (reader := READERS.get(PurePath(name).suffix.lower())) is None:
-        raise InputError(f"{name}: A network file must end in one of {', '.join(READERS)}.")
+        endings = f"{', '.join(READERS)}, and then {GZIP} if it is gzipped"
+        raise InputError(f"{name}: A network file must end in one of {endings}.")
     try:
         network = reader(name, content, lambda text: note(f"{name}: {text}"))
     except InputError as error:

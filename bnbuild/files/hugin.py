@@ -9,9 +9,9 @@ from bnbuild.files.bif_tokens import Tokens
 from bnbuild.files.blocks import Block, read_blocks
 from bnbuild.files.drafts import Draft, Note, assemble, unsupported
 from bnbuild.files.identifiers import identifiers
-from bnbuild.files.labels import labels_hex, shown
+from bnbuild.files.labels import labels_hex, shown, shown_lines
 from bnbuild.files.writing import boxes, centre, nested
-from bnbuild.maths.network import Network
+from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
 
 _TOKEN = re.compile(r'%[^\n]*|(?P<token>"(?:[^"\\\n]|\\.)*"|[{}();=|"]|[^\s{}();=|,"%]+)')
@@ -26,9 +26,13 @@ def hugin_text(network: Network) -> str:
         lines += [
             f"node {ids.variables[node.name]}\n{{",
             f"    states = ({states});",
-            f'    label = "{_label(node.name)}";',
+            f'    label = "{_label(shown(node.name))}";',
             f"    position = ({x} {y});",
-            *(f'    HR_State_{i} = "{_label(state)}";' for i, state in enumerate(node.states)),
+            *([f'    HR_Desc = "{_label(node.description)}";'] if node.description else []),
+            *(
+                f'    HR_State_{i} = "{_label(shown(state))}";'
+                for i, state in enumerate(node.states)
+            ),
             f'    delphinet = "{labels_hex(node)}";\n}}',
         ]
     for node in network.nodes:
@@ -42,7 +46,7 @@ def hugin_text(network: Network) -> str:
 
 def _label(name: str) -> str:
     """pgmpy finds a declaration in “lymph node biopsy”, unless the space is a no-break one."""
-    return re.sub("(node|potential) ", "\\1\xa0", shown(name))
+    return re.sub("(node|potential) ", "\\1\xa0", shown_lines(name, r"\n"))
 
 
 def read_hugin(text: str, note: Note) -> Network:
@@ -87,7 +91,14 @@ def _draft(node: Block, potentials: dict[str, Block], note: Note) -> Draft:
         potential.fields["data"],
         label="".join(_texts(node, "label")),
         stored="".join(_texts(node, "delphinet")),
+        description=_description(node),
+        position=pair(node.fields.get("position", ())),
     )
+
+
+def _description(node: Block) -> str:
+    text = "".join(word[1:-1] for word in node.fields.get("hr_desc", ()))
+    return re.sub(r'\\([n"\\])', lambda escape: escape[1].replace("n", "\n"), text)
 
 
 def _texts(block: Block, key: str) -> tuple[str, ...]:

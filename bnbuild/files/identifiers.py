@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+from anyascii import anyascii
 
 from bnbuild.maths.network import Network
 
@@ -16,6 +19,8 @@ KEYWORDS = frozenset(
 )
 # Dropping these would leave “<5” and “>5” told apart only by a counter.
 SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus"}
+# A dash that joins two words or numbers is a hyphen or a range. Any other is a minus sign.
+_DASH = re.compile(r"(?P<joining>(?<=[\w)%])\s*[-−–—]+(?=\s*[-−(<>≤≥]?\w))|[-−–—]")
 
 
 @dataclass(frozen=True)
@@ -26,28 +31,61 @@ class Identifiers:
 
 def identifiers(network: Network) -> Identifiers:
     return Identifiers(
-        variables=_unique(network.names, prefix="v"),
+        variables=_identifiers(network.names, prefix="v"),
         states={node.name: state_identifiers(node.states) for node in network.nodes},
     )
 
 
-def state_identifiers(states: Iterable[str]) -> dict[str, str]:
-    return _unique(states, prefix="s")
+def state_identifiers(states: Sequence[str]) -> dict[str, str]:
+    return _identifiers(states, prefix="s")
 
 
-def _unique(names: Iterable[str], prefix: str) -> dict[str, str]:
+def unspelled_state_identifiers(states: Sequence[str]) -> list[str]:
+    """As in the files that Delphinet's first release wrote, which dropped all but Latin letters."""
+    return _unique(_cut(_plain(state, "s")) for state in states)
+
+
+def _identifiers(names: Sequence[str], prefix: str) -> dict[str, str]:
+    """Names that would look alike have their symbols named, and keep both ends if they are long."""
+    stems = [_cut(_plain(_spelled(name), prefix)) for name in names]
+    uses = Counter(stem.lower() for stem in stems)
+    for place, (name, stem) in enumerate(zip(names, stems, strict=True)):
+        if uses[stem.lower()] > 1 or stem == prefix:
+            full = _plain(_spelled(name, symbols=True), prefix)
+            half = LONGEST // 2
+            ends = f"{full[: half - 1].rstrip('_')}_{full[-half:].lstrip('_')}"
+            stems[place] = _cut(full if len(full) <= LONGEST else ends)
+    return dict(zip(names, _unique(stems), strict=True))
+
+
+def _unique(stems: Iterable[str]) -> list[str]:
     """Distinct even to a program that ignores case."""
     taken = set(KEYWORDS)
-    chosen = {}
-    for name in names:
-        candidate = stem = _plain(name, prefix)
-        count = 1
+    chosen = []
+    for stem in stems:
+        candidate, count = stem, 1
         while candidate.lower() in taken:
             count += 1
             candidate = f"{stem[: LONGEST - len(str(count)) - 1]}_{count}"
         taken.add(candidate.lower())
-        chosen[name] = candidate
+        chosen.append(candidate)
     return chosen
+
+
+def _spelled(name: str, *, symbols: bool = False) -> str:
+    """In Latin letters, with words for minus signs and, if asked, for every other symbol."""
+    name = unicodedata.normalize("NFC", name).replace("+/-", "±").replace("±", "+ minus ")
+    name = _DASH.sub(lambda dash: " " if dash["joining"] else " minus ", name)
+
+    def spelled(character: str) -> str:
+        kind = unicodedata.category(character)[0]
+        if kind in "LMN":
+            return anyascii(character).replace("'", "")
+        if symbols and kind in "PS" and character not in (*SIGNS, "_"):
+            return f" {unicodedata.name(character, '').lower().removesuffix(' sign')} "
+        return character
+
+    return "".join(map(spelled, name))
 
 
 def _plain(name: str, prefix: str) -> str:
@@ -57,6 +95,8 @@ def _plain(name: str, prefix: str) -> str:
         c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c)
     )
     plain = "_".join(re.findall("[A-Za-z0-9]+", letters))
-    if not plain[:1].isalpha() or plain.lower() in KEYWORDS:
-        plain = f"{prefix}_{plain}"
+    return plain if plain[:1].isalpha() and plain.lower() not in KEYWORDS else f"{prefix}_{plain}"
+
+
+def _cut(plain: str) -> str:
     return plain[:LONGEST].rstrip("_")

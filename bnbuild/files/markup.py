@@ -13,6 +13,11 @@ def xml_text(root: Element) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
+def xml_safe(text: str) -> str:
+    """XML has no way to write most control characters."""
+    return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
 def xml_root(content: bytes) -> Element:
     """Its tags are in capitals, without namespaces."""
     try:

@@ -8,7 +8,7 @@ from bnbuild.files.blocks import Block, read_blocks
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown
 from bnbuild.files.writing import boxes, centre, nested
-from bnbuild.maths.network import Network
+from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
 
 _TOKEN = re.compile(
@@ -32,9 +32,14 @@ def netica_text(network: Network) -> str:
             f"    parents = ({', '.join(ids.variables[parent] for parent in node.parents)});",
             f"    probs = {nested(node.table, ', ')};",
             f'    title = "{shown(node.name)}";',
+            *([f'    comment = "{_escaped(node.description)}";'] if node.description else []),
             f"    visual V1 {{center = {centre(places[node.name])};}};\n    }};",
         ]
     return "\n".join([*lines, "};\n"])
+
+
+def _escaped(text: str) -> str:
+    return r"\n".join(re.sub(r'["\\]', r"\\\g<0>", text).splitlines())
 
 
 def read_netica(text: str, note: drafts.Note) -> Network:
@@ -84,16 +89,19 @@ def _draft(node: Block) -> drafts.Draft:
         label=_text(node, "title"),
         state_labels=titles,
         stored="".join(_text(block, "delphinet") for block in node.blocks),
+        description="".join(_texts(node, "comment", line_end="\n")),
+        position=next(
+            (pair(b.fields["center"]) for b in node.blocks if "center" in b.fields), None
+        ),
     )
 
 
-def _texts(block: Block, key: str) -> tuple[str, ...]:
+def _texts(block: Block, key: str, line_end: str = " ") -> tuple[str, ...]:
+    def unescaped(escape: re.Match[str]) -> str:
+        return {"n": line_end, "r": "", "t": " "}.get(escape[1], escape[1] or "")
+
     words = (word.removeprefix('"').removesuffix('"') for word in block.fields.get(key, ()))
-    return tuple(re.sub(r"\\(?:\r?\n\s*|(.))", _unescaped, word) for word in words)
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    return " " if escape[1] in ("n", "t") else escape[1] or ""
+    return tuple(re.sub(r"\\(?:\n\s*|(.))", unescaped, word) for word in words)
 
 
 def _text(block: Block, key: str) -> str:

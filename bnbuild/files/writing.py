@@ -1,14 +1,31 @@
 """What the writers of network files share."""
 
+from dataclasses import replace
+
 from bnbuild.maths.network import FloatArray, Network
 from structure.drawing.layout import Box, lay_out
 from structure.maths.graph import Link
 
+MARGIN = 80
+
 
 def boxes(network: Network) -> dict[str, Box]:
-    """Where the site's drawing puts each variable, in pixels from the top left."""
+    """In pixels from the top left. Variables with no position go below, as the site draws them."""
     categories = {node.name: node.category for node in network.nodes}
-    return lay_out(categories, [Link(*link) for link in network.links]).boxes
+    drawn = lay_out(categories, [Link(*link) for link in network.links]).boxes
+    positions = {node.name: node.position for node in network.nodes if node.position}
+    if not positions:
+        return drawn
+    # Some programs use negative positions, which others would put off the page.
+    right, down = (
+        MARGIN - min(axis) if min(axis) < 0 else 0 for axis in zip(*positions.values(), strict=True)
+    )
+    below = max(y for _, y in positions.values()) + down + MARGIN
+    placed = {name: replace(box, top=box.top + below) for name, box in drawn.items()}
+    for name, (x, y) in positions.items():
+        width, height = network[name].size or (drawn[name].width, drawn[name].height)
+        placed[name] = Box((), x + right - width / 2, y + down - height / 2, width, height)
+    return placed
 
 
 def centre(box: Box) -> tuple[int, int]:

@@ -1,17 +1,20 @@
 """GeNIe's XDSL. In a table the node's own state varies fastest, and its first parent's slowest."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
+from bnbuild.files.assembly import States
 from bnbuild.files.drafts import Draft, Note, assemble, certain_cells, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown
-from bnbuild.files.markup import xml_root, xml_text
-from bnbuild.files.writing import boxes, numbers
-from bnbuild.maths.network import Network
+from bnbuild.files.markup import xml_root, xml_safe, xml_text
+from bnbuild.files.noisy_max import noisy_max_table
+from bnbuild.files.writing import MARGIN, boxes, numbers
+from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
 
 FEATURES = {
-    "NOISYMAX": "a noisy-MAX node (in GeNIe, change its type to Chance - General)",
     "NOISYADDER": "a noisy-adder node (in GeNIe, change its type to Chance - General)",
     "EQUATION": "an equation node",
     "MAU": "a multi-attribute utility node",
@@ -38,6 +41,8 @@ def xdsl_text(network: Network) -> str:
         SubElement(look, "font", color="000000", name="Arial", size="8")
         edges = box.left, box.top, box.left + box.width, box.top + box.height
         SubElement(look, "position").text = " ".join(str(round(edge)) for edge in edges)
+        if node.description:
+            SubElement(look, "comment").text = xml_safe(node.description)
     return xml_text(root)
 
 
@@ -53,29 +58,60 @@ def read_xdsl(content: bytes, note: Note) -> Network:
         raise InputError(*problems)
     if root.find(".//CASE") is not None or root.find(".//EVIDENCE") is not None:
         note("The cases and findings stored in the file are not applied.")
-    labels = {n.get("id", ""): n.findtext("NAME", "") for n in root.iterfind("EXTENSIONS//NODE")}
-    return assemble([_draft(node, labels) for node in nodes])
+    states = {node.get("id", ""): _states(node) for node in nodes}
+    looks = {look.get("id", ""): (look, top) for look, top in _looks(root)}
+    drafts = [_draft(node, states) for node in nodes]
+    return assemble([_drawn(d, *looks[d.id]) if d.id in looks else d for d in drafts])
+
+
+def _looks(root: Element) -> Iterator[tuple[Element, float]]:
+    """Each with the top of its page. A submodel has its own page, which goes below the others."""
+    top = 0.0
+    for page in (*root.iterfind("EXTENSIONS/*"), *root.iterfind("EXTENSIONS//SUBMODEL")):
+        looks = page.findall("NODE")
+        yield from ((look, top) for look in looks)
+        corners = [pair(look.findtext("POSITION", "").split()[2:]) for look in looks]
+        top += max((corner[1] + MARGIN for corner in corners if corner), default=0)
+
+
+def _drawn(draft: Draft, look: Element, page_top: float) -> Draft:
+    draft = replace(
+        draft, label=look.findtext("NAME", ""), description=look.findtext("COMMENT", "")
+    )
+    edges = look.findtext("POSITION", "").split()
+    match pair(edges[:2]), pair(edges[2:]):
+        case (left, top), (right, bottom):
+            centre = (left + right) / 2, page_top + (top + bottom) / 2
+            return replace(draft, position=centre, size=(right - left, bottom - top))
+    return draft
 
 
 def _feature(node: Element) -> str:
     if node.get("dynamic"):
         return "a temporal node"
-    if node.tag in ("CPT", "DETERMINISTIC"):
+    if node.tag in ("CPT", "DETERMINISTIC", "NOISYMAX"):
         return ""
     return FEATURES.get(node.tag, f"a {node.tag.lower()} node")
 
 
-def _draft(node: Element, labels: dict[str, str]) -> Draft:
-    name, states = node.get("id", ""), tuple(s.get("id", "") for s in node.findall("STATE"))
-    if not name or not all(states):
+def _states(node: Element) -> tuple[str, ...]:
+    return tuple(state.get("id", "") for state in node.findall("STATE"))
+
+
+def _draft(node: Element, states: States) -> Draft:
+    def words(tag: str) -> tuple[str, ...]:
+        return tuple(node.findtext(tag, "").split())
+
+    name, own, parents = node.get("id", ""), _states(node), words("PARENTS")
+    if not name or not all(own):
         raise InputError(f"The node “{name}” or one of its states has no id.")
-    results = node.findtext("RESULTINGSTATES", "").split()
     return Draft(
         name,
-        states,
-        tuple(node.findtext("PARENTS", "").split()),
-        node.findtext("PROBABILITIES", "").split() or certain_cells(name, states, results),
-        label=labels.get(name, ""),
+        own,
+        parents,
+        noisy_max_table(name, parents, states, words("STRENGTHS"), words("PARAMETERS"))
+        if node.tag == "NOISYMAX"
+        else words("PROBABILITIES") or certain_cells(name, own, words("RESULTINGSTATES")),
         state_labels=tuple(state.get("label", "") for state in node.findall("STATE")),
         stored=node.findtext("PROPERTY[@id='delphinet']", "").strip(),
     )

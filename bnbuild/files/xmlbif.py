@@ -5,7 +5,8 @@ from xml.etree.ElementTree import Element, SubElement
 from bnbuild.files.drafts import Draft, assemble, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_json
-from bnbuild.files.markup import xml_root, xml_text
+from bnbuild.files.markup import xml_root, xml_safe, xml_text
+from bnbuild.files.properties import with_properties
 from bnbuild.files.writing import boxes, centre, numbers
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
@@ -26,6 +27,8 @@ def xmlbif_text(network: Network) -> str:
             SubElement(variable, "OUTCOME").text = ids.states[node.name][state]
         SubElement(variable, "PROPERTY").text = f"position = {centre(places[node.name])}"
         # pgmpy cannot read a property that has a second equals sign.
+        if node.description and "=" not in node.description:
+            SubElement(variable, "PROPERTY").text = f"description = {xml_safe(node.description)}"
         SubElement(variable, "PROPERTY").text = PROPERTY + labels_json(node).replace("=", r"\u003d")
     for node in network.nodes:
         definition = SubElement(body, "DEFINITION")
@@ -74,11 +77,6 @@ def _by_child(elements: list[Element], tag: str, if_repeated: str) -> dict[str, 
 
 
 def _draft(name: str, variable: Element, definition: Element) -> Draft:
-    stored = next((t for t in _texts(variable, "PROPERTY") if t.startswith(PROPERTY)), "")
-    return Draft(
-        name,
-        _texts(variable, "OUTCOME"),
-        _texts(definition, "GIVEN"),
-        " ".join(_texts(definition, "TABLE")).split(),
-        stored=stored.removeprefix(PROPERTY),
-    )
+    cells = " ".join(_texts(definition, "TABLE")).split()
+    draft = Draft(name, _texts(variable, "OUTCOME"), _texts(definition, "GIVEN"), cells)
+    return with_properties(draft, _texts(variable, "PROPERTY"))

@@ -1,7 +1,7 @@
 """A finished network: plain data, free of any library's types."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -16,8 +16,10 @@ from probabilities.maths.questions import row_name
 from variables.maths.states import NEGATIVE
 
 FloatArray = NDArray[np.float64]
+Pair = tuple[float, float]
 
 SUM_TOLERANCE = 1e-9
+MAX_PIXELS = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,9 @@ class Node:
     normal: int = 0
     serious: bool = False
     improves: int | None = None  # An imported treatment's good outcome, once it is confirmed.
+    description: str = ""
+    position: Pair | None = None  # Its centre where a file drew it, in pixels from the top left.
+    size: Pair | None = None  # Its width and height there.
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +96,17 @@ class Network:
 
         return type(self)(tuple(map(suggested, self.nodes)))
 
+    def annotated_like(self, earlier: Mapping[str, Node]) -> Self:
+        """With the description, position and size of the node that `earlier` has for each name."""
+        return type(self)(
+            tuple(
+                replace(node, description=old.description, position=old.position, size=old.size)
+                if (old := earlier.get(node.name))
+                else node
+                for node in self.nodes
+            )
+        )
+
     def rows(self, name: str) -> Iterator[tuple[dict[str, str], FloatArray]]:
         """Each combination of the parents' states, the last varying fastest, with its row."""
         node = self[name]
@@ -113,6 +129,9 @@ class Network:
                     "serious": bool(node.serious),
                 }
                 | ({} if node.improves is None else {"improves": node.improves})
+                | ({"description": node.description} if node.description else {})
+                | ({"position": list(node.position)} if node.position else {})
+                | ({"size": list(node.size)} if node.size else {})
                 for node in self.nodes
             ],
         }
@@ -130,6 +149,9 @@ class Network:
                     normal=node["normal"],
                     serious=node["serious"],
                     improves=node.get("improves"),
+                    description=str(node.get("description", "")),
+                    position=pair(node.get("position", ())),
+                    size=pair(node.get("size", ())),
                 )
                 for node in data["nodes"]
             )
@@ -154,6 +176,15 @@ class Network:
                     f"{', '.join(f'{p:.10g}' for p in row)}, which total {row.sum():.10g}. "
                     "They must lie between 0 and 1, and total 1."
                 )
+
+
+def pair(values: Iterable[Any]) -> Pair | None:
+    """Two lengths in pixels, or None: a damaged drawing is no reason to refuse a network."""
+    try:
+        first, second = map(float, values)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return (first, second) if abs(first) + abs(second) < MAX_PIXELS else None
 
 
 def _naming_problems(nodes: Sequence[Node]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 import contextlib
 import shutil
+import string
 import subprocess
 import sys
 from dataclasses import replace
@@ -20,7 +21,13 @@ from tests.shared import shared
 
 FORMATS = [name for name in WRITERS if name.startswith("network.")]
 CLINICAL = binary("Lymph node biopsy", [], 1e-7), binary("Evoked potential (x)", [], 0.3)
-NETWORK = Network((*awkward_network().nodes, *CLINICAL))
+DESCRIPTION = (
+    'A node "x" {of} this variable; 5% // /* \\n <b>é痛</b> & ]]>\x0b\n\n'
+    "states = (a); data = (1); potential (x) probability ( y ) { table 1; }\nlabel property \\"
+    + string.punctuation
+)
+DESCRIBED = replace(CLINICAL[0], description=DESCRIPTION, position=(300, 40), size=(60, 30))
+NETWORK = Network((*awkward_network().nodes, DESCRIBED, CLINICAL[1]))
 IDS = identifiers(NETWORK)
 NAMES = st.text(
     st.characters(exclude_categories=["Cs"], min_codepoint=1), min_size=1, max_size=8
@@ -40,6 +47,7 @@ def assert_same(read, network):
         other = read[node.name]
         assert (other.states, other.parents) == (node.states, node.parents)
         assert (other.category, other.normal) == (node.category, node.normal)
+        assert other.description == node.description
         assert np.abs(other.table - node.table).max() <= 1e-12
 
 
@@ -56,6 +64,7 @@ def test_random_networks_with_awkward_names_survive_every_format(seed, names):
                 parents=tuple(map(new.get, n.parents)),
                 states=tuple(names[-len(n.states) :]),
                 normal=1,
+                description="\n".join(names),
             )
             for n in plain.nodes
         )
@@ -63,6 +72,14 @@ def test_random_networks_with_awkward_names_survive_every_format(seed, names):
     for name in FORMATS:
         read = read_network((name, WRITERS[name](read).encode()))
         assert_same(read, network)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_every_format_keeps_a_description_and_a_position(tmp_path, name):
+    read = read_network(written(tmp_path, name))
+    kept = read[DESCRIBED.name]
+    assert (kept.description, kept.position) == (DESCRIPTION, (300, 40))
+    assert all(node.position[1] > 100 for node in read.nodes if node is not kept)
 
 
 @pytest.mark.parametrize("kind", ["BIF", "XMLBIF", "NET", "XDSL"])
@@ -138,7 +155,7 @@ def test_simulation_nodes_are_each_refused():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("n.xdsl", '<smile><nodes><noisymax id="A"/></nodes></smile>', "“A” is a noisy-MAX"),
+        ("n.xdsl", '<smile><nodes><noisyadder id="A"/></nodes></smile>', "“A” is a noisy-adder"),
         ("n.xdsl", '<smile><nodes><utility id="A"/></nodes></smile>', "“A” is a utility"),
         ("n.net", "net {} continuous node A {}", "“A” is a continuous"),
         ("n.net", "decision A {}", "“A” is a decision"),

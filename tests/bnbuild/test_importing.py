@@ -1,12 +1,18 @@
+import gzip
+from dataclasses import replace
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from bnbuild.files.formats import WRITERS
+from bnbuild.maths.network import Network
+from bnbuild.staleness import why_version_stale
 from structure.handover import chosen_structure
-from tests.bnbuild.networks import awkward_network
+from tests.bnbuild.networks import awkward_network, binary
 from tests.cast import Clinician, opened
 from tests.shared import shared
+from tests.validation.studies import build, confirm_structure, elicit
 
 
 def imported(client, study, name, content):
@@ -41,6 +47,24 @@ def test_links_are_kept_whatever_the_categories(team_client, study):
     data |= {f"normal_{i}": 0 for i in range(37)}
     team_client.post(reverse("bnbuild:use_structure", args=[study.pk, 1]), data)
     assert set(chosen_structure(study).structure.links) == set(study.networks.get().network.links)
+
+
+def test_a_description_is_shown_and_passes_to_later_versions(team_client, study, panel):
+    fall = replace(binary("Fall", [], 0.1), description="From <b>any</b> height", position=(70, 90))
+    file = WRITERS["network.xdsl"](Network((fall, binary("Pain", ["Fall"], [0.1, 0.8]))))
+    imported(team_client, study, "n.xdsl.gz", gzip.compress(file.encode()))
+    roles = {"category_0": "risk", "category_1": "judgement", "normal_0": 0, "normal_1": 0}
+    team_client.post(reverse("bnbuild:roles", args=[study.pk, 1]), roles)
+    page = team_client.get(reverse("bnbuild:table", args=[study.pk, 2, 0])).text
+    assert "From &lt;b&gt;any&lt;/b&gt; height" in page
+    confirm_structure(study)
+    elicit(study, panel)
+    assert build(study).problems == []
+    assert why_version_stale(study.networks.get(number=3)) == ""
+    study.variables.filter(name="Fall").update(name="Trauma")
+    assert build(study).problems == []
+    kept = study.networks.get(number=4).network["Trauma"]
+    assert (kept.description, kept.position) == (fall.description, (70, 90))
 
 
 def test_a_refused_file_stores_nothing(team_client, study):
