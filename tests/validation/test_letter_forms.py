@@ -130,11 +130,11 @@ def test_a_pdfs_fields_are_read_beside_their_labels():
     assert text_of("a.pdf", saved.getvalue()) == "Fever: No\nFalls: ☐ Yes ☒ No\nCough: ☐"
 
 
-def zipped(names):
+def zip_of(names):
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for place, name in enumerate(names.split("|")):
             archive.writestr(name, str(place))
-    return read_letters(("all.zip", packed.getvalue()))
+    return "all.zip", packed.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ def zipped(names):
     ],
 )
 def test_patients_and_dates_come_from_folders_and_names(names, first):
-    assert {x.patient: x.text for x in zipped(names).first} == first
+    assert {x.patient: x.text for x in read_letters(zip_of(names)).first} == first
 
 
 @pytest.mark.parametrize(
@@ -163,13 +163,13 @@ def test_patients_and_dates_come_from_folders_and_names(names, first):
 )
 def test_an_ambiguous_date_or_patient_is_refused_by_name(names):
     with pytest.raises(InputError, match=names.split("|")[0]):
-        zipped(names)
+        read_letters(zip_of(names))
 
 
 def test_a_file_that_is_no_letter_is_named():
     notes = []
     with notes_to(notes.append):
-        letters = zipped("P1/referral.txt|P1/knee.jpg|P2/referral.txt")
+        letters = read_letters(zip_of("P1/referral.txt|P1/knee.jpg|P2/referral.txt"))
     assert (len(letters.first), [x.split(":")[0] for x in notes]) == (2, ["P1/knee.jpg"])
 
 

@@ -13,8 +13,11 @@ from elicitation.jobs.polling import run_waiting
 from tests.browsing import as_team, expect_accessible
 from tests.validation.test_explorer import stored
 from tests.validation.test_letter_files import pdf
+from tests.validation.test_letter_forms import zip_of
 from validation.files.lexicon import read_lexicon
+from validation.maths.letters.extraction import Mention
 from validation.patients import spool
+from validation.triage.batches import store_batch
 from validation.triage.lexicons import lexicon_of, save_lexicon
 
 PLANTED = "Zqxjvorth"
@@ -133,6 +136,45 @@ def test_a_proposed_finding_is_entered_only_once_confirmed(
     page.get_by_role("button", name="Confirm Numbness: no").click()
     expect(page.locator(".chips .small")).to_have_text(["Remove Numbness: no"])
     expect_accessible(page)
+
+
+def test_a_note_keeps_the_patients_id_and_no_other_folder_or_date(study):
+    names = "Ann/P1/referral_28-02-2024.pdf|Ann/P2_28-02-2024.pdf|Ann/P3.txt|Ann/list.xls"
+    batch = store_batch(study=study, source=zip_of(names), by=None, progress=lambda *done: None)
+    assert [x.split(":")[0] for x in batch.notes] == ["P1/referral.pdf", "P2.pdf", "list.xls"]
+
+
+def test_an_unclear_mention_is_unobserved_until_a_person_settles_it(
+    live_server, new_page, study, researcher, team_client, monkeypatch
+):
+    def extract(lexicon, text):
+        return [Mention("Numbness = yes", "unclear", "", 0, len(text), text)]
+
+    for module in ("batches", "lexicon_views"):
+        monkeypatch.setattr(f"validation.triage.{module}.extract", extract)
+    upload(team_client, study, {"A.txt": "?numb", "B.txt": "?numb"})
+    batch = study.letter_batches.get()
+    page = as_team(new_page(), live_server, researcher)
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(live_server.url + batch.get_absolute_url())
+    page.get_by_role("link", name="Settle unclear mentions").click()
+    team_client.post(url(study, "settle_letter_batch", batch.pk), {"1-1": "denied"})
+    page.get_by_role("group", name="Patient A").get_by_label("Present").check()
+    expect_accessible(page)
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="Review settled mentions")).to_be_visible()
+    labels = team_client.get(url(study, "download_letter_batch", batch.pk)).getvalue()
+    assert b"A,Numbness = yes,present\n" in labels and b"B,Numbness = yes,denied\n" in labels
+    assert study.letter_batches.get().features(as_read=True)["A"]["Numbness = yes"] == "unclear"
+
+    page.goto(live_server.url + url(study, "explorer", 1))
+    page.get_by_text("Take findings from a letter").click()
+    page.get_by_label("Paste a letter").fill("No falls, ?numb")
+    page.get_by_role("button", name="Propose findings").click()
+    expect(page.locator(".proposals li")).to_contain_text(["Unclear"])
+    expect(page.locator(".finding input:checked:not(.unknown)")).to_have_count(0)
+    page.get_by_role("button", name="Confirm Numbness: yes").click()
+    expect(page.locator(".chips .small")).to_have_text(["Remove Numbness: yes"])
 
 
 def test_a_failed_request_shows_an_error_and_nothing_from_the_letter_before(

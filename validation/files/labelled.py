@@ -6,7 +6,7 @@ from elicitation.errors import InputError
 from elicitation.files.tables import Row, Source, read_table
 from elicitation.maths.names import name_key
 
-_PRESENT = {"present": True, "yes": True, "denied": False, "absent": False, "no": False}
+_PRESENT = {"present": True, "yes": True} | dict.fromkeys(("denied", "absent", "unclear", "no"), False)
 
 
 def read_labelled(
@@ -28,7 +28,7 @@ def read_labelled(
             raise row.error("The lexicon does not have this label.")
         found = _PRESENT.get(row.text("found").lower()) if "found" in table.columns else True
         if found is None:
-            raise row.error("“found” must be present, denied or absent.")
+            raise row.error("“found” must be present, denied, absent or unclear.")
         if own.setdefault(label, found) != found:
             raise row.error("An earlier row says otherwise of this patient and label.")
 

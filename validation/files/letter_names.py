@@ -79,6 +79,15 @@ def owners(paths: list[str]) -> dict[str, Owner]:
     return found
 
 
+def id_only(path: str) -> str:
+    """The path without its date, and without its folders unless one is the patient's id."""
+    file = PurePosixPath(path)
+    stem = split_date(file.stem)[0]
+    if _is_no_one(stem) and not _has_digit(stem) and not (owner := _owner(file, 0)).is_doubtful:
+        return f"{owner.patient}/{stem}{file.suffix}"
+    return stem + file.suffix
+
+
 def _is_no_one(name: str) -> bool:
     return bool(_NO_ONE.fullmatch(name))
 

@@ -18,7 +18,7 @@ from validation.maths.triage.split import SMALLEST_CLASS, Indices
 
 MOST_PATIENTS, MOST_COLUMNS, MOST_CLASSES = 50_000, 300, 10
 ID_HEADINGS = ("patient", "patient id", "patientid", "id")
-Mentions = Mapping[str, Mapping[str, str]]  # By patient and label: present, denied or absent.
+Mentions = Mapping[str, Mapping[str, str]]  # By patient and label: present, denied, absent or unclear.
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def read_mentions(source: Source) -> Mentions:
 
     def add(row: Row) -> None:
         if (found := row.text("found").lower()) not in FOUND:
-            raise row.error(f"“found” must be present, denied or absent, not “{found}”.")
+            raise row.error(f"“found” must be present, denied, absent or unclear, not “{found}”.")
         own = mentions.setdefault(name_key(row.filled("patient")), {})
         if own.setdefault(name_key(row.filled("label")), found) != found:
             raise row.error("An earlier row says otherwise of this patient and label.")

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
 
-from validation.maths.letters.extraction import FOUND
+from validation.maths.letters.extraction import FOUND, UNCLEAR
 
 
 class StudyLexicon(models.Model):
@@ -16,7 +16,9 @@ class LetterBatch(models.Model):
     name = models.CharField(max_length=200)
     size = models.PositiveIntegerField()
     labels = models.JSONField()
-    patients = models.JSONField()  # Pairs: an id, and for each label a digit that indexes FOUND.
+    # For each patient: an id, a digit for each label that indexes FOUND and, once a person has
+    # settled any unclear label, their digits in the same form.
+    patients = models.JSONField()
     notes = models.JSONField(default=list)  # Such as which letters were scans with no text.
     accuracy = models.JSONField(null=True)  # Against a labelled sample, once there is one.
     created_at = models.DateTimeField(auto_now_add=True)
@@ -38,9 +40,28 @@ class LetterBatch(models.Model):
             for patient, found in features.items()
         ]
 
-    def features(self) -> dict[str, dict[str, str]]:
-        """For each patient and label, one of FOUND."""
+    def features(self, *, as_read: bool = False) -> dict[str, dict[str, str]]:
+        """For each patient and label, one of FOUND. `as_read` leaves out what people settled."""
         return {
-            patient: {label: FOUND[int(d)] for label, d in zip(self.labels, digits, strict=True)}
-            for patient, digits in self.patients
+            row[0]: {
+                label: FOUND[int(digit)]
+                for label, digit in zip(self.labels, row[1 if as_read else -1], strict=True)
+            }
+            for row in self.patients
         }
+
+    def unclear(self) -> list[tuple[int, int]]:
+        """The places of the patient and the label of each mention that was read as unclear."""
+        return [
+            (patient, label)
+            for patient, row in enumerate(self.patients)
+            for label, digit in enumerate(row[1])
+            if FOUND[int(digit)] == UNCLEAR
+        ]
+
+    def found(self, patient: int, label: int) -> str:
+        return FOUND[int(self.patients[patient][-1][label])]
+
+    def settle(self, patient: int, label: int, found: str) -> None:
+        row = self.patients[patient]
+        row[2:] = [f"{row[-1][:label]}{FOUND.index(found)}{row[-1][label + 1 :]}"]

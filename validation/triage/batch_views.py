@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
@@ -17,10 +18,18 @@ from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 from validation.files.labelled import read_labelled
 from validation.maths.letters.agreement import agreement
-from validation.maths.letters.extraction import FOUND
+from validation.maths.letters.extraction import ABSENT, DENIED, FOUND, PRESENT, UNCLEAR
 from validation.models import LetterBatch, StudyLexicon
-from validation.triage.batches import delete_batch, start_reading
+from validation.triage.batches import delete_batch, settle_mentions, start_reading
 from validation.triage.lexicons import lexicon_needed
+
+MENTIONS_A_PAGE = 25
+SETTLED_AS = (
+    (PRESENT, _("Present")),
+    (DENIED, _("Denied")),
+    (ABSENT, _("Neither")),
+    (UNCLEAR, _("Unclear")),
+)
 
 
 class LettersForm(forms.Form):
@@ -31,7 +40,7 @@ class LettersForm(forms.Form):
         allow_empty_file=True,
         help_text=_(
             "Up to 100 text, Word or PDF files, each named by its patient's id, as in P12.pdf or "
-            "P12_2024-03-25.pdf. For more, upload one zip, or one table with the columns patient, "
+            "P12_2024-03-25.pdf. For more, upload one zip (it may have a folder for each patient), or one table with the columns patient, "
             "date and text. Up to 50 MB in all."
         ),
     )
@@ -76,14 +85,40 @@ def batch(request: TeamRequest, study: Study, letter_batch_id: int) -> HttpRespo
         with problems_shown_on(form):
             file, labels = form.cleaned_data["file"], tuple(row.labels)
             labelled = read_labelled((file.name, read_limited(file.name, file)), labels, features)
-            rows = [asdict(each) for each in agreement(labels, features, labelled)]
+            as_read = row.features(as_read=True)
+            rows = [asdict(each) for each in agreement(labels, as_read, labelled)]
             row.accuracy = {"patients": len(labelled), "labels": rows}
             row.save(update_fields=["accuracy"])
             return redirect(row.get_absolute_url() + "#accuracy")
     tally = Counter(pair for found in features.values() for pair in found.items())
     counts = [(label, [tally[label, found] for found in FOUND]) for label in row.labels]
     context = {"batch": row, "counts": counts, "form": form}
+    context["unsettled"] = sum(tally[label, UNCLEAR] for label in row.labels)
     return render(request, "validation/letters/batch.html", context)
+
+
+@team_view(Can.EDIT)
+def settle(request: TeamRequest, study: Study, letter_batch_id: int) -> HttpResponse:
+    row = get_object_or_404(LetterBatch, study=study, pk=letter_batch_id)
+    places = {f"{patient}-{label}": (patient, label) for patient, label in row.unclear()}
+    mentions = [
+        (key, row.patients[patient][0], row.labels[label], row.found(patient, label))
+        for key, (patient, label) in places.items()
+    ]
+    page = Paginator(mentions, MENTIONS_A_PAGE).get_page(request.GET.get("page"))
+    if request.method != "POST":
+        context = {"batch": row, "page": page, "choices": SETTLED_AS}
+        return render(request, "validation/letters/settle.html", context)
+    # Only what this person changed is saved, so a colleague's answers stand.
+    answers = {
+        place: found
+        for key, place in places.items()
+        if (found := request.POST.get(key, "")) in FOUND and found != request.POST.get(f"was-{key}")
+    }
+    if answers:
+        settle_mentions(batch=row, answers=answers, by=request.user)
+        messages.success(request, _("Saved. Triage baselines that you run from here on use this."))
+    return redirect(f"{request.path}?page={page.number + 1}" if page.has_next() else row)
 
 
 @team_view(Can.VIEW)

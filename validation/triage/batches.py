@@ -15,10 +15,13 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record
 from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
+from elicitation.files.notes import notes_to
 from elicitation.files.sources import MAX_BYTES, Source
+from elicitation.files.tables import MAX_PROBLEMS
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study, User
-from validation.files.letters import read_letters
+from validation.files.letter_names import id_only
+from validation.files.letters import is_text_table, read_letters
 from validation.maths.letters.extraction import ABSENT, extract, findings_of
 from validation.models import LetterBatch
 from validation.patients import spool
@@ -26,7 +29,7 @@ from validation.triage.lexicons import lexicon_needed
 
 COLLECTIONS = (".zip", ".csv", ".tsv", ".xlsx")
 PROGRESS_EVERY = 200
-_FOLDER_OR_DATE = re.compile(r"^[^:]*/|[ _-]\d{4}-\d\d-\d\d(?=\.\w+:)")
+_FILE = re.compile(r"^[^:]*?\.\w+(?=:|, line )")
 
 
 def start_reading(*, study: Study, files: Sequence[Any], by: User) -> Job:
@@ -41,10 +44,13 @@ def _as_one_file(files: Sequence[Any]) -> tuple[str, bytes]:
         if len(files) > 1:
             raise InputError(_("Upload a zip or a table on its own."))
         return files[0].name, files[0].read()
+    contents = [(file.name, file.read()) for file in files]
+    if len(contents) == 1 and is_text_table(*contents[0]):
+        return "letters.tsv", contents[0][1]
     packed = BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
-        for file in files:
-            archive.writestr(file.name, file.read())
+        for name, content in contents:
+            archive.writestr(name, content)
     return "letters.zip", packed.getvalue()
 
 
@@ -52,17 +58,19 @@ def store_batch(
     *, study: Study, source: Source, by: User | None, progress: Progress, name: str = ""
 ) -> LetterBatch:
     lexicon = lexicon_needed(study)
+    remarks: list[str] = []
     try:
-        letters = read_letters(source)
+        with notes_to(remarks.append):
+            letters = read_letters(source)
     except InputError as error:
-        raise InputError(*_ids_only(error.problems)) from None
+        raise InputError(*_ids_only([*error.problems, *remarks[:MAX_PROBLEMS]])) from None
     labels, features = list(lexicon.labels), {}
     for done, letter in enumerate(letters.first):
         if done % PROGRESS_EVERY == 0:
             progress(done, len(letters.first))
         found = findings_of(extract(lexicon, letter.text))
         features[letter.patient] = dict.fromkeys(labels, ABSENT) | found
-    notes = _ids_only(letters.unread)
+    notes = _ids_only([*letters.unread, *remarks])
     if letters.later:
         notes.insert(0, _("Later letters of the same patients: %(n)s.") % {"n": letters.later})
     when = date_format(timezone.localtime(), "j F Y, H:i")
@@ -81,7 +89,17 @@ def store_batch(
 
 def _ids_only(problems: Iterable[str]) -> list[str]:
     """A file's folder and date could identify someone. The rest of its name is the patient's id."""
-    return [_FOLDER_OR_DATE.sub("", problem) for problem in problems]
+    return [_FILE.sub(lambda path: id_only(path[0]), problem) for problem in problems]
+
+
+@transaction.atomic
+def settle_mentions(*, batch: LetterBatch, answers: dict[tuple[int, int], str], by: User) -> None:
+    batch.study.lock()
+    batch.refresh_from_db(fields=["patients"])
+    for (patient, label), found in answers.items():
+        batch.settle(patient, label, found)
+    batch.save(update_fields=["patients"])
+    record(batch.study, by, f"Settled {count_of(len(answers), 'mention')} in “{batch.name}”")
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bnbuild.maths.network import Network
 from bnbuild.maths.states import find_state
 from elicitation.maths.names import name_key
-from validation.maths.letters.extraction import DENIED, PRESENT, Mention
+from validation.maths.letters.extraction import DENIED, IGNORED, UNCLEAR, Mention
 from validation.maths.letters.lexicon import state_of
 from variables.maths.definitions import Category
 
@@ -16,6 +16,7 @@ class Proposal:
     finding: str
     choice: str  # The id of its radio button in the case explorer.
     sentences: list[str] = field(default_factory=list, repr=False)
+    readings: tuple["Proposal", ...] = ()  # For an unclear mention, the findings to choose from.
 
 
 def place_of(network: Network, label: str) -> tuple[int, int] | None:
@@ -33,16 +34,23 @@ def propose(network: Network, mentions: Sequence[Mention]) -> list[Proposal]:
     places = {label: place_of(network, label) for label in {m.label for m in mentions}}
     proposals: dict[tuple[int, int], Proposal] = {}
     for mention in mentions:
-        if mention.found not in (PRESENT, DENIED) or (named := places[mention.label]) is None:
+        if mention.found == IGNORED or (named := places[mention.label]) is None:
             continue
         place, state = named
         node = network.nodes[place]
+        readings = tuple(
+            Proposal(f"{node.name}: {name}", f"f{place}-{number}")
+            for number, name in enumerate(node.states, 1)
+        )
         if mention.found == DENIED:
             if len(node.states) != 2:  # "Not severe" does not say which other state holds.
                 continue
             state = 1 - state
-        fresh = Proposal(f"{node.name}: {node.states[state]}", f"f{place}-{state + 1}")
-        sentences = proposals.setdefault((place, state), fresh).sentences
+        if mention.found == UNCLEAR:
+            key, fresh = (place, len(readings)), Proposal(node.name, "", readings=readings)
+        else:
+            key, fresh = (place, state), readings[state]
+        sentences = proposals.setdefault(key, fresh).sentences
         if mention.sentence not in sentences:
             sentences.append(mention.sentence)
     return [proposals[key] for key in sorted(proposals)]

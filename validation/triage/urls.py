@@ -15,6 +15,7 @@ urlpatterns = [
     path(TEAM + "findings/<int:number>/", lexicon_views.findings, name="letter_findings"),
     path(BATCH, batch_views.batch, name="letter_batch"),
     path(BATCH + "download/", batch_views.download, name="download_letter_batch"),
+    path(BATCH + "unclear/", batch_views.settle, name="settle_letter_batch"),
     path(BATCH + "delete/", batch_views.delete, name="delete_letter_batch"),
     path("", include("validation.triage.baselines.urls")),
 ]
