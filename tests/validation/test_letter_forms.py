@@ -102,6 +102,9 @@ def test_word_gives_what_it_shows(xml, shown):
         (["X|Fever", "|Falls"], "☒ Fever\n☐ Falls"),
         (["Fever|Yes|☐|No|☒"], "Fever: ☐ Yes ☒ No"),
         (["Fever|☐ Yes|☒ No"], "Fever: ☐ Yes ☒ No"),
+        (["Fever|☐ Yes", "|☒ No"], "Fever: ☐ Yes ☒ No"),
+        (["Sign|Yes (say when)|No", "Fever|☐|☒"], "Sign: Yes (say when): No\nFever: ☐ Yes ☒ No"),
+        (["1.|Fever|No"], "1. Fever: No"),
         (["Fever|Falls", "No|Yes"], "Fever: No\nFalls: Yes"),
     ],
 )

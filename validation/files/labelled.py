@@ -6,7 +6,9 @@ from elicitation.errors import InputError
 from elicitation.files.tables import Row, Source, read_table
 from elicitation.maths.names import name_key
 
-_PRESENT = {"present": True, "yes": True} | dict.fromkeys(("denied", "absent", "unclear", "no"), False)
+_PRESENT = {"present": True, "yes": True} | dict.fromkeys(
+    ("denied", "absent", "unclear", "no"), False
+)
 
 
 def read_labelled(

@@ -73,6 +73,7 @@ def _boxes_first(text: str) -> str:
 def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
     """Each row as "question: answer". A tick under a heading such as Yes takes that heading."""
     heads: list[Cell] = []
+    above: list[Cell] = []
     in_grid = False
     for row in _answers_beside_questions(table):
         filled = [cell for cell in row if cell.text]
@@ -85,12 +86,34 @@ def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
             # A row that offers Yes and No with neither chosen is a question left blank.
             yield from (f"{text.rstrip(':')}: {EMPTY}" for text in title)
             continue
+        if not any(head.shares_column(cell) for head in heads for cell in row):
+            heads = _heads_of_boxes(above, row) or heads
+        above = row
         cells = [_under(heads, cell) for cell in row]
         if in_grid and len(row) == 1 and row[0].right <= heads[0].left and is_label(row[0].text):
             cells.append(UNFILLED)
         else:
             in_grid = cells != [cell.text for cell in row]
         yield from map(finished, _joined([text for text in cells if text]).split("\n"))
+
+
+def _heads_of_boxes(above: list[Cell], row: list[Cell]) -> list[Cell]:
+    """Boxes side by side take the headings over them, whatever those say."""
+    pairs = [pair for pair in pairwise(row) if all(is_mark(cell.text) for cell in pair)]
+    boxes = [cell for pair in pairs for cell in pair]
+    heads = [x for x in above if is_label(x.text) and any(map(x.shares_column, boxes))]
+    return [replace(x, text=x.text.split(" (")[0]) for x in heads] if len(heads) > 1 else []
+
+
+def with_answers_joined(text: str) -> str:
+    """Yes and No boxes on lines of their own go beside the question above them."""
+    pattern = rf"([^\n]*?):?((?:\n(?:(?:- )?{_BOX} {_ANSWER} ?)+$)+)"
+
+    def joined(found: re.Match[str]) -> str:
+        colon = "" if re.search(rf"{_BOX}|\?$", found[1]) else ":"
+        return found[1] + colon + re.sub(r"\n(?:- )?", " ", found[2])
+
+    return re.sub("^" + pattern, joined, text, flags=re.I | re.M)
 
 
 def is_label(text: str) -> bool:
@@ -138,7 +161,7 @@ def _joined(cells: list[str]) -> str:
         answered = before == UNFILLED or re.fullmatch(rf"(?:{_BOX} ?)?{_ANSWER}", before, re.I)
         if answered and not boxed and not is_answer(text):
             line += "\n"
-        elif is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):
+        elif re.fullmatch(r"[-•–*]|\d+[.)]", line) or is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):  # A bullet, or a question's number.
             line += " "
         else:
             line = line.rstrip(": ") + ": "

@@ -45,12 +45,19 @@ def pdf_text(name: str, content: bytes) -> str:
     for number, page in enumerate(reader.pages):
         text, fields = page.extract_text(), list(_fields(page))
         # Prose is read in the order written, which keeps its columns apart. A form goes by place.
-        if fields or _SIGN_OF_FORM.search(text):
+        if fields or _SIGN_OF_FORM.search(text) or _has_overlay(page):
             drawn = next(extract_pages(io.BytesIO(content), page_numbers=[number]))
             lines = _lines([*_characters(drawn), *fields])
             text = "\n".join(forms.table_lines(map(_cells, lines)))
         texts.append(text)
     return "\n".join(texts)
+
+
+def _has_overlay(page: Any) -> bool:
+    """A flattened form draws its values apart from their labels, each as an object of its own."""
+    resources = page.get_inherited("/Resources", {})
+    drawn = resources["/XObject"].values() if "/XObject" in resources else ()
+    return any(x.get_object().get("/Subtype") == "/Form" for x in drawn)
 
 
 def _characters(item: Any) -> Iterator[_Piece]:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from elicitation.errors import InputError
 from elicitation.files.sheets import MAX_UNPACKED_BYTES
 from elicitation.files.sources import decode
+from validation.files.letter_forms import with_answers_joined
 from validation.maths.letters.extraction import MAX_CHARACTERS
 
 
@@ -44,11 +45,11 @@ def opened_zip(name: str, content: bytes) -> zipfile.ZipFile:
 def _pdf(name: str, content: bytes) -> str:
     from validation.files.letter_pdf import pdf_text  # Its libraries are slow to load.
 
-    return pdf_text(name, content)
+    return with_answers_joined(pdf_text(name, content))
 
 
 def _word(name: str, content: bytes) -> str:
     from validation.files.letter_word import word_text
 
     opened_zip(name, content).close()
-    return word_text(name, content)
+    return with_answers_joined(word_text(name, content))

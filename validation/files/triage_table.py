@@ -18,7 +18,9 @@ from validation.maths.triage.split import SMALLEST_CLASS, Indices
 
 MOST_PATIENTS, MOST_COLUMNS, MOST_CLASSES = 50_000, 300, 10
 ID_HEADINGS = ("patient", "patient id", "patientid", "id")
-Mentions = Mapping[str, Mapping[str, str]]  # By patient and label: present, denied, absent or unclear.
+Mentions = Mapping[
+    str, Mapping[str, str]
+]  # By patient and label: present, denied, absent or unclear.
 
 
 @dataclass(frozen=True)
