@@ -104,6 +104,7 @@ def test_word_gives_what_it_shows(xml, shown):
         (["Fever|☐ Yes|☒ No"], "Fever: ☐ Yes ☒ No"),
         (["Fever|☐ Yes", "|☒ No"], "Fever: ☐ Yes ☒ No"),
         (["Sign|Yes (say when)|No", "Fever|☐|☒"], "Sign: Yes (say when): No\nFever: ☐ Yes ☒ No"),
+        (["|Yes|No|", "Fever|Yes|☐|No|☒"], "Fever: ☐ Yes ☒ No"),
         (["1.|Fever|No"], "1. Fever: No"),
         (["Fever|Falls", "No|Yes"], "Fever: No\nFalls: Yes"),
     ],

@@ -89,8 +89,10 @@ def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
         if not any(head.shares_column(cell) for head in heads for cell in row):
             heads = _heads_of_boxes(above, row) or heads
         above = row
-        cells = [_under(heads, cell) for cell in row]
-        if in_grid and len(row) == 1 and row[0].right <= heads[0].left and is_label(row[0].text):
+        has_own_words = answers and any(cell.text in (TICKED, EMPTY) for cell in row)
+        cells = [_under([] if has_own_words else heads, cell) for cell in row]
+        is_alone = in_grid and len(row) == 1 and row[0].right <= heads[0].left
+        if is_alone and is_label(row[0].text) and not row[0].text.endswith(":"):
             cells.append(UNFILLED)
         else:
             in_grid = cells != [cell.text for cell in row]
@@ -161,7 +163,9 @@ def _joined(cells: list[str]) -> str:
         answered = before == UNFILLED or re.fullmatch(rf"(?:{_BOX} ?)?{_ANSWER}", before, re.I)
         if answered and not boxed and not is_answer(text):
             line += "\n"
-        elif re.fullmatch(r"[-•–*]|\d+[.)]", line) or is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):  # A bullet, or a question's number.
+        elif re.fullmatch(r"[-•–*]|\d+[.)]", line):  # A bullet, or a question's number.
+            line += " "
+        elif is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):
             line += " "
         else:
             line = line.rstrip(": ") + ": "

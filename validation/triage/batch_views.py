@@ -40,8 +40,8 @@ class LettersForm(forms.Form):
         allow_empty_file=True,
         help_text=_(
             "Up to 100 text, Word or PDF files, each named by its patient's id, as in P12.pdf or "
-            "P12_2024-03-25.pdf. For more, upload one zip (it may have a folder for each patient), or one table with the columns patient, "
-            "date and text. Up to 50 MB in all."
+            "P12_2024-03-25.pdf. For more, upload one zip, which may have a folder for each "
+            "patient, or one table with the columns patient, date and text. Up to 50 MB in all."
         ),
     )
     letters.widget.attrs["multiple"] = True
