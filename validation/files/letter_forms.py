@@ -161,13 +161,12 @@ def _joined(cells: list[str]) -> str:
     for before, text in pairwise(cells):
         boxed = text[0] in (TICKED, EMPTY)
         answered = before == UNFILLED or re.fullmatch(rf"(?:{_BOX} ?)?{_ANSWER}", before, re.I)
+        is_bullet = re.fullmatch(r"[-•–*]|\d+[.)]", line)
         if answered and not boxed and not is_answer(text):
             line += "\n"
-        elif re.fullmatch(r"[-•–*]|\d+[.)]", line):  # A bullet, or a question's number.
-            line += " "
-        elif is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):
+        elif is_bullet or is_mark(before) or is_mark(text) or (boxed and re.search(_BOX, before)):
             line += " "
         else:
-            line = line.rstrip(": ") + ": "
+            line = line.rstrip(": ") + (" " if line.endswith("?") else ": ")
         line += text
     return line
