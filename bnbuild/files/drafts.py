@@ -1,5 +1,6 @@
 """Nodes as a file declares them, and the network that they make."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -78,14 +79,23 @@ def _node(draft: Draft, states: States) -> Node:
     node = Node(draft.id, draft.states, draft.parents, unrounded(table))
     if draft.stored:
         node = relabelled(node, draft.stored)
-    elif len(set(draft.state_labels) - {""}) == len(draft.state_labels) == len(draft.states):
-        node = replace(node, states=draft.state_labels)
+    else:
+        labelled = (
+            len(set(draft.state_labels) - {""}) == len(draft.state_labels) == len(node.states)
+        )
+        names = draft.state_labels if labelled else draft.states
+        node = replace(node, name=_as_typed(draft.id), states=tuple(map(_as_typed, names)))
     # A stored text is exact, so it stands unless its field was edited in another program.
     if (label := draft.label.strip()) and shown(label).split() != shown(node.name).split():
-        node = replace(node, name=label)
+        node = replace(node, name=_as_typed(label))
     if draft.description is not None and not _shows(draft.description, node.description):
-        node = replace(node, description=draft.description.strip())
+        node = replace(node, description=_as_typed(draft.description.strip()))
     return replace(node, position=draft.position, size=draft.size)
+
+
+def _as_typed(text: str) -> str:
+    """No-break spaces and detached accents become the look-alikes that a keyboard gives."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _shows(field: str, stored: str) -> bool:

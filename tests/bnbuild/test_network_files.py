@@ -10,6 +10,7 @@ import pytest
 from bnbuild.files.formats import WRITERS, read_network
 from bnbuild.files.identifiers import state_identifiers
 from bnbuild.maths.network import Network, Node
+from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.errors import InputError
 
 FILES = {
@@ -69,6 +70,22 @@ def test_line_ends_encodings_and_gzip_change_nothing(name):
             assert (age.description, age.position) == ("At referral; años", (30, 40))
             assert (pain.name, pain.description, pain.position) == ("Pain", "", None)
             assert pain.table.tolist() == [[0.9, 0.1], [0.3, 0.7]]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_look_alike_characters_change_nothing(name):
+    assert read(name, "under 50", "under\xa050").to_json() == read(name).to_json()
+    assert read(name, "ñ", "n\u0303").to_json() == read(name).to_json()
+
+
+@pytest.mark.parametrize("writer", ["BIFWriter", "NETWriter"])
+def test_states_with_spaces_are_read_as_pgmpy_wrote_them(writer):
+    from pgmpy import readwrite
+
+    text = str(getattr(readwrite, writer)(to_pgmpy(read("n.bif"))))
+    network = read_network((f"n.{writer[:3]}", text.encode()))
+    assert network["Age"].states == ("under 50", "50 or over")
+    assert network["Pain"].table.tolist() == [[0.9, 0.1], [0.3, 0.7]]
 
 
 @pytest.mark.parametrize("state", ["(0,50]", "[0_50]", "young (under 50)", '"a, b; c"'])
