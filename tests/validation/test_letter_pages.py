@@ -138,6 +138,13 @@ def test_a_proposed_finding_is_entered_only_once_confirmed(
     expect_accessible(page)
 
 
+def test_excels_unicode_text_is_a_table_and_not_one_letter(team_client, study):
+    file = SimpleUploadedFile("all.txt", "patient\ttext\nA\tNumb.\nB\tWell.\n".encode("utf-16"))
+    team_client.post(url(study, "upload_letters"), {"letters": file})
+    run_waiting()
+    assert list(study.letter_batches.get().features()) == ["A", "B"]
+
+
 def test_a_note_keeps_the_patients_id_and_no_other_folder_or_date(study):
     names = "Ann/P1/referral_28-02-2024.pdf|Ann/P2_28-02-2024.pdf|Ann/P3.txt|Ann/list.xls"
     batch = store_batch(study=study, source=zip_of(names), by=None, progress=lambda *done: None)

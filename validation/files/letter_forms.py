@@ -59,6 +59,8 @@ def finished(line: str) -> str:
     line = re.sub(
         rf"^([^{TICKED}{EMPTY}]*\w) (?={_BOX} {_ANSWER} {_BOX})", r"\1: ", line, flags=re.I
     )
+    if not line.endswith((TICKED, EMPTY)):
+        return line
     ends_in_box = re.fullmatch(rf"(?!{_BOX}|- {_BOX})(.+?[:?] (?!{_BOX}))?(.*{_BOX})", line)
     if ends_in_box and not re.search(rf"[:?] {EMPTY}$", line):
         return (ends_in_box[1] or "") + _boxes_first(ends_in_box[2])
