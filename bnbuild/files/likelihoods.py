@@ -45,7 +45,7 @@ class Unit(StrEnum):
 
 
 def read_likelihoods(source: Source, unit: Unit) -> tuple[Network, Uncertainty]:
-    table = read_table(source, required=COLUMNS[:2], optional=COLUMNS[2:])
+    table = read_table(source, required=COLUMNS[:2], optional=COLUMNS[2:], free_form=True)
     reader = _Reader(table.name, _diagnoses(table), unit)
     groups = _grouped(table.rows)
     prevalence, patients = groups.pop("prevalence", []), groups.pop("patients", [])

@@ -83,12 +83,14 @@ def _node(cells: list[_Cell], states: States) -> Node:
     for cell in cells:
         given = {variables.get(typed): state for typed, state in cell.given}
         if given.keys() != parents.keys() or len(given) != len(cell.given):
-            raise cell.row.error(f"“given” must name the same parents as in row {first.number}.")
+            raise cell.row.error(f"“given” must name the same parents as in {first.place}.")
         if unknown := [own.unknown(given[p]) for p, own in parents.items() if given[p] not in own]:
             raise cell.row.error(*unknown)
         key = tuple(own[given[parent]] for parent, own in parents.items())
         if (earlier := rows[key].setdefault(cell.state, cell)).probability != cell.probability:
-            raise cell.row.error(f"Row {earlier.row.number} gives this another probability.")
+            raise cell.row.error(
+                f"{earlier.row.place.capitalize()} gives this another probability."
+            )
     values = {key: _values(row, states[name]) for key, row in rows.items()}
     table = table_from_rows(name, tuple(parents), states, values)
     return Node(name, states[name], tuple(parents), unrounded(table))

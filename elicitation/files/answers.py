@@ -13,9 +13,9 @@ class Repeats:
     """A row may be repeated, but not contradicted."""
 
     def __init__(self) -> None:
-        self._first: dict[Hashable, tuple[object, int]] = {}
+        self._first: dict[Hashable, tuple[object, Row]] = {}
 
     def check(self, row: Row, key: Hashable, value: object, conflict: str) -> None:
-        first_value, first_row = self._first.setdefault(key, (value, row.number))
+        first_value, first_row = self._first.setdefault(key, (value, row))
         if first_value != value:
-            raise row.error(f"{conflict} The other is in row {first_row}.")
+            raise row.error(f"{conflict} The other is in {first_row.place}.")

@@ -3,58 +3,129 @@
 import io
 import tomllib
 import zipfile
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from elicitation.errors import InputError
+from elicitation.files.folder_names import (
+    EXPORTED,
+    file_names,
+    is_litter,
+    is_ours,
+    looks_like,
+    looks_like_settings,
+)
+from elicitation.files.headers import quoted
+from elicitation.files.notes import note, notes_to
+from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.sources import Source, decode, load, read_limited
 from elicitation.files.tables import Table, read_table
 from elicitation.maths.settings import MethodSettings
 
 FORMAT = 1
 
-_Files = list[tuple[str, Callable[[], tuple[str, bytes]]]]
+UNIT_KEYS = ("answers_in", "judgements_in", "literature_in")
+SURVEY_KEYS = (
+    *("statement_columns", "statement_wording", "statement_codes", "statement_sheet"),
+    *("statement_round_column", "statement_person_column"),
+    *("statement_skip_rows", "statement_keep_rows"),
+)
+
+_File = tuple[str, bytes]
+_Files = dict[PurePosixPath, Callable[[], _File]]
 
 
 class StudyFolder:
-    """Every file is optional until it is asked for. File names match ignoring case."""
+    """Every file is optional until it is asked for. File names match ignoring case.
+
+    A file that no command reads is noted, and one that looks like a wanted table is refused.
+    """
 
     def __init__(self, source: Source) -> None:
         self.name = source[0] if isinstance(source, tuple) else str(source)
-        if not isinstance(source, tuple) and Path(source).is_dir():
-            self._files: _Files = [(p.name, partial(load, p)) for p in Path(source).iterdir()]
-        else:
-            self._files = _zipped(*load(source))
-        study = self._one_of("study.toml")
+        is_folder = not isinstance(source, tuple) and Path(source).is_dir()
+        self._files = _listed(Path(self.name)) if is_folder else _zipped(*load(source))
+        self._unused = sorted(path for path in self._files if not is_ours(path))
+        if (study := self.file("study.toml")) is None:
+            self._refuse_strays(filter(looks_like_settings, self._unused), "study.toml")
         text = decode(*study) if study else ""
-        self.title, self.population, self.improvement, self.settings = _study(text)
+        self.title, self.population, self.improvement, self.settings, choices = _study(text)
+        self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
+        self._units = {key: choices.get(key) for key in UNIT_KEYS}
+        if unused := [p.parts[0] + "/" * (len(p.parts) > 1) for p in self._unused]:
+            note(f"{self.name}: Unused files: {quoted([*dict.fromkeys(unused)])}.")
 
     def has(self, table: str) -> bool:
-        return any(name.lower() in _file_names(table) for name, _ in self._files)
+        if self._paths(*file_names(table)):
+            return True
+        if table not in EXPORTED:
+            self._refuse_strays(self._like(table), " or ".join(file_names(table)))
+        return False
+
+    def source(self, table: str) -> _File:
+        """`source("ratings")` is the name and content of ratings.csv or ratings.xlsx."""
+        if not self.has(table) or (file := self.file(*file_names(table))) is None:
+            raise InputError(f"{self.name}: There is no {' or '.join(file_names(table))}.")
+        return file
 
     def table(
         self, name: str, *, required: Sequence[str] = (), optional: Iterable[str] = ()
     ) -> Table:
-        """`table("ratings")` reads ratings.csv or ratings.xlsx."""
-        if (file := self._one_of(*_file_names(name))) is None:
-            raise InputError(f"{self.name}: There is no {name}.csv or {name}.xlsx.")
-        return read_table(file, required=required, optional=optional)
+        optional, is_export = tuple(optional), self.has("rounds")
+        read = partial(read_table, required=required, optional=optional, free_form=is_export)
+        table = read(self.source(name))
+        for path in self._like(name):
+            if self._columns_of(path, read) == set(table.columns):
+                raise InputError(
+                    f"{self.name}: “{path}” has the same columns as {table.name}. "
+                    f"Put its rows in {table.name}, or move it out of the folder."
+                )
+        if "percent" in table.columns and (key := f"{name}_in") in UNIT_KEYS and not is_export:
+            return in_percentages(table, key, self._units[key])
+        return table
 
-    def file(self, name: str) -> tuple[str, bytes] | None:
-        return self._one_of(name)
-
-    def _one_of(self, *names: str) -> tuple[str, bytes] | None:
-        found = [(name, read) for name, read in self._files if name.lower() in names]
-        if len(found) > 1:
-            both = " and ".join(sorted(name for name, _ in found))
+    def file(self, *names: str) -> _File | None:
+        """The one file that has any of these names."""
+        if len(found := self._paths(*names)) > 1:
+            both = " and ".join(sorted(map(str, found)))
             raise InputError(f"{self.name}: It holds both {both}. Keep one.")
-        return found[0][1]() if found else None
+        return self._files[found[0]]() if found else None
+
+    def _paths(self, *names: str) -> list[PurePosixPath]:
+        return [path for path in self._files if str(path).lower() in names]
+
+    def _like(self, table: str) -> list[PurePosixPath]:
+        """A folder with a study.toml of its own, such as an export, is another study."""
+        studies = {path.parent for path in self._unused if path.name == "study.toml"}
+        return [p for p in self._unused if looks_like(p, table) and p.parent not in studies]
+
+    def _columns_of(self, path: PurePosixPath, read: Callable[[_File], Table]) -> set[str]:
+        with suppress(InputError), notes_to(lambda _sentence: None):
+            return set(read(self._files[path]()).columns)
+        return set()
+
+    def _refuse_strays(self, paths: Iterable[PurePosixPath], wanted: str) -> None:
+        if problems := [
+            f"{self.name}: “{path}” would not be read. Save it as {wanted}, beside the other "
+            "tables, or move it out of the folder."
+            for path in paths
+        ]:
+            raise InputError(*problems)
 
 
-def _file_names(table: str) -> tuple[str, str]:
-    return f"{table}.csv", f"{table}.xlsx"
+def _listed(folder: Path) -> _Files:
+    """Its files, and those one folder down."""
+    paths = (path for pattern in ("*", "*/*") for path in folder.glob(pattern))
+    named = {PurePosixPath(path.relative_to(folder).as_posix()): path for path in paths}
+    return {
+        name: partial(load, path)
+        for name, path in named.items()
+        if not (is_litter(name) or path.is_dir())
+    }
 
 
 def _zipped(name: str, content: bytes) -> _Files:
@@ -74,11 +145,25 @@ def _zipped(name: str, content: bytes) -> _Files:
         except Exception:  # Each compression method has errors of its own.
             raise InputError(f"{name}: {file} is damaged or has a password.") from None
 
-    return [(PurePosixPath(member).name, partial(read, member)) for member in archive.namelist()]
+    members = [member for member in archive.namelist() if not member.endswith(("/", "\\"))]
+    named = {member: PurePosixPath(member.replace("\\", "/")) for member in members}
+    kept = {member: path for member, path in named.items() if not is_litter(path)}
+    top = min(kept.values(), key=lambda path: len(path.parts), default=PurePosixPath()).parent
+    is_wrapped = all(top in path.parents for path in kept.values())
+    counts = Counter(path.name.lower() for path in kept.values())
+    files: _Files = {}
+    for member, path in kept.items():
+        bare = PurePosixPath(path.name)
+        if is_ours(bare) and counts[path.name.lower()] == 1:  # Read from any folder in the zip.
+            path = bare
+        elif is_wrapped:
+            path = path.relative_to(top)
+        files[path] = partial(read, member)
+    return files
 
 
-def _study(text: str) -> tuple[str, str, str, MethodSettings]:
-    """Settings may stand beside the title or under [settings]."""
+def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
+    """Settings may stand beside the title or under [settings], as may the choices for readers."""
     try:
         values = tomllib.loads(text)
         if (version := values.pop("format", FORMAT)) != FORMAT:
@@ -88,7 +173,11 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings]:
         grouped = values.pop("settings") if isinstance(values.get("settings"), dict) else {}
         if twice := sorted(values.keys() & grouped.keys()):
             raise InputError(*(f"{key} is set twice." for key in twice))
-        return title, population, improvement, MethodSettings.from_mapping(values | grouped)
+        values |= grouped
+        choices = {key: values.pop(key) for key in (*UNIT_KEYS, *SURVEY_KEYS) if key in values}
+        if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
+            raise InputError(*(f'{key} must be "percentages" or "proportions".' for key in wrong))
+        return title, population, improvement, MethodSettings.from_mapping(values), choices
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"study.toml: {error}.") from None
     except InputError as error:

@@ -27,6 +27,8 @@ class Layout:
     file: str
     positions: Mapping[str, int]  # By heading, as typed and as the caller spelled it.
     decimal_comma: bool  # Spreadsheets separate with semicolons where commas mark decimals.
+    sheet: str = ""  # Named where a table has several.
+    rows_before: int = 0  # On earlier sheets.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,11 +36,16 @@ class Row:
     """Each accessor raises `InputError`, naming the file and row, for a cell it cannot accept."""
 
     layout: Layout
-    number: int  # As a spreadsheet shows it.
+    number: int  # As a spreadsheet shows it, but counting on from any earlier sheets.
     cells: Sequence[str]
 
+    @property
+    def place(self) -> str:
+        sheet = f"sheet “{self.layout.sheet}”, " if self.layout.sheet else ""
+        return f"{sheet}row {self.number - self.layout.rows_before}"
+
     def problem(self, cause: str) -> str:
-        return f"{self.layout.file}, row {self.number}: {cause}"
+        return f"{self.layout.file}, {self.place}: {cause}"
 
     def error(self, *causes: str) -> InputError:
         return InputError(*map(self.problem, causes))

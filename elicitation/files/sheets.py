@@ -2,16 +2,14 @@
 
 import csv
 import io
-import warnings
-import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
-from typing import Any
+from itertools import islice
 
 from elicitation.errors import InputError
 from elicitation.files.sources import decode
+from elicitation.files.workbooks import Worksheet, worksheets
 
 MAX_UNPACKED_BYTES = 100_000_000
 
@@ -22,13 +20,27 @@ class Sheet:
 
     lines: Callable[[], Iterator[list[str]]]
     separator: str = ""
+    worksheet: Worksheet | None = None
+
+    @property
+    def title(self) -> str:
+        return self.worksheet.title if self.worksheet else ""
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self.worksheet and self.worksheet.hidden)
+
+    def lines_under(self, header: int) -> Iterator[tuple[int, list[str]]]:
+        """With their numbers. A cell merged across columns is in each of them."""
+        lines = self.worksheet.lines(header + 1) if self.worksheet else self.lines()
+        return islice(enumerate(lines, 1), header, None)
 
 
 def sheets_in(name: str, content: bytes) -> list[Sheet]:
-    if name.lower().endswith((".xls", ".ods", ".numbers")):
+    if name.lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):
         raise InputError(f"{name}: Save the file as .xlsx or as CSV UTF-8.")
-    if name.lower().endswith(".xlsx"):
-        return [Sheet(partial(_worksheet_lines, name, s)) for s in _worksheets(name, content)]
+    if name.lower().endswith((".xlsx", ".xlsm")):
+        return [Sheet(s.lines, worksheet=s) for s in worksheets(name, content, MAX_UNPACKED_BYTES)]
     content = decode(name, content).encode()  # A long text takes less room as UTF-8.
     return [Sheet(partial(_csv_lines, name, content, mark), mark) for mark in ",;\t|"]
 
@@ -41,12 +53,20 @@ def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]
         yield from io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
         ended = True
 
-    number = 0
+    number = last_line = 0
     try:
         reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)
         for number, cells in enumerate(reader, 1):
             if ended:  # The reader looks past the last line only for a closing quotation mark.
                 raise InputError(f"{name}, row {number}: A quotation mark is never closed.")
+            if reader.line_num > last_line + 1 and any(
+                _swallows_cells(c, separator) for c in cells
+            ):
+                raise InputError(
+                    f"{name}, row {number}: A quotation mark on its own joins this row to a later "
+                    "one. If it is a ditto mark, write the value in its place."
+                )
+            last_line = reader.line_num
             yield cells
     except csv.Error:
         raise InputError(
@@ -54,42 +74,9 @@ def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]
         ) from None
 
 
-def _worksheets(name: str, content: bytes) -> list[Any]:
-    import openpyxl
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked <= MAX_UNPACKED_BYTES:
-            with warnings.catch_warnings(action="ignore"):  # About styles, which we do not read.
-                book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            return sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-    except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
-        raise _damaged(name) from None
-    limit = MAX_UNPACKED_BYTES // 10**6
-    raise InputError(f"{name}: The workbook unpacks to over the limit of {limit} MB.")
-
-
-def _worksheet_lines(name: str, sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # Some programs record a size smaller than the sheet.
-    try:
-        for cells in sheet.iter_rows():
-            yield [_shown(cell) for cell in cells]
-    except Exception:
-        raise _damaged(name) from None
-
-
-def _shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        # Typing 12% stores 0.12.
-        return f"{value * 100:.15g}%" if cell.number_format.endswith("%") else f"{value:.15g}"
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
-
-
-def _damaged(name: str) -> InputError:
-    return InputError(f"{name}: The workbook is damaged, has a password, or is not an .xlsx file.")
+def _swallows_cells(cell: str, separator: str) -> bool:
+    """Two quotation marks that each stand alone in a cell make one cell of all between them."""
+    ends = {cell.strip(" ")[:1], cell.strip(" ")[-1:]}
+    return (
+        "\n" in cell.replace("\r", "\n") and separator in ends and ends <= {separator, "\r", "\n"}
+    )

@@ -1,25 +1,31 @@
 """The one reader of CSV files and workbooks."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 from typing import TypeVar
 
 from elicitation.errors import InputError
-from elicitation.files.formulas import unescape
-from elicitation.files.rows import Layout, Row, column_key
-from elicitation.files.sheets import Sheet, sheets_in
+from elicitation.files.headers import (
+    Header,
+    check_sheets_agree,
+    cleaned,
+    find_headers,
+    header_problems,
+    near_misses,
+    quoted,
+)
+from elicitation.files.notes import note
+from elicitation.files.rows import Layout, Row
+from elicitation.files.sheets import sheets_in
 from elicitation.files.sources import Source, load
-from elicitation.maths.names import name_key
 
 __all__ = ["Row", "Source", "Table", "read_table"]
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
 MAX_PROBLEMS = 20
-HEADER_WITHIN = 50
+DITTO_MARKS = frozenset({'"', "''", "”", "“", "〃", "ditto", "Ditto"})
 
 T = TypeVar("T")
 
@@ -50,91 +56,131 @@ def parse_rows(rows: Iterable[Row], read_row: Callable[[Row], T]) -> Iterator[T]
 
 
 def read_table(
-    source: Source, *, required: Sequence[str] = (), optional: Iterable[str] = ()
+    source: Source,
+    *,
+    required: Sequence[str] = (),
+    optional: Iterable[str] = (),
+    free_form: bool = False,
 ) -> Table:
     """Read the rows under the header, which is the row that names most of the given columns.
 
-    For a file with free-form headings, give the names that it may hold as `optional`.
+    Every sheet that has the header is read. Other columns are noted as unused, or refused if they
+    look meant for us, unless the table is `free_form` or has no required column.
     """
-    name, columns, rows = stream_table(source, required=required, optional=optional)
-    return Table(name, columns, tuple(rows))
+    name, content = load(source)
+    known = [*dict.fromkeys([*required, *optional])]
+    headers = _headers(name, content, required, known)
+    check_sheets_agree(name, headers, known)
+    rows: list[Row] = []
+    for header in headers:
+        sheet = header.sheet.title if len(headers) > 1 else ""
+        own = [*_rows_under(header, _layout(name, header, sheet, rows[-1].number if rows else 0))]
+        if required and not free_form:
+            _account_for_columns(name, header, known, own)
+            _check_nothing_is_implied(own, required)
+        rows += own
+    columns = [*headers[0].columns]
+    for header in headers[1:]:
+        columns += [column for column in header.columns if column not in columns]
+    return Table(name, tuple(filter(None, columns)), tuple(rows))
 
 
 def stream_table(
-    source: Source, *, required: Sequence[str] = (), optional: Iterable[str] = ()
+    source: Source,
+    *,
+    required: Sequence[str] = (),
+    optional: Iterable[str] = (),
+    blank_rows: list[int] | None = None,
 ) -> tuple[str, tuple[str, ...], Iterator[Row]]:
-    """The parts of a `Table`, for a file whose rows are too many to hold at once."""
+    """The parts of a free-form `Table` of patients, whose rows are too many to hold at once.
+
+    Patients are known by their row numbers, so they must be on one sheet. As the rows are read,
+    `blank_rows` gains those such as “,,”, which is how a patient with nothing recorded is saved.
+    """
     name, content = load(source)
-    known = [*required, *optional]
-    header = _find_header(name, sheets_in(name, content), known)
-    columns = _spelled_as(known, header.cells)
-    if problems := _header_problems(columns, required, known):
-        raise InputError(*(f"{name}, row {header.number}: {problem}" for problem in problems))
-    positions = {heading: i for line in (header.cells, columns) for i, heading in enumerate(line)}
-    layout = Layout(name, positions, decimal_comma=header.sheet.separator == ";")
-    return name, tuple(filter(None, columns)), _rows_under(header, layout)
+    header, *others = _headers(name, content, required, [*required, *optional])
+    if others:
+        titles = quoted([each.sheet.title for each in (header, *others)])
+        raise InputError(
+            f"{name}: The sheets {titles} each hold such a table. "
+            "Put all the rows on one sheet, or save the one that you want as a file of its own."
+        )
+    rows = _rows_under(header, _layout(name, header), blank_rows)
+    return name, tuple(filter(None, header.columns)), rows
 
 
-@dataclass(frozen=True)
-class _Header:
-    sheet: Sheet
-    number: int
-    cells: list[str]
+def _headers(name: str, content: bytes, required: Sequence[str], known: list[str]) -> list[Header]:
+    headers = find_headers(name, sheets_in(name, content), known)
+    problems: list[str] = []
+    for header in headers:
+        layout = _layout(name, header, header.sheet.title if len(headers) > 1 else "")
+        row = Row(layout, header.number, header.cells)
+        problems += map(row.problem, header_problems(header, required, known))
+    if problems:
+        raise InputError(*problems)
+    return headers
 
 
-def _find_header(name: str, sheets: list[Sheet], known: list[str]) -> _Header:
-    keys = {column_key(column) for column in known}
-    candidates = [header for sheet in sheets for header in _first_rows(sheet)]
-    if not candidates:
-        raise InputError(f"{name}: The file is empty. It needs a header row.")
-
-    def likeness(header: _Header) -> tuple[int, int]:
-        found = len(keys.intersection(map(column_key, header.cells)))
-        return found, 0 if found else sum(map(bool, header.cells))
-
-    return max(candidates, key=likeness)
+def _layout(name: str, header: Header, sheet: str = "", rows_before: int = 0) -> Layout:
+    positions = {text: i for line in (header.cells, header.columns) for i, text in enumerate(line)}
+    return Layout(name, positions, header.sheet.separator == ";", sheet, rows_before)
 
 
-def _first_rows(sheet: Sheet) -> Iterator[_Header]:
-    with suppress(InputError):  # Text split at the wrong separator may not parse.
-        for number, line in enumerate(islice(sheet.lines(), HEADER_WITHIN), 1):
-            if any(cells := _cleaned(line)):
-                yield _Header(sheet, number, cells)
-
-
-def _spelled_as(known: list[str], headings: list[str]) -> list[str]:
-    loose = {column_key(column): column for column in known}
-    close = {name_key(column): column for column in known}
-    return [
-        typed if typed in known else close.get(name_key(typed), loose.get(column_key(typed), typed))
-        for typed in headings
-    ]
-
-
-def _header_problems(columns: list[str], required: Sequence[str], known: list[str]) -> list[str]:
-    counts = Counter(columns)
-    return [
-        *(f"The header has no column “{column}”." for column in required if not counts[column]),
-        *(f"The header has “{c}” more than once." for c in counts if counts[c] > 1 and c in known),
-    ]
-
-
-def _rows_under(header: _Header, layout: Layout) -> Iterator[Row]:
-    cells_read = 0
-    for number, line in islice(enumerate(header.sheet.lines(), 1), header.number, None):
+def _rows_under(
+    header: Header, layout: Layout, blank_rows: list[int] | None = None
+) -> Iterator[Row]:
+    separator, width, cells_read = header.sheet.separator, len(header.cells), 0
+    full = sum(map(bool, header.cells))
+    blank_rows = [] if blank_rows is None else blank_rows
+    gap: list[int] = []  # Blank rows that count only if a filled one follows.
+    for number, line in header.sheet.lines_under(header.number):
         cells_read += len(line)
-        row = Row(layout, number, _cleaned(line))
-        if cells_read > MAX_CELLS or (number > header.number + MAX_ROWS and any(row.cells)):
+        row = Row(layout, layout.rows_before + number, cleaned(line))
+        filled, saved = any(row.cells), bool(separator) and len(line) >= full
+        if cells_read > MAX_CELLS or (row.number > header.number + MAX_ROWS and (filled or saved)):
             raise row.error(f"A table may hold {MAX_ROWS:,} rows and {MAX_CELLS:,} cells at most.")
-        if header.sheet.separator and any(row.cells[len(header.cells) :]):
+        if not filled:
+            if saved:
+                blank_rows.append(number)
+            elif not separator or width == 1:
+                gap.append(number)
+            continue
+        if separator and any(row.cells[width:]):
             raise row.error(
                 "The row has more cells than the header. Put quotation marks around any value "
-                f"that holds “{header.sheet.separator}”."
+                f"that holds “{separator}”."
             )
-        if any(row.cells):
+        if len(line) < width and separator and separator in line:
+            raise row.error("If the quotation marks are ditto marks, write the values instead.")
+        if gap:
+            blank_rows += gap
+            gap.clear()
+        if full == 1 or row.cells != header.cells:  # Tables pasted together repeat their header.
             yield row
 
 
-def _cleaned(line: list[str]) -> list[str]:
-    cells = [*map(str.strip, line)]
-    return [*map(unescape, cells)] if "'" in "".join(cells) else cells
+def _account_for_columns(name: str, header: Header, known: list[str], rows: list[Row]) -> None:
+    for column in known:
+        if column not in header.columns and (typed := near_misses(header, column, known)):
+            raise InputError(
+                f"{name}, row {header.number}: Is “{typed[0]}” the column “{column}”? "
+                "If so, give it that heading. If not, give it a different one, or remove it."
+            )
+    if unused := [column for column in header.columns if column and column not in known]:
+        note(f"{name}: Unused columns: {quoted(unused)}.")
+    headed = {place for place, column in enumerate(header.columns) if column}
+    for place in sorted({i for row in rows for i, cell in enumerate(row.cells) if cell} - headed):
+        note(f"{name}: Column {place + 1} has no heading, and is unused.")
+
+
+def _check_nothing_is_implied(rows: list[Row], required: Sequence[str]) -> None:
+    """People leave a cell blank, or put a ditto mark, to mean “as above”."""
+    for row in rows[1:]:
+        if not DITTO_MARKS.isdisjoint(row.cells):
+            for column in required:
+                if row.text(column) in DITTO_MARKS:
+                    raise row.error(f"“{column}” is a ditto mark. Write the value in its place.")
+    for above, row in pairwise(rows):
+        if above.text("round") not in ("", "1") and not row.text("round"):
+            note(row.problem("A blank “round” is read as round 1, not as the round above it."))
+            break

@@ -3,11 +3,12 @@
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.files.tables import Row, Source, stream_table
+from elicitation.files.tables import Row, Source, read_table
 from elicitation.maths.names import Names
 from elicitation.models import Round
 from elicitation.paper.booklets import booklet_for, paper_for, people_in
 from elicitation.paper.reading import Filled, Reading, read
+from elicitation.paper.template import HEADER
 
 MAX_PROBLEMS = 1000
 
@@ -15,8 +16,8 @@ MAX_PROBLEMS = 1000
 def read_upload(round_: Round, source: Source) -> tuple[list[Reading], list[str]]:
     """The people who have an answer in it, and the rows that fit nobody's booklet."""
     pile, problems = _Pile(round_), list[str]()
-    name, _columns, rows = stream_table(source, required=("panellist", "code", "answer"))
-    for row in rows:
+    table = read_table(source, required=("panellist", "code", "answer"), optional=HEADER)
+    for row in table.rows:
         if len(problems) >= MAX_PROBLEMS:
             raise InputError(*problems, row.problem(_("Rows from here on are not yet checked.")))
         try:
@@ -24,7 +25,7 @@ def read_upload(round_: Round, source: Source) -> tuple[list[Reading], list[str]
         except InputError as error:
             problems += error.problems
     if not (pile.filled or problems):
-        problems.append(_("%s: The “answer” column is empty.") % name)
+        problems.append(_("%s: The “answer” column is empty.") % table.name)
     return [read(pile.filled[each]) for each in pile.people if each in pile.filled], problems
 
 

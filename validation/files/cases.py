@@ -2,9 +2,8 @@
 
 from array import array
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import product
 from operator import getitem
 
 import numpy as np
@@ -13,10 +12,9 @@ from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
+from elicitation.files.near_misses import is_misspelling
 from elicitation.files.rows import column_key
-from elicitation.files.sheets import sheets_in
-from elicitation.files.sources import load
-from elicitation.files.tables import HEADER_WITHIN, Row, Source, parse_rows, stream_table
+from elicitation.files.tables import Row, Source, parse_rows, stream_table
 
 MISSING = frozenset({"", "na", "?"})
 
@@ -47,11 +45,18 @@ def no_findings(network: Network, patients: int) -> Findings:
 
 def read_cases(source: Source, network: Network, *, withheld: Collection[str] = ()) -> Cases:
     """The columns of `withheld` variables are neither read nor checked."""
-    file = load(source)
-    name, columns, rows = stream_table(file, optional=network.names)
+    blank: list[int] = []
+    name, columns, rows = stream_table(source, optional=network.names, blank_rows=blank)
     if not set(columns) & set(network.names):
         examples = ", ".join(f"“{name}”" for name in network.names[:3])
         raise InputError(f"{name}: No column is named after a variable, such as {examples}.")
+    unused = tuple(column for column in columns if column not in network.names)
+    for typed, absent in product(unused, sorted({*network.names} - {*columns, *withheld})):
+        if is_misspelling(typed, absent):
+            raise InputError(
+                f"{name}: Is “{typed}” the variable “{absent}”? If so, give it that heading. "
+                "If not, give it a different one, or remove it."
+            )
     places = [i for i, n in enumerate(network.names) if n in columns and n not in withheld]
     spellings = [_Spellings(network.nodes[place]) for place in places]
     positions: list[int] = []
@@ -72,13 +77,11 @@ def read_cases(source: Source, network: Network, *, withheld: Collection[str] = 
     for number, indices in parse_rows(rows, states):
         filled.append(number)
         found.fromlist(indices)
-    blank = blank_patients(file, columns, filled[-1] if filled else 0)
     file_rows = sorted(filled + blank)
     findings = no_findings(network, len(file_rows))
     if found:
         block = np.asarray(found).reshape(len(filled), -1)
         findings[np.searchsorted(file_rows, filled)[:, None], places] = block
-    unused = tuple(column for column in columns if column not in network.names)
     return Cases(name, findings, tuple(file_rows), unused, tuple(blank))
 
 
@@ -93,23 +96,3 @@ class _Spellings(dict[str, int]):
         if index is None and typed.lower() not in MISSING:
             raise InputError(unknown_state(self._node, typed))
         return self.setdefault(typed, UNOBSERVED if index is None else index)
-
-
-def blank_patients(file: tuple[str, bytes], columns: Collection[str], last: int) -> list[int]:
-    """Rows such as “,,”, which the table reader skips.
-
-    That is how a patient with nothing recorded is saved, and dropping one would give every later
-    patient's result to somebody else. A line with nothing at all on it is no patient.
-    """
-    headings = {column_key(column) for column in columns}
-    for sheet in sheets_in(*file):
-        lines = enumerate(sheet.lines(), 1)
-        with suppress(InputError):  # Text split at the wrong separator may not parse.
-            if any(
-                headings <= {*map(column_key, line)} for _, line in islice(lines, HEADER_WITHIN)
-            ):
-                blank = ((number, line) for number, line in lines if not "".join(line).strip())
-                if sheet.separator:
-                    return [number for number, line in blank if len(line) >= len(headings)]
-                return [number for number, _ in blank if number < last]
-    return []

@@ -11,10 +11,9 @@ from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.states import find_state
 from elicitation.errors import InputError
-from elicitation.files.sources import load
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
 from elicitation.maths.names import name_key
-from validation.files.cases import MISSING, Cases, blank_patients, no_findings, no_patients
+from validation.files.cases import MISSING, Cases, no_findings, no_patients
 from validation.files.mapping import NOT_RECORDED, SCORE, Rule, span
 
 TOTALS = frozenset({"total", "totals", "grand total"})
@@ -33,8 +32,9 @@ def read_mapped_cases(
         for node in network.nodes
         if node.name not in withheld and (own := [r for r in coded if r.variable == node.name])
     ]
-    file, needed = load(source), [*dict.fromkeys([*(c.column for c in coders), *scored.values()])]
-    name, columns, rows = stream_table(file, required=needed)
+    blank: list[int] = []
+    needed = [*dict.fromkeys([*(c.column for c in coders), *scored.values()])]
+    name, columns, rows = stream_table(source, required=needed, blank_rows=blank)
 
     def read(row: Row) -> tuple[int, list[int], list[float]]:
         if row.cells[0].lower().rstrip(":") in TOTALS and columns[0] not in needed:
@@ -49,7 +49,6 @@ def read_mapped_cases(
         numbers.fromlist(scores)
     if not filled:
         raise no_patients(name)
-    blank = blank_patients(file, columns, filled[-1])
     file_rows = sorted(filled + blank)
     at, findings = np.searchsorted(file_rows, filled), no_findings(network, len(file_rows))
     places = [network.names.index(coder.node.name) for coder in coders]
@@ -63,7 +62,7 @@ def read_mapped_cases(
 
 def _score(row: Row, column: str) -> float:
     text = row.text(column)
-    return math.nan if text.lower() in MISSING else row.parse_number(column, text)
+    return math.nan if text.lower() in MISSING else row.parse_number(column, text.rstrip("% "))
 
 
 class _Coder:

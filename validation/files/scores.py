@@ -18,7 +18,8 @@ def read_score(source: Source, column: str, file_rows: Sequence[int]) -> FloatAr
     """For each of these rows; NaN where it is missing."""
 
     def score(row: Row) -> tuple[int, float | None]:
-        return row.number, None if row.text(column).lower() in MISSING else row.number_in(column)
+        missing = row.text(column).lower() in MISSING
+        return row.number, None if missing else row.number_in(column, percent=True)
 
     found = dict(parse_rows(stream_table(source, required=[column])[2], score))
     return np.array([found.get(number) for number in file_rows], dtype=float)

@@ -64,12 +64,12 @@ def read_starting_variables(
         raise InputError(
             f"{table.name}: A study has 1 to {MAX_VARIABLES:,} variables, not {len(table.rows):,}."
         )
-    first_rows: dict[str, int] = {}
+    first_rows: dict[str, Row] = {}
 
     def read(row: Row) -> StartingVariable:
         name = row.filled("variable")
-        if (first := first_rows.setdefault(name_key(name), row.number)) != row.number:
-            raise row.error(f"“{name}” is already in row {first}.")
+        if (first := first_rows.setdefault(name_key(name), row)) is not row:
+            raise row.error(f"“{name}” is already in {first.place}.")
         if name_key(name) in taken:
             raise row.error(name_taken(name))
         category = category_in(row) if row.text("category") else None

@@ -12,6 +12,7 @@ from bnbuild.management.arguments import add_network_argument, shielded, typed_n
 from bnbuild.maths.inference import Engine, Posteriors, conflicts, describe_conflict
 from bnbuild.maths.network import Network
 from elicitation.files.output import csv_text
+from elicitation.files.tables import MAX_PROBLEMS
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
 from validation.files.cases import Cases
@@ -68,8 +69,10 @@ class Command(FileCommand):
 def _notes(network: Network, cases: Cases, impossible: list[int]) -> Iterator[str]:
     if note := cases.unused_note():
         yield note
-    for number in cases.blank_rows:
+    for number in cases.blank_rows[:MAX_PROBLEMS]:
         yield f"{cases.file}, row {number}: Every cell is blank, so this patient has no findings."
+    if more := len(cases.blank_rows[MAX_PROBLEMS:]):
+        yield f"{cases.file}: Further blank rows: {more:,}."
     findings = cases.findings[impossible].astype(np.int32)
     for index, conflict in zip(impossible, conflicts(network, findings), strict=True):
         yield (
