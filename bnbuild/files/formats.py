@@ -15,7 +15,7 @@ from bnbuild.files.dsc import read_dsc
 from bnbuild.files.hugin import hugin_text, read_hugin
 from bnbuild.files.names_csv import names_csv_text
 from bnbuild.files.netica import netica_text, read_netica
-from bnbuild.files.tables_csv import read_tables_csv, tables_csv_text
+from bnbuild.files.tables_csv import MOST_BYTES, read_tables_csv, tables_csv_text
 from bnbuild.files.xdsl import read_xdsl, xdsl_text
 from bnbuild.files.xmlbif import read_xmlbif, xmlbif_text
 from bnbuild.maths.network import Network
@@ -74,7 +74,8 @@ def _unpacked(name: str, content: bytes) -> tuple[str, bytes]:
 
 def read_network(source: Source, note: Note = _to_stderr) -> Network:
     """From a path, or an upload's name and content. Every problem begins with the file's name."""
-    name, content = _unpacked(*load(source))
+    is_table = not isinstance(source, tuple) and str(source).lower().endswith(".csv")
+    name, content = _unpacked(*load(source, MOST_BYTES if is_table else 0))
     if (reader := READERS.get(PurePath(name).suffix.lower())) is None:
         endings = f"{', '.join(READERS)}, and then {GZIP} if it is gzipped"
         raise InputError(f"{name}: A network file must end in one of {endings}.")

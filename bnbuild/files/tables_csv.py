@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache, partial
 
 from bnbuild.files.assembly import ROUNDING, States, table_from_rows, unrounded
 from bnbuild.maths.network import Network, Node
@@ -13,6 +14,8 @@ from probabilities.files.given import given_in, given_text
 from probabilities.maths.questions import row_name
 
 COLUMNS = ("variable", "given", "state", "probability")
+# More than other files may hold, because one table that we build can take a million lines.
+MOST_BYTES, MOST_ROWS = 1_000_000_000, 2_500_000
 
 
 def tables_csv_text(network: Network) -> str:
@@ -27,7 +30,7 @@ def tables_csv_text(network: Network) -> str:
     )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class _Cell:
     row: Row
     variable: str
@@ -38,17 +41,25 @@ class _Cell:
 
 def read_tables_csv(source: Source) -> Network:
     """Variables, states and parents take the order and spelling of their first mention."""
-    table = read_table(source, required=COLUMNS)
+    table = read_table(source, required=COLUMNS, most_bytes=MOST_BYTES, most_rows=MOST_ROWS)
     spellings: dict[tuple[str, ...], str] = {}
 
+    givens: dict[str, tuple[tuple[str, str], ...]] = {}
+    pairs: dict[tuple[str, str], tuple[str, str]] = {}
+
+    def given(row: Row) -> tuple[tuple[str, str], ...]:
+        """Equal values share their memory."""
+        if (text := row.text("given")) not in givens:
+            givens[text] = tuple(pairs.setdefault(pair, pair) for pair in given_in(row))
+        return givens[text]
+
+    @cache
     def spelled(*names: str) -> str:
         return spellings.setdefault(tuple(map(name_key, names)), names[-1])
 
     def cell(row: Row) -> _Cell:
         name = spelled(row.filled("variable"))
-        return _Cell(
-            row, name, given_in(row), spelled(name, row.filled("state")), _probability(row)
-        )
+        return _Cell(row, name, given(row), spelled(name, row.filled("state")), _probability(row))
 
     cells = defaultdict(list)
     for one in table.parse(cell):
@@ -80,13 +91,18 @@ def _node(cells: list[_Cell], states: States) -> Node:
         p: Names(states[p], f"state of “{p}”") for p in (variables[t] for t, _ in cells[0].given)
     }
     rows: dict[tuple[str, ...], dict[str, _Cell]] = defaultdict(dict)
-    for cell in cells:
+
+    def key_of(cell: _Cell) -> tuple[str, ...]:
         given = {variables.get(typed): state for typed, state in cell.given}
         if given.keys() != parents.keys() or len(given) != len(cell.given):
             raise cell.row.error(f"“given” must name the same parents as in {first.place}.")
         if unknown := [own.unknown(given[p]) for p, own in parents.items() if given[p] not in own]:
             raise cell.row.error(*unknown)
-        key = tuple(own[given[parent]] for parent, own in parents.items())
+        return tuple(own[given[parent]] for parent, own in parents.items())
+
+    keys: dict[tuple[tuple[str, str], ...], tuple[str, ...]] = {}
+    for cell in cells:
+        key = keys.get(cell.given) or keys.setdefault(cell.given, key_of(cell))
         if (earlier := rows[key].setdefault(cell.state, cell)).probability != cell.probability:
             raise cell.row.error(
                 f"{earlier.row.place.capitalize()} gives this another probability."
@@ -98,10 +114,10 @@ def _node(cells: list[_Cell], states: States) -> Node:
 
 def _values(cells: dict[str, _Cell], states: tuple[str, ...]) -> list[float]:
     first = next(iter(cells.values()))
-    place = row_name(first.variable, first.given)
+    place = partial(row_name, first.variable, first.given)
     if missing := [state for state in states if state not in cells]:
-        raise first.row.error(f"{place} has no probability for “{missing[0]}”.")
+        raise first.row.error(f"{place()} has no probability for “{missing[0]}”.")
     values = [cells[state].probability for state in states]
     if abs(sum(values) - 1) > ROUNDING:
-        raise first.row.error(f"The probabilities of {place} total {sum(values):.10g}, not 1.")
+        raise first.row.error(f"The probabilities of {place()} total {sum(values):.10g}, not 1.")
     return values

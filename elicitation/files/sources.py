@@ -16,19 +16,20 @@ ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "cp1252": "Windows-1252"}
 _SAVE_AGAIN = "Save the file again as UTF-8 (in Excel: Save As, then “CSV UTF-8”)."
 
 
-def load(source: Source) -> tuple[str, bytes]:
+def load(source: Source, most_bytes: int = 0) -> tuple[str, bytes]:
     if isinstance(source, tuple):
-        return source[0], _within_limit(*source)
+        return source[0], _within_limit(*source, most_bytes or MAX_BYTES)
     path = Path(source)
     try:
         with path.open("rb") as stream:
-            return path.name, read_limited(path.name, stream)
+            return path.name, read_limited(path.name, stream, most_bytes)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
 
 
-def read_limited(name: str, stream: IO[bytes]) -> bytes:
-    return _within_limit(name, stream.read(MAX_BYTES + 1))
+def read_limited(name: str, stream: IO[bytes], most_bytes: int = 0) -> bytes:
+    limit = most_bytes or MAX_BYTES
+    return _within_limit(name, stream.read(limit + 1), limit)
 
 
 def decode(name: str, content: bytes) -> str:
@@ -57,7 +58,7 @@ def decode(name: str, content: bytes) -> str:
     return text
 
 
-def _within_limit(name: str, content: bytes) -> bytes:
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{name}: The file is over the limit of {MAX_BYTES // 10**6} MB.")
+def _within_limit(name: str, content: bytes, limit: int) -> bytes:
+    if len(content) > limit:
+        raise InputError(f"{name}: The file is over the limit of {limit // 10**6} MB.")
     return content

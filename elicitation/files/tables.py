@@ -61,20 +61,24 @@ def read_table(
     required: Sequence[str] = (),
     optional: Iterable[str] = (),
     free_form: bool = False,
+    most_bytes: int = 0,
+    most_rows: int = 0,
 ) -> Table:
     """Read the rows under the header, which is the row that names most of the given columns.
 
     Every sheet that has the header is read. Other columns are noted as unused, or refused if they
-    look meant for us, unless the table is `free_form` or has no required column.
+    look meant for us, unless the table is `free_form` or has no required column. A limit of 0 is
+    the usual one.
     """
-    name, content = load(source)
+    name, content = load(source, most_bytes)
     known = [*dict.fromkeys([*required, *optional])]
     headers = _headers(name, content, required, known)
     check_sheets_agree(name, headers, known)
     rows: list[Row] = []
     for header in headers:
         sheet = header.sheet.title if len(headers) > 1 else ""
-        own = [*_rows_under(header, _layout(name, header, sheet, rows[-1].number if rows else 0))]
+        layout = _layout(name, header, sheet, rows[-1].number if rows else 0)
+        own = [*_rows_under(header, layout, most_rows=most_rows)]
         if required and not free_form:
             _account_for_columns(name, header, known, own)
             _check_nothing_is_implied(own, required)
@@ -127,8 +131,9 @@ def _layout(name: str, header: Header, sheet: str = "", rows_before: int = 0) ->
 
 
 def _rows_under(
-    header: Header, layout: Layout, blank_rows: list[int] | None = None
+    header: Header, layout: Layout, blank_rows: list[int] | None = None, most_rows: int = 0
 ) -> Iterator[Row]:
+    most_rows = most_rows or MAX_ROWS
     separator, width, cells_read = header.sheet.separator, len(header.cells), 0
     full = sum(map(bool, header.cells))
     blank_rows = [] if blank_rows is None else blank_rows
@@ -137,8 +142,8 @@ def _rows_under(
         cells_read += len(line)
         row = Row(layout, layout.rows_before + number, cleaned(line))
         filled, saved = any(row.cells), bool(separator) and len(line) >= full
-        if cells_read > MAX_CELLS or (row.number > header.number + MAX_ROWS and (filled or saved)):
-            raise row.error(f"A table may hold {MAX_ROWS:,} rows and {MAX_CELLS:,} cells at most.")
+        if cells_read > MAX_CELLS or (row.number > header.number + most_rows and (filled or saved)):
+            raise row.error(f"A table may hold {most_rows:,} rows and {MAX_CELLS:,} cells at most.")
         if not filled:
             if saved:
                 blank_rows.append(number)
@@ -169,7 +174,9 @@ def _account_for_columns(name: str, header: Header, known: list[str], rows: list
     if unused := [column for column in header.columns if column and column not in known]:
         note(f"{name}: Unused columns: {quoted(unused)}.")
     headed = {place for place, column in enumerate(header.columns) if column}
-    for place in sorted({i for row in rows for i, cell in enumerate(row.cells) if cell} - headed):
+    sizes = [len(headed)] if all(header.columns) else []  # Of rows with no cell to look at.
+    wider = (row.cells for row in rows if len(row.cells) not in sizes)
+    for place in sorted({i for cells in wider for i, cell in enumerate(cells) if cell} - headed):
         note(f"{name}: Column {place + 1} has no heading, and is unused.")
 
 

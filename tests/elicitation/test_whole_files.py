@@ -6,8 +6,9 @@ import zipfile
 import openpyxl
 import pytest
 
+from bnbuild.files.formats import read_network
 from elicitation.errors import InputError
-from elicitation.files import tables
+from elicitation.files import sources, tables
 from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import notes_to
 from elicitation.files.tables import read_table, stream_table
@@ -180,3 +181,12 @@ def test_one_person_who_typed_proportions_is_asked_about(tmp_path):
     rows = "A,x,30\nA,y,60\nB,x,35\nB,y,70\nC,x,0.3\nC,y,0.6"
     with pytest.raises(InputError, match="row 6: No “percent” of C"):
         percents(folder(tmp_path, {"answers.csv": ANSWERS + rows}))
+
+
+def test_a_networks_tables_may_pass_the_limits_of_other_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(tables, "MAX_ROWS", 1)
+    monkeypatch.setattr(sources, "MAX_BYTES", 1)
+    (path := tmp_path / "tables.csv").write_text(
+        "variable,given,state,probability\nA,,n,.8\nA,,y,.2"
+    )
+    assert read_network(path)["A"].table.tolist() == [0.8, 0.2]
