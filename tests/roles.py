@@ -54,7 +54,7 @@ _TABLE = [
     (EDITORS, EDITORS, {
         "": """change_study try_mail consent_wording open_link person act_on_person paper_consent
             workshop_cards export_study study_folder consent_register""",
-        "statements:": "add_list change_list import",
+        "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
         "structure:": "add_link decide confirm",
         "bnbuild:": "undo_amendment",

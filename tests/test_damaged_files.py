@@ -20,7 +20,8 @@ from bnbuild.files.known import read_figures, read_impossible
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
-from elicitation.files.statements import LONG_FORM, read_survey
+from elicitation.files.statements import propose
+from elicitation.files.survey_choices import Choices
 from elicitation.files.tables import read_table
 from elicitation.transfer.export import export_zip
 from elicitation.transfer.importing import import_study
@@ -112,7 +113,7 @@ def in_study(source):
 
 
 def survey(source):
-    read_survey(read_table(source, optional=LONG_FORM), None)
+    propose(source, Choices()).survey()
 
 
 def mapped(patients=("p.csv", PATIENTS), mapping=("m.csv", MAPPING)):

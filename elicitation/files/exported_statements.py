@@ -7,7 +7,9 @@ from elicitation.files.answers import round_in
 from elicitation.files.folder import StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
-from elicitation.files.statements import LONG_FORM, read_survey
+from elicitation.files.statements import Reading, read_export
+from elicitation.files.survey_choices import Choices
+from elicitation.files.survey_layouts import LONG_FORM, long_export
 from elicitation.maths.names import Names
 from elicitation.maths.statements import HIGHEST_SCORE, Figures, Finding, Scale, figures_of
 
@@ -22,7 +24,8 @@ def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
     rounds, figures = frozen_rounds(folder, "statements", set(table.parse(round_in))), {}
     for scale, rows in by_scale.items():
         given: dict[tuple[int, str], Counter[int | None]] = defaultdict(Counter)
-        for rating in read_survey(replace(table, rows=tuple(rows)), scale).ratings:
+        export = long_export(replace(table, rows=tuple(rows)))
+        for rating in read_export(Reading(export, Choices(scale))).survey().ratings:
             given[rating.round, rating.item][rating.score] += 1
         for key, tally in given.items():
             counts, frozen = [tally[score] for score in scale.scores], rounds[key[0]]

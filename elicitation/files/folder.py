@@ -23,17 +23,13 @@ from elicitation.files.headers import quoted
 from elicitation.files.notes import note, notes_to
 from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.sources import Source, decode, load, read_limited
+from elicitation.files.survey_choices import SURVEY_KEYS
 from elicitation.files.tables import Table, read_table
 from elicitation.maths.settings import MethodSettings
 
 FORMAT = 1
 
 UNIT_KEYS = ("answers_in", "judgements_in", "literature_in")
-SURVEY_KEYS = (
-    *("statement_columns", "statement_wording", "statement_codes", "statement_sheet"),
-    *("statement_round_column", "statement_person_column"),
-    *("statement_skip_rows", "statement_keep_rows"),
-)
 
 _File = tuple[str, bytes]
 _Files = dict[PurePosixPath, Callable[[], _File]]

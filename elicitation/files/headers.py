@@ -47,7 +47,7 @@ def find_headers(name: str, sheets: list[Sheet], known: list[str]) -> list[Heade
 
     headers = []
     for sheet in sheets:
-        if row := max(_first_rows(sheet), key=likeness, default=None):
+        if row := max(first_rows(sheet), key=likeness, default=None):
             headers.append(Header(sheet, *row, _spelled_as(known, row[1])))
     if not headers:
         raise InputError(f"{name}: The file is empty. It needs a header row.")
@@ -100,7 +100,7 @@ def _has_rows(header: Header) -> bool:
     return any(map(any, islice(header.sheet.lines(), header.number, None)))
 
 
-def _first_rows(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
+def first_rows(sheet: Sheet) -> Iterator[tuple[int, list[str]]]:
     with suppress(InputError):  # Text split at the wrong separator may not parse.
         for number, line in enumerate(islice(sheet.lines(), HEADER_WITHIN), 1):
             if any(cells := cleaned(line)):

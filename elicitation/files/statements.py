@@ -1,27 +1,39 @@
-"""Ratings of statements: a row for each rating, or a survey tool's row for each person."""
+"""Ratings of statements, from a survey tool's export or from a row for each rating.
 
+`propose` reads a file under the choices made so far, and lists the questions that are left.
+"""
+
+import json
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats, round_in
-from elicitation.files.statement_cells import Cell, is_blank, rating_in
-from elicitation.files.survey_columns import item_columns, person_column
-from elicitation.files.tables import Row, Table
-from elicitation.maths.names import name_key
-from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import RAND, Rating, Scale
-
-LONG_FORM = ("round", "panellist", "item", "score")
-MAX_STATEMENTS = 1000
-# With this many ratings on 1–9, somebody would have given an 8 or a 9.
-ENOUGH_TO_DOUBT = 50
-SET_THE_SCALE = (
-    "Say which scale was used: choose it on the import page, or set statement_scale_high "
-    "(and statement_scale_low) in study.toml."
+from elicitation.files.answers import Repeats
+from elicitation.files.folder import StudyFolder
+from elicitation.files.sources import Source, load
+from elicitation.files.statement_cells import BLANK, UNSURE, cell_in
+from elicitation.files.survey_choices import Choices, choices_in
+from elicitation.files.survey_columns import Candidate, column_called, propose_columns
+from elicitation.files.survey_layouts import LONG_FORM, Column, Export, long_export, wide_export
+from elicitation.files.survey_rows import (
+    ROUND,
+    Response,
+    responses_in,
+    round_named,
+    rounds_of_forms,
+    settle_repeats,
+    unfinished_rows,
 )
+from elicitation.files.survey_scales import Code, read_codes
+from elicitation.files.survey_sheets import read_grid
+from elicitation.files.tables import MAX_PROBLEMS, read_table
+from elicitation.maths.names import name_key
+from elicitation.maths.statements import Rating, Scale
+
+MAX_STATEMENTS = 1000
+NO_RATINGS = "no ratings"
 
 
 @dataclass(frozen=True)
@@ -30,105 +42,271 @@ class Survey:
     items: list[str]  # In the file's order.
     scale: Scale
     labels: dict[int, str]  # The words that the file gives a score.
-    notes: list[str]  # What was assumed or left out.
+    notes: list[str]  # What was left out.
 
 
-def scale_set_in(settings: MethodSettings) -> Scale | None:
-    high = settings.statement_scale_high
-    return Scale(settings.statement_scale_low, high) if high else None
+@dataclass(frozen=True)
+class Question:
+    """Something that the file does not settle."""
+
+    text: str
+    setting: str  # What would settle it in study.toml.
 
 
-def read_survey(table: Table, scale: Scale | None) -> Survey:
-    """Read the table with `optional=LONG_FORM`. With no scale, the file must show its own."""
-    reader = _Reader(scale)
-    notes = reader.long(table) if {"item", "score"} & set(table.columns) else reader.wide(table)
-    scored = [cell for cell in reader.cells.values() if cell.score is not None]
-    if not scored:
-        raise InputError(f"{table.name}: The file holds no ratings.")
-    if scale is None:
-        scale = _scale_shown(table.name, scored, notes)
-    ratings = [Rating(*key, cell.score) for key, cell in reader.cells.items()]
-    labels = {cell.score or 0: cell.label for cell in scored if cell.label}
-    return Survey(ratings, list(reader.items.values()), scale, labels, notes)
+@dataclass
+class Reading:
+    export: Export
+    choices: Choices
+    sheet: str = ""
+    sheets: list[str] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    responses: list[Response] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+    wording: dict[str, str] = field(default_factory=dict)  # By column.
+    round_column: Column | None = None
+    rounds: dict[str, int | None] = field(default_factory=dict)  # As in `Choices`.
+    scale: Scale | None = None
+    codes: list[Code] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
 
+    @property
+    def statements(self) -> list[Column]:
+        return [each.column for each in self.candidates if each.is_statement]
 
-def _scale_shown(name: str, cells: list[Cell], notes: list[str]) -> Scale:
-    top = max(cell.score or 0 for cell in cells)
-    if top >= RAND.high - 1:
-        return RAND
-    is_worded = all(cell.label for cell in cells)
-    if is_worded and top in (5, 7):
-        notes.append(
-            f"Every score has a label and the highest is {top}, so the scale is taken as 1–{top}, "
-            "with percent agreement in place of the 1–9 rule."
+    @property
+    def labels(self) -> dict[int, str]:
+        worded = (code for code in self.codes if code.cell.label)
+        return {code.meaning: code.cell.label for code in worded if isinstance(code.meaning, int)}
+
+    def ask(self, text: str, setting: str) -> None:
+        self.questions.append(Question(text, setting))
+
+    def survey(self) -> Survey:
+        name = self.export.name
+        if self.questions:
+            asked = (f"{name}: {q.text} In study.toml, set {q.setting}" for q in self.questions)
+            raise InputError(*asked)
+        if self.scale is None or all(rating.score is None for rating in self.ratings):
+            raise InputError(f"{name}: The file holds no ratings.")
+        items = list(dict.fromkeys(self.wording[column.key] for column in self.statements))
+        return Survey(
+            self.ratings, items, self.scale, self.labels, [*_notes(self), *_lookalikes(items)]
         )
-        return Scale(1, top)
-    if is_worded or len(cells) >= ENOUGH_TO_DOUBT:
-        raise InputError(
-            f"{name}: No rating is over {top}, so this may not be 1–9. {SET_THE_SCALE}"
+
+
+def read_survey(folder: StudyFolder) -> Survey:
+    return propose(folder.source("statements"), choices_in(folder.survey, folder.settings)).survey()
+
+
+def propose(source: Source, choices: Choices) -> Reading:
+    name, content = load(source)
+    if (grid := read_grid(name, content, choices.sheet)) is None:
+        table = read_table((name, content), optional=LONG_FORM)
+        return read_export(Reading(long_export(table), choices))
+    reading = Reading(wide_export(name, grid), choices, grid.sheet, grid.sheets)
+    if grid.rivals:
+        reading.ask(
+            f"These sheets may all hold ratings: {_quoted([grid.sheet, *grid.rivals])}.",
+            f"statement_sheet = {_toml(grid.sheet)}",
         )
-    notes.append(f"No rating is over {top}. The scale is taken as 1–9. {SET_THE_SCALE}")
-    return RAND
+    return read_export(reading)
+
+
+def read_export(reading: Reading) -> Reading:
+    export, choices = reading.export, reading.choices
+    reading.responses = responses_in(export, choices)
+    _choose_columns(reading)
+    statements = reading.statements
+    rated = {
+        p for c in statements for p, text in c.answers.items() if cell_in(text).no_score != BLANK
+    }
+    for each in reading.responses:
+        if statements and each.place not in rated and (each.counts or each.in_doubt):
+            each.counts, each.reason, each.in_doubt = False, NO_RATINGS, False
+    _choose_rounds(reading)
+    if not export.is_long:
+        settle_repeats(export, reading.responses, statements, choices)
+    for each in reading.responses:
+        if each.in_doubt and each.number not in (*choices.skip_rows, *choices.keep_rows):
+            reading.ask(
+                f"Does row {each.number} count ({each.reason})?",
+                f"statement_skip_rows = [{each.number}], or else statement_keep_rows",
+            )
+    _choose_wording(reading)
+    _choose_codes(reading)
+    reading.ratings = _ratings(reading)
+    return reading
+
+
+def _choose_columns(reading: Reading) -> None:
+    export, choices = reading.export, reading.choices
+    reading.candidates = propose_columns(export, {e.place for e in reading.responses if e.counts})
+    if choices.round_column:
+        columns = export.details or export.columns
+        reading.round_column = column_called(
+            choices.round_column, columns, "statement_round_column"
+        )
+    elif choices.round_column is None:
+        reading.round_column = next(iter(export.headed(ROUND)), None)
+    for each in reading.candidates:
+        if each.column is reading.round_column:
+            each.is_statement, each.in_doubt, each.reason = False, False, "names the round"
+    if choices.columns is not None:
+        chosen = {
+            column_called(c, export.columns, "statement_columns").key for c in choices.columns
+        }
+        for each in reading.candidates:
+            each.is_statement = each.column.key in chosen
+    keys = [column.key for column in reading.statements]
+    if len(keys) > 2 * MAX_STATEMENTS and not export.is_long:
+        raise InputError(f"{export.name}: It may have {2 * MAX_STATEMENTS:,} statements at most.")
+    setting = f"statement_columns = {_toml(keys or ['Q1', 'Q2'])}"
+    if choices.columns is None and (doubts := [e for e in reading.candidates if e.in_doubt]):
+        listed = "; ".join(f"{_named(each.column)} {each.reason}" for each in doubts)
+        reading.ask(f"Which columns are statements? {listed}.", f"{setting}, with any of these")
+    elif not keys and export.rows:
+        reading.ask("No column holds ratings, such as 7 or “7 – Very important”.", setting)
+
+
+def _choose_rounds(reading: Reading) -> None:
+    export, column = reading.export, reading.round_column
+    counted = [each for each in reading.responses if each.counts]
+    if column is None:
+        forms = rounds_of_forms(export) | {
+            column_called(name, export.columns, "statement_rounds").key: number
+            for name, number in reading.choices.rounds.items()
+        }
+        reading.rounds = {c.key: forms.get(c.key, 1) for c in reading.statements} if forms else {}
+        return
+    chosen = {name_key(text): number for text, number in reading.choices.rounds.items()}
+    texts = dict.fromkeys(column.answers.get(each.place, "") for each in counted)
+    for text in texts:
+        # A typed table may leave its first round blank.
+        is_first = (len(texts) == 1 and cell_in(text).number is None) or (
+            export.is_long and not text
+        )
+        reading.rounds[text] = (
+            chosen.get(name_key(text)) or round_named(text) or is_first * 1 or None
+        )
+    for each in counted:
+        each.round = reading.rounds[column.answers.get(each.place, "")]
+    if unknown := [text for text, number in reading.rounds.items() if number is None]:
+        example = {text: number for number, text in enumerate(list(texts)[:MAX_PROBLEMS], 1)}
+        reading.ask(
+            f"Which round is {_quoted(unknown[:MAX_PROBLEMS])}, in “{column.key}”?",
+            f'statement_rounds = {_toml(example)}, or statement_round_column = "" for one round',
+        )
+
+
+def _choose_wording(reading: Reading) -> None:
+    columns = reading.export.columns
+    reading.wording = {column.key: column.wording or column.key for column in columns}
+    for name, text in reading.choices.wording.items():
+        if text.strip():
+            key = column_called(name, columns, "statement_wording").key
+            reading.wording[key] = " ".join(text.split())
+    first: dict[str, str] = {}
+    alike = defaultdict(list)
+    for column in reading.statements:
+        text = reading.wording[column.key]
+        reading.wording[column.key] = text = first.setdefault(name_key(text), text)
+        alike[text, None if reading.round_column else reading.rounds.get(column.key)].append(column)
+    for (text, _), same in alike.items():
+        if len(same) > 1:
+            apart = {column.key: f"{text} ({column.key})" for column in same}
+            reading.wording |= apart
+            if any(column.key != column.heading for column in same):  # Perhaps a later round.
+                reading.rounds = reading.rounds or {c.key: 1 for c in reading.statements}
+                reading.ask(
+                    f"The header has “{text}” twice or more: {_quoted(apart)}.",
+                    "statement_wording to tell them apart, statement_rounds to give each a round, "
+                    "or statement_columns to use one",
+                )
+
+
+def _choose_codes(reading: Reading) -> None:
+    counted = {each.place for each in reading.responses if each.counts}
+    cells = [
+        (c, p, text) for c in reading.statements for p, text in c.answers.items() if p in counted
+    ]
+    reading.scale, reading.codes = read_codes(Counter(text for *_, text in cells), reading.choices)
+    if cells and reading.scale is None:
+        seen = [code.text for code in reading.codes if not code.cell.no_score][:MAX_PROBLEMS]
+        reading.ask(
+            f"Which scale was used? These answers do not settle it: {_quoted(seen)}.",
+            "statement_scale_high, and statement_scale_low if it starts at 0",
+        )
+    first = {text: (column, place) for column, place, text in reversed(cells)}
+    for code in [code for code in reading.codes if code.is_open][:MAX_PROBLEMS]:
+        column, place = first[code.text]
+        where = f"{reading.export.rows[place].place}, “{column.key}”"
+        example = _toml({code.text: BLANK if code.meaning is None else code.meaning})
+        reading.ask(
+            f"What does “{code.text}” mean ({where})? It {code.doubt}.",
+            f'statement_codes = {example}, with a score, "{UNSURE}" or "{BLANK}"',
+        )
+
+
+def _ratings(reading: Reading) -> list[Rating]:
+    meanings, repeats = {code.text: code.meaning for code in reading.codes}, Repeats()
+    ratings: dict[tuple[int, str, str], Rating] = {}
+    for column in reading.statements:
+        item = reading.wording[column.key]
+        for place, text in column.answers.items():
+            each, meaning = reading.responses[place], meanings.get(text)
+            number = each.round if reading.round_column else reading.rounds.get(column.key, 1)
+            if each.counts and number and meaning not in (None, BLANK):
+                key = number, each.person or f"Row {each.number}", item
+                twice = f"{each.person} rated “{item}” twice, differently."
+                repeats.check(reading.export.rows[place], key, meaning, twice)
+                ratings[key] = Rating(*key, meaning if isinstance(meaning, int) else None)
+    return list(ratings.values())
+
+
+def _notes(reading: Reading) -> Iterator[str]:
+    export = reading.export
+    if export.tool:
+        yield f"Read as an export from {export.tool}."
+    if not reading.choices.scale:
+        yield f"From the answers, the scale is taken as {reading.scale}."
+    yield from export.notes
+    if others := [sheet for sheet in reading.sheets if sheet != reading.sheet]:
+        yield f"Sheets left out: {_quoted(others)}."
+    unused: dict[str, list[str]] = defaultdict(list)
+    for each in reading.candidates:
+        if not each.is_statement and each.column is not reading.round_column:
+            unused[f"Columns left out ({each.reason or 'not chosen'})"].append(each.column.key)
+    for column in export.details:
+        if column.key not in LONG_FORM and column is not reading.round_column:
+            unused["Columns left out"].append(column.key)
+    unfinished = unfinished_rows(export)
+    for row in reading.responses:
+        if not row.counts:
+            unused[f"Rows left out ({row.reason})"].append(str(row.number))
+        elif row.place in unfinished:
+            unused["Rows that count, though unfinished"].append(str(row.number))
+    for code in reading.codes:
+        if code.meaning in (UNSURE, BLANK) or (code.meaning != code.cell.number):
+            unused["Answers read as"].append(f"“{code.text}” = {code.meaning}")
+    yield from (f"{heading}: {'; '.join(names)}." for heading, names in unused.items())
 
 
 def _lookalikes(items: Iterable[str]) -> list[str]:
     """Typed rows drift: "Rest" and "Rest." would each get some of one item's ratings."""
     alike = defaultdict(list)
     for item in items:
-        alike[name_key(unicodedata.normalize("NFKC", item)).strip(" .?!\0")].append(f"“{item}”")
-    return [f"Counted apart, though alike: {', '.join(s)}." for s in alike.values() if len(s) > 1]
+        alike[name_key(unicodedata.normalize("NFKC", item)).strip(" .?!\0")].append(item)
+    return [f"Counted apart, though alike: {_quoted(s)}." for s in alike.values() if len(s) > 1]
 
 
-class _Reader:
-    def __init__(self, scale: Scale | None) -> None:
-        self.cells: dict[tuple[int, str, str], Cell] = {}  # By round, person and item.
-        self.items: dict[str, str] = {}  # Their first spellings.
-        self._scale, self._repeats = scale, Repeats()
+def _named(column: Column) -> str:
+    is_coded = column.wording not in (column.key, "")
+    return f"“{column.key}”" + f" ({column.wording[:80]})" * is_coded
 
-    def long(self, table: Table) -> list[str]:
-        if absent := [column for column in LONG_FORM[1:] if column not in table.columns]:
-            raise InputError(*(f"{table.name}: The header has no column “{c}”." for c in absent))
-        table.parse(
-            lambda row: self._add(row, row.filled("panellist"), row.filled("item"), "score")
-        )
-        return _lookalikes(self.items.values())
 
-    def wide(self, table: Table) -> list[str]:
-        if len(table.columns) > 2 * MAX_STATEMENTS:
-            raise InputError(f"{table.name}: It may have {2 * MAX_STATEMENTS:,} columns at most.")
-        notes, rows = [], table.rows
-        # Qualtrics puts the questions' wording and its own identifiers under the header.
-        if len(rows) > 1 and rows[1].cells[0].startswith('{"ImportId"'):
-            notes.append(f"Rows {rows[0].number} and {rows[1].number} are further headings.")
-            table = replace(table, rows=rows[2:])
-        items, person = item_columns(table), person_column(table)
-        self.items = {name_key(item): item for item in items}
-        table.parse(lambda row: self._add_person(row, row.text(person or ""), items))
-        if unused := [c for c in table.columns if c not in items and c != "round"]:
-            notes.append(f"Left out, as not ratings: {'; '.join(unused)}.")
-        return notes
+def _quoted(texts: Iterable[str]) -> str:
+    return ", ".join(f"“{text}”" for text in texts)
 
-    def _add_person(self, row: Row, person: str, items: list[str]) -> None:
-        problems: list[str] = []
-        for item in items:
-            try:
-                self._add(row, person or f"row {row.number}", item, item)
-            except InputError as error:
-                problems += error.problems
-        if problems:
-            raise InputError(*dict.fromkeys(problems))
 
-    def _add(self, row: Row, person: str, item: str, column: str) -> None:
-        item = self.items.setdefault(name_key(item), item)
-        if is_blank(text := row.text(column)):
-            return
-        cell, scale = rating_in(text), self._scale or RAND
-        if cell is None or (cell.score is not None and cell.score not in scale.scores):
-            hint = f" {SET_THE_SCALE}" if cell and not self._scale else ""
-            raise row.error(
-                f"“{column}” must be a whole number from {scale.low} to {scale.high}, "
-                f"“don't know” or blank, not “{text}”.{hint}"
-            )
-        key = round_in(row), name_key(person), item
-        self._repeats.check(row, key, cell.score, f"{person} rated “{item}” twice, differently.")
-        self.cells[key] = cell
+def _toml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(", ", " = "))

@@ -78,7 +78,7 @@ def read_table(
     for header in headers:
         sheet = header.sheet.title if len(headers) > 1 else ""
         layout = _layout(name, header, sheet, rows[-1].number if rows else 0)
-        own = [*_rows_under(header, layout, most_rows=most_rows)]
+        own = [*rows_under(header, layout, most_rows=most_rows)]
         if required and not free_form:
             _account_for_columns(name, header, known, own)
             _check_nothing_is_implied(own, required)
@@ -109,7 +109,7 @@ def stream_table(
             f"{name}: The sheets {titles} each hold such a table. "
             "Put all the rows on one sheet, or save the one that you want as a file of its own."
         )
-    rows = _rows_under(header, _layout(name, header), blank_rows)
+    rows = rows_under(header, _layout(name, header), blank_rows)
     return name, tuple(filter(None, header.columns)), rows
 
 
@@ -130,7 +130,7 @@ def _layout(name: str, header: Header, sheet: str = "", rows_before: int = 0) ->
     return Layout(name, positions, header.sheet.separator == ";", sheet, rows_before)
 
 
-def _rows_under(
+def rows_under(
     header: Header, layout: Layout, blank_rows: list[int] | None = None, most_rows: int = 0
 ) -> Iterator[Row]:
     most_rows = most_rows or MAX_ROWS

@@ -83,22 +83,20 @@ class UploadForm(forms.Form):
             "for each statement. Or the columns “panellist”, “item” and “score”."
         ),
     )
-    scale = forms.ChoiceField(
-        label=_("Scale"), choices=[("", _("Tell from the file")), *SCALE_CHOICES], required=False
-    )
     into = forms.ChoiceField(label=_("Add to an existing list"), required=False)
 
     def __init__(self, study: Study, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        if lists := list(study.statement_lists.values_list("pk", "title")):
+        in_use = study.statement_lists.filter(statements__position__isnull=False).distinct()
+        if lists := list(in_use.values_list("pk", "title")):
             self.fields["into"].choices = [("", _("No, make a new list")), *lists]  # type: ignore[attr-defined]
         else:
             del self.fields["into"]
 
     def upload(self) -> dict[str, str]:
         name, content = _content(self.cleaned_data["file"])
-        chosen = {field: self.cleaned_data.get(field, "") for field in ("scale", "into")}
-        return chosen | {"name": name, "content": base64.b64encode(content).decode()}
+        into = self.cleaned_data.get("into", "")
+        return {"into": into, "name": name, "content": base64.b64encode(content).decode()}
 
 
 def sealed(upload: dict[str, str]) -> str:

@@ -1,8 +1,9 @@
-"""Storing a survey tool's export as finished rounds."""
+"""Storing a survey tool's export as finished rounds, and undoing that."""
 
 import hashlib
 from collections import defaultdict
 from dataclasses import asdict
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
@@ -14,7 +15,7 @@ from elicitation.errors import InputError
 from elicitation.files.statements import Survey
 from elicitation.maths.agreement import by_round
 from elicitation.maths.names import name_key
-from elicitation.maths.statements import RAND, Rating
+from elicitation.maths.statements import RAND, Rating, Scale
 from elicitation.models import Item, Round, StatementList, Study, User
 from elicitation.models.round import UNFINISHED, State
 from elicitation.statements.actions import checked, save_list
@@ -41,15 +42,15 @@ def check_import(study: Study, survey: Survey) -> None:
         raise InputError(_("These ratings are already round %(number)s.") % {"number": same.number})
 
 
-def wording_for(survey: Survey) -> dict[str, str]:
+def wording_for(scale: Scale, labels: dict[int, str]) -> dict[str, str]:
     """A new list's question, and what each end of its scale means."""
-    if survey.scale == RAND and not survey.labels:
+    if scale == RAND and not labels:
         fields = WordingForm.base_fields
         return {name: str(field.initial) for name, field in fields.items() if field.initial}
     return {
         "question": _("How do you rate this?"),
-        "low_label": survey.labels.get(survey.scale.low, _("Lowest"))[:60],
-        "high_label": survey.labels.get(survey.scale.high, _("Highest"))[:60],
+        "low_label": labels.get(scale.low, _("Lowest"))[:60],
+        "high_label": labels.get(scale.high, _("Highest"))[:60],
     }
 
 
@@ -60,10 +61,12 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
     study.lock()
     check_import(study, survey)
     held = listed(study).filter(statement_list=statement_list.pk)
-    texts = [*held.values_list("text", flat=True), *survey.items]
-    save_list(statement_list=statement_list, fields={}, texts=texts, by=by)
+    texts = list(held.values_list("text", flat=True))
+    added = sorted(set(map(name_key, survey.items)) - set(map(name_key, texts)))
+    save_list(statement_list=statement_list, fields={}, texts=[*texts, *survey.items], by=by)
+    context = {"imported": _digest(survey), "added": added}
     for ratings in by_round(survey.ratings):
-        round_ = _finished_round(study, len({r.panellist for r in ratings}), _digest(survey))
+        round_ = _finished_round(study, len({r.panellist for r in ratings}), context)
         rated = {name_key(rating.item) for rating in ratings}
         statements = listed(study).filter(statement_list=statement_list)
         items = {key: item_for(s) for s in statements if (key := name_key(s.text)) in rated}
@@ -77,19 +80,54 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
     return round_
 
 
+def rounds_imported_with(round_: Round) -> list[Round]:
+    """Every round that came from its file, if the import can still be undone."""
+    if "imported" not in round_.context:
+        raise InputError(_("Round %(number)s was not imported.") % {"number": round_.number})
+    rounds = round_.study.rounds.filter(stage=STAGE)
+    together = list(rounds.filter(context__imported=round_.context["imported"]))
+    later = rounds.filter(number__gt=together[-1].number).last()
+    if later and later.state == State.DRAFT:
+        raise InputError(_("A statement round is under way. Finish or discard it first."))
+    if later:
+        problem = (
+            _("Round %(number)s was imported later. Undo that import first.")
+            if "imported" in later.context
+            else _("The panel was asked round %(number)s after this import, so it must stay.")
+        )
+        raise InputError(problem % {"number": later.number})
+    return together
+
+
+@transaction.atomic
+def undo_import(*, round_: Round, by: User) -> None:
+    """Deletes the file's rounds, and takes the statements that it added off the list."""
+    study = round_.study
+    study.lock_active()
+    for each in rounds_imported_with(round_):
+        lists = each.items.values_list("payload__list__id", flat=True)
+        held = listed(study).filter(statement_list__in=set(lists))
+        added = set(each.context.get("added", ()))
+        held.filter(pk__in=[s.pk for s in held if name_key(s.text) in added]).update(position=None)
+        # An import's pseudonyms belong to nobody, and take their answers with them.
+        study.pseudonyms.filter(submissions__ballot__round=each).delete()
+        record(study, by, f"Undid the import of round {each.number} of the {STAGE} stage")
+        each.delete()
+
+
 def _digest(survey: Survey) -> str:
     given = sorted(f"{r.round} {r.item} {r.score}" for r in survey.ratings)
     return hashlib.sha256(repr((survey.scale, given)).encode()).hexdigest()
 
 
-def _finished_round(study: Study, people: int, digest: str) -> Round:
+def _finished_round(study: Study, people: int, context: dict[str, Any]) -> Round:
     last = study.rounds.filter(stage=STAGE).aggregate(last=Max("number"))["last"] or 0
     return study.rounds.create(
         stage=STAGE,
         number=last + 1,
         state=State.FINAL,
         settings=asdict(study.method),
-        context={"imported": digest},
+        context=context,
         panel_size=people,
         opened_at=timezone.now(),
         closed_at=timezone.now(),

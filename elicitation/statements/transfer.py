@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 
 from elicitation.files.exported_statements import COLUMNS, VERDICTS
 from elicitation.files.folder import StudyFolder
+from elicitation.files.notes import note
 from elicitation.files.output import csv_text
-from elicitation.files.statements import LONG_FORM, read_survey, scale_set_in
+from elicitation.files.statements import read_survey
 from elicitation.maths.names import name_key
 from elicitation.models import Item, Round, Statement, StatementList, Study, User
 from elicitation.statements.importing import import_survey, wording_for
@@ -116,11 +117,12 @@ def _ratings(round_: Round) -> Iterator[list[Any]]:
 
 
 def _read(folder: StudyFolder) -> Store:
-    table = folder.table("statements", optional=LONG_FORM)
-    survey = read_survey(table, scale_set_in(folder.settings))
+    survey = read_survey(folder)
+    for text in survey.notes:
+        note(f"statements: {text}")
 
     def store(study: Study, by: User) -> None:
-        fields = wording_for(survey) | vars(survey.scale)
+        fields = wording_for(survey.scale, survey.labels) | vars(survey.scale)
         statement_list = StatementList(study=study, title=_("Statements"), **fields)
         import_survey(survey=survey, statement_list=statement_list, by=by)
 

@@ -13,6 +13,7 @@ urlpatterns = [
     path(TEAM + "import/", import_views.import_ratings, name="import"),
     path(TEAM + "rounds/<int:round_id>/", team_views.results, name="results"),
     path(TEAM + "rounds/<int:round_id>/results.csv", team_views.download, name="download"),
+    path(TEAM + "rounds/<int:round_id>/undo/", import_views.undo, name="undo_import"),
     path(PANEL, panel_views.answer, name="answer"),
     path(PANEL + "feedback/", panel_views.feedback, name="feedback"),
 ]

@@ -43,21 +43,24 @@ def test_items_that_differ_by_a_full_stop_are_pointed_out(run):
 def test_columns_that_are_not_items_are_left_out_and_named(run):
     text, notes = run(
         "ID,Timestamp,Years of practice,Duration of rest,Why?\n"
-        "1,2030-01-31 10:00,3,9 - Highly,Because\n2,2030-01-31 11:00,8,10 - Unable to score,\n"
+        "1,2030-01-31 10:00,3,8 - Highly,Because\n2,2030-01-31 11:00,8,10 - Unable to score,\n"
     )
-    assert brief(text) == [("Duration of rest", "1", "9.0", "1")]
-    assert "ID; Timestamp; Years of practice; Why?" in notes
+    assert brief(text) == [("Duration of rest", "1", "8.0", "1")]
+    assert all(name in notes for name in ("ID", "Timestamp", "Years of practice", "Why?"))
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("A,B\n" + "5,4\n" * 25, "may not be 1–9"),
-        ("A,B\n0,9\n9,9\n7.5,9\n", "(?s)row 2.*not “0”.*row 4.*not “7.5”"),
+        ("A,B\n" + "5,4\n" * 25, "statement_scale_high"),
+        ("A,B\n0,9\n9,9\n7.5,9\n", "(?s)statement_scale_low.*“7.5” mean .row 4"),
         ("A,A\n9,1\n", "“A” twice"),
-        ("A,,B\n9,1,9\n8,2,9\n", "heading"),
-        ("ID,A\n1,9\n1,8\n", "twice, differently"),
-        ("A,B\nAgree,Disagree\n", "No column holds ratings"),
+        ("A,,B\n9,1,9\n8,2,9\n", "“column B” has no heading.*statement_columns"),
+        ("7,2\n8,3\n", "ratings, not headings"),
+        ("ID,A\n1,9\n1,8\n", "same person as row 3.*statement_skip_rows"),
+        ("panellist,item,score\na,A,9\na,A,8\n", "twice, differently"),
+        ("A,B\nAgree,Disagree\n", "statement_scale_high"),
+        ("A,B\nRed,Blue\n", "No column holds ratings.*statement_columns"),
     ],
 )
 def test_a_file_that_could_be_misread_is_refused(run, content, cause):

@@ -108,7 +108,7 @@ def test_an_import_is_stored_only_when_confirmed_and_only_once(study, team_clien
     upload = team_client.post(url, {"file": file}).context["upload"]
     assert not Answer.objects.exists()
     for _ in range(2):
-        team_client.post(url, FORM | {"upload": upload})
+        team_client.post(url, FORM | {"upload": upload, "import": ""})
     assert (study.rounds.count(), Answer.objects.count()) == (2, 4)
 
 
@@ -119,6 +119,7 @@ def test_an_uploaded_export_gives_its_authors_proportions(study, researcher, liv
     page.get_by_label("File of ratings").set_input_files(file)
     page.get_by_role("button", name="Check the file").click()
     expect(page.get_by_text("People: 65. Statements: 61. Scale: 1–7.")).to_be_visible()
+    expect_accessible(page)
     page.get_by_role("button", name="Import as a finished round").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the results").click()

@@ -10,7 +10,7 @@ from elicitation.documents.blocks import count_of
 from elicitation.files.exported_statements import exported_figures
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
-from elicitation.files.statements import LONG_FORM, read_survey, scale_set_in
+from elicitation.files.statements import read_survey
 from elicitation.management.base import FileCommand
 from elicitation.maths.statements import COLUMNS, Figures, summarise_ratings
 from structure.files.ratings import read_rating_rounds
@@ -75,8 +75,7 @@ class Command(FileCommand):
         return csv_text(["round", "item", *COLUMNS, "scale"], rows)
 
     def _survey(self, folder: StudyFolder) -> dict[tuple[int, str], Figures]:
-        table = folder.table("statements", optional=LONG_FORM)
-        survey = read_survey(table, scale_set_in(folder.settings))
+        survey = read_survey(folder)
         results = summarise_ratings(survey.ratings, survey.scale, folder.settings)
         for note in survey.notes:
             self.stderr.write(note, style_func=str)
