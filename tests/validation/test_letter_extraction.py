@@ -34,13 +34,16 @@ revalidatie,revalid*,reden
 """
 
 
+SIGNS = {"present": "+", "denied": "-", "unclear": "?"}
+
+
 def lexicon_of(rows):
     return read_lexicon(("lexicon.csv", rows.encode()))
 
 
 def said(rows, text):
     found = findings_of(extract(lexicon_of(rows), text))
-    return " ".join(("+" if found[label] == "present" else "-") + label for label in found)
+    return " ".join(SIGNS[found[label]] + label for label in found)
 
 
 @pytest.mark.parametrize(

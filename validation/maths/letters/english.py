@@ -1,13 +1,16 @@
 """The model-written headings and cue words used where a lexicon has none of a kind."""
 
+import re
+
 
 def _list(text: str) -> list[str]:
-    return [phrase.strip() for phrase in text.split("|")]
+    """Split at each bar that is not inside a choice such as "{his|her}"."""
+    return [" ".join(phrase.split()) for phrase in re.split(r"\|(?![^{]*\})", text)]
 
 
-_RELATIVES = _list(
-    """mother|father|mum|dad|parent|parents|sister*|brother*|sibling*|son|daughter*|aunt|uncle|
-    cousin|grandmother|grandfather|wife|husband|partner|friend|family history|FH|FHx"""
+_KIN = (
+    "{mother|father|mum|dad|parent|parents|sister*|brother*|sibling*|son|daughter*|aunt|uncle|"
+    "cousin|grandmother|grandfather|wife|husband|partner|friend|neighbour|colleague|child*}"
 )
 _SUBJECTS = _list("she|he|they|the|there|now")
 _VERBS = _list("has|had|is|reports|describes|complains|does have|would like|wants|hopes")
@@ -16,29 +19,75 @@ _DEGREES = _list(
     still|the main|not improv*|not settl*"""
 )
 _CHANGES = _list("worsened|increased|persisted|continued|returned")
-_COMPANY = _list("lives with|came with|attend* with|accompanied by|cares for|according to")
+_URGENT = "{ED|A&E|emergency|hospital|999|111|000|911|urgent*|immediate*}"
 
 CUES = {
     "negation before": _list(
         """no|not|never|without|nil|neither|nor|denies|denied|deny|denying|negative for|free of|
         absence of|none of|doesn't|didn't|don't|hasn't|hadn't|haven't|isn't|wasn't|ruled out|
         denies ... following|none of the following|denies any|no red flags|no other symptoms|
-        no history of"""
+        no history of|-ve|negative|negatives|absent|
+        no {change|changes} in {appetite|weight|bowel habit|bowel habits}"""
     ),
     "negation after": _list(
-        """no|none|nil|never|absent|denied|negative|excluded|ruled out|not present|not reported|
-        not found|not seen|not noted|not needed|not indicated|not wanted|not an option|
-        not significant|all absent|all denied|all negative"""
+        """no|none|nil|never|absent|denied|denies|negative|-ve|: n|excluded|ruled out|
+        not {present|reported|found|seen|noted|elicited|needed|indicated|wanted|significant}|
+        not {a|an} {option|problem|issue|feature|concern}|all {absent|denied|negative}|
+        {none|nil} {reported|noted|known}|isn't {a|an} {problem|issue|feature}"""
     ),
-    "not a negation": [
-        *_list(
-            """not only|no doubt|no better|no change|no improvement|no relief|not improv*|
-            not help*|not settl*|not reliev*|not respond*|not resolv*|without relief|
-            without improvement|no longer able|not able|not sleep*|if you could|
-            if you would|wonder* if ... need*|wonder* if ... benefit"""
-        ),
-        *(f"{verb} ... {who}" for verb in _COMPANY for who in _RELATIVES),
-    ],
+    "verb negation": _list(
+        "not|never|without|doesn't|didn't|don't|hasn't|hadn't|haven't|isn't|wasn't"
+    ),
+    "sign": _list("-ve|negative|absent"),
+    "answer": _list("yes|y|present|unknown|unsure"),
+    "not a negation": _list(
+        f"""not only|no doubt|no {{better|worse|change|improvement|relief|response|benefit}}|
+        not {{improv*|help*|settl*|reliev*|respond*|resolv*|able|sleep*|been able|eased}}|
+        without {{relief|improvement|contrast|trying|dieting}}|no longer able|
+        if you {{could|would}}|wonder* if ... {{need*|benefit}}|{{worse|better|increased}} if|
+        {{tick|mark}} if|{{tick|mark}} ... if|{{with|per|by|to}} {_KIN}|{{with|by|to}} their {_KIN}|
+        {{with|by}} {{his|her}} {_KIN}|{{to|cares for}} {{his|her}} {_KIN}|
+        {{since|from|over|during|in|for|began|started|onset}} {{the|}} last year|
+        {{since|from|began|started|onset}} ... years ago|not resolved|as {{possible|soon as possible}}"""
+    ),
+    "filler": _list(
+        """any|a|an|of|had|have|been|got|get|gets|having|report*|notic*|noted|experienc*|describe*|
+        develop*|complain*|suffer*|take|takes|taking|taken|use|used|she|he|they|you|patient|there|
+        new|recent*|known|current*|significant|obvious|other|associated|history|symptom*|sign*|
+        evidence|feature*|red flag*|such as|including|like|eg|e g|today|all|both|also|these|
+        following|unexplained|unintentional|ever|so far|issues|problems|change*|previous|prior"""
+    ),
+    "linking words": _list(
+        """{problem*|issue*|trouble|difficult*|concern*} with|{change|changes} {in|to}|
+        {on|at} {examination|present|all|questioning}|the following|to suggest|suffer* from|
+        not on|{was|were} {reported|noticed}|{with|in|to|of} {her|his|their|the} {bladder|bowel*|leg*|saddle|perine*}|
+        {on|at} {this|the} {time|moment|stage}"""
+    ),
+    "unlinking word": _list(
+        """to|for|on|with|from|by|at|in|about|after|until|before|her|his|their|the|this|my|show*|
+        reveal*|cause*|explain*|explanation|know|sure|whether|why|worse*|progress*|severe|further|
+        more|increase*|longer|deteriorat*|rapid*|help*|stop*"""
+    ),
+    "fresh word": _list(
+        """new|now|still|ongoing|known|previous*|past|prior|history|recent*|some|mild*|slight*|
+        occasional*|intermittent*|chronic|longstanding|persist*|constant|severe|marked|wors*|
+        progress*|increas*|positive|+ve|++|yes|present|report*|complain*|develop*|notic*|since|
+        for|lost|taking|takes|{0-}"""
+    ),
+    "doubt": _list(
+        """possible|possibly|suspect*|suspicion of|query|queries|presumed|{may|might|could} {have|be}|
+        unsure|uncertain|unclear|not {sure|certain|clear}|{concern*|worried|worry} {for|that}|
+        suspicious {for|of}|{denies|no} ... until"""
+    ),
+    "doubt after": _list(
+        f"""suspected|{{is|was|:}} {{possible|unclear|uncertain|unsure|maybe|not sure}}|unlikely|
+        less likely|→ {{go to|attend|}} {_URGENT}|until {{today|yesterday|now|this|last|recently}}"""
+    ),
+    "past": _list(
+        """last year|{1-} years ago|{some|many|several|two|three|a few} years ago|as a child|in childhood|in the past|
+        {has|have|now|since|which|} resolved"""
+    ),
+    "past before": _list("resolved|childhood|previous episode of"),
     "list word": ["or", "nor"],
     "scope end": [
         *_list(
@@ -49,7 +98,7 @@ CUES = {
         *(f"{joint} {word}" for joint in (",", "and") for word in _SUBJECTS),
     ],
     "negation end": [
-        *_list("admits|since|who has"),
+        *_list("admits|since|who has|positive for|+ve for|endorses|complains of|presents with"),
         *(f"{joint} {verb}" for joint in (",", "and") for verb in _VERBS),
     ],
     "joining word": ["and"],
@@ -59,36 +108,78 @@ CUES = {
         *(f"{verb} {word}" for verb in ("is", "are", "was", "remains") for word in _DEGREES),
         *(f"{verb} {word}" for verb in ("has", "have") for word in _CHANGES),
     ],
-    "relative": [*_RELATIVES, *(f"{who} who" for who in _RELATIVES)],
+    "relative": [_KIN, f"{_KIN} who", "family history"],
     "reporting word": _list(
         """reports|reported|report|says|said|tells|told|states|describes|described|mentions|
-        confirms|denies|notic*|has noticed|have noticed|thinks|also reports"""
+        confirms|denies|notic*|has noticed|have noticed|thinks|also reports|feels|found|
+        {is|was|are|} {worried|concerned}|brought|called|rang|phoned|present"""
     ),
     "self": _list("she herself|he himself|they themselves|her own history|his own history"),
     "self after": _list("herself|himself|themselves"),
-    "relative after": [
-        "in the family",
-        *(f"in {whose} {who}" for whose in ("his", "her", "their") for who in _RELATIVES),
-    ],
+    "relative after": ["in the family", f"in {{his|her|their|}} {_KIN}"],
     "warning": _list(
-        """if|unless|in case of|in the event of|watch for|watch out for|look out for|warned|
-        warning signs|safety net*|advised about|counselled|risk of|rule out|to exclude|
-        cannot exclude|should she|should he|should they|monitor for|seek help for|
-        advised to attend|advised to return|advised to seek|told to return|come back with"""
+        f"""if|unless|in case of|in the event of|{{look* for|alert to}} any|
+        {{watch*|monitor*|look out|watch out|screen*|check|test|assess}} for|warned|
+        warning {{sign*|symptom*}}|safety net*|safetynet*|counselled|risk of|rule out|r/o|exclude|
+        {{advised|advice|educated|education|told|informed|leaflet}} {{about|re|regarding|on}}|
+        should {{she|he|they|you|there|any}}|seek|come back|you {{have|develop|notice|get}}|
+        {{advised|told|asked|knows|instructed}} {{her|him|patient|}} to
+        {{attend|return|report|call|go|present}}|
+        {{advised|return|attend|go to|call|present to}} {_URGENT}|{{ED|A&E}} {{for|with}}|
+        return {{precautions|advice|with|for|sooner|earlier}}|aware of ... red flag*|
+        {{red flag*|cauda equina|cauda equina syndrome}} {{symptoms|signs|}}
+        {{advice|explained|discussed|warning*|education|precautions|to watch}}|
+        {{explained|discussed|reviewed|covered}} {{the|}} {{red flag*|symptoms of|signs of|cauda equina}}|
+        red flag* →|differential*|to prevent|prevention of|side effects"""
     ),
     "warning after": _list(
-        """should prompt|would need|would warrant|warning* given|advice given|not ruled out|
-        not excluded|cannot be excluded|cannot be ruled out|not been ruled out|not assessed|
-        not tested|not asked|: unknown|: not known"""
+        """{should|would|will} {prompt|need|warrant|require}|warning* given|advice given|
+        {were|was|all|} {discussed|explained} {as red flags|as warning signs|with patient}|
+        not {ruled out|excluded|been ruled out|assessed|tested|asked|checked|examined|done}|
+        cannot be {excluded|ruled out}|: {unknown|not known|n/a}|y/n|yes/no|
+        screening|prophylaxis|prevention|risk"""
     ),
+}
+
+SHORT_FORMS = {
+    "and": "&",
+    "history": "{hx|h/o}",
+    "past medical history": "{pmh|pmhx}",
+    "family history": "{fh|fhx}",
+    "symptoms": "{sx|sxs}",
+    "patient": "pt",
+    "weight": "wt",
+    "negative": "neg",
+    "positive": "pos",
+    "previous": "prev",
+    "progressive": "prog",
+    "significant": "{sig|signif}",
+    "bilateral": "{bilat|b/l}",
+    "leg": "{ll|lle|rle}",
+    "differential": "ddx",
+    "advised": "adv",
+    "examination": "exam",
+    "temperature": "temp",
+    "afebrile": "afeb",
+    "incontinence": "incont",
+    "tenderness": "ttp",
+    "without": "w/o",
+    "complains of": "c/o",
+    "return": "rtc",
+    "increased": "↑",
+    "reduced": "↓",
+    "cauda equina syndrome": "ces",
 }
 
 HEADINGS = {
     "reason": _list("reason|reason for referral|referral reason|request|question"),
     "goal": _list("goal*|patient goal*|patient's goal*|expectation*"),
-    "history": _list("history|presenting complaint|past medical history|background"),
+    "history": _list("history|hpc|hpi|presenting complaint|past medical history|background"),
     "family": _list("family history"),
-    "examination": _list("examination|on examination|findings"),
-    "medication": _list("medication*"),
+    "examination": _list("examination|on examination|o/e|findings"),
+    "medication": _list("medication*|meds"),
     "plan": _list("plan|advice given"),
+    "advice": _list("safety net*|safety net* ... advice|red flag* advice|return precautions"),
+    "assessment": _list("assessment|impression|differential*|differential diagnos*"),
+    "social": _list("social|social history|shx"),
 }

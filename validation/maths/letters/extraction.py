@@ -1,17 +1,21 @@
 """A letter's mentions of a lexicon's labels."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
-from validation.maths.letters.lexicon import Lexicon
+from validation.maths.letters.boxes import statements
+from validation.maths.letters.lexicon import Lexicon, Meaning
+from validation.maths.letters.lists import LeadIn, Line
 from validation.maths.letters.scope import Match, Scope, Span, outermost
-from validation.maths.letters.words import Token, sentences
+from validation.maths.letters.words import Token, sentences, tokens_of
 
 MAX_CHARACTERS = 100_000
 QUOTED_AROUND = 200
 HEADING_WORDS = 3
+_LINE_END = re.compile(r"[^\w.\n]*\n")  # With no full stop, so a list may follow.
 PRESENT, DENIED, IGNORED, ABSENT = "present", "denied", "ignored", "absent"
 UNCLEAR = "unclear"  # It can be read either way, so it is unobserved until a person settles it.
 FOUND = (PRESENT, DENIED, ABSENT, UNCLEAR)  # Of a label in a letter. Batches store a place in this.
@@ -22,7 +26,7 @@ PRECEDENCE = (PRESENT, UNCLEAR, DENIED)  # Among the mentions of one label in a 
 class Mention:
     label: str
     found: str  # Present, denied, unclear or ignored.
-    why: str  # Blank if present, or else negation, relative, warning or section.
+    why: str  # Blank, negation, doubt, relative, warning, past, section or other.
     start: int
     end: int
     sentence: str
@@ -33,28 +37,35 @@ def extract(lexicon: Lexicon, text: str) -> list[Mention]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A letter may hold {MAX_CHARACTERS:,} characters at most.")
     mentions, section, previous_end = [], "", 0
-    lead_in: list[str] = []
-    just_led = False
-    for sentence in sentences(text, lexicon.leading_words, lexicon.answer_words):
-        between, previous_end = text[previous_end : sentence[0].start], sentence[-1].end
+    line, lead_in = Line(0, "", False), None
+    for sentence in _statements(lexicon, text):
+        new_line = Line.of(text, previous_end, sentence)
+        line, previous_end = new_line or line, sentence[-1].end
         matches = lexicon.phrases.find(sentence)
-        heading = _heading(lexicon, sentence, matches, "\n" in between)
+        heading = _heading(lexicon, sentence, matches, new_line is not None)
         if heading is not None:
             section = heading
-        if heading is not None or not (just_led or _is_bullet(between)):
-            lead_in = []
-        just_led = sentence[-1].word == ":"
-        if not (matches or just_led):
+            lead_in = lead_in if line.bullet and not heading else None
+        ends_line = _LINE_END.match(text, previous_end) is not None
+        if not (matches or ends_line or lead_in):
             continue
-        scope = Scope(sentence, lexicon.cues.find(sentence), matches, lead_in)
+        cues = lexicon.cues.find(sentence)
+        inherited = []
+        if lead_in:
+            is_clause = any(kind == "verb" for _, kind in cues)
+            inherited = lead_in.passes_to(line, is_clause=is_clause)
+            lead_in = lead_in if inherited else None
+        scope = Scope(sentence, cues, matches, inherited)
         for label, (first, last), why in _judged(matches, scope, section):
             start, end = sentence[first].start, sentence[last].end
             left = max(sentence[0].start, start - QUOTED_AROUND)
             quoted = " ".join(text[left : min(previous_end, end + QUOTED_AROUND)].split())
-            found = {"": PRESENT, "negation": DENIED}.get(why, IGNORED)
+            found = {"": PRESENT, "negation": DENIED, "doubt": UNCLEAR}.get(why, IGNORED)
             mentions.append(Mention(label, found, why, start, end, quoted))
-        if just_led:
-            lead_in = scope.left_open()
+        if ends_line and not lead_in:
+            is_open = scope.is_open or (bool(heading) and ":" not in (t.word for t in sentence))
+            reasons = [why for why in scope.left_open() if is_open or why == "warning"]
+            lead_in = LeadIn(reasons, line, is_open) if reasons else None
     return sorted(mentions, key=lambda mention: (mention.start, -mention.end))
 
 
@@ -68,8 +79,10 @@ def findings_of(mentions: Iterable[Mention]) -> dict[str, str]:
     return findings
 
 
-def _is_bullet(between: str) -> bool:
-    return between.rstrip().endswith(("-", "*", "•", "–"))
+def _statements(lexicon: Lexicon, text: str) -> Iterator[list[Token]]:
+    tokens = tokens_of(text, lexicon.short_forms)
+    for sentence in sentences(text, tokens, lexicon.leading_words, lexicon.answer_words):
+        yield from statements(sentence, lexicon.answer_words)
 
 
 def _heading(
@@ -90,11 +103,30 @@ def _judged(matches: list[Match], scope: Scope, section: str) -> Iterator[tuple[
     for own, meaning in matches:
         if not scope.crosses_end(own):
             in_section = meaning.section in ("", section)
-            by_label[meaning.label, in_section][own[0], own[-1]] = own, meaning
+            spans, span = by_label[meaning.label, in_section], (own[0], own[-1])
+            if span not in spans or len(own) > len(spans[span][0]):  # The more exact phrase.
+                spans[span] = own, meaning
     for (label, in_section), spans in by_label.items():
         for span in outermost(spans):
             if in_section:
                 own, meaning = spans[span]
-                yield label, span, next(iter(scope.reasons(own, denies=meaning.denies)), "")
+                if (why := _why(scope.reasons(own, meaning), meaning)) is not None:
+                    yield label, span, why
             elif (label, True) not in by_label:
                 yield label, span, "section"
+
+
+def _why(reasons: list[str], meaning: Meaning) -> str | None:
+    """Blank if the mention counts as present, and None if it is no mention."""
+    if "family" in meaning.traits:
+        if "relative" not in reasons:
+            return None
+        reasons.remove("relative")
+    why = next(iter(reasons), "")
+    if meaning.mark == "if denied":
+        return "" if why == "negation" else None
+    if meaning.mark == "ignored":
+        return "other"
+    if meaning.mark == "unclear":  # Its denial is too vague to deny the label.
+        return {"": "doubt", "negation": None}.get(why, why)
+    return why

@@ -8,18 +8,27 @@ from typing import NamedTuple, Self
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from validation.maths.letters import english
-from validation.maths.letters.phrases import Phrases, parts_of
+from validation.maths.letters.phrases import Phrases, forms_of
+from validation.maths.letters.words import ShortForms, spelt_out
 
 MAX_ENTRIES = 5000
-HEADING = "heading"
-KINDS = (HEADING, *english.CUES)
-DENIAL = "[denied]"  # Starts a phrase that denies its label, such as "afebrile".
+HEADING, SHORT_FORM = "heading", "short form"
+KINDS = (HEADING, SHORT_FORM, *english.CUES)
+# In square brackets at the start of a phrase, these say what a match means.
+MARKS = ("denied", "unclear", "ignored", "if denied")
+# In square brackets as the whole phrase, these hold for every phrase of the label.
+TRAITS = ("recent", "family")
 
 
 class Meaning(NamedTuple):
     label: str
     section: str
-    denies: bool
+    mark: str
+    traits: frozenset[str]
+
+    @property
+    def denies(self) -> bool:
+        return self.mark == "denied"
 
 
 @dataclass(frozen=True)
@@ -37,9 +46,15 @@ class Entry:
             raise InputError(f"A label in square brackets must be one of: {', '.join(KINDS)}.")
         if self.kind == HEADING and not self.section:
             raise InputError("A heading needs the section that it starts.")
-        parts_of(self.words)
+        if self.mark in TRAITS and not self.words.strip():
+            return
+        if self.mark in TRAITS:
+            raise InputError(f"[{self.mark}] must be the whole phrase.")
+        forms = forms_of(self.words)
+        if self.kind == SHORT_FORM and not (self.section and all(len(f) == 1 for f in forms)):
+            raise InputError("A short form is one word, with what it stands for as its section.")
         if self.section:
-            parts_of(self.section)
+            forms_of(self.section)
 
     @property
     def kind(self) -> str:
@@ -47,12 +62,16 @@ class Entry:
         return name_key(self.label.strip("[]")) if self.label.startswith("[") else ""
 
     @property
-    def denies(self) -> bool:
-        return not self.kind and self.phrase.lower().startswith(DENIAL)
+    def mark(self) -> str:
+        """One of `MARKS` or `TRAITS`, or blank."""
+        start = self.phrase.lower().partition("]")[0]
+        return (
+            start[1:] if start[:1] == "[" and start[1:] in MARKS + TRAITS and not self.kind else ""
+        )
 
     @property
     def words(self) -> str:
-        return self.phrase[len(DENIAL) :] if self.denies else self.phrase
+        return self.phrase.partition("]")[2] if self.mark else self.phrase
 
 
 def state_of(label: str) -> tuple[str, str] | None:
@@ -89,35 +108,45 @@ class Lexicon:
         """A section may be named by any of its headings."""
         named = {name_key(e.phrase): name_key(e.section) for e in self._rows if e.kind == HEADING}
         sections = set(named.values())
+        traits = {(name_key(e.label), e.mark) for e in self.entries if e.mark in TRAITS}
         rows = []
         for entry in self.entries:
-            if not entry.kind:
+            if not entry.kind and entry.mark not in TRAITS:
                 key = name_key(entry.section)
                 section = key if key in sections else named.get(key, key)
                 label = self._spellings[name_key(entry.label)]
-                rows.append((entry.words, Meaning(label, section, entry.denies)))
-        return Phrases(dict.fromkeys(rows))
+                own = frozenset(t for t in TRAITS if (name_key(label), t) in traits)
+                rows.append((entry.words, Meaning(label, section, entry.mark, own)))
+        return Phrases(rows, self.short_forms)
 
     @cached_property
     def headings(self) -> Phrases[str]:
         rows = [(e.phrase, name_key(e.section)) for e in self._rows if e.kind == HEADING]
-        rows += [(e.section, name_key(e.section)) for e in self.entries if e.section]
-        return Phrases(dict.fromkeys(rows))
+        named = [e.section for e in self.entries if e.section and e.kind != SHORT_FORM]
+        rows += [(section, name_key(section)) for section in named]
+        return Phrases(rows, self.short_forms)
 
     @cached_property
     def cues(self) -> Phrases[str]:
-        return Phrases((e.phrase, e.kind) for e in self._rows if e.kind not in ("", HEADING))
+        rows = [(e.phrase, e.kind) for e in self._rows if e.kind in english.CUES]
+        return Phrases(rows, self.short_forms)
+
+    @cached_property
+    def short_forms(self) -> ShortForms:
+        rows = [e for e in self._rows if e.kind == SHORT_FORM]
+        return {f[0]: tuple(forms_of(e.section)[0]) for e in rows for f in forms_of(e.phrase)}
 
     @cached_property
     def leading_words(self) -> set[str]:
-        return {","} | self._last_words("negation before", "list word", "warning")
+        return {","} | self._last_words("negation before", "list word")
 
     @cached_property
     def answer_words(self) -> set[str]:
-        return self._last_words("negation after")
+        return self._last_words("negation after", "answer")
 
     def _last_words(self, *kinds: str) -> set[str]:
-        return {parts_of(e.phrase)[-1] for e in self._rows if e.kind in kinds}
+        forms = (form for e in self._rows if e.kind in kinds for form in forms_of(e.phrase))
+        return {spelt_out(form, self.short_forms)[-1] for form in forms}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -130,6 +159,7 @@ class Lexicon:
     @cached_property
     def _defaults(self) -> list[Entry]:
         rows = [Entry(f"[{HEADING}]", p, name) for name, ps in english.HEADINGS.items() for p in ps]
+        rows += [Entry(f"[{SHORT_FORM}]", p, long) for long, p in english.SHORT_FORMS.items()]
         rows += [Entry(f"[{kind}]", p) for kind, ps in english.CUES.items() for p in ps]
         own = {entry.kind for entry in self.entries}
         return [row for row in rows if row.kind not in own]
