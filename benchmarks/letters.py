@@ -19,8 +19,9 @@ from validation.files.lexicon import starter_lexicon
 from validation.management.commands.letters import Command
 from validation.maths.letters.extraction import extract
 from validation.maths.letters.lexicon import Entry, Lexicon
+from validation.maths.letters.phrases import forms_of
 
-LETTERS, SECONDS, PEER_LETTERS = 10_000, 30, 500
+LETTERS, SECONDS, PEER_LETTERS = 10_000, 30, 100
 SENTENCES = [
     "Thank you for seeing this patient, who has had low back pain for eight months.",
     "She denies weight loss or fever, but has night pain.",
@@ -37,6 +38,11 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def pattern_of(parts: list[str]) -> str:
+    escaped = " ".join(r"\d+" if part[0] == "{" else re.escape(part) for part in parts)
+    return escaped.replace(r"\*", r"\w*").replace(r" \.\.\.", r"(?: \w+){0,3}")
+
+
 def main() -> None:
     rng, starter = random.Random(0), starter_lexicon()
     texts = [" ".join(rng.choices(SENTENCES, k=15)) for _ in range(LETTERS)]
@@ -46,11 +52,8 @@ def main() -> None:
         command = Command(stdout=io.StringIO())
         ours = seconds(partial(command.handle, lexicon="starter", letters=path, labelled=None))
     print(f"`letters`, {sum(map(len, texts)) // LETTERS} characters each: {ours:.1f} s")
-    phrases = [entry.phrase for entry in starter.entries if not entry.kind]
-    patterns = [
-        re.compile("(?i)" + p.replace("*", r"\w*").replace(" ...", r"(?: \w+){0,3}"))
-        for p in phrases
-    ]
+    phrases = [entry.words for entry in starter.entries if entry.words and not entry.kind]
+    patterns = [re.compile("(?i)" + "|".join(map(pattern_of, forms_of(p)))) for p in phrases]
     peer = seconds(lambda: [p.findall(text) for text in texts[:PEER_LETTERS] for p in patterns])
     print(
         f"`re`, matching alone, scaled from {PEER_LETTERS}: {peer * LETTERS / PEER_LETTERS:.1f} s"

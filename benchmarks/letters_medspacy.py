@@ -19,8 +19,8 @@ from validation.maths.letters.extraction import DENIED, IGNORED, PRESENT, extrac
 from validation.maths.letters.lexicon import Lexicon
 
 STARTER = starter_lexicon()
-# ConText judges mentions of a finding, so a phrase such as "afebrile" is not put to it.
-AFFIRMING = Lexicon(tuple(e for e in STARTER.entries if not e.phrase.startswith("[denied]")))
+# ConText judges plain mentions, so "afebrile", "hesitancy" and "hay fever" are not put to it.
+AFFIRMING = Lexicon(tuple(e for e in STARTER.entries if e.mark not in ("denied", "unclear")))
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     context = nlp.create_pipe("medspacy_context", config={"input_span_type": "group"})
     sections = nlp.create_pipe("medspacy_sectionizer", config={"input_span_type": "group"})
     texts = [(folder / name).read_text("utf-8") for name in PRESENT_IN]
-    matches = {text: extract(AFFIRMING, text) for text in texts}
+    matches = {text: [m for m in extract(AFFIRMING, text) if m.why != "other"] for text in texts}
 
     def theirs(text: str) -> dict[str, str]:
         doc, mentions = nlp(text), matches[text]

@@ -1,5 +1,6 @@
 """GP notes, read with the starter lexicon. The sentences here are model-written and labelled."""
 
+import random
 import tomllib
 from pathlib import Path
 
@@ -43,6 +44,17 @@ ADVICE = [
     ("I asked him to seek urgent care for saddle numbness.", ""),
 ]
 EITHER_WAY = [
+    ("No bowel symptoms, fever, weight loss or night pain", "-bowel -fever -weight -night"),
+    ("Leg weakness reflexes absent", "+weakness"),
+    ("No tablets relieve night pain", "?night"),
+    ("No change in her leg weakness", "+weakness"),
+    ("No worsening of leg weakness", "?weakness"),
+    ("No fever until yesterday", "?fever"),
+    ("Never smoked, breast cancer 2015", "?cancer"),
+    ("No red flags\nNight pain", "+night"),
+    ("Not eating, fever, weight loss", "?fever ?weight"),
+    ("Nil fevers ongoing night pain", "-fever ?night"),
+    ("No cough, no rash, fever since Monday", "?fever"),
     ("No fever, night pain", "-fever ?night"),
     ("No fever, weight loss (appetite is still good)", "-fever ?weight"),
     ("Denies fever, night pain when her back is worse", "-fever ?night"),
@@ -55,7 +67,7 @@ EITHER_WAY = [
     ("No fever and positive for saddle anaesthesia", "-fever +saddle"),
     ("MRI without contrast showed osteoporotic collapse", "+osteoporosis"),
     ("We do not know the cause of her leg weakness", "?weakness"),
-    ("Night pain SLR negative", "?night"),
+    ("Night pain SLR negative", "+night"),
     ("No fever last week. ?fever today", "?fever"),
 ]
 SHORTHAND = [
@@ -79,6 +91,8 @@ SHORTHAND = [
     ("Differential includes myeloma. ?osteoporosis", "?osteoporosis"),
 ]
 BOXES = [
+    ("Fever? ☐ Yes ☒ No\n1. Night pain: No\nWeight loss: ☒ Denied", "-fever -night -weight"),
+    ("Red flags: ☐ Fever ☒ Night pain", "+night"),
     ("☒ Fever ☐ Night pain ☒ Weight loss", "+fever +weight"),
     ("☒ No fever ☒ Night pain", "-fever +night"),
     ("Fever: ☐ Yes ☒ No\nNight pain: ☒ Yes ☐ No\nWeight loss: ☐ Yes ☐ No", "-fever +night"),
@@ -94,7 +108,7 @@ BOXES = [
 VARIED = [
     (
         "58M 3/52 LBP. Denies fevers, night sweats or LOW. Wakes at 3am with pain.",
-        "-fever -weight +night",
+        "-fever +night",
     ),
     ("PMH: Ca breast 2016 (WLE + RT), HTN", "+cancer"),
     ("Nil B&B disturbance, nil saddle paraesthesia", "-bladder -bowel -saddle"),
@@ -108,7 +122,10 @@ VARIED = [
     ("Unintentional weight loss of about a stone over 3 months", "+weight"),
     ("Has lost 8 kg on purpose with Slimming World", ""),
     ("Couldn't feel the toilet paper this morning and wet herself twice.", "+saddle +bladder"),
-    ("Cauda equina symptoms (saddle numbness, urinary retention) were discussed.", ""),
+    (
+        "Cauda equina symptoms (saddle numbness, urinary retention) were discussed.",
+        "?saddle ?bladder",
+    ),
     ("Worsening advice given re leg weakness, fever, incontinence", ""),
     ("No hx of trauma, malignancy or steroid use", "-cancer -steroids"),
     ("Fell off a ladder on Saturday, approx 2m", "+major"),
@@ -118,12 +135,12 @@ VARIED = [
     ("Pain now radiating down both legs", "+both_legs"),
     ("L foot drop noted, new since last visit", "+weakness"),
     ("No weakness in the legs.", "-weakness"),
-    ("Ibuprofen has not touched the night pain.", "+night"),
-    ("Physio made no difference to her leg weakness", "+weakness"),
-    ("No appetite, losing weight", "+weight"),
-    ("Non-smoker, no alcohol, known osteoporosis on alendronate", "+osteoporosis"),
+    ("Ibuprofen has not touched the night pain.", "?night"),
+    ("Physio made no difference to her leg weakness", "?weakness"),
+    ("No appetite, losing weight", "?weight"),
+    ("Non-smoker, no alcohol, known osteoporosis on alendronate", "?osteoporosis"),
     ("DEXA requested to look for osteoporosis", ""),
-    ("Pt anxious this could be cancer - reassured", ""),
+    ("Pt anxious this could be cancer - reassured", "?cancer"),
     ("Cares for his wife, who has myeloma", ""),
     ("Daughter says he has been feverish and confused", "+fever"),
     ("Red flags:\nWeight loss - no\nFever - no\nNight pain - yes", "-weight -fever +night"),
@@ -136,17 +153,17 @@ VARIED = [
     ("Pain is constant, progressive and unrelieved by rest", "+constant"),
     ("Plan\n- naproxen\n- aware to attend ED with any saddle numbness or leg weakness", ""),
     ("Things to look out for\n* numbness between the legs\n* difficulty passing urine", ""),
-    ("Any new leg weakness or urinary retention needs same day assessment.", ""),
+    ("Any new leg weakness or urinary retention needs same day assessment.", "?weakness ?bladder"),
     ("In the event of fever she will ring 111.", ""),
     ("Denies saddle anaesthesia but has had two episodes of faecal incontinence", "-saddle +bowel"),
     ("There is no suggestion of bladder or bowel dysfunction.", "-bladder -bowel"),
     ("She doesn't report any night pain or fevers", "-night -fever"),
     ("I could not elicit any bony tenderness", "-tender"),
-    ("Had a fever with flu 2 years ago", ""),
+    ("Had a fever with flu 2 years ago", "?fever"),
     ("Possible weight loss, clothes looser", "?weight"),
     ("Not sure if she has had fevers", "?fever"),
     ("No red flags other than night pain", "+night"),
-    ("No longer has any leg weakness", "-weakness"),
+    ("No longer has any leg weakness", "?weakness"),
     ("Sleep ok, pain does not wake him", "-night"),
     ("Seen with wife. 2/7 urinary hesitancy + poor stream", "+bladder"),
     ("Hx: lymphoma (in remission)\nMeds: nil\nAllergies: none", "+cancer"),
@@ -195,3 +212,13 @@ def test_a_stored_lexicon_with_its_own_cue_words_and_short_phrases_still_reads()
     rows = b"label,phrase\nw,wt loss\nt,no trauma\nf,fever\n[negation before],no\n[warning],if"
     found = findings_of(extract(read_lexicon(("l.csv", rows)), "Wt loss. No fever, no trauma."))
     assert found == {"w": "present", "f": "denied", "t": "present"}
+
+
+def test_any_jumble_of_words_and_marks_is_read_and_quoted_from_its_own_place():
+    rng = random.Random(0)
+    pieces = [*"☒☐:,?.()-→°\n\n", "no", "yes", "n", "if", "or", "and", "fever", "hx", "-ve"]
+    pieces += ["night pain", "last year", "safety net", "denies", "afebrile", "mother", "\n- "]
+    for _ in range(2000):
+        text = " ".join(rng.choices(pieces, k=rng.randint(1, 12)))
+        for mention in extract(STARTER, text):
+            assert text[mention.start : mention.end].split()[0] in mention.sentence, text

@@ -12,7 +12,7 @@ from validation.maths.letters.extraction import ABSENT, extract, findings_of
 
 
 class Command(FileCommand):
-    help = "Print the labels that each patient's first letter affirms or denies."
+    help = "Print the labels that each patient's first letter affirms, denies or leaves unclear."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

@@ -13,7 +13,7 @@ _KIN = (
     "cousin|grandmother|grandfather|wife|husband|partner|friend|neighbour|colleague|child*}"
 )
 _SUBJECTS = _list("she|he|they|the|there|now")
-_VERBS = _list("has|had|is|reports|describes|complains|does have|would like|wants|hopes")
+_VERBS = _list("has|had|is|reports|describes|complains|does have|would like|wants|hopes|takes")
 _DEGREES = _list(
     """severe|worse|worsening|constant|ongoing|persistent|marked|troublesome|increasing|getting|
     still|the main|not improv*|not settl*"""
@@ -30,7 +30,7 @@ CUES = {
         no {change|changes} in {appetite|weight|bowel habit|bowel habits}"""
     ),
     "negation after": _list(
-        """no|none|nil|never|absent|denied|denies|negative|-ve|: n|excluded|ruled out|
+        """no|none|nil|never|absent|denied|denies|negative|-ve|n|excluded|ruled out|
         not {present|reported|found|seen|noted|elicited|needed|indicated|wanted|significant}|
         not {a|an} {option|problem|issue|feature|concern}|all {absent|denied|negative}|
         {none|nil} {reported|noted|known}|isn't {a|an} {problem|issue|feature}"""
@@ -41,17 +41,20 @@ CUES = {
     "sign": _list("-ve|negative|absent"),
     "answer": _list("yes|y|present|unknown|unsure"),
     "not a negation": _list(
-        f"""not only|no doubt|no {{better|worse|change|improvement|relief|response|benefit}}|
+        f"""not only|no doubt|n {{v|and v|a}}|
+        no {{better|worse|change|improvement|relief|response|benefit}}|
         not {{improv*|help*|settl*|reliev*|respond*|resolv*|able|sleep*|been able|eased}}|
         without {{relief|improvement|contrast|trying|dieting}}|no longer able|
         if you {{could|would}}|wonder* if ... {{need*|benefit}}|{{worse|better|increased}} if|
         {{tick|mark}} if|{{tick|mark}} ... if|{{with|per|by|to}} {_KIN}|{{with|by|to}} their {_KIN}|
         {{with|by}} {{his|her}} {_KIN}|{{to|cares for}} {{his|her}} {_KIN}|
         {{since|from|over|during|in|for|began|started|onset}} {{the|}} last year|
-        {{since|from|began|started|onset}} ... years ago|not resolved|as {{possible|soon as possible}}"""
+        {{since|from|began|started|onset}} ... years ago|not resolved|
+        as {{possible|soon as possible}}"""
     ),
     "filler": _list(
         """any|a|an|of|had|have|been|got|get|gets|having|report*|notic*|noted|experienc*|describe*|
+        elicit*|find|detect*|
         develop*|complain*|suffer*|take|takes|taking|taken|use|used|she|he|they|you|patient|there|
         new|recent*|known|current*|significant|obvious|other|associated|history|symptom*|sign*|
         evidence|feature*|red flag*|such as|including|like|eg|e g|today|all|both|also|these|
@@ -60,13 +63,15 @@ CUES = {
     "linking words": _list(
         """{problem*|issue*|trouble|difficult*|concern*} with|{change|changes} {in|to}|
         {on|at} {examination|present|all|questioning}|the following|to suggest|suffer* from|
-        not on|{was|were} {reported|noticed}|{with|in|to|of} {her|his|their|the} {bladder|bowel*|leg*|saddle|perine*}|
+        not on|{was|were} {reported|noticed}|
+        {with|in|to} {her|his|their|the} {bladder|bowel|bowels}|
         {on|at} {this|the} {time|moment|stage}"""
     ),
     "unlinking word": _list(
         """to|for|on|with|from|by|at|in|about|after|until|before|her|his|their|the|this|my|show*|
         reveal*|cause*|explain*|explanation|know|sure|whether|why|worse*|progress*|severe|further|
-        more|increase*|longer|deteriorat*|rapid*|help*|stop*"""
+        more|increase*|longer|deteriorat*|rapid*|help*|stop*|reliev*|eas*|touch*|improv*|
+        difference"""
     ),
     "fresh word": _list(
         """new|now|still|ongoing|known|previous*|past|prior|history|recent*|some|mild*|slight*|
@@ -75,16 +80,22 @@ CUES = {
         for|lost|taking|takes|{0-}"""
     ),
     "doubt": _list(
-        """possible|possibly|suspect*|suspicion of|query|queries|presumed|{may|might|could} {have|be}|
-        unsure|uncertain|unclear|not {sure|certain|clear}|{concern*|worried|worry} {for|that}|
+        """possible|possibly|suspect*|suspicion of|query|queries|presumed|
+        {may|might|could} {have|be}|
+        {unsure|uncertain|unclear|not sure|not certain|not clear} {if|}|
+        {concern*|worried|worry} {for|that}|
         suspicious {for|of}|{denies|no} ... until"""
     ),
     "doubt after": _list(
         f"""suspected|{{is|was|:}} {{possible|unclear|uncertain|unsure|maybe|not sure}}|unlikely|
-        less likely|→ {{go to|attend|}} {_URGENT}|until {{today|yesterday|now|this|last|recently}}"""
+        {{was|were|all|}} {{discussed|explained}}|
+        {{need*|requir*|warrant*}} {{same day|urgent*|immediate*|emergency}}|
+        less likely|→ {{go to|attend|}} {_URGENT}|
+        until {{today|yesterday|now|this|last|recently}}"""
     ),
     "past": _list(
-        """last year|{1-} years ago|{some|many|several|two|three|a few} years ago|as a child|in childhood|in the past|
+        """last year|{1-} years ago|{some|many|several|two|three|a few} years ago|as a child|
+        in childhood|in the past|
         {has|have|now|since|which|} resolved"""
     ),
     "past before": _list("resolved|childhood|previous episode of"),
@@ -108,7 +119,7 @@ CUES = {
         *(f"{verb} {word}" for verb in ("is", "are", "was", "remains") for word in _DEGREES),
         *(f"{verb} {word}" for verb in ("has", "have") for word in _CHANGES),
     ],
-    "relative": [_KIN, f"{_KIN} who", "family history"],
+    "relative": [_KIN, f"{_KIN} {{,|}} who", "family history"],
     "reporting word": _list(
         """reports|reported|report|says|said|tells|told|states|describes|described|mentions|
         confirms|denies|notic*|has noticed|have noticed|thinks|also reports|feels|found|
@@ -129,7 +140,9 @@ CUES = {
         return {{precautions|advice|with|for|sooner|earlier}}|aware of ... red flag*|
         {{red flag*|cauda equina|cauda equina syndrome}} {{symptoms|signs|}}
         {{advice|explained|discussed|warning*|education|precautions|to watch}}|
-        {{explained|discussed|reviewed|covered}} {{the|}} {{red flag*|symptoms of|signs of|cauda equina}}|
+        {{explained|discussed|reviewed|covered}} {{the|}}
+        {{red flag*|symptoms of|signs of|cauda equina}}|
+        advice given {{re|about|on|regarding|for}}|worsening advice|look* for|
         red flag* →|differential*|to prevent|prevention of|side effects"""
     ),
     "warning after": _list(

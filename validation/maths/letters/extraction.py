@@ -37,7 +37,8 @@ def extract(lexicon: Lexicon, text: str) -> list[Mention]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A letter may hold {MAX_CHARACTERS:,} characters at most.")
     mentions, section, previous_end = [], "", 0
-    line, lead_in = Line(0, "", False), None
+    line = Line(0, "", False)
+    lead_in: LeadIn | None = None
     for sentence in _statements(lexicon, text):
         new_line = Line.of(text, previous_end, sentence)
         line, previous_end = new_line or line, sentence[-1].end
@@ -65,6 +66,8 @@ def extract(lexicon: Lexicon, text: str) -> list[Mention]:
         if ends_line and not lead_in:
             is_open = scope.is_open or (bool(heading) and ":" not in (t.word for t in sentence))
             reasons = [why for why in scope.left_open() if is_open or why == "warning"]
+            if reasons == ["warning"]:  # The list's first line may have run on from it.
+                is_open = is_open or "\n" in text[sentence[0].start : previous_end]
             lead_in = LeadIn(reasons, line, is_open) if reasons else None
     return sorted(mentions, key=lambda mention: (mention.start, -mention.end))
 

@@ -30,6 +30,7 @@ GRAMMAR = {
     *("verb negation", "answer", "sign"),
 }
 REACH_FORWARD, REACH_BACK, REACH_LIST, REACH_WARNING = 30, 10, 30, 60
+REACH_PAST = 4
 UNKNOWN_ITEM = 2  # Words, in an item of a list that the lexicon lacks.
 
 
@@ -105,6 +106,8 @@ class Scope:
             found.discard("warning")
         if "recent" not in meaning.traits:
             found.discard("past")
+        elif "perhaps past" in found and not found & {"past", "negation"}:
+            found.add("doubt")
         return [reason for reason in REASONS if reason in found]
 
     @property
@@ -156,6 +159,7 @@ class Scope:
             self._govern([first - 1], "relative", last)
         if "past" in kinds:  # "Fever last year" and "previous fever".
             self._govern([first - 1], "past", last)
+            self._govern(self._behind(first, "past")[1:REACH_PAST], "perhaps past", last)
         if "past before" in kinds:
             self._govern([last + 1], "past", last)
         if forward and backward:  # "Fever: no" looks back, and "Pain: no fever" looks ahead.
@@ -172,6 +176,7 @@ class Scope:
         for kind in forward:
             reach = self._ahead(last, FORWARD[kind])
             inside = FORWARD[kind] == "negation" and last in self._phrase_end
+            inside = inside and last not in self._denying
             if inside and self._joints.isdisjoint(reach):  # "No bladder control, and fever".
                 reach = [at for at in reach if at <= self._phrase_end[last]]
             self._govern(reach, FORWARD[kind], last)

@@ -12,8 +12,17 @@ WORD = (
     r"\d+(?:\.\d+|(?:[-+]?/\d+)+)?|[-+−–]ve\b|(?:[hcw]/o|b/l)\b|"
     rf"{_LETTERS}|[↑↓→&]|\+\++|->"
 )
-_TOKEN = re.compile(rf"\[[ x]\]|{WORD}|[,:;.!?\n☒☑☐]", re.IGNORECASE)
-_SIGNS = {"[x]": TICKED, "☑": TICKED, "[ ]": UNTICKED, "−ve": "-ve", "–ve": "-ve", "->": "→"}
+_DEGREE = r"(?<!\w)°(?=[^\W\d]{2})"  # Shorthand for "no", as in "°fever".
+_TOKEN = re.compile(rf"\[[ x]\]|{WORD}|{_DEGREE}|[,:;.!?\n☒☑☐]", re.IGNORECASE)
+_SIGNS = {
+    "[x]": TICKED,
+    "☑": TICKED,
+    "[ ]": UNTICKED,
+    "−ve": "-ve",
+    "–ve": "-ve",
+    "->": "→",
+    "°": "-ve",
+}
 _BRACKETS = re.compile(r"\([^()]*\)")
 # Not a hyphen, nor a range such as "2 - 3".
 _DASH = re.compile(
