@@ -11,7 +11,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from bnbuild.files import assembly
+from bnbuild.files import assembly, tables_csv
 from bnbuild.files.study import build_folder
 from elicitation import limits
 from elicitation.errors import InputError
@@ -33,7 +33,8 @@ def test_the_manual_states_the_limits_in_force():
     page = (Path(__file__).parents[1] / "docs/limits.md").read_text(encoding="utf-8")
     figures = re.findall(r"\| ([\d,]+)( MB)? \|", page)
     assert [int(n.replace(",", "")) * (10**6 if mb else 1) for n, mb in figures] == [
-        *(sources.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, tables.MAX_ROWS, tables.MAX_CELLS),
+        *(sources.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, tables_csv.MOST_BYTES),
+        *(tables.MAX_ROWS, tables_csv.MOST_ROWS, tables.MAX_CELLS),
         *(MAX_PANEL, checks.MAX_VARIABLES, checks.MAX_STATES),
         *(checks.MAX_NAME, checks.MAX_TEXT, checks.MAX_UNIT, size.MAX_CELLS, assembly.MAX_CELLS),
         *(statements.MAX_STATEMENTS, MAX_CHARACTERS, MAX_ENTRIES),

@@ -9,7 +9,7 @@ from elicitation.errors import InputError
 from elicitation.maths.names import Names, name_key
 
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _FLAGS = dict.fromkeys(("yes", "y", "true", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0", ""), False
 )
@@ -29,6 +29,7 @@ class Layout:
     decimal_comma: bool  # Spreadsheets separate with semicolons where commas mark decimals.
     sheet: str = ""  # Named where a table has several.
     rows_before: int = 0  # On earlier sheets.
+    has_decimal_commas: bool = False  # Then a point may mark thousands.
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +93,11 @@ class Row:
     def parse_number(self, column: str, text: str) -> float:
         """For a cell that holds several numbers."""
         plain = text.replace("−", "-")
-        if _THOUSANDS.fullmatch(plain) and not self.layout.decimal_comma:
-            either = f"{plain.replace(',', '.')} or {plain.replace(',', '')}"
+        if (match := _THOUSANDS.fullmatch(plain)) and (
+            self.layout.has_decimal_commas if match[1] == "." else not self.layout.decimal_comma
+        ):
+            decimal = plain.replace(match[1], "," if match[1] == "." else ".")
+            either = f"{decimal} or {plain.replace(match[1], '')}"
             raise self.error(f"“{column}” is {text}, which could mean {either}. Write one of them.")
         if _NUMBER.fullmatch(plain) and math.isfinite(value := float(plain.replace(",", "."))):
             return value

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +22,7 @@ class Sheet:
     lines: Callable[[], Iterator[list[str]]]
     separator: str = ""
     worksheet: Worksheet | None = None
+    has_decimal_commas: bool = False
 
     @property
     def title(self) -> str:
@@ -42,7 +44,11 @@ def sheets_in(name: str, content: bytes) -> list[Sheet]:
     if name.lower().endswith((".xlsx", ".xlsm")):
         return [Sheet(s.lines, worksheet=s) for s in worksheets(name, content, MAX_UNPACKED_BYTES)]
     content = decode(name, content).encode()  # A long text takes less room as UTF-8.
-    return [Sheet(partial(_csv_lines, name, content, mark), mark) for mark in ",;\t|"]
+    commas = b";" in content and bool(re.search(rb";-?\d+,\d+[;\r\n]", content))
+    return [
+        Sheet(partial(_csv_lines, name, content, mark), mark, has_decimal_commas=commas)
+        for mark in ",;\t|"
+    ]
 
 
 def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]:
@@ -67,7 +73,7 @@ def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]
                     "one. If it is a ditto mark, write the value in its place."
                 )
             last_line = reader.line_num
-            yield cells
+            yield [] if cells == ["```"] else cells  # The end of a table copied from Markdown.
     except csv.Error:
         raise InputError(
             f"{name}, row {number + 1}: A cell is too long, or a quotation mark is never closed."

@@ -127,7 +127,8 @@ def _headers(name: str, content: bytes, required: Sequence[str], known: list[str
 
 def _layout(name: str, header: Header, sheet: str = "", rows_before: int = 0) -> Layout:
     positions = {text: i for line in (header.cells, header.columns) for i, text in enumerate(line)}
-    return Layout(name, positions, header.sheet.separator == ";", sheet, rows_before)
+    semicolons, commas = header.sheet.separator == ";", header.sheet.has_decimal_commas
+    return Layout(name, positions, semicolons, sheet, rows_before, semicolons and commas)
 
 
 def rows_under(

@@ -12,6 +12,7 @@ from elicitation.files import sources, tables
 from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import notes_to
 from elicitation.files.tables import read_table, stream_table
+from validation.files.scores import read_outcome
 
 HEAD = ["round", "panellist", "percent"]
 ANSWERS = "panellist,variable,percent\n"
@@ -190,3 +191,18 @@ def test_a_networks_tables_may_pass_the_limits_of_other_files(tmp_path, monkeypa
         "variable,given,state,probability\nA,,n,.8\nA,,y,.2"
     )
     assert read_network(path)["A"].table.tolist() == [0.8, 0.2]
+
+
+def test_a_row_of_totals_is_no_patient_with_an_outcome():
+    with pytest.raises(InputError, match="row 3: This is a row of totals"):
+        read_outcome(("t.csv", b"id,died\nA,1\nTotal,1"), "died", "1")
+
+
+def test_the_fence_round_a_table_from_markdown_is_no_row():
+    assert cells(read("```csv\npanellist,percent\nA,5\n```")) == [" A 5"]
+
+
+def test_a_point_among_decimal_commas_may_mark_thousands():
+    assert read("panellist;percent\nA;1.5\nB;1.300").rows[1].number_in("percent") == 1.3
+    with pytest.raises(InputError, match="could mean 1,300 or 1300"):
+        read("panellist;percent\nA;1,5\nB;1.300").rows[1].number_in("percent")

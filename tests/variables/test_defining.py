@@ -25,6 +25,14 @@ def test_a_bad_upload_names_every_row_and_stores_nothing(team_client, study, row
     assert study.variables.count() == len(rows)
 
 
+def test_the_page_names_an_uploads_encoding_and_unused_columns(team_client, study):
+    file = SimpleUploadedFile("v.csv", "variable,source\nSévérité,GP".encode("cp1252"))
+    page = team_client.get(post(team_client, study, "list", upload="", file=file).url).text
+    assert "v.csv: Read as Windows-1252 text." in page
+    assert "v.csv: Unused columns: “source”." in page
+    assert study.variables.get().name == "Sévérité"
+
+
 def test_typed_names_are_unique_ignoring_case(team_client, study):
     assert "Line 3: The study already" in post(team_client, study, "list", lines="Age\n\nage").text
     assert not study.variables.exists()

@@ -1,7 +1,7 @@
 """A file of patients: a row for each, and a column for each variable."""
 
 from array import array
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from operator import getitem
@@ -17,6 +17,7 @@ from elicitation.files.rows import column_key
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
 
 MISSING = frozenset({"", "na", "?"})
+TOTALS = frozenset({"total", "totals", "grand total"})
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,16 @@ class Cases:
 
 def no_patients(file: str) -> InputError:
     return InputError(f"{file}: There are no patients under the header.")
+
+
+def without_totals(
+    rows: Iterable[Row], columns: Sequence[str], read: Collection[str]
+) -> Iterator[Row]:
+    """Refuses a row of totals. In a column that is `read`, “total” may be a value."""
+    for row in rows:
+        if row.cells[0].lower().rstrip(":") in TOTALS and columns[0] not in read:
+            raise row.error("This is a row of totals, not a patient. Remove it.")
+        yield row
 
 
 def no_findings(network: Network, patients: int) -> Findings:

@@ -13,10 +13,8 @@ from bnbuild.maths.states import find_state
 from elicitation.errors import InputError
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
 from elicitation.maths.names import name_key
-from validation.files.cases import MISSING, Cases, no_findings, no_patients
+from validation.files.cases import MISSING, Cases, no_findings, no_patients, without_totals
 from validation.files.mapping import NOT_RECORDED, SCORE, Rule, span
-
-TOTALS = frozenset({"total", "totals", "grand total"})
 
 
 def read_mapped_cases(
@@ -37,13 +35,11 @@ def read_mapped_cases(
     name, columns, rows = stream_table(source, required=needed, blank_rows=blank)
 
     def read(row: Row) -> tuple[int, list[int], list[float]]:
-        if row.cells[0].lower().rstrip(":") in TOTALS and columns[0] not in needed:
-            raise row.error("This is a row of totals, not a patient. Remove it.")
         scores = [_score(row, column) for column in scored.values()]
         return row.number, [coder.state_in(row) for coder in coders], scores
 
     filled, states, numbers = [], array("i"), array("d")
-    for number, indices, scores in parse_rows(rows, read):
+    for number, indices, scores in parse_rows(without_totals(rows, columns, needed), read):
         filled.append(number)
         states.fromlist(indices)
         numbers.fromlist(scores)

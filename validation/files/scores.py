@@ -9,7 +9,7 @@ from bnbuild.maths.network import FloatArray, Node
 from bnbuild.maths.states import find_state
 from elicitation.errors import InputError
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
-from validation.files.cases import MISSING, no_patients
+from validation.files.cases import MISSING, no_patients, without_totals
 
 LISTED = 12
 
@@ -29,8 +29,8 @@ def read_outcome(
     source: Source, column: str, state: str
 ) -> tuple[list[int], FloatArray, list[str]]:
     """The rows; for each, 1 for `state`, 0 for another and NaN if missing; and those others."""
-    name, _, rows = stream_table(source, required=[column])
-    typed = {row.number: row.text(column) for row in rows}
+    name, columns, rows = stream_table(source, required=[column])
+    typed = {row.number: row.text(column) for row in without_totals(rows, columns, [column])}
     if not typed:
         raise no_patients(name)
     wanted = Node(column, (state, "\0"), (), np.full(2, 0.5))

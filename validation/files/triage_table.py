@@ -11,6 +11,7 @@ from elicitation.errors import InputError
 from elicitation.files.rows import column_key
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
 from elicitation.maths.names import name_key
+from validation.files.cases import without_totals
 from validation.files.triage_columns import feature_in, is_named_as_identifier, texts_in
 from validation.maths.letters.extraction import FOUND
 from validation.maths.triage.preparing import Columns
@@ -38,6 +39,7 @@ class TriageTable:
 
 def read_triage_table(source: Source, target: str, id_column: str = "") -> TriageTable:
     name, headings, stream = stream_table(source, required=[*filter(None, (target, id_column))])
+    stream = without_totals(stream, headings, [target])
     if (
         len(headings) > MOST_COLUMNS
         or len(rows := [*islice(stream, MOST_PATIENTS + 1)]) > MOST_PATIENTS
