@@ -24,6 +24,7 @@ _MAYBE_PERSONAL = re.compile(
     r"|^(\w+ )?(age|sex|gender|group|site|cent(re|er)|status|progress|finished|total|sum|mean"
     r"|average|median|experience|profession|role|country|region|stakeholder|id|code)( \w+)?\W*$"
 )
+_COMMENT = re.compile(r"\b(comments?|feedback|suggestions?|explain|remarks?)\b")
 _ASKS_A_RATING = re.compile(r"\b(rate|rating|how much do you agree|to what extent|how important)\b")
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "checked", "unchecked", "not selected"}
 
@@ -90,6 +91,8 @@ def _alone(export: Export, column: Column, cells: list[Cell]) -> Candidate:
         return Candidate(column, False, "not ratings")
     if counts_rows and len(numbers) > 2 and is_bare and (is_first or len(numbers) > 4):
         return Candidate(column, False, "may number the rows", len(numbers) < 5 or not is_first)
+    if not column.stem and _COMMENT.search(words) and len(cells) * 2 <= len(export.rows):
+        return Candidate(column, False, "may be comments", True)
     if not column.wording:
         return Candidate(column, False, "has no heading", True)
     if is_open and _MAYBE_PERSONAL.search(words):
@@ -145,14 +148,19 @@ def _unknown_scales(candidates: list[Candidate], cells: dict[str, list[Cell]]) -
         if each.is_statement or each.reason == "not ratings"
     }
     uses = Counter(step for own in steps.values() for step in own)
+    varied = {step for own in steps.values() if len(own) > 1 for step in own}
+    stems = {each.column.stem for each in candidates if each.is_statement} - {""}
     none_found = not any(each.is_statement for each in candidates)
     for each in (each for each in candidates if each.reason == "not ratings"):
         own = steps[each.column.key]
         if not own or len(own) > 11 or (own <= _YES_OR_NO and not none_found):
             continue
+        if _COMMENT.search(each.column.wording.lower()):
+            continue
         on_scale = sum(len(step) < 60 and bool(SCALE_WORD.search(step)) for step in own)
         repeats = len(own) < len(cells[each.column.key])
-        is_shared = repeats and sum(uses[step] > 1 for step in own) * 2 > len(own)
-        if (is_shared and len(own) > 1) or (repeats and on_scale * 2 > len(own) > 1):
+        is_shared = repeats and sum(uses[step] > 1 for step in own) * 2 >= len(own)
+        is_in_grid = repeats and each.column.stem in stems
+        if is_in_grid or (is_shared and own <= varied) or (repeats and on_scale * 2 > len(own)):
             each.is_statement, each.in_doubt = none_found, True
             each.reason = "may be rated in words"

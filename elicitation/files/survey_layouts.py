@@ -65,7 +65,7 @@ _TOOLS = {
         "responseid|distributionchannel|responsetype|durationinseconds|recordeddate|finished"
         "|responseset|userlanguage",
         r"status|progress|recipient\w+|external(data)?reference|location(latitude|longitude"
-        r"|accuracy)|q(recaptcha|relevantid|ballotbox|datapolicy|url|totalduration)\w*|sc\d+"
+        r"|accuracy)|q(recaptcha|relevantid|ballotbox|datapolicy|url|totalduration)\w*|sc0"
         r"|\w+(firstclick|lastclick|pagesubmit|clickcount)",
     ),
     "SurveyMonkey": ("respondentid|collectorid", r"customdata\d*"),

@@ -25,6 +25,7 @@ ROUND = r"(delphi|survey)?(round|ronde|ronda|wave)(no|number)?|redcapeventname|e
 _ROUND_NUMBER = re.compile(
     r"(?:^|round|ronde|ronda|wave|(?<![a-z])r)[ _]?(\d{1,5})(?:\.0)?(?![\d./-])"
 )
+_NOBODY = re.compile(r"an[oó]n([iy]e?m\w*)?|n/?a|\W*")
 _TIME = rf"{SENT}|enddate|submitdate|datesubmitted"
 # Qualtrics numbers a preview 1, a test 2 and spam 8, and adds 4 if imported or 16 if offline.
 _NOT_REAL = re.compile(r"1|2|8|9|12|17|.*(preview|test|spam).*")
@@ -73,7 +74,7 @@ def responses_in(export: Export, choices: Choices) -> list[Response]:
 
 def _who(column: Column, place: int) -> str:
     who = name_key(column.answers.get(place, ""))
-    return "" if who in ("anonymous", "anon", "na", "n/a", "-") or not who.strip("*") else who
+    return "" if _NOBODY.fullmatch(who) else who
 
 
 def _mark_non_people(export: Export, responses: list[Response]) -> None:

@@ -35,6 +35,12 @@ EXPORTS = {
         "1–9",
         {(1, "Ice"): [8]},
     ),
+    "qualtrics legacy": (
+        "V1,V2,V3,V7,V10,Q1,\nResponseID,ResponseSet,Name,Status,Finished,Ice,\n"
+        "R_a,Default,Anoniem,0,1,8,\nR_b,Default,Anoniem,0,1,6,\nR_c,Default,Anoniem,1,1,1,\n",
+        "1–9",
+        {(1, "Ice"): [8, 6]},
+    ),
     "redcap": (
         "pid,redcap_event_name,job___1,s1,s1_note,rating_complete\n1,enrolment_arm_1,1,,,\n"
         "1,round_1_arm_1,,2,,2\n1,round_2_arm_1,,8,Better,2\n2,round_1_arm_1,0,UNK,,0\n",
@@ -118,6 +124,19 @@ QUESTIONS = [
         "statement_codes",
         "statement_codes = { 1 = 5, 5 = 1 }\nstatement_scale_high = 5",
         [5, 1],
+    ),
+    (
+        "Ice,Yoga\nKeep,Keep\nDrop,Keep\nKeep,Keep\n",
+        r'statement_columns = ."Ice", "Yoga".',
+        'statement_columns = ["Ice", "Yoga"]\nstatement_codes = { keep = 2, drop = 1 }\n'
+        "statement_scale_high = 2",
+        [2, 1, 2, 2, 2, 2],
+    ),
+    (
+        "Ice,Comments\nStrongly agree,Agree\nNeutral,\n",
+        "may be comments.*statement_columns",
+        'statement_columns = ["Ice"]',
+        [5, 3],
     ),
     ("Age,Ice\n3,8\n2,7\n", "statement_columns", 'statement_columns = ["ice"]', [8, 7]),
     (
