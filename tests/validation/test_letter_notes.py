@@ -44,6 +44,13 @@ ADVICE = [
     ("I asked him to seek urgent care for saddle numbness.", ""),
 ]
 EITHER_WAY = [
+    ("no allergies pmh breast cancer", "?cancer"),
+    ("Urine dip negative fever 38.5", "?fever"),
+    ("No fever + night pain", "-fever ?night"),
+    ("No recurrence of breast cancer", "?cancer"),
+    ("Never had night pain like this before", "?night"),
+    ("Weight loss - not intentional", "+weight"),
+    ("Lost 6 kg without dieting", "+weight"),
     ("No bowel symptoms, fever, weight loss or night pain", "-bowel -fever -weight -night"),
     ("Leg weakness reflexes absent", "+weakness"),
     ("No tablets relieve night pain", "?night"),

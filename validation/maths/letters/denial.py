@@ -46,8 +46,15 @@ class Denials:
         strict = cue in self.covered["verb negation"]
         if self._has("unlinking word", item) or len(self._unknown(item)) > LOOSE_WORDS:
             return False
+        if (
+            cue in self.covered["sign"]
+            and cue not in self.breaks
+            and self._unknown(range(cue)[-1:])
+        ):
+            return False  # It may be the result of what came before: "Urine dip negative fever".
         if opening == cue >= 0:  # The first item, or a list with no commas.
-            starts = (at for at in item if at in self.mentioned or at in self.breaks)
+            said = {*self._unknown(item), *self.mentioned, *self.breaks}
+            starts = (at for at in item if at in said)
             later = range(next(starts, own[0]), own[0] + 1)
             return not (
                 (strict and self._unknown(item))

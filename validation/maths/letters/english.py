@@ -71,7 +71,7 @@ CUES = {
         """to|for|on|with|from|by|at|in|about|after|until|before|her|his|their|the|this|my|show*|
         reveal*|cause*|explain*|explanation|know|sure|whether|why|worse*|progress*|severe|further|
         more|increase*|longer|deteriorat*|rapid*|help*|stop*|reliev*|eas*|touch*|improv*|
-        difference"""
+        difference|recur*|relapse*"""
     ),
     "fresh word": _list(
         """new|now|still|ongoing|known|previous*|past|prior|history|recent*|some|mild*|slight*|
@@ -90,6 +90,7 @@ CUES = {
         f"""suspected|{{is|was|:}} {{possible|unclear|uncertain|unsure|maybe|not sure}}|unlikely|
         {{was|were|all|}} {{discussed|explained}}|
         {{need*|requir*|warrant*}} {{same day|urgent*|immediate*|emergency}}|
+        like this|{{this|as|so}} bad|
         less likely|→ {{go to|attend|}} {_URGENT}|
         until {{today|yesterday|now|this|last|recently}}"""
     ),

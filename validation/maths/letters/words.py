@@ -13,7 +13,7 @@ WORD = (
     rf"{_LETTERS}|[↑↓→&]|\+\++|->"
 )
 _DEGREE = r"(?<!\w)°(?=[^\W\d]{2})"  # Shorthand for "no", as in "°fever".
-_TOKEN = re.compile(rf"\[[ x]\]|{WORD}|{_DEGREE}|[,:;.!?\n☒☑☐]", re.IGNORECASE)
+_TOKEN = re.compile(rf"\[[ x]\]|{WORD}|{_DEGREE}|(?<= )\+(?= )|[,:;.!?\n☒☑☐]", re.IGNORECASE)
 _SIGNS = {
     "[x]": TICKED,
     "☑": TICKED,
@@ -22,6 +22,7 @@ _SIGNS = {
     "–ve": "-ve",
     "->": "→",
     "°": "-ve",
+    "+": "&",
 }
 _BRACKETS = re.compile(r"\([^()]*\)")
 # Not a hyphen, nor a range such as "2 - 3".
