@@ -241,7 +241,7 @@ SMALL = {
     'A,Fracture,"{""=Age"": ""no""}",yes,10\nA,Fracture,"{""=Age"": ""yes""}",yes,40\n',
     "scenarios.csv": "scenario,variable,state\nOld,=Age,yes\n",
     "judgements.csv": "scenario,panellist,variable,state,percent\nOld,V,Fracture,no,55\n",
-    "statements.csv": "panellist,item,score\nA,=1+1,9\n",
+    "statements.csv": "panellist,item,score\nA,=1+1,8\n",
 }
 
 
