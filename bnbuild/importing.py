@@ -31,17 +31,15 @@ def import_network(request: TeamRequest, study: Study) -> HttpResponse:
     form = NetworkForm(posted(request), request.FILES or None)
     if form.is_valid():
         with problems_shown_on(form):
-            file, notes = form.cleaned_data["file"], list[str]()
+            file = form.cleaned_data["file"]
             version = store_network(
                 study=study,
-                network=read_network((file.name, read_limited(file.name, file)), notes.append),
+                network=read_network((file.name, read_limited(file.name, file))),
                 origin=NetworkVersion.Origin.IMPORTED,
                 by=request.user,
                 source=file.name,
             )
             messages.success(request, _("The file is now the study's current network."))
-            if notes:
-                messages.warning(request, " ".join(notes))
             if version.network.has_roles:
                 return redirect(version)
             return redirect("bnbuild:roles", study.pk, version.number)

@@ -3,12 +3,13 @@
 import json
 from typing import Any
 
-from bnbuild.files.drafts import Draft, Note, assemble, listed, stored_evidence, unsupported
+from bnbuild.files.drafts import Draft, assemble, listed, stored_evidence, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown
 from bnbuild.files.writing import boxes
 from bnbuild.maths.network import Network, Pair, pair
 from elicitation.errors import InputError
+from elicitation.files.notes import note
 from structure.drawing.layout import Box
 
 SETTINGS = {"iterations": 50, "convergence": 0.01, "tolerance": 1, "sampleSizeRanked": 5}
@@ -52,9 +53,9 @@ def _graphics(box: Box) -> dict[str, Any]:
     }
 
 
-def read_cmpx(text: str, note: Note) -> Network:
+def read_cmpx(text: str) -> Network:
     try:
-        drafts = _drafts(json.loads(text)["model"], note)
+        drafts = _drafts(json.loads(text)["model"])
     except InputError:
         raise
     except json.JSONDecodeError as error:
@@ -66,7 +67,7 @@ def read_cmpx(text: str, note: Note) -> Network:
     return assemble(drafts)
 
 
-def _drafts(model: Any, note: Note) -> list[Draft]:
+def _drafts(model: Any) -> list[Draft]:
     if len(networks := model["networks"]) != 1:
         names = listed([each.get("name") or each["id"] for each in networks]) or "none"
         raise InputError(f"The model must hold one network, and holds {names}.")

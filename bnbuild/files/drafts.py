@@ -2,15 +2,13 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
 from bnbuild.files.labels import relabelled, shown, shown_in_bif
 from bnbuild.maths.network import FloatArray, Network, Node, Pair
 from elicitation.errors import InputError
-
-Note = Callable[[str], None]  # Is told whatever a reader changes or leaves out.
 
 
 @dataclass(frozen=True)

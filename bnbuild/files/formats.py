@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import sys
 import zlib
 from collections.abc import Callable
 from pathlib import PurePath
@@ -10,7 +9,6 @@ from typing import IO, cast
 
 from bnbuild.files.bif import bif_text, read_bif
 from bnbuild.files.cmpx import cmpx_text, read_cmpx
-from bnbuild.files.drafts import Note
 from bnbuild.files.dsc import read_dsc
 from bnbuild.files.hugin import hugin_text, read_hugin
 from bnbuild.files.names_csv import names_csv_text
@@ -20,20 +18,21 @@ from bnbuild.files.xdsl import read_xdsl, xdsl_text
 from bnbuild.files.xmlbif import read_xmlbif, xmlbif_text
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
+from elicitation.files.notes import note, notes_to
 from elicitation.files.sources import Source, decode, load, read_limited
 
 GZIP = ".gz"  # May follow any of the extensions.
-READERS: dict[str, Callable[[str, bytes, Note], Network]] = {
-    ".cmpx": lambda name, content, note: read_cmpx(_text(name, content), note),
-    ".xdsl": lambda name, content, note: read_xdsl(content, note),
-    ".net": lambda name, content, note: read_hugin(_text(name, content), note),
-    ".dne": lambda name, content, note: read_netica(_text(name, content), note),
-    ".bif": lambda name, content, note: read_bif(_text(name, content)),
-    ".xmlbif": lambda name, content, note: read_xmlbif(content),
-    ".xml": lambda name, content, note: read_xmlbif(content),
-    ".dsc": lambda name, content, note: read_dsc(_text(name, content)),
-    ".csv": lambda name, content, note: read_tables_csv((name, content)),
-    ".xlsx": lambda name, content, note: read_tables_csv((name, content)),
+READERS: dict[str, Callable[[str, bytes], Network]] = {
+    ".cmpx": lambda name, content: read_cmpx(_text(name, content)),
+    ".xdsl": lambda name, content: read_xdsl(content),
+    ".net": lambda name, content: read_hugin(_text(name, content)),
+    ".dne": lambda name, content: read_netica(_text(name, content)),
+    ".bif": lambda name, content: read_bif(_text(name, content)),
+    ".xmlbif": lambda name, content: read_xmlbif(content),
+    ".xml": lambda name, content: read_xmlbif(content),
+    ".dsc": lambda name, content: read_dsc(_text(name, content)),
+    ".csv": lambda name, content: read_tables_csv((name, content)),
+    ".xlsx": lambda name, content: read_tables_csv((name, content)),
 }
 
 # The files that hold a built network, by name. Each is saved as UTF-8.
@@ -47,10 +46,6 @@ WRITERS: dict[str, Callable[[Network], str]] = {
     "network.bif": bif_text,
     "network.xmlbif": xmlbif_text,
 }
-
-
-def _to_stderr(text: str) -> None:
-    print(text, file=sys.stderr)
 
 
 def _text(name: str, content: bytes) -> str:
@@ -72,17 +67,25 @@ def _unpacked(name: str, content: bytes) -> tuple[str, bytes]:
         ) from None
 
 
-def read_network(source: Source, note: Note = _to_stderr) -> Network:
+def read_network(source: Source) -> Network:
     """From a path, or an upload's name and content. Every problem begins with the file's name."""
     is_table = not isinstance(source, tuple) and str(source).lower().endswith(".csv")
     name, content = _unpacked(*load(source, MOST_BYTES if is_table else 0))
     if (reader := READERS.get(PurePath(name).suffix.lower())) is None:
         endings = f"{', '.join(READERS)}, and then {GZIP} if it is gzipped"
         raise InputError(f"{name}: A network file must end in one of {endings}.")
+
+    def named(sentence: str) -> str:
+        return sentence if sentence.startswith(name) else f"{name}: {sentence}"
+
+    remarks: list[str] = []
     try:
-        network = reader(name, content, lambda text: note(f"{name}: {text}"))
+        with notes_to(remarks.append):
+            network = reader(name, content)
     except InputError as error:
-        problems = (p if p.startswith(name) else f"{name}: {p}" for p in error.problems)
-        raise InputError(*problems) from None
+        raise InputError(*map(named, error.problems)) from None
+    finally:
+        for remark in remarks:
+            note(named(remark))
     is_ours = any(node.category or node.normal for node in network.nodes)
     return network if is_ours else network.with_suggested_normals()

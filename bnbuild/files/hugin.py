@@ -7,12 +7,13 @@ from math import isfinite
 from bnbuild.files.assembly import ROUNDING
 from bnbuild.files.bif_tokens import Tokens
 from bnbuild.files.blocks import Block, read_blocks
-from bnbuild.files.drafts import Draft, Note, assemble, unsupported
+from bnbuild.files.drafts import Draft, assemble, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown, shown_lines
 from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
+from elicitation.files.notes import note
 
 _TOKEN = re.compile(r'%[^\n]*|(?P<token>"(?:[^"\\\n]|\\.)*"|[{}();=|"]|[^\s{}();=|,"%]+)')
 
@@ -49,7 +50,7 @@ def _label(name: str) -> str:
     return re.sub("(node|potential) ", "\\1\xa0", shown_lines(name, r"\n"))
 
 
-def read_hugin(text: str, note: Note) -> Network:
+def read_hugin(text: str) -> Network:
     blocks = read_blocks(Tokens(text, _TOKEN))
     if len(classes := [block for block in blocks if block.heading[0] == "class"]) > 1:
         names = ", ".join(f"“{block.heading[-1]}”" for block in classes)
@@ -72,10 +73,10 @@ def read_hugin(text: str, note: Note) -> Network:
     strays = sorted(potentials.keys() - {node.heading[-1] for node in nodes})
     if problems := problems or [f"“{name}” has a table, but is no variable." for name in strays]:
         raise InputError(*problems)
-    return assemble([_rescaled(_draft(node, potentials, note), note) for node in nodes])
+    return assemble([_rescaled(_draft(node, potentials)) for node in nodes])
 
 
-def _draft(node: Block, potentials: dict[str, Block], note: Note) -> Draft:
+def _draft(node: Block, potentials: dict[str, Block]) -> Draft:
     name = node.heading[-1]
     potential = potentials.get(name, Block([]))
     if "data" not in potential.fields:
@@ -106,7 +107,7 @@ def _texts(block: Block, key: str) -> tuple[str, ...]:
     return tuple(w.removeprefix('"').removesuffix('"').replace('\\"', '"') for w in words)
 
 
-def _rescaled(draft: Draft, note: Note) -> Draft:
+def _rescaled(draft: Draft) -> Draft:
     """Hugin takes a row as weights, which need not total 1."""
     try:
         weights, size = [float(cell) for cell in draft.cells], len(draft.states)

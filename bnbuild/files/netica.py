@@ -10,6 +10,7 @@ from bnbuild.files.labels import labels_hex, shown
 from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
+from elicitation.files.notes import note
 
 _TOKEN = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<token>"(?:[^"\\]|\\.)*"|[{}();="]|(?:(?!//)[^\s{}();=,"])+)',
@@ -42,7 +43,7 @@ def _escaped(text: str) -> str:
     return r"\n".join(re.sub(r'["\\]', r"\\\g<0>", text).splitlines())
 
 
-def read_netica(text: str, note: drafts.Note) -> Network:
+def read_netica(text: str) -> Network:
     nets = [b for b in read_blocks(Tokens(text, _TOKEN)) if b.heading[0] == "bnet"]
     if len(nets) != 1:
         raise InputError(f"A Netica file needs one network (bnet), and this has {len(nets)}.")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement
 
 from bnbuild.files.assembly import States
-from bnbuild.files.drafts import Draft, Note, assemble, certain_cells, unsupported
+from bnbuild.files.drafts import Draft, assemble, certain_cells, unsupported
 from bnbuild.files.identifiers import identifiers
 from bnbuild.files.labels import labels_hex, shown
 from bnbuild.files.markup import xml_root, xml_safe, xml_text
@@ -13,6 +13,7 @@ from bnbuild.files.noisy_max import noisy_max_table
 from bnbuild.files.writing import MARGIN, boxes, numbers
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
+from elicitation.files.notes import note
 
 FEATURES = {
     "NOISYADDER": "a noisy-adder node (in GeNIe, change its type to Chance - General)",
@@ -46,7 +47,7 @@ def xdsl_text(network: Network) -> str:
     return xml_text(root)
 
 
-def read_xdsl(content: bytes, note: Note) -> Network:
+def read_xdsl(content: bytes) -> Network:
     root = xml_root(content)
     nodes = root.findall("NODES/*")
     problems = [

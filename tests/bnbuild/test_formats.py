@@ -16,6 +16,7 @@ from bnbuild.files.formats import WRITERS, read_network
 from bnbuild.files.identifiers import identifiers
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
+from elicitation.files.notes import notes_to
 from tests.bnbuild.networks import awkward_network, binary, random_network
 from tests.shared import shared
 
@@ -140,8 +141,8 @@ def test_pyagena_reads_every_cell(tmp_path):
     ],
 )
 def test_vendors_files_give_the_numbers_printed_in_them(file, variable, at, value, noted):
-    notes = []
-    network = read_network(shared(f"data/{file}"), notes.append)
+    with notes_to((notes := []).append):
+        network = read_network(shared(f"data/{file}"))
     assert network[variable].table[at] == pytest.approx(value, abs=1e-6)
     assert noted in " ".join(notes) if noted else not notes
 
