@@ -34,6 +34,8 @@ class Sheet:
 
     def lines_under(self, header: int) -> Iterator[tuple[int, list[str]]]:
         """With their numbers. A cell merged across columns is in each of them."""
+        if self.worksheet:
+            self.worksheet.require_results()
         lines = self.worksheet.lines(header + 1) if self.worksheet else self.lines()
         return islice(enumerate(lines, 1), header, None)
 

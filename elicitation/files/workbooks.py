@@ -13,6 +13,11 @@ from typing import Any
 from elicitation.errors import InputError
 
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+# A formula with no result beside it. One whose result is empty text has the type "str".
+_UNCALCULATED = re.compile(
+    rb"""<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*>\s*<f\b[^>]*(?:/>|>[^<]*</f>)"""
+    rb"""\s*(?:<v\s*/>|<v></v>)?\s*</c>"""
+)
 # In a number format: quoted text, an escaped character, padding, and a colour or condition.
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
 
@@ -40,6 +45,16 @@ class Worksheet:
                 yield line
         except Exception:
             raise _damaged(self._file) from None
+
+    def require_results(self) -> None:
+        """A program other than a spreadsheet may save a formula without calculating it."""
+        with self._sheet._get_source() as xml:
+            found = _UNCALCULATED.search(xml.read())
+        if found:
+            raise InputError(
+                f"{self._file}, sheet “{self.title}”, cell {found[1].decode()}: The formula has no "
+                "saved result. Open the workbook in Excel or LibreOffice, and save it again."
+            )
 
     @cached_property
     def _merged(self) -> dict[int, list[tuple[int, int, int]]]:

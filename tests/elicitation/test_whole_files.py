@@ -1,6 +1,7 @@
 """Each sheet, column and file is read, named as unused, or refused by name."""
 
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -206,3 +207,22 @@ def test_a_point_among_decimal_commas_may_mark_thousands():
     assert read("panellist;percent\nA;1.5\nB;1.300").rows[1].number_in("percent") == 1.3
     with pytest.raises(InputError, match="could mean 1,300 or 1300"):
         read("panellist;percent\nA;1,5\nB;1.300").rows[1].number_in("percent")
+
+
+def test_a_formula_with_no_saved_result_is_refused_unless_its_sheet_is_unused():
+    with pytest.raises(InputError, match="“Data”, cell C2: The formula has no saved result"):
+        read(workbook(Data=[HEAD, [1, "A", "=5*3"]]))
+    assert cells(read(workbook(Data=[HEAD, [1, "A", 15]], Sums=[["=5*3"]]))) == ["1 A 15"]
+
+
+@pytest.mark.parametrize(("kind", "result"), [("n", "15"), ("str", "")])
+def test_a_formula_is_read_as_its_saved_result(kind, result):
+    name, content = workbook(Data=[HEAD, [1, "A", "=X1"]])
+    cell = f'<c r="C2" t="{kind}"><f>X1</f><v>{result}</v></c>'.encode()
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(saved := io.BytesIO(), "w") as new,
+    ):
+        for part in old.namelist():
+            new.writestr(part, re.sub(rb'<c r="C2".*?</c>', cell, old.read(part)))
+    assert cells(read((name, saved.getvalue()))) == [f"1 A {result}"]

@@ -121,3 +121,11 @@ def test_patients_keep_their_numbers_and_results_from_block_to_block(tmp_path, m
         *("1,A,yes,0.25", "2,A,yes,0.75", "3,A,yes,0.5", "4,A,yes,", "5,A,yes,0.75")
     ]
     assert "row 4 of the patients" in err.getvalue()
+
+
+def test_a_misspelt_column_is_refused_unless_the_variable_has_its_own(score):
+    with pytest.raises(CommandError, match="Is “eithre” the variable “either”"):
+        score("lung,eithre\nyes,yes\n", "smoke")
+    found, err = score("lung,either,eithre\nyes,yes,no\n", "smoke")
+    assert found == pytest.approx([GIVEN_LUNG])
+    assert "Unused columns: “eithre”." in err
