@@ -179,3 +179,25 @@ def test_a_file_that_is_no_letter_is_named():
 
 def test_a_year_may_have_two_digits():
     assert read_letters(table("A,02/07/24,second", "A,28/02/24,first")).first[0].text == "first"
+
+
+@pytest.mark.parametrize(
+    ("font", "bullet", "shown"),
+    [
+        ("Wingdings", "\uf0a8", "☐"),
+        ("Wingdings", "\uf0fe", "☒"),
+        ("Arial", "□", "☐"),
+        ("Wingdings", "\uf0a7", "-"),
+        ("Courier New", "o", "-"),
+    ],
+)
+def test_a_tick_box_used_as_a_lists_bullet_is_a_tick_box(font, bullet, shown):
+    document = docx.Document()
+    for level in document.part.numbering_part.element.iterfind(".//{*}lvl"):
+        level[:] = parse_xml(
+            f'<w:lvl {SPACES}><w:lvlText w:val="{bullet}"/>'
+            f'<w:rPr><w:rFonts w:ascii="{font}"/></w:rPr></w:lvl>'
+        )
+    document.add_paragraph("Fever", "List Bullet")
+    document.save(saved := io.BytesIO())
+    assert text_of("a.docx", saved.getvalue()) == f"{shown} Fever"

@@ -223,3 +223,27 @@ def test_a_failed_job_whose_file_is_gone_asks_for_the_file(team_client, study, k
     assert url(study, page) in shown and "Try again" not in shown
     team_client.post(reverse("retry_job", args=[study.pk, job.pk]))
     assert study.jobs.count() == 1
+
+
+def test_the_starters_rows_are_added_after_a_studys_own_once_saved(
+    live_server, new_page, study, researcher
+):
+    own = lexicon_of(study).entries
+    page = as_team(new_page(), live_server, researcher)
+    page.goto(live_server.url + url(study, "lexicon"))
+    page.get_by_role("link", name="Add the starter’s missing rows").click()
+    expect(page.get_by_text("rows from the starter follow yours")).to_be_visible()
+    assert lexicon_of(study).entries == own
+    page.get_by_role("button", name="Save the lexicon").click()
+    expect(page.get_by_text("The lexicon is saved.")).to_be_visible()
+    saved = lexicon_of(study)
+    assert saved.entries[:2] == own and "Fever = yes" in saved.labels
+    page.get_by_role("link", name="Add the starter’s missing rows").click()
+    expect(page.get_by_text("has every row of the starter")).to_be_visible()
+
+
+def test_a_lexicon_with_too_many_wordings_is_refused(team_client, study):
+    phrases = [f"w{n} " + "{a|b|c|d|e} " * 3 for n in range(401)]  # 401 × 125 = 50,125.
+    page = team_client.post(url(study, "lexicon"), {"label": ["x"] * 401, "phrase": phrases})
+    assert "50,000 wordings at most" in page.text
+    assert len(lexicon_of(study).entries) == 2

@@ -61,6 +61,8 @@ class _Reader:
     def __init__(self, document: Any) -> None:
         self.document = document
         self.styles = {_attribute(x, "styleId"): x for x in document.styles.element}
+        links = document.part.rels.values()
+        self.numbering = [x.target_part.element for x in links if x.reltype.endswith("/numbering")]
         # For each open field: whether its result has begun, as its instruction is not shown.
         self.fields: list[bool] = []
         self.text_boxes: list[str] = []
@@ -196,8 +198,28 @@ class _Reader:
     def bullet(self, paragraph: Any) -> str:
         for source in (paragraph, *self.inherited(paragraph, "pPr/pStyle")):
             if number := _value(source, "pPr/numPr/numId"):
-                return "" if number == "0" else "- "
+                level = _value(paragraph, "pPr/numPr/ilvl") or _value(source, "pPr/numPr/ilvl")
+                return "" if number == "0" else self.list_mark(number, level or "0") + " "
         return "- " if _value(paragraph, "pPr/pStyle").startswith("List") else ""
+
+    def list_mark(self, number: str, level: str) -> str:
+        """The tick box that a list uses as its bullet, or a dash for any other bullet."""
+        own = _numbered(self.numbering, "num", "numId", number)
+        shared = _numbered(
+            self.numbering,
+            "abstractNum",
+            "abstractNumId",
+            _value(own[0], "abstractNumId") if own else "",
+        )
+        for definition in _numbered([*own, *shared], "lvl", "ilvl", level):
+            font = _attribute(_find(definition, "rPr/rFonts"), "ascii")
+            mark = forms.in_font(font, _value(definition, "lvlText")).strip()
+            return mark if mark in (TICKED, EMPTY) else "-"
+        return "-"
+
+
+def _numbered(parents: list[Any], tag: str, key: str, number: str) -> list[Any]:
+    return [x for parent in parents for x in _within(parent, tag) if _attribute(x, key) == number]
 
 
 def _with_blanks_marked(rows: list[list[Cell]]) -> list[list[Cell]]:

@@ -45,12 +45,19 @@ def lexicon(request: TeamRequest, study: Study) -> HttpResponse:
             return redirect("validation:lexicon", study.pk)
     is_starter = not form.is_bound and (saved is None or "starter" in request.GET)
     shown = starter_lexicon() if is_starter else stored
+    if not form.is_bound and "add" in request.GET:
+        try:
+            shown = shown.with_rows_of(starter_lexicon())
+        except InputError as error:
+            messages.error(request, " ".join(error.problems))
     version = current_network(study)
     context = {
         "form": form,
         "rows": lexicons.typed_rows(request.POST) or shown.to_json(),
         "opened": request.POST.get("opened") or lexicons.as_opened(stored),
         "is_starter": is_starter,
+        "added": 0 if is_starter else len(shown.entries) - len(stored.entries),
+        "is_adding": "add" in request.GET,
         "labels": lexicons.suggested_labels(study),
         "unmatched": [
             label

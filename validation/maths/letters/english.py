@@ -26,7 +26,7 @@ CUES = {
         """no|not|never|without|nil|neither|nor|denies|denied|deny|denying|negative for|free of|
         absence of|none of|doesn't|didn't|don't|hasn't|hadn't|haven't|isn't|wasn't|ruled out|
         denies ... following|none of the following|denies any|no red flags|no other symptoms|
-        no history of|-ve|negative|negatives|absent|
+        no history of|nothing {to suggest|suggests|suggestive of}|-ve|negative|negatives|absent|
         no {change|changes} in {appetite|weight|bowel habit|bowel habits}"""
     ),
     "negation after": _list(
@@ -58,7 +58,8 @@ CUES = {
         develop*|complain*|suffer*|take|takes|taking|taken|use|used|she|he|they|you|patient|there|
         new|recent*|known|current*|significant|obvious|other|associated|history|symptom*|sign*|
         evidence|feature*|red flag*|such as|including|like|eg|e g|today|all|both|also|these|
-        following|unexplained|unintentional|ever|so far|issues|problems|change*|previous|prior"""
+        following|personal|unexplained|unintentional|ever|so far|issues|problems|change*|previous|
+        prior"""
     ),
     "linking words": _list(
         """{problem*|issue*|trouble|difficult*|concern*} with|{change|changes} {in|to}|
@@ -86,12 +87,17 @@ CUES = {
         {concern*|worried|worry} {for|that}|
         suspicious {for|of}|{denies|no} ... until"""
     ),
+    "topic": _list(
+        """{asked|asking|enquired|questioned|talked|spoke} {her|him|} {about|re|regarding}|
+        {handout|leaflet|information|info} {given|provided|} {about|re|regarding|on}|
+        {worried|worries|fears|afraid|thinks|wonders} {it|this} {is|was|may|might|could}"""
+    ),
     "doubt after": _list(
         f"""suspected|{{is|was|:}} {{possible|unclear|uncertain|unsure|maybe|not sure}}|unlikely|
         {{was|were|all|}} {{discussed|explained}}|
         {{need*|requir*|warrant*}} {{same day|urgent*|immediate*|emergency}}|
         like this|{{this|as|so}} bad|
-        less likely|→ {{go to|attend|}} {_URGENT}|
+        , {{none|nil}} since|less likely|→ {{go to|attend|}} {_URGENT}|
         until {{today|yesterday|now|this|last|recently}}"""
     ),
     "past": _list(
@@ -104,13 +110,17 @@ CUES = {
     "scope end": [
         *_list(
             """but|however|although|though|except|apart from|other than|whereas|because|due to|
-            despite|, with|, only|, just|, yet|, so|says she|says he|reports she|reports he|
+            despite|, with|, only|, just|, yet|yet {has|had|is}|, so|says she|says he|reports she|
+            reports he|
             says that|reports that|please|: yes"""
         ),
         *(f"{joint} {word}" for joint in (",", "and") for word in _SUBJECTS),
     ],
     "negation end": [
-        *_list("admits|since|who has|positive for|+ve for|endorses|complains of|presents with"),
+        *_list(
+            """admits|and developed|since|who has|positive for|+ve for|endorses|complains of|
+            presents with"""
+        ),
         *(f"{joint} {verb}" for joint in (",", "and") for verb in _VERBS),
     ],
     "joining word": ["and"],
@@ -131,8 +141,9 @@ CUES = {
     "relative after": ["in the family", f"in {{his|her|their|}} {_KIN}"],
     "warning": _list(
         f"""if|unless|in case of|in the event of|{{look* for|alert to}} any|
-        {{watch*|monitor*|look out|watch out|screen*|check|test|assess}} for|warned|
-        warning {{sign*|symptom*}}|safety net*|safetynet*|counselled|risk of|rule out|r/o|exclude|
+        {{watch*|monitor*|observe|look out|watch out|screen*|check|test|assess}} for|warned|
+        warning {{sign*|symptom*}}|safety net*|safetynet*|sn {{re|for|given}}|counselled|risk of|
+        rule out|r/o|exclude|
         {{advised|advice|educated|education|told|informed|leaflet}} {{about|re|regarding|on}}|
         should {{she|he|they|you|there|any}}|seek|come back|you {{have|develop|notice|get}}|
         {{advised|told|asked|knows|instructed}} {{her|him|patient|}} to
@@ -177,6 +188,7 @@ SHORT_FORMS = {
     "afebrile": "afeb",
     "incontinence": "incont",
     "tenderness": "ttp",
+    "with": "w",
     "without": "w/o",
     "complains of": "c/o",
     "return": "rtc",
@@ -192,7 +204,7 @@ HEADINGS = {
     "family": _list("family history"),
     "examination": _list("examination|on examination|o/e|findings"),
     "medication": _list("medication*|meds"),
-    "plan": _list("plan|advice given"),
+    "plan": _list("plan|p|action*|mx|management|management plan|advice given"),
     "advice": _list("safety net*|safety net* ... advice|red flag* advice|return precautions"),
     "assessment": _list("assessment|impression|differential*|differential diagnos*"),
     "social": _list("social|social history|shx"),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from elicitation.errors import InputError
 from validation.maths.letters.boxes import statements
-from validation.maths.letters.lexicon import Lexicon, Meaning
+from validation.maths.letters.lexicon import Lexicon, Meaning, state_of
 from validation.maths.letters.lists import LeadIn, Line
 from validation.maths.letters.scope import Match, Scope, Span, outermost
 from validation.maths.letters.words import Token, sentences, tokens_of
@@ -15,6 +15,7 @@ from validation.maths.letters.words import Token, sentences, tokens_of
 MAX_CHARACTERS = 100_000
 QUOTED_AROUND = 200
 HEADING_WORDS = 3
+PLAN = "plan"  # A finding named in this section may be one to treat, prevent or watch for.
 _LINE_END = re.compile(r"[^\w.\n]*\n")  # With no full stop, so a list may follow.
 PRESENT, DENIED, IGNORED, ABSENT = "present", "denied", "ignored", "absent"
 UNCLEAR = "unclear"  # It can be read either way, so it is unobserved until a person settles it.
@@ -114,7 +115,8 @@ def _judged(matches: list[Match], scope: Scope, section: str) -> Iterator[tuple[
             if in_section:
                 own, meaning = spans[span]
                 if (why := _why(scope.reasons(own, meaning), meaning)) is not None:
-                    yield label, span, why
+                    is_planned = section == PLAN and not meaning.section and state_of(label)
+                    yield label, span, why or ("doubt" if is_planned else "")
             elif (label, True) not in by_label:
                 yield label, span, "section"
 

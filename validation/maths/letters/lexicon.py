@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from validation.maths.letters import english
-from validation.maths.letters.phrases import Phrases, forms_of
+from validation.maths.letters.phrases import Phrases, forms_of, wordings_in
 from validation.maths.letters.words import ShortForms, spelt_out
 
-MAX_ENTRIES = 5000
+MAX_ENTRIES, MAX_WORDINGS = 5000, 50_000
 HEADING, SHORT_FORM = "heading", "short form"
 KINDS = (HEADING, SHORT_FORM, *english.CUES)
 # In square brackets at the start of a phrase, these say what a match means.
@@ -87,6 +87,11 @@ class Lexicon:
     def __post_init__(self) -> None:
         if len(self.entries) > MAX_ENTRIES:
             raise InputError(f"A lexicon may hold {MAX_ENTRIES:,} rows at most.")
+        if sum(wordings_in(entry.words) for entry in self.entries) > MAX_WORDINGS:
+            raise InputError(
+                f"A lexicon's phrases may make {MAX_WORDINGS:,} wordings at most. "
+                "Remove rows, or give fewer choices in braces."
+            )
 
     def to_json(self) -> list[list[str]]:
         return [list(astuple(entry)) for entry in self.entries]
@@ -98,6 +103,11 @@ class Lexicon:
     def with_defaults(self) -> "Lexicon":
         """With the English rows of each kind that it lacks, so that they can be edited."""
         return Lexicon((*self.entries, *self._defaults))
+
+    def with_rows_of(self, other: "Lexicon") -> "Lexicon":
+        """Its own rows, then those of `other` that it lacks."""
+        own = set(self.entries)
+        return Lexicon((*self.entries, *(row for row in other.entries if row not in own)))
 
     @cached_property
     def labels(self) -> tuple[str, ...]:

@@ -19,12 +19,16 @@ _PART = re.compile(rf"{_RANGE.pattern}|(?:{WORD})\*?|\.\.\.|[,:]", re.IGNORECASE
 T = TypeVar("T")
 
 
+def wordings_in(phrase: str) -> int:
+    return prod(choice.count("|") + 1 for choice in _CHOICE.findall(phrase))
+
+
 def forms_of(phrase: str) -> list[list[str]]:
     """The parts of each wording: "{weak|heavy} legs" has two."""
     pieces = [
         piece.split("|") if at % 2 else [piece] for at, piece in enumerate(_CHOICE.split(phrase))
     ]
-    if prod(map(len, pieces)) > MAX_FORMS:
+    if wordings_in(phrase) > MAX_FORMS:
         raise InputError(f"A phrase's choices may make {MAX_FORMS} wordings at most.")
     return [_parts_of("".join(chosen)) for chosen in product(*pieces)]
 

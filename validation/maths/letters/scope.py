@@ -17,6 +17,7 @@ FORWARD = {
     "relative": "relative",
     "warning": "warning",
     "doubt": "doubt",
+    "topic": "doubt",
 }
 BACKWARD = {
     "negation after": "negation",
@@ -193,7 +194,8 @@ class Scope:
                 break
             if reason == "negation" and (at in self._afresh or at in self._negations):
                 break
-            if reason == "doubt" and cue >= 0 and (self._words[at] == "," or at in self._negations):
+            ends_item = self._words[at] == "," and cue not in self._covered["topic"]
+            if reason == "doubt" and cue >= 0 and (ends_item or at in self._negations):
                 break
             if cue >= 0 and self._leaves_brackets(cue, at):
                 break

@@ -30,6 +30,7 @@ _DASH = re.compile(
     r"(?:--|—|[-–][ \t]| [-–](?=[^\W\d]))(?!(?<=\d . )\d)[^\w,:;.!?\n]{0,4}?(?=\w|[-+]ve\b)"
 )
 _ACCENTS = re.compile(r"[\u0300-\u036f\u00ad'’]")
+_LEADS_ON = re.compile(r"\b(?:incl?|esp|approx|eg|ie|vs)\Z")  # These never end a sentence.
 _ENDS = frozenset(";.!?\n")
 WRAPPED_FROM = 40  # A shorter line was ended by its writer, not by the margin.
 QUESTION_WORDS = 4  # A question this short, such as "Fever?", doubts what it names.
@@ -122,6 +123,8 @@ def _is_answer(tokens: list[Token], answers: Container[str]) -> bool:
 
 
 def _is_inner_stop(text: str, at: int) -> bool:
-    """As in "e.g. fever"."""
+    """As in "e.g. fever" and "incl. fever"."""
+    if _LEADS_ON.search(text, max(at - 6, 0), at):
+        return True
     around = text[max(at - 3, 0) : at], text[at + 1 : at + 3]
     return bool(re.search(r"\.[a-z]$", around[0]) or re.match(r"\d|[a-z]\.", around[1]))
