@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import takewhile
 
 from elicitation.errors import InputError
 from elicitation.files.statement_cells import DECIMAL, SCALE_WORD, Cell, cell_in
@@ -24,6 +25,7 @@ _MAYBE_PERSONAL = re.compile(
     r"|^(\w+ )?(age|sex|gender|group|site|cent(re|er)|status|progress|finished|total|sum|mean"
     r"|average|median|experience|profession|role|country|region|stakeholder|id|code)( \w+)?\W*$"
 )
+_LISTS_STATEMENTS = r"(statement|item|question|outcome|recommendation|indicator)s?(text|wording)?"
 _COMMENT = re.compile(r"\b(comments?|feedback|suggestions?|explain|remarks?)\b")
 _ASKS_A_RATING = re.compile(r"\b(rate|rating|how much do you agree|to what extent|how important)\b")
 _YES_OR_NO = {"yes", "no", "y", "n", "true", "false", "checked", "unchecked", "not selected"}
@@ -46,6 +48,7 @@ def propose_columns(export: Export, rows: set[int]) -> list[Candidate]:
         for column in export.columns
     }
     candidates = [_alone(export, column, cells[column.key]) for column in export.columns]
+    _refuse_transposed(export, candidates)
     _compare(candidates, {key: [c for c in each if not c.no_score] for key, each in cells.items()})
     return candidates
 
@@ -62,6 +65,19 @@ def column_called(name: str, columns: list[Column], key: str) -> Column:
     keys = " or ".join(f"“{column.key}”" for column in found)
     unknown = Names((column.key for column in columns), "column").unknown(name)
     raise InputError(f"{key}: " + (f"“{name}” could be {keys}. Name one." if found else unknown))
+
+
+def _refuse_transposed(export: Export, candidates: list[Candidate]) -> None:
+    """With a row for each statement, the panellists would be given the verdicts."""
+    for each in takewhile(lambda each: not each.is_statement, candidates):
+        texts = set(each.column.answers.values())
+        is_list = each.reason == "not ratings" and len(texts) == len(export.rows)
+        if is_list and each.column.is_headed(_LISTS_STATEMENTS):
+            raise InputError(
+                f"{export.name}: “{each.column.heading}” seems to list a statement in each row. "
+                "Give each person a row and each statement a column (in Excel: Paste Special, "
+                "Transpose). If the rows are people already, rename that column."
+            )
 
 
 def _alone(export: Export, column: Column, cells: list[Cell]) -> Candidate:

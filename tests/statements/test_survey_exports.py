@@ -218,3 +218,15 @@ def test_one_of_several_sheets_must_be_chosen():
     survey = propose(file, Choices(sheet="Second")).survey()
     assert [rating.score for rating in survey.ratings] == [8]
     assert "Sheets left out: “First”." in survey.notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Statement,Expert 1,Expert 2\nIce,7,8\nYoga,1,2\n",
+        "No.,Outcome,AB,CD\n1,Pain,7,8\n2,Sleep,1,2\n3,Work,9,4\n",
+    ],
+)
+def test_a_row_for_each_statement_is_not_read_as_a_row_for_each_person(text):
+    with pytest.raises(InputError, match="seems to list a statement in each row"):
+        propose(("s.csv", text.encode()), Choices())
