@@ -10,9 +10,6 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-import medspacy
-from loguru import logger
-
 from tests.validation.red_flags import PRESENT_IN, tally
 from validation.files.lexicon import starter_lexicon
 from validation.maths.letters.extraction import DENIED, IGNORED, PRESENT, extract, findings_of
@@ -24,6 +21,9 @@ AFFIRMING = Lexicon(tuple(e for e in STARTER.entries if e.mark not in ("denied",
 
 
 def main() -> None:
+    import medspacy  # It is installed apart from the project.
+    from loguru import logger
+
     logger.disable("PyRuSH")
     folder = Path(sys.argv[1])
     nlp = medspacy.load(medspacy_enable=["medspacy_pyrush"])

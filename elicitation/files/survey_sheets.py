@@ -65,7 +65,7 @@ def _scores(top: list[Header]) -> int:
 
 def _header(name: str, top: list[Header]) -> Header:
     """The fullest row above the answers. R and pandas leave its first heading blank."""
-    above = []
+    above: list[Header] = []
     for row in top:
         if above and _holds_answers(row.cells, _fullness(above[-1].cells)):
             break

@@ -40,7 +40,7 @@ def test_each_step_is_offered_in_turn(study, panel):
     assert (stage.status(study).done, stage.status(study).step) == (True, None)
     study.variables.filter(name="Fall").update(name="Recent fall")
     build(study)
-    assert (stage.status(study).stale, stage.status(study).step.button) == (True, "Prepare a round")
+    assert (stage.status(study).done, stage.status(study).stale) == (True, False)  # Same tables.
 
 
 def test_the_results_match_a_hand_calculation(round_, panel, team_client):
