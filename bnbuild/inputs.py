@@ -18,14 +18,14 @@ from probabilities.items import still_applying
 from structure.handover import ChosenStructure, chosen_structure
 from variables.maths.definitions import Definition
 
-# Stored digests cover these fields of a definition and of the settings. Never add to them.
+# Stored digests cover these fields of definitions, settings and amendments. Never add to them.
 _ALWAYS_HASHED = """
     name category kind states normal question unit model serious cut_points phrases
     quorum agreement_percent contested_percent max_variables fixed_ipr keep_median max_parents
     carry_absentees probability_quorum minutes_each outlier_min_answers outlier_fence
     outlier_floor_log_odds outlier_floor_points flat_percent pass_mark appropriate_median
     inappropriate_median statement_percent statement_band statement_counts_unsure
-    statement_scale_low statement_scale_high
+    statement_scale_low statement_scale_high citation reason
 """
 
 
@@ -64,12 +64,12 @@ class Inputs:
             self.variable_keys,
             _hashed(self.settings),
             rounds,
-            *sorted(json.dumps(asdict(meaning)) for meaning in self.amendments.values()),
+            *sorted(json.dumps(_hashed(meaning)) for meaning in self.amendments.values()),
         ]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-def _hashed(value: Definition | MethodSettings) -> dict[str, Any]:
+def _hashed(value: Definition | MethodSettings | Meaning) -> dict[str, Any]:
     """A newer field counts only once it leaves its default, so stored networks stay current."""
     always, values = _ALWAYS_HASHED.split(), asdict(value)
     return {

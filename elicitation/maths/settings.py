@@ -32,6 +32,9 @@ class MethodSettings:
     outlier_fence: float = _setting(1.5, "An outlier lies this many spreads past a quartile", 0, 10)
     outlier_floor_log_odds: float = _setting(0.5, "Smallest such spread, in log-odds", 0.01, 10)
     outlier_floor_points: float = _setting(5.0, "Smallest such spread, in scale points", 0.1, 100)
+    correct_bias: bool = _setting(
+        True, "Take out the bias that published figures show in the panel"
+    )
     flat_percent: float = _setting(2.0, "Flat percentage mixed into rows from ranges", 0, 50)
     pass_mark: float = _setting(
         15.0, "Validation passes when the mean difference, in points, is at most", 0, 100

@@ -37,3 +37,4 @@ class Answer:
     panellist: str
     question: Question
     value: Shares | Range | NeverOffer
+    round: int = 1  # An export relabels people in each round, so a person is a label in a round.

@@ -9,7 +9,7 @@ import numpy as np
 from bnbuild.maths.fitting import fenton
 from bnbuild.maths.fitting.design import Design, Row, question_of, row_of
 from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
-from probabilities.maths.questions import describe, determining_questions
+from probabilities.maths.questions import describe, determining_questions, required_questions
 from structure.maths.graph import Structure
 from structure.maths.size import size_problems
 from variables.maths.checks import MODELS
@@ -75,3 +75,13 @@ def missing_answers(structure: Structure, name: str, rows: Sequence[Row]) -> Ite
         yield f"Nobody has given a figure for {describe(question_of(structure, name, row))}."
     if more := sum(1 for _ in missing):
         yield f"Other rows that “{name}” lacks: {more:,}. A model other than table needs far fewer."
+
+
+def missing_questions(structure: Structure, name: str, rows: Sequence[Row]) -> list[Question]:
+    """Those that, with the answered `rows`, would let the table be built."""
+    if structure[name].model == "table":
+        return [q for q in required_questions(structure, name) if row_of(structure, q) not in rows]
+    design, core = Design.of(structure, name, rows), determining_questions(structure, name)
+    more = [row_of(structure, question) for question in core]
+    ranks = [design.rank([*rows, *more[:count]]) for count in range(len(core) + 1)]
+    return [question for question, gain in zip(core, np.diff(ranks), strict=True) if gain]

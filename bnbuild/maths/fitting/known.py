@@ -25,6 +25,7 @@ class Figure:
     question: Question
     proportions: tuple[float, ...]  # One a state, in the variable's order, summing to 1.
     citation: str = ""
+    same_population: bool = False  # Only then can it show a bias that the panel shares.
 
 
 @dataclass(frozen=True)
