@@ -1,84 +1,126 @@
-"""Twelve simulated panellists at 60 questions each, beside the pilot's way in the same run.
+"""Twelve simulated panellists at 60 questions each, beside the first release's figures.
 
-Run it with `python -m benchmarks.rehearsal FOLDER`, where FOLDER holds hepar2.bif, alarm.bif and
-child.bif. It fails if a median error is over the baseline's, or over the figure for that network.
+Run it with `python -m benchmarks.rehearsal FOLDER`. Somewhere under FOLDER are hepar2.bif,
+alarm.bif, child.bif, urinary.csv and kosterhavet.csv. It fails if a figure is outside its limit.
 """
 
 import argparse
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from bnbuild.files.bif import read_bif
-from bnbuild.maths.rehearsal.panel import SimulatedPanel, random_shares
+from bnbuild.files.formats import read_network
+from bnbuild.maths.rehearsal.people import OTHER_BIASES, PEOPLE
 from bnbuild.maths.rehearsal.run import Rehearsal, rehearse
-from bnbuild.maths.rehearsal.truths import three_layers
+from bnbuild.maths.rehearsal.truths import three_layers, with_commonest_as_normal
 
 PANEL = 12
+PANELS = PEOPLE | OTHER_BIASES
 TARGETS = {
+    "layers": "",
     "hepar2": "THepatitis ChHepatitis PBC fibrosis Steatosis Cirrhosis Hyperbilirubinemia "
     "RHepatitis carcinoma",
+    "urinary": "CauseUTI CurrPhenotype EcoliPresence GramPosPresence OtherGramNegPresence "
+    "ContaminationRisk",
+    "kosterhavet": "Cod NorthernShrimp Eelgrass",
     "alarm": "HYPOVOLEMIA LVFAILURE ANAPHYLAXIS INSUFFANESTH PULMEMBOLUS INTUBATION KINKEDTUBE "
     "DISCONNECT",
     "child": "Disease",
 }
-BASELINE_QUESTIONS = {"hepar2": 180, "alarm": 180, "child": 60, "layers": 180}
-FIGURES = {"hepar2": 3.1, "alarm": 0.8, "child": 5.5}  # To be met by the usual panel.
-PANELS: dict[str, dict[str, Any]] = {
-    "usual": {},
-    "noisy": {"noise": 2 * SimulatedPanel.noise},
-    "turns": {"in_turn": True},
-    "settled": {"in_turn": True, "settle": True},
-    "dropout": {"dropout": 0.25},
-    "slips": {"blunder": random_shares},
+GIVEN_THE_LEAVES = ("alarm", "child")
+
+# Each figure is an error and, where it was measured, a table error.
+Figures = dict[str, dict[str, tuple[float, ...]]]
+FIRST_RELEASE: Figures = {
+    "human": {"layers": (2.9, 5.7), "hepar2": (4.3, 6.6), "urinary": (15.9, 12.2)},
+    "biased": {"layers": (9.8, 13.2), "hepar2": (15.2, 9.3), "urinary": (23.4, 14.7)},
+    "mild": {"layers": (2.13,), "hepar2": (2.65,), "alarm": (0.75,), "child": (4.26,)},
 }
+FIRST_RELEASE_IN_TURN: Figures = {
+    "mild": {"layers": (2.44,), "hepar2": (2.97,), "alarm": (0.65,), "child": (4.29,)}
+}
+LIMITS: Figures = {
+    "human": {"layers": (2.4, 4.4), "hepar2": (3.5, 5.3), "urinary": (10.5, 9.9)},
+    "biased": {"layers": (4.5, 8.2), "hepar2": (6.5, 8.2), "urinary": (13, 12)},
+    "mild": {name: (1.1 * error,) for name, (error,) in FIRST_RELEASE["mild"].items()},
+}
+COVERAGE = {"human": (0.85, 0.95), "biased": (0.75, 1)}
+WORST_IN_TURN = 2  # Times the median.
 
 
-def run(folder: Path, name: str, seed: int, questions: int, panel: str) -> Rehearsal:
-    options: dict[str, Any] = {**PANELS[panel], "baseline_per_person": BASELINE_QUESTIONS[name]}
+def run(given: argparse.Namespace, people: str, name: str, seed: int) -> Rehearsal:
     if name == "layers":
         network = three_layers(np.random.default_rng([seed, 1]))
-        return rehearse(network, PANEL, questions, seed, **options)
-    network = read_bif((folder / f"{name}.bif").read_text(encoding="utf-8"))
-    if name != "hepar2":
-        options["observed"] = set(network.names) - {cause for cause, _ in network.links}
-    return rehearse(network, PANEL, questions, seed, TARGETS[name].split(), **options)
+    else:
+        paths = sorted(p for kind in ("bif", "csv") for p in given.folder.rglob(f"{name}.{kind}"))
+        if not paths:
+            sys.exit(f"{given.folder} holds neither {name}.bif nor {name}.csv.")
+        network = with_commonest_as_normal(read_network(paths[0]))
+    leaves = set(network.names) - {cause for cause, _ in network.links}
+    return rehearse(
+        network,
+        PANEL,
+        given.questions,
+        seed,
+        TARGETS[name].split(),
+        observed=leaves if name in GIVEN_THE_LEAVES else None,
+        people=PANELS[people],
+        dropout=given.dropout,
+        in_turn=given.in_turn,
+        with_baseline=False,
+        with_coverage=not given.no_coverage,
+    )
 
 
-def report(name: str, panel: str, runs: list[Rehearsal]) -> bool:
-    errors = np.array([np.inf if each.error is None else each.error for each in runs])
-    median, baseline = np.median(errors), np.median([each.baseline for each in runs])
-    covered = 100 * np.mean([each.coverage or 0 for each in runs])
-    figures = f"{median:.2f} | {errors.max():.2f} | {baseline:.2f} | {covered:.0f}%"
-    print(f"| {name} | {panel} | {figures} |", flush=True)
-    return bool(median <= min(baseline, FIGURES.get(name, np.inf) if panel == "usual" else np.inf))
+def report(given: argparse.Namespace, people: str, name: str, runs: list[Rehearsal]) -> bool:
+    """Print a row, and say whether it is within its limits. A failed build is infinitely wrong."""
+    errors = np.nan_to_num(np.array([(r.error, r.table_error) for r in runs], float), nan=np.inf)
+    medians, worst = np.median(errors, axis=0), errors[:, 0].max()
+    covered = np.mean([each.coverage or 0 for each in runs])
+    usual = given.questions == 60 and not given.dropout
+    first = (FIRST_RELEASE_IN_TURN if given.in_turn else FIRST_RELEASE) if usual else {}
+    limits = LIMITS.get(people, {}).get(name, ()) if usual and not given.in_turn else ()
+    low, high = COVERAGE.get(people, (0, 1))
+    met = all(median <= limit for median, limit in zip(medians, limits, strict=False))
+    met &= np.isfinite(worst) and (not given.in_turn or worst <= WORST_IN_TURN * medians[0])
+    met &= given.no_coverage or low <= covered <= high
+    cells = [name, people, pair(*medians), f"{worst:.2f}"]
+    cells += ["–" if given.no_coverage else f"{covered:.0%}"]
+    cells += [pair(*first.get(people, {}).get(name, ())), pair(*limits), "yes" if met else "no"]
+    print(f"| {' | '.join(cells)} |", flush=True)
+    return bool(met)
+
+
+def pair(error: float | None = None, tables: float | None = None) -> str:
+    return "–" if error is None else f"{error:.3g}" + (f" ({tables:.3g})" if tables else "")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=11)
+    parser.add_argument("--people", nargs="+", choices=PANELS, default=list(PEOPLE))
+    parser.add_argument("--networks", nargs="+", choices=TARGETS, default=list(TARGETS))
+    parser.add_argument("--seeds", type=int, default=5)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--questions", type=int, default=60)
-    parser.add_argument("--panels", nargs="+", choices=PANELS, default=["usual"])
-    networks = list(BASELINE_QUESTIONS)
-    parser.add_argument("--networks", nargs="+", choices=networks, default=networks)
+    parser.add_argument("--in-turn", action="store_true")
+    parser.add_argument("--dropout", type=float, default=0.0, help="the proportion who leave")
+    parser.add_argument("--no-coverage", action="store_true", help="which is slow to measure")
+    parser.add_argument("--workers", type=int, default=2)
     given = parser.parse_args()
-    print("| network | panel | error | worst seed | baseline | coverage |\n" + "|---" * 6 + "|")
+    print("| network | panel | error (tables) | worst seed | coverage ", end="")
+    print("| first release | limit | met |\n" + "|---" * 8 + "|", flush=True)
     seeds = range(given.first_seed, given.first_seed + given.seeds)
-    met = [
-        report(
-            name,
-            panel,
-            [run(given.folder, name, seed, given.questions, panel) for seed in seeds],
-        )
-        for panel in given.panels
-        for name in given.networks
-    ]
+    with ProcessPoolExecutor(given.workers) as pool:
+        rows = product(given.people, given.networks)
+        started = {row: pool.map(partial(run, given, *row), seeds) for row in rows}
+        met = [report(given, *row, list(runs)) for row, runs in started.items()]
     if not all(met):
-        sys.exit("An error is over its limit.")
+        sys.exit("A figure is outside its limit.")
 
 
 if __name__ == "__main__":

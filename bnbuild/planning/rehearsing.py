@@ -1,6 +1,7 @@
 """Asking for a rehearsal, running it, and plotting it."""
 
 import math
+from dataclasses import replace
 from itertools import product
 from statistics import median
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from bnbuild.maths.rehearsal.people import MILD
 from bnbuild.maths.rehearsal.run import rehearse
 from bnbuild.maths.rehearsal.setting_up import invented_network, roles_in
 from elicitation.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
@@ -38,7 +40,10 @@ def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
     (targets, observed), sharing = roles_in(network), sharing_for(study)
     sizes = (sorted({round(options[key] * s) for s in SCALES}) for key in ("panel", "minutes"))
     grid, repeats, runs = list(product(*sizes)), options["repeats"], list[dict[str, Any]]()
-    faults = {"bias": options["bias"], "dropout": options["dropout"] / 100}
+    faults = {
+        "people": replace(MILD, shared_noise=options["bias"]),
+        "dropout": options["dropout"] / 100,
+    }
     faults["in_turn"] = options["in_turn"]
     for panel, minutes in grid:
         each, results = sharing.questions_in(minutes), []

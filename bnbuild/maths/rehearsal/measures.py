@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bnbuild.maths.inference import Engine, Findings
-from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.network import FloatArray, Network, Node
 
 ENDS = (0.05, 0.95)
 
@@ -15,6 +15,17 @@ def error(truth: Network, built: Network, patients: Findings, targets: Sequence[
     right = Engine(truth).posteriors(patients, targets).marginals
     ours = Engine(built).posteriors(_reordered(patients, truth, built), targets).marginals
     return 50 * float(np.mean([np.abs(right[name] - ours[name]).sum(axis=1) for name in targets]))
+
+
+def table_error(truth: Network, built: Network, patients: Findings) -> float:
+    """The same distance in the rows that the patients meet, over all variables. None is missing."""
+    states = dict(zip(truth.names, patients.T, strict=True))
+
+    def met(node: Node) -> FloatArray:
+        return np.asarray(node.table[tuple(states[parent] for parent in node.parents)])
+
+    distances = [np.abs(met(n) - met(built[n.name])).sum(axis=-1).mean() for n in truth.nodes]
+    return 50 * float(np.mean(distances))
 
 
 def coverage(

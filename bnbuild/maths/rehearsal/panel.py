@@ -1,43 +1,60 @@
 """Simulated panellists, who know a network's tables imperfectly."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Collection
 
 import numpy as np
-from scipy.special import softmax
 
-from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.build import Figure
+from bnbuild.maths.network import Network
+from bnbuild.maths.rehearsal.people import MILD, People, Respondents, Row
 from probabilities.maths.answers import Answer, Question, Shares
+from probabilities.maths.questions import question_with
+from structure.maths.graph import Structure
 
-RAREST = 0.001
-
-Blunder = Callable[[FloatArray, np.random.Generator], FloatArray]
-
-
-def reversed_states(shares: FloatArray, _rng: np.random.Generator) -> FloatArray:
-    return shares[::-1]
+PUBLISHED_TARGETS = 4
 
 
-def random_shares(shares: FloatArray, rng: np.random.Generator) -> FloatArray:
-    return rng.dirichlet(np.ones(len(shares)))
-
-
-@dataclass(eq=False)
 class SimulatedPanel:
-    truth: Network
-    rng: np.random.Generator
-    noise: float = 0.354  # The standard deviation of each state's log share: 0.5 in log-odds.
-    bias: float = 0.0  # The same, of an error that everyone asked a question shares.
-    blunder_rate: float = 0.05
-    blunder: Blunder = reversed_states
-    _biases: dict[Question, FloatArray] = field(default_factory=dict, init=False)
+    def __init__(
+        self,
+        truth: Network,
+        rng: np.random.Generator,
+        people: People = MILD,
+        targets: Collection[str] = (),
+    ) -> None:
+        self.truth, self.rng, self.targets = truth, rng, targets
+        self.respondents = Respondents(people, rng)
+
+    def row(self, question: Question) -> Row:
+        node, given = self.truth[question.variable], dict(question.given)
+        parents = [self.truth[name] for name in node.parents]
+        return Row(
+            node.name,
+            tuple((p.name, given[p.name]) for p in parents if given[p.name] != p.states[p.normal]),
+            node.table[tuple(p.states.index(given[p.name]) for p in parents)],
+            node.table[tuple(p.normal for p in parents)],
+            node.normal,
+            node.name in self.targets,
+        )
 
     def answer(self, panellist: str, question: Question) -> Answer:
-        node, given = self.truth[question.variable], dict(question.given)
-        row = node.table[tuple(self.truth[p].states.index(given[p]) for p in node.parents)]
-        shared = self._biases.setdefault(question, self.rng.normal(0, self.bias, len(row)))
-        own = self.rng.normal(0, self.noise, len(row))
-        shares = softmax(np.log(np.maximum(row, RAREST)) + shared + own)
-        if self.rng.random() < self.blunder_rate:
-            shares = self.blunder(shares, self.rng)
+        shares = self.respondents.shares(panellist, self.row(question))
         return Answer(panellist, question, Shares(tuple(shares.tolist())))
+
+    def published(self, structure: Structure) -> list[Figure]:
+        """True rows: a few targets' with no cause, and other variables' with at most one."""
+        targets, others = list[Question](), list[Question]()
+        for name in sorted(structure.order):
+            (targets if name in self.targets else others).append(question_with(structure, name, {}))
+            others += [
+                question_with(structure, name, {parent.name: state})
+                for parent in map(structure.__getitem__, structure.parents(name))
+                for i, state in enumerate(parent.states)
+                if i != parent.normal and name not in self.targets
+            ]
+        chosen = [targets[i] for i in self.rng.permutation(len(targets))[:PUBLISHED_TARGETS]]
+        chosen += [others[i] for i in self.rng.permutation(len(others))]
+        return [
+            Figure(question, tuple(self.row(question).shares.tolist()), same_population=True)
+            for question in chosen[: self.respondents.people.published]
+        ]

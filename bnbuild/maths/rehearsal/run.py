@@ -9,12 +9,13 @@ from itertools import cycle, islice
 import numpy as np
 
 from bnbuild.maths.build import build_network
+from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import Network
 from bnbuild.maths.planning import Person, plan_batch
-from bnbuild.maths.planning.ledger import Ledger
-from bnbuild.maths.rehearsal.measures import coverage, error
-from bnbuild.maths.rehearsal.panel import Blunder, SimulatedPanel, reversed_states
+from bnbuild.maths.rehearsal.measures import coverage, error, table_error
+from bnbuild.maths.rehearsal.panel import SimulatedPanel
 from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.rehearsal.people import HUMAN, People
 from bnbuild.maths.rehearsal.truths import structure_of
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
@@ -23,7 +24,8 @@ from probabilities.maths.answers import Answer, Question, Shares
 from variables.maths.definitions import TARGETS
 
 BATCHES = 8
-PATIENTS = 500
+WAVE = 3  # The fewest people who answer between one plan and the next.
+PATIENTS = 300
 COVERED_PATIENTS = 25  # Each needs 200 draws of the whole network.
 
 Planner = Callable[..., dict[str, list[Question]]]
@@ -31,11 +33,12 @@ Planner = Callable[..., dict[str, list[Question]]]
 
 @dataclass(frozen=True)
 class Rehearsal:
-    """Errors are in points. Error and coverage are None if the answers build no network."""
+    """Errors are in points. Errors and coverage are None if the answers build no network."""
 
     error: float | None
+    table_error: float | None
     coverage: float | None  # The share of the targets' 90% intervals that hold the truth.
-    baseline: float  # The error of the pilot's way, with the same panel.
+    baseline: float | None  # The error of the pilot's way, with the same panel.
     answers: int
     questions: int  # Distinct.
 
@@ -48,48 +51,58 @@ def rehearse(
     targets: Sequence[str] | None = None,
     *,
     observed: Collection[str] | None = None,
-    noise: float = SimulatedPanel.noise,
-    bias: float = 0.0,
-    blunder: Blunder = reversed_states,
+    people: People = HUMAN,
     dropout: float = 0.0,
     in_turn: bool = False,
-    settle: bool = False,
-    baseline_per_person: int | None = None,
+    with_baseline: bool = True,
+    with_coverage: bool = True,
 ) -> Rehearsal:
     """A `dropout` share of the panel leaves, each after a random part of their questions.
 
     The panel answers in batches or, if `in_turn`, each finishes before the next starts.
-    With `settle`, those who stayed then answer whatever is in dispute, beyond their budget.
+    Coverage is for patients who lack none of the `observed` variables.
     """
     targets = _targets(network, targets)
     observed = set(network.names if observed is None else observed) - set(targets)
-    patient_rng, panel_rng, pilot_rng, rng = np.random.default_rng(seed).spawn(4)
-    patients = sample_patients(network, PATIENTS, patient_rng, observed)
-    simulated = SimulatedPanel(network, panel_rng, noise, bias, blunder=blunder)
-    stays = np.where(np.arange(panel) < round(dropout * panel), rng.random(panel), 1)
-    pilot_answers = int((stays * (baseline_per_person or per_person)).astype(int).sum())
-    pilot = pilots_network(replace(simulated, rng=pilot_rng), panel, pilot_answers)
-    baseline = error(network, pilot, patients, targets)
+    patient_rng, panel_rng, rng = np.random.default_rng(seed).spawn(3)
+    whole = sample_patients(network, PATIENTS, patient_rng)
+    examined = np.where([name in observed for name in network.names], whole, UNOBSERVED)
+    patients = _lacking(examined, people.missing, patient_rng)
     structure, settings = structure_of(network, targets), MethodSettings()
-    limits = {f"Panellist {i + 1}": int(stay * per_person) for i, stay in enumerate(stays)}
-    plan = partial(plan_batch, structure, settings=settings, targets=targets, observed=observed)
+    simulated = SimulatedPanel(network, panel_rng, people, targets)
+    figures = simulated.published(structure)
+    stays = np.where(np.arange(panel) < round(dropout * panel), rng.random(panel), 1)
+    limits = {_name(i): int(stay * per_person) for i, stay in enumerate(stays)}
+    known = {"settings": settings, "targets": targets, "observed": observed, "figures": figures}
     sit = _in_turn if in_turn else _in_batches
-    answers = sit(plan, simulated, limits, per_person, seed)
-    if settle:
-        disputed = sorted(set(Ledger(structure, answers, (), settings).disputed()))
-        stayed = [name for name, stay in zip(limits, stays, strict=True) if stay == 1]
-        again = {(a.panellist, a.question): a for a in answers}
-        again |= {(name, q): simulated.answer(name, q) for q in disputed for name in stayed}
-        answers = list(again.values())
+    answers = sit(partial(plan_batch, structure, **known), simulated, {**limits}, per_person, seed)
+    baseline = covered = None
+    if with_baseline:
+        pilot = pilots_network(simulated, panel, sum(limits.values()))
+        baseline = error(network, pilot, patients, targets)
     counts = len(answers), len({answer.question for answer in answers})
     try:
-        build = build_network(structure, answers, settings)
+        build = build_network(structure, answers, settings, figures=figures)
     except InputError:
-        return Rehearsal(None, None, baseline, *counts)
-    draws = table_draws(build.network, build.uncertainty, seed=seed)
-    few = patients[:COVERED_PATIENTS]
-    covered = coverage(network, build.network, draws, few, targets) if draws else None
-    return Rehearsal(error(network, build.network, patients, targets), covered, baseline, *counts)
+        return Rehearsal(None, None, None, baseline, *counts)
+    built = build.network
+    if with_coverage and (draws := table_draws(built, build.uncertainty, seed=seed)):
+        covered = coverage(network, built, draws, examined[:COVERED_PATIENTS], targets)
+    errors = error(network, built, patients, targets), table_error(network, built, whole)
+    return Rehearsal(*errors, covered, baseline, *counts)
+
+
+def _name(place: int) -> str:
+    return f"Panellist {place + 1}"
+
+
+def _lacking(patients: Findings, share: float, rng: np.random.Generator) -> Findings:
+    """Each patient loses their own random `share` of the findings."""
+    patients = patients.copy()
+    for patient in patients:
+        found = np.flatnonzero(patient != UNOBSERVED)
+        patient[rng.permutation(found)[: round(share * len(found))]] = UNOBSERVED
+    return patients
 
 
 def pilots_network(panel: SimulatedPanel, size: int, answers: int) -> Network:
@@ -100,10 +113,11 @@ def pilots_network(panel: SimulatedPanel, size: int, answers: int) -> Network:
         for node in truth.nodes
         for i, (given, _) in enumerate(truth.rows(node.name))
     ]
-    said = defaultdict(list)
-    for place in islice(cycle(panel.rng.permutation(len(rows))), min(answers, size * len(rows))):
+    said, order = defaultdict(list), panel.rng.permutation(len(rows))
+    for turn, place in enumerate(islice(cycle(order), min(answers, size * len(rows)))):
         name, i, question = rows[place]
-        if isinstance(value := panel.answer("", question).value, Shares):
+        person = _name((place + turn // len(rows)) % size)
+        if isinstance(value := panel.answer(person, question).value, Shares):
             said[name, i].append(value.proportions)
     tables = {node.name: np.ones(node.table.shape) for node in truth.nodes}
     for (name, i), shares in said.items():
@@ -122,6 +136,8 @@ def _in_batches(
         lists = plan(
             answers, list(people.values()), seed=seed * BATCHES + batch, final=batch == BATCHES - 1
         )
+        if not any(lists.values()):
+            break
         for name, questions in lists.items():
             answers += [panel.answer(name, question) for question in questions[: limits[name]]]
             limits[name] -= len(questions)
@@ -136,10 +152,12 @@ def _in_turn(
     """As on the site, every list is planned in full, with no knowledge of who will sit next."""
     answers: list[Answer] = []
     people = {name: Person(name, budget) for name in limits}
-    for name in np.random.default_rng(seed).permutation(list(limits)).tolist():
-        questions = plan(answers, list(people.values()), seed=seed, final=True)[name]
-        answers += [panel.answer(name, question) for question in questions[: limits[name]]]
-        people[name] = Person(name, 0)
+    order = np.random.default_rng(seed).permutation(list(limits))
+    for wave in np.array_split(order, max(len(order) // WAVE, 1)):
+        lists = plan(answers, list(people.values()), seed=seed, final=True)
+        for name in wave.tolist():
+            answers += [panel.answer(name, question) for question in lists[name][: limits[name]]]
+            people[name] = Person(name, 0)
     return answers
 
 

@@ -1,6 +1,7 @@
 """Known networks, as a study would set them up."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -13,9 +14,13 @@ from variables.maths.definitions import Category, Definition, Kind
 INTERACTION_RATE = 0.3  # Of the pairs of a judgement factor's parents.
 
 
-def structure_of(truth: Network, targets: Collection[str]) -> Structure:
-    """The targets are the judgement factors, and each variable's commonest state is normal."""
+def with_commonest_as_normal(truth: Network) -> Network:
     marginals = Engine(truth).posteriors(encode(truth, [{}]), truth.names).marginals
+    return Network(tuple(replace(n, normal=int(marginals[n.name].argmax())) for n in truth.nodes))
+
+
+def structure_of(truth: Network, targets: Collection[str]) -> Structure:
+    """The targets are the judgement factors."""
 
     def definition(node: Node) -> Definition:
         other = Category.SIGN if node.parents else Category.RISK
@@ -24,7 +29,7 @@ def structure_of(truth: Network, targets: Collection[str]) -> Structure:
             Category.JUDGEMENT if node.name in targets else other,
             Kind.BINARY if len(node.states) == 2 else Kind.LABELLED,
             node.states,
-            normal=int(marginals[node.name].argmax()),
+            normal=node.normal,
         )
 
     return Structure(tuple(map(definition, truth.nodes)), tuple(Link(*x) for x in truth.links))
@@ -41,7 +46,7 @@ def three_layers(rng: np.random.Generator, size: int = 50) -> Network:
     for i in range(size - len(nodes)):
         parents = _some(rng, judgements, 2, 4)
         nodes.append(_binary(f"Sign {i + 1}", Category.SIGN, parents, _noisy_or(rng, len(parents))))
-    return Network(tuple(nodes))
+    return with_commonest_as_normal(Network(tuple(nodes)))
 
 
 def _some(rng: np.random.Generator, names: Sequence[str], least: int, most: int) -> tuple[str, ...]:
