@@ -1,15 +1,17 @@
 """What is needed to draw a network's tables from their posterior, as a JSON column takes it."""
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
-from bnbuild.maths.fitting.inheriting import matching_states
-from bnbuild.maths.fitting.spread import Spread
-from bnbuild.maths.network import FloatArray, Network, Node
+from bnbuild.maths.network import FloatArray, Network
 from probabilities.maths.shares import SMALLEST
 
 Uncertainty = dict[str, dict[str, Any]]  # By variable. Empty where nothing is known of it.
@@ -19,7 +21,30 @@ MOST_DRAWN = 20_000_000  # Numbers, in all the tables' draws together: 160 MB.
 PRIOR_COUNT = 0.5  # Jeffreys' prior, for each state: a row that nobody fell in is wide open.
 
 
-def from_spreads(spreads: Mapping[str, Spread], baselines: Mapping[str, str | None]) -> Uncertainty:
+@dataclass(frozen=True)
+class TableErrors:
+    """A normal posterior for a table's log shares, with its rows flattened in C order.
+
+    A draw adds `loadings[source] @ z[source]` for each source, where `z[source]` is a standard
+    normal vector shared by every table that names the source: the table's own name, usual care's
+    for a treatment, or "" for what the whole panel shares.
+    """
+
+    loadings: Mapping[str, FloatArray]  # Each is rows by states by the source's rank.
+    own: FloatArray  # By row: the SD of further, independent noise on each log share.
+
+
+def from_errors(errors: Mapping[str, TableErrors]) -> Uncertainty:
+    return {
+        name: {
+            "loadings": {source: _packed(each) for source, each in table.loadings.items()},
+            "own": _packed(table.own),
+        }
+        for name, table in errors.items()
+    }
+
+
+def from_spreads(spreads: Mapping[str, Any], baselines: Mapping[str, str | None]) -> Uncertainty:
     """`baselines` names usual care, for each other treatment."""
     return {
         name: {"spread": spread.to_json(), "baseline": baselines[name]}
@@ -49,39 +74,48 @@ def table_draws(
     """
     if not uncertainty or n * sum(node.table.size for node in network.nodes) > MOST_DRAWN:
         return {}
-    rng = np.random.default_rng(seed)
-    errors: dict[str, FloatArray] = {}
+    from bnbuild.maths.upgrading import upgraded
+
+    uncertainty = upgraded(network, uncertainty)
     draws = {}
-    for node in sorted(network.nodes, key=lambda v: not _is_baseline(v.name, uncertainty)):
-        own = uncertainty.get(node.name, {})
-        if "spread" in own:
-            inherited = None
-            if baseline := own["baseline"]:
-                inherited = _inherited(errors[baseline], network[baseline], node)
-            table = node.table.clip(SMALLEST)
-            error = Spread.from_json(own["spread"]).errors(table, rng, n, inherited)
-            errors[node.name] = error
-            shares = softmax(np.log(table)[..., None] + error, axis=-2)
+    for node in network.nodes:
+        own, rng = uncertainty.get(node.name, {}), _generator(seed, "table", node.name)
+        if "loadings" in own:
+            logs = np.log(node.table.clip(SMALLEST)).reshape(-1, len(node.states), 1)
+            noise = rng.standard_normal((len(logs), len(node.states), n))
+            logs = logs + _unpacked(own["own"])[:, None, None] * noise
+            for source, packed in sorted(own["loadings"].items()):
+                loadings = _unpacked(packed)
+                z = _generator(seed, "source", source).standard_normal((loadings.shape[-1], n))
+                logs += np.tensordot(loadings, z, axes=1)
+            shares = softmax(logs, axis=1).reshape(*node.table.shape, n)
         elif "patients" in own:
             totals = np.array(own["patients"])[..., None] + PRIOR_COUNT * len(node.states)
             shares = rng.gamma((node.table * totals)[..., None], size=(*node.table.shape, n))
         else:
             shares = np.repeat(node.table[..., None], n, axis=-1)
         draws[node.name] = _possible(shares, node.table[..., None])
-    return {name: draws[name] for name in network.names}
+    return draws
 
 
-def _is_baseline(name: str, uncertainty: Uncertainty) -> bool:
-    return any(own.get("baseline") == name for own in uncertainty.values())
+def _generator(seed: int, kind: str, name: str) -> np.random.Generator:
+    """Seeded by name, so that draws do not depend on the order of the variables."""
+    return np.random.default_rng([seed, *sha256(f"{kind} {name}".encode()).digest()])
+
+
+def _packed(array: FloatArray) -> dict[str, Any]:
+    """Half precision keeps three digits, which is far finer than the draws can show."""
+    most = np.finfo(np.float16).max
+    data = zlib.compress(array.clip(-most, most).astype("<f2").tobytes(), level=1)
+    return {"shape": list(array.shape), "float16": b64encode(data).decode()}
+
+
+def _unpacked(packed: Mapping[str, Any]) -> FloatArray:
+    data = zlib.decompress(b64decode(packed["float16"]))
+    return np.frombuffer(data, "<f2").reshape(packed["shape"]).astype(np.float64)
 
 
 def _possible(shares: FloatArray, table: FloatArray) -> FloatArray:
     """A draw rules out exactly what the table does."""
     kept = np.maximum(shares, np.minimum(table, SMALLEST)) * (table > 0)
     return kept / kept.sum(axis=-2, keepdims=True)
-
-
-def _inherited(errors: FloatArray, baseline: Node, node: Node) -> FloatArray:
-    errors = errors[..., matching_states(node.states, baseline.states), :]
-    own = [axis for axis, parent in enumerate(node.parents) if parent not in baseline.parents]
-    return np.broadcast_to(np.expand_dims(errors, own), (*node.table.shape, errors.shape[-1]))

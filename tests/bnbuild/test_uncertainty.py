@@ -6,13 +6,12 @@ import pytest
 from scipy.special import logit
 
 from bnbuild.maths.build import build_network
-from bnbuild.maths.fitting.spread import Spread
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.rehearsal.measures import coverage, error
 from bnbuild.maths.rehearsal.panel import SimulatedPanel
 from bnbuild.maths.rehearsal.patients import sample_patients
 from bnbuild.maths.rehearsal.truths import structure_of, three_layers
-from bnbuild.maths.uncertainty import from_counts, table_draws
+from bnbuild.maths.uncertainty import TableErrors, from_counts, from_errors, table_draws
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import core_questions
@@ -70,11 +69,25 @@ def test_identical_answers_still_leave_an_interval(surgery):
     assert logit(surgery[-1]["Surgery"][0, 1, 1]).std() > 0.1
 
 
-def test_a_spread_gives_the_covariance_of_its_draws(surgery):
-    build, draws = surgery
-    spread = Spread.from_json(build.uncertainty["Usual care"]["spread"])
-    drawn = np.cov(logit(draws["Usual care"][:, 1]))
-    assert spread.covariance([(0,), (1,)]) == pytest.approx(drawn, abs=0.015)
+def test_tables_move_together_by_the_sources_they_share_in_any_order_of_variables():
+    def on_yes(*loadings):
+        return np.array([[np.zeros(len(loadings)), loadings]])
+
+    nodes = [replace(coin(0.2)["A"], name=name) for name in "ABC"]
+    stored = from_errors(
+        {
+            "A": TableErrors({"A": on_yes(0.3, 0.4), "": on_yes(1)}, np.zeros(1)),
+            "B": TableErrors({"B": on_yes(), "": on_yes(-0.5)}, np.array([0.5])),
+        }
+    ) | {"C": {"patients": 10}}
+    stored = json.loads(json.dumps(stored))
+    draws = table_draws(Network(tuple(nodes)), stored, 20_000)
+    odds = logit([draws["A"][1], draws["B"][1]])
+    assert odds.mean(axis=1) == pytest.approx(logit(0.2), abs=0.03)
+    # A: 0.09 + 0.16 + 1. B: 0.25, and 0.25 from the noise on each of its two shares.
+    assert np.cov(odds) == pytest.approx(np.array([[1.25, -0.5], [-0.5, 0.75]]), abs=0.04)
+    backwards = table_draws(Network(tuple(nodes[::-1])), stored, 20_000)
+    assert all((backwards[name] == draws[name]).all() for name in "ABC")
 
 
 def test_counts_give_a_beta_distribution_and_no_uncertainty_gives_no_draws():

@@ -95,18 +95,13 @@ def _store(
     what: str,
     by: User,
 ) -> NetworkVersion:
-    # A treatment's errors cannot follow those of usual care once that table is counted.
-    kept = {
-        name: own | {"baseline": None} if own.get("baseline") in changed else own
-        for name, own in parent.uncertainty.items()
-    }
     return store_network(
         study=analysis.study,
         network=network,
         origin=UPDATED,
         by=by,
         parent=parent,
-        uncertainty=kept | changed,
+        uncertainty=parent.uncertainty | changed,
         source=f"“{analysis.dataset.name}”, by {what}",
         settings={"patients": analysis.dataset.fingerprint, "learnt": learnt, "change": what},
     )
