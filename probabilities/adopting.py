@@ -1,4 +1,4 @@
-"""A typed answers.csv as a final round."""
+"""A typed answers.csv as final rounds."""
 
 from collections import defaultdict
 from typing import Any
@@ -19,25 +19,28 @@ from variables.maths.definitions import Definition
 
 
 def typed_answers(folder: StudyFolder) -> Store | None:
-    """One round, of each person's latest answers."""
+    """Each person's latest answers, in the rounds in which they were given."""
     answers = read_answers(folder, read_structure(folder)) if folder.has("answers") else ()
 
     def store(study: Study, by: User) -> None:
         chosen = chosen_structure(study)
         assert chosen  # The same structure was stored just before.
-        said: dict[str, dict[str, Any]] = defaultdict(dict)
-        for answer in answers:
-            value = _stored(chosen.structure[answer.question.variable], answer.value)
-            said[answer.panellist][key_of(chosen, answer.question)] = value
-        questions = sorted({answer.question for answer in answers})
-        typed_round(
-            study,
-            STAGE,
-            items=[item_for(chosen, question) for question in questions],
-            context=context_for(study, chosen) | {"planned": False, "budget": len(questions)},
-            people=Typed().people(said),
-            panel_size=len(said),
-        )
+        people = Typed()
+        for number in sorted({answer.round for answer in answers}):
+            given = [answer for answer in answers if answer.round == number]
+            said: dict[str, dict[str, Any]] = defaultdict(dict)
+            for answer in given:
+                value = _stored(chosen.structure[answer.question.variable], answer.value)
+                said[answer.panellist][key_of(chosen, answer.question)] = value
+            questions = sorted({answer.question for answer in given})
+            typed_round(
+                study,
+                STAGE,
+                items=[item_for(chosen, question) for question in questions],
+                context=context_for(study, chosen) | {"planned": False, "budget": len(questions)},
+                people=people.people(said),
+                panel_size=len(said),
+            )
 
     return store if answers else None
 

@@ -1,13 +1,14 @@
 """What stage 3 hands on."""
 
-from uuid import UUID
+from collections.abc import Sequence
+from dataclasses import replace
 
 from django.db.models import QuerySet
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.responses import Response, counted
+from elicitation.rounds.responses import counted
 from probabilities.items import STAGE, still_applying
 from probabilities.maths.answers import Answer, Question
 from probabilities.maths.values import read_value
@@ -23,30 +24,31 @@ def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question
     return still_applying(chosen, Item.objects.filter(round__in=finished_rounds(study)))
 
 
-def latest_responses(study: Study, chosen: ChosenStructure) -> list[tuple[Question, Response]]:
-    questions = asked_questions(study, chosen)
-    latest: dict[tuple[UUID, Question], Response] = {
-        (response.person, questions[response.key]): response
-        for round_ in finished_rounds(study)
+def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[Answer]:
+    """Under pseudonyms. A later "outside my expertise" takes an earlier answer back."""
+    questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
+    latest = {
+        (questions[response.key], str(response.person)): (response, round_.number)
+        for round_ in rounds
         for response in counted(round_)
         if response.is_settled and response.key in questions
     }
-    return [(questions[response.key], response) for response in latest.values()]
+    return [
+        Answer(who, question, read_value(chosen.structure[question.variable], said.value), number)
+        for (question, who), (said, number) in latest.items()
+        if said.is_answered
+    ]
 
 
 def answers_for(study: Study, chosen: ChosenStructure) -> list[Answer]:
     """Each person's latest counted answer to every question that this structure still has.
 
-    A later "outside my expertise" takes an earlier answer back. Nobody's pseudonym is handed on.
+    Nobody's pseudonym is handed on.
     """
-    latest = latest_responses(study, chosen)
-    people = sorted({response.person for _, response in latest})
+    latest = latest_answers(list(finished_rounds(study)), chosen)
+    people = sorted({answer.panellist for answer in latest})
     labels = {person: f"P{number:02}" for number, person in enumerate(people, 1)}
-    answers = [
-        Answer(labels[r.person], question, read_value(chosen.structure[question.variable], r.value))
-        for question, r in latest
-        if r.is_answered
-    ]
+    answers = [replace(answer, panellist=labels[answer.panellist]) for answer in latest]
     return sorted(answers, key=lambda answer: (answer.question, answer.panellist))
 
 

@@ -1,4 +1,4 @@
-"""Every question on one page, in the panel's words, with each state's phrase to edit."""
+"""The simplest questions on one page, in the panel's words, with each state's phrase to edit."""
 
 from itertools import groupby
 from typing import Any
@@ -15,7 +15,7 @@ from elicitation.studies.access import Can, TeamRequest, team_view
 from probabilities.items import STAGE
 from probabilities.maths import wording
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import core_questions
+from probabilities.sharing.order import single_cause_questions
 from structure.handover import ChosenStructure, chosen_structure
 from variables.actions.defining import change_variable
 from variables.maths.definitions import Category, Kind
@@ -26,7 +26,7 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
     chosen = chosen_structure(study)
     if chosen is None:
         raise InputError(_("Confirm the structure before you proofread the questions."))
-    questions = core_questions(chosen.structure)
+    questions = single_cause_questions(chosen.structure)
     sections = {
         str(chosen.rows[name].pk): _section(study, chosen, name, list(asked))
         for name, asked in groupby(questions, lambda question: question.variable)

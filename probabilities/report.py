@@ -7,8 +7,8 @@ from elicitation.models import Study
 from elicitation.report.registry import RULES, SAMPLES
 from probabilities.files.sections import rules
 from probabilities.items import STAGE
-from probabilities.maths.questions import core_questions
 from probabilities.maths.wording import question_text
+from probabilities.sharing.order import single_cause_questions
 from structure.handover import chosen_structure
 from structure.maths.graph import Link, Structure
 from structure.report import sample_name
@@ -21,7 +21,7 @@ RULES[STAGE] = rules
 def samples(study: Study) -> Iterator[Block]:
     chosen = chosen_structure(study)
     structure = chosen.structure if chosen else _imagined(study)
-    questions = core_questions(structure)
+    questions = single_cause_questions(structure)
     yield Heading("Probabilities", 2)
     for question in dict.fromkeys(questions[:1] + questions[-1:]):
         yield Paragraph(question_text(structure, question, study.population, study.improvement))

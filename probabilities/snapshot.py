@@ -8,8 +8,7 @@ from elicitation.jobs.kinds import Progress
 from elicitation.maths.agreement import has_quorum
 from elicitation.models import Round
 from elicitation.rounds.responses import counted
-from probabilities.items import chosen_in, definition_in, key_of
-from probabilities.maths.questions import core_questions
+from probabilities.items import definition_in
 from probabilities.maths.summary import Spread, summarise
 
 REPORT_EVERY = 25  # Reporting progress is a write to the database.
@@ -21,9 +20,8 @@ def take_snapshot(round_: Round, progress: Progress) -> dict[str, Any]:
         if response.is_answered:
             said[response.key].append(response.value)
     # The planner may have thought better of a question before anyone answered it.
-    chosen, settings, rows = chosen_in(round_), round_.method, []
-    core = {key_of(chosen, question) for question in core_questions(chosen.structure)}
-    items = [item for item in round_.items.all() if item.key in said or item.key in core]
+    settings, rows, planned = round_.method, [], round_.context["planned"]
+    items = [item for item in round_.items.all() if item.key in said or not planned]
     first = {item.payload["variable"]: item.pk for item in reversed(items)}
     items.sort(key=lambda item: first[item.payload["variable"]])
     for done, item in enumerate(items):

@@ -15,15 +15,13 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import State
 from elicitation.outcomes import is_stale
-from elicitation.registry import Status, Step
+from elicitation.registry import Status
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.handover import answers_for, finished_rounds
 from probabilities.items import STAGE, context_for, definition_in, item_for
-from probabilities.maths.answers import Answer
 from probabilities.maths.values import describe_value, read_value
 from probabilities.planning import (
-    disputed,
     needed_questions,
     never_asked,
     sent_back,
@@ -33,6 +31,7 @@ from probabilities.planning import (
 from probabilities.sharing.coverage import coverage
 from probabilities.sharing.dealing import deal
 from probabilities.sharing.lists import list_for
+from probabilities.sharing.order import opening_questions
 from probabilities.sharing.planner import planner
 from probabilities.snapshot import rows_of, take_snapshot
 from probabilities.staleness import why_answers_stale, why_round_stale
@@ -69,8 +68,8 @@ class ProbabilitiesStage(Stage):
         if rounds and not count:
             return replace(self._after_asking(study, chosen), pages=pages)
         summary = ngettext(
-            "%(count)s core question has not been asked.",
-            "%(count)s core questions have not been asked.",
+            "%(count)s question that the network needs has not been asked.",
+            "%(count)s questions that the network needs have not been asked.",
             count,
         )
         text = (
@@ -90,8 +89,7 @@ class ProbabilitiesStage(Stage):
     def _after_asking(self, study: Study, chosen: ChosenStructure) -> Status:
         answers = answers_for(study, chosen)
         if not (missing := planner().missing(study, chosen, answers)):
-            summary = _("The panel has been asked every question.")
-            return Status(summary, self._settling(study, chosen, answers), done=True)
+            return Status(_("The answers are enough to build the network."), done=True)
         summary = ngettext(
             "%(count)s question that the network needs has no figure.",
             "%(count)s questions that the network needs have no figure.",
@@ -103,44 +101,34 @@ class ProbabilitiesStage(Stage):
         ) % {"names": _named({question.variable for question in missing})}
         return Status(summary % {"count": len(missing)}, self.new_round_step(study, text))
 
-    def _settling(
-        self, study: Study, chosen: ChosenStructure, answers: list[Answer]
-    ) -> Step | None:
-        if not (count := len(disputed(study, chosen, answers))):
-            return None
-        text = ngettext(
-            "%(count)s question is in dispute. A further round would settle it.",
-            "%(count)s questions are in dispute. A further round would settle them.",
-            count,
-        )
-        return self.new_round_step(study, text % {"count": count})
-
     def plan(self, study: Study) -> Plan:
         chosen = chosen_structure(study)
         if chosen is None or is_stale(chosen.outcome):
             raise InputError(_("Confirm the structure before you ask for probabilities."))
-        core = needed_questions(study, chosen)
-        if not core:
+        opening = opening_questions(study, chosen)
+        if not opening:
             raise InputError(_("The structure has no variables to ask about."))
         again = sent_back(study, chosen)
-        questions = again or unsettled(study, chosen) or core
-        planned = not again and (questions == core or not finished_rounds(study).exists())
+        questions = again or unsettled(study, chosen) or opening
+        planned = not again and (questions == opening or not finished_rounds(study).exists())
+        if planned:
+            questions = opening
+        count = len(needed_questions(study, chosen) if planned else questions)
         sharing, minutes = sharing_for(study), study.method.minutes_each
         budget = sharing.questions_in(minutes)
         summary = (
             _("Questions sent back from validation: %(count)s.")
             if again
-            else ngettext("%(count)s core question.", "%(count)s core questions.", len(core))
-            if questions == core
-            else _("Questions that are new, short of a quorum or in dispute: %(count)s.")
-        )
-        if planned:
-            summary += " " + _(
-                "Any time left over goes to extra questions, chosen as answers come."
+            else _(
+                "Questions that the network needs: %(count)s. "
+                "The rest of the time goes to those that tell most, chosen as answers come."
             )
+            if planned
+            else _("Questions that are new, lack a figure or split the panel: %(count)s.")
+        )
         return Plan(
             [item_for(chosen, question) for question in questions],
-            summary % {"count": len(questions)} + f" {verdict(len(questions), sharing, minutes)}",
+            summary % {"count": count} + f" {verdict(count, sharing, minutes)}",
             context_for(study, chosen) | {"planned": planned, "budget": budget},
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),

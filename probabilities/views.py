@@ -15,8 +15,7 @@ from elicitation.rounds.sheet import Sheet
 from elicitation.rounds.stage import stage_of
 from elicitation.studies.access import Can, TeamRequest, team_view
 from probabilities.handover import finished_rounds
-from probabilities.items import STAGE, chosen_in, key_of
-from probabilities.maths.questions import core_questions
+from probabilities.items import STAGE
 from probabilities.sharing.views import for_page
 from probabilities.snapshot import rows_of
 from probabilities.staleness import lapsed_keys
@@ -69,17 +68,12 @@ def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
 @team_view(Can.VIEW)
 def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = pages.summarised_round_or_404(study, STAGE, round_id)
-    rows, chosen = rows_of(round_), chosen_in(round_)
-    core = {key_of(chosen, question) for question in core_questions(chosen.structure)}
-    extra = sum(row["key"] not in core for row in rows)
+    rows = rows_of(round_)
     context = {
-        "core": len(rows) - extra,
-        "extra": extra,
         "lapsed": lapsed_keys(round_),
         "round": round_,
         "stage": stage_of(round_),
         "rows": rows,
-        "short": [row for row in rows if not row["quorum"]],
         "split": [row for row in rows if row["camps"]],
         "outliers": sum(row["outliers"] for row in rows),
     }

@@ -3,53 +3,38 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bnbuild.maths.fitting.design import question_of, row_of
+from bnbuild.maths.fitting.design import row_of
 from bnbuild.sources import amended, figures_for, meanings
 from elicitation.models import Round, Study
 from probabilities.maths.answers import Answer, NeverOffer, Question
-from probabilities.maths.questions import required_questions
 from probabilities.sharing.planner import Seat
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 
 
 def published(study: Study, chosen: ChosenStructure) -> set[Question]:
-    return {figure.question for figure in figures_for(study, chosen)}
-
-
-def required(study: Study, chosen: ChosenStructure) -> set[Question]:
-    structure = _amended(study, chosen)
-    questions = {q for name in structure.order for q in required_questions(structure, name)}
-    return questions - published(study, chosen)
+    figures = figures_for(study, chosen)
+    return {figure.question for figure in figures if not figure.same_population}
 
 
 def missing(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> list[Question]:
-    from bnbuild.maths.fitting.checks import missing_rows  # Every command's start would pay.
+    from bnbuild.maths.fitting.checks import missing_questions  # Every command's start would pay.
 
     structure = _amended(study, chosen)
     # "I would never offer this" settles a row only where usual care can stand in for it.
-    settled = published(study, chosen) | {
+    settled = {figure.question for figure in figures_for(study, chosen)} | {
         answer.question
         for answer in answers
         if not isinstance(answer.value, NeverOffer)
         or structure.baseline_of(answer.question.variable)
     }
-    short = {question.variable for question in required(study, chosen) - settled}
     return [
-        question_of(structure, name, row)
-        for name in sorted(short)
-        for row in missing_rows(
+        question
+        for name in structure.order
+        for question in missing_questions(
             structure, name, sorted(row_of(structure, q) for q in settled if q.variable == name)
         )
     ]
-
-
-def disputed(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> set[Question]:
-    from bnbuild.maths.planning.ledger import Ledger  # Every command's start would pay.
-
-    return set(
-        Ledger(chosen.structure, answers, figures_for(study, chosen), study.method).disputed()
-    )
 
 
 def choose(

@@ -44,16 +44,17 @@ def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...
             raise
         problems += error.problems
     latest = {}
-    for (_, question, who), own in sorted(lines.complete().items()):
+    for (round_, question, who), own in sorted(lines.complete().items()):
         try:
-            latest[question, who] = _value(structure[question.variable], own)
+            value = _value(structure[question.variable], own)
+            latest[question, who] = Answer(who, question, value, round_)
         except InputError as error:
             problems += map(own[0].row.problem, error.problems)
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"{table.name}: More problems follow these."]
     if problems:
         raise InputError(*problems)
-    return tuple(Answer(who, question, value) for (question, who), value in latest.items())
+    return tuple(latest.values())
 
 
 class _Lines:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from random import Random
 from uuid import UUID
 
@@ -11,7 +12,7 @@ from elicitation.models import Assignment, Panellist, Round
 from elicitation.models.round import State
 from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.responses import submitted
-from probabilities.handover import latest_responses
+from probabilities.handover import finished_rounds, latest_answers
 from probabilities.items import chosen_in, item_for, key_of, still_applying
 from probabilities.maths.answers import Answer, Question
 from probabilities.maths.questions import core_questions
@@ -111,13 +112,11 @@ def _earlier(
     round_: Round, chosen: ChosenStructure, present: Sequence[Sitting], answers: list[Answer]
 ) -> list[Answer]:
     """These answers, with those of finished rounds that they do not replace."""
-    ids = {sitting.person: sitting.id for sitting in present}
+    ids = {str(sitting.person): sitting.id for sitting in present}
     latest = {}
-    for question, said in latest_responses(round_.study, chosen):
-        if said.is_answered:
-            who, variable = ids.get(said.person, str(said.person)), question.variable
-            value = read_value(chosen.structure[variable], said.value)
-            latest[question, who] = Answer(who, question, value)
+    for answer in latest_answers(list(finished_rounds(round_.study)), chosen):
+        who = ids.get(answer.panellist, answer.panellist)
+        latest[answer.question, who] = replace(answer, panellist=who)
     latest |= {(answer.question, answer.panellist): answer for answer in answers}
     return [latest[key] for key in sorted(latest)]
 

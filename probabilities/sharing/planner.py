@@ -22,25 +22,17 @@ class Seat:
 
 class Planner(Protocol):
     def published(self, study: Study, chosen: ChosenStructure) -> set[Question]:
-        """Those that a figure from the literature answers."""
-
-    def required(self, study: Study, chosen: ChosenStructure) -> set[Question]:
-        """Those that the panel must answer, under the models that the team has chosen."""
+        """Those that a figure from another population answers. The rest may be asked blind."""
 
     def missing(
         self, study: Study, chosen: ChosenStructure, answers: list[Answer]
     ) -> list[Question]:
         """Those for want of which a build from these answers would fail."""
 
-    def disputed(
-        self, study: Study, chosen: ChosenStructure, answers: list[Answer]
-    ) -> set[Question]:
-        """Those whose few answers conflict, which more answers would settle."""
-
     def choose(
         self, round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
     ) -> dict[str, list[Question]]:
-        """Each seat's further questions, by its id."""
+        """Each seat's further questions, by its id, in the order in which to ask them."""
 
 
 _registered: list[Planner] = []

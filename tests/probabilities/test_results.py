@@ -31,7 +31,7 @@ def test_the_team_sees_the_spread_and_the_outlier_only_once_final(round_, team_c
     finalised(round_)
     page = team_client.get(url).text
     # P10 = 10 + 0.4 × 2, and P90 = 16 + 0.6 × 74.
-    for expected in ("14 in 100", "(11 to 60)", "1 outlier", "No quorum"):
+    for expected in ("14 in 100", "(11 to 60)", "1 outlier"):
         assert expected in page
 
 
@@ -72,7 +72,7 @@ def test_a_large_studys_page_stays_light(study, researcher, django_assert_max_nu
     }
     freeze_outcome(study=study, stage="structure", data=data, based_on=None, by=researcher)
     round_ = opened(study, "probabilities")
-    assert round_.items.count() >= 4 + 46 * 6
+    assert round_.items.count() >= 4 + 46 * 5
     clinician.get("tasks")
     with django_assert_max_num_queries(14):
         page = clinician.get("probabilities:answer", round_.pk).content

@@ -8,7 +8,6 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from bnbuild.part import NetworkPart
 from bnbuild.planning import planner
 from elicitation.jobs.polling import run_waiting
 from elicitation.models import Panellist, Round
@@ -17,7 +16,6 @@ from elicitation.panel.links import issue_link
 from elicitation.rounds.answering import sheet_for
 from elicitation.rounds.pace import pooled_seconds
 from elicitation.rounds.stage import stages
-from elicitation.studies import views
 from probabilities.items import chosen_in
 from probabilities.maths.answers import Question
 from probabilities.models import Seen, Training
@@ -26,8 +24,8 @@ from probabilities.sharing.dealing import replan
 from probabilities.sharing.planner import Seat
 from probabilities.training.exercises import EXERCISES
 from tests.browsing import as_clinician
-from tests.cast import Clinician, finalised, opened
-from tests.probabilities.studies import answer_all, confirm_structure
+from tests.cast import Clinician, opened
+from tests.probabilities.studies import confirm_structure
 
 STAGE = stages()["probabilities"]
 
@@ -193,7 +191,7 @@ def test_the_team_is_told_what_would_close_the_gap(study, panel, team_client):
     # 3 people at 6 questions each can ask 9 twice. 24 answers take 4 people, or 4 minutes each.
     for words in ("3 too many", "Invite 1 more panellist", "Allow 4 minutes", "weakest link"):
         assert words in page
-    assert "every answer checked" in team_client.post(url, {"minutes": 4}, follow=True).text
+    assert "time to refine it" in team_client.post(url, {"minutes": 4}, follow=True).text
 
 
 def test_the_page_takes_up_a_new_list_between_variables(live_server, new_page, study):
@@ -232,33 +230,3 @@ def test_a_variable_pooled_row_by_row_needs_every_row(study, team_client):
     # Sciatica has 3 × 3 rows. Of a ranked cause, only the far end would otherwise be asked.
     # So 9 take the place of 1 + 1 + 2, among 11.
     assert "cannot do without: 16 " in STAGE.coverage(round_)
-
-
-@pytest.mark.parametrize("others_answer", [True, False])
-def test_a_conflict_that_the_last_person_leaves_is_offered_as_one_further_round(
-    study, team_client, monkeypatch, others_answer
-):
-    monkeypatch.setattr(views, "parts", lambda: [STAGE, NetworkPart()])
-
-    def page():
-        return team_client.get(reverse("study", args=[study.pk])).text
-
-    round_, panel = start(study)
-    lists = [listed(round_, clinician) for clinician in panel]
-    slip = next(item for item in lists[-1] if len(even(round_, [item])[item.key]["shares"]) == 2)
-    for clinician, items in zip(panel[:-1], lists, strict=False):
-        clinician.answer(round_, even(round_, items))
-    panel[-1].answer(round_, even(round_, lists[-1]) | {slip.key: {"shares": [95, 5]}})
-    finalised(round_)
-    assert "1 question is in dispute" in page()
-    assert "Next: Network" in page()
-
-    further = opened(study, "probabilities")
-    for clinician in panel:
-        assert [item.key for item in listed(further, clinician)] == [slip.key]
-    for clinician, items in zip(panel[:-1], lists, strict=False):
-        knows = others_answer or slip in items
-        answer_all(further, clinician, **({} if knows else {slip.label: None}))
-    panel[-1].answer(further, {slip.key: {"shares": [95, 5]}})
-    finalised(further)
-    assert "in dispute" not in page()

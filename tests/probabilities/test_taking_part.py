@@ -91,7 +91,7 @@ def test_a_draft_counts_the_warm_up_and_links_to_proofreading(study, panel, team
     confirm_structure(study, [], ("Sciatica",))
     draft = draft_round(study=study, stage="probabilities", by=owner_of(study))
     page = team_client.get(draft.get_absolute_url()).text
-    assert "1 core question." in page
+    assert "Questions that the network needs: 1." in page
     assert "about 5 minutes" in page  # 30 s, and five puzzles of 45 s.
     assert reverse("probabilities:proofread", args=[study.pk]) in page
 

@@ -6,7 +6,8 @@ from django.template.loader import render_to_string
 
 from bnbuild.files.known import read_figures
 from bnbuild.management.panel import add_panel_arguments
-from bnbuild.maths.fitting.checks import model_problems
+from bnbuild.maths.fitting.checks import missing_questions, model_problems
+from bnbuild.maths.fitting.design import Row, row_of
 from bnbuild.maths.planning import Person, plan_batch
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -15,10 +16,10 @@ from elicitation.management.base import FileCommand
 from probabilities.files.answers import read_answers
 from probabilities.files.given import given_text
 from probabilities.files.paper import on_paper
-from probabilities.maths.questions import core_questions
+from probabilities.maths.answers import Question
 from probabilities.maths.wording import question_text
 from structure.files.study import read_structure
-from structure.maths.cost import Sharing
+from structure.maths.graph import Structure
 
 
 class Command(FileCommand):
@@ -46,12 +47,14 @@ class Command(FileCommand):
             final=options["at_once"],
             figures=figures,
         )
-        askings = Sharing(panel, folder.settings.probability_quorum).askings
-        core = set(core_questions(structure)) - {figure.question for figure in figures}
-        if (needed := len(core) * askings) > panel * each:
+        settled = {a.question for a in given} | {figure.question for figure in figures}
+        needed = sum(
+            len(missing_questions(structure, name, _rows(structure, name, settled)))
+            for name in structure.order
+        )
+        if needed > panel * each:
             self.stderr.write(
-                f"Asking and checking the core questions takes {needed} answers, "
-                f"and this panel gives {panel * each}."
+                f"The network needs {needed} more answers, and this panel gives {panel * each}."
             )
         if options["html"]:
             sheets = {
@@ -78,3 +81,7 @@ class Command(FileCommand):
             for question in own
         )
         self.stdout.write(csv_text(("panellist", "variable", "given", "text"), rows))
+
+
+def _rows(structure: Structure, name: str, questions: set[Question]) -> list[Row]:
+    return sorted(row_of(structure, q) for q in questions if q.variable == name)
