@@ -92,7 +92,7 @@ def _stored(chosen: ChosenStructure, meaning: Meaning) -> Amendment:
     result = Amendment(key=item.key, payload=item.payload | {"identity": identity})
     if isinstance(meaning, Figure):
         result.kind, result.note = Amendment.Kind.FIGURE, meaning.citation
-        result.value = list(meaning.proportions)
+        result.value, result.same_population = list(meaning.proportions), meaning.same_population
     else:
         result.kind, result.note = Amendment.Kind.IMPOSSIBLE, meaning.reason
         result.value = chosen.structure[meaning.question.variable].states.index(meaning.state)

@@ -90,12 +90,19 @@ class FigureForm(AmendmentForm):
             )
             for key, state in self.asked.items()
         }
-        return {**self.row_fields(), **percents, "citation": _note(_("Citation"))}
+        same_population = forms.BooleanField(
+            label=_("It comes from the study's own population"),
+            help_text=_("The panel then answers this row without seeing it, to show their bias."),
+            required=False,
+        )
+        source = {"citation": _note(_("Citation")), "same_population": same_population}
+        return {**self.row_fields(), **percents, **source}
 
     def meaning(self) -> Meaning:
         percents = {state: self.cleaned_data[key] for key, state in self.asked.items()}
         proportions = proportions_from(self.variable, percents)
-        return Figure(self.question(), proportions, self.cleaned_data["citation"])
+        data = self.cleaned_data
+        return Figure(self.question(), proportions, data["citation"], data["same_population"])
 
 
 class ImpossibleForm(AmendmentForm):

@@ -4,9 +4,8 @@ from collections import defaultdict
 from typing import Any
 
 from bnbuild.maths.said import Said, said
-from bnbuild.models import NetworkVersion
+from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.stored_fits import fits_from_json
-from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Outcome
 from elicitation.rounds.responses import counted_revisions, current
 from probabilities.items import definition_in, still_applying
@@ -37,14 +36,24 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
     if not items:
         return []
     variable = definition_in(rounds[items[-1].round_id], items[-1])
-    smallest = max(rounds[item.round_id].smallest_group for item in items)
     outliers = {frozenset(question.given): count for question, count in fits[0].dropped}
     keys = {frozenset(questions[key].given): key for key in values}
-    node, settings = version.network[name], MethodSettings(**version.settings)
+    node, published = version.network[name], published_rows(version, name)
+    result = []
+    for given, row in version.network.rows(name):
+        if key := keys.get(pairs := frozenset(given.items())):
+            follows_panel = not version.is_corrected and given not in published
+            count = outliers.get(pairs, 0)
+            result.append(said(variable, node, given, row, values[key], count, follows_panel))
+    return result
+
+
+def published_rows(version: NetworkVersion, name: str) -> list[dict[str, str] | None]:
+    """Each figure's states of the causes. A version from 0.1.0 did not record them."""
     return [
-        said(variable, node, given, row, values[key], outliers.get(pairs, 0), settings, smallest)
-        for given, row in version.network.rows(name)
-        if (key := keys.get(pairs := frozenset(given.items())))
+        each.get("given")
+        for each in version.amendments
+        if each["kind"] == Amendment.Kind.FIGURE and each["variable"] == name
     ]
 
 

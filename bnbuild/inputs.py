@@ -9,7 +9,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from bnbuild.models import Amendment, NetworkVersion
-from bnbuild.sources import Meaning, amended, meanings, variable_of, worded
+from bnbuild.sources import Meaning, ModelChoice, amended, meanings, variable_of, worded
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Study
@@ -41,13 +41,14 @@ class Inputs:
         return {name: row.states_key for name, row in self.chosen.rows.items()}
 
     @property
-    def amendments_in_words(self) -> list[dict[str, str]]:
+    def amendments_in_words(self) -> list[dict[str, Any]]:
         return [
             {
                 "kind": amendment.kind,
                 "variable": variable_of(meaning),
                 "wording": worded(self.chosen.structure, meaning),
                 "note": amendment.note,
+                "given": None if isinstance(meaning, ModelChoice) else dict(meaning.question.given),
             }
             for amendment, meaning in self.amendments.items()
         ]

@@ -28,6 +28,10 @@ class NetworkVersion(AppendOnly):
     settings = models.JSONField(default=dict)
     round_ids = models.JSONField(default=list)  # The rounds whose answers it was built from.
     amendments = models.JSONField(default=list)  # The team's, in the words of that day.
+    # What published figures showed of the panel, as the fields of `Bias`. Null if too few did.
+    bias = models.JSONField(null=True)
+    # A typical answer's standard deviation in log-odds. Null if imported, or built by 0.1.0.
+    noise = models.FloatField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -53,6 +57,16 @@ class NetworkVersion(AppendOnly):
     def elicited(self) -> "NetworkVersion":
         """As it was before any patients changed it. What the panel said is read from there."""
         return self.lineage[-1]
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether the build took the panel's bias out of the tables."""
+        return bool(self.bias and self.settings["correct_bias"])
+
+    @property
+    def uncorrected(self) -> "NetworkVersion | None":
+        """A build that corrects the tables first stores them as they were, as its parent."""
+        return self.parent if self.is_corrected else None
 
     @property
     def structure_outcome(self) -> Outcome | None:
@@ -97,6 +111,7 @@ class Amendment(models.Model):
     payload = models.JSONField(default=dict)  # The question, by ids, as a round's item holds it.
     value = models.JSONField()  # The model's name, the proportions, or the state's place.
     note = models.TextField(blank=True)  # The citation or the reason.
+    same_population = models.BooleanField(default=False)  # Whether a figure is from the study's.
     wording = models.TextField()  # What it said when it was made, for when it no longer applies.
 
     class Meta:

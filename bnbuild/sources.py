@@ -26,7 +26,6 @@ T = TypeVar("T")
 
 
 def figures_for(study: Study, chosen: ChosenStructure) -> list[Figure]:
-    """The panel need not be asked these figures' questions."""
     return of_kind(Figure, meanings(study.amendments.all(), chosen).values())
 
 
@@ -46,7 +45,8 @@ def worded(structure: Structure, meaning: Meaning) -> str:
         return f"“{meaning.state}” is impossible for {briefly(structure, meaning.question)}."
     shares = zip(structure[meaning.question.variable].states, meaning.proportions, strict=True)
     figures = ", ".join(f"{state} {100 * share:.6g}%" for state, share in shares)
-    return f"Published figure for {briefly(structure, meaning.question)}: {figures}."
+    source = " from the study's own population" if meaning.same_population else ""
+    return f"Published figure{source} for {briefly(structure, meaning.question)}: {figures}."
 
 
 def amended(structure: Structure, applying: Iterable[Meaning]) -> Structure:
@@ -70,7 +70,7 @@ def meanings(amendments: Iterable[Amendment], chosen: ChosenStructure) -> dict[A
             continue
         for question in still_applying(chosen, [Item(key=each.key, payload=each.payload)]).values():
             if each.kind == Amendment.Kind.FIGURE:
-                result[each] = Figure(question, tuple(each.value), each.note)
+                result[each] = Figure(question, tuple(each.value), each.note, each.same_population)
             else:
                 state = chosen.structure[question.variable].states[each.value]
                 result[each] = Impossible(question, state, each.note)

@@ -35,11 +35,14 @@ CELL = ("variable", "given", "state")
 
 def _network(record: Record, ids: Ids) -> None:
     Network.from_json(record["data"])
+    for name in ("bias", "noise"):  # An export from 0.1.0 lacks them.
+        record.setdefault(name, None)
     record["variable_keys"] = {n: variable_key(k, ids) for n, k in record["variable_keys"].items()}
     record["round_ids"] = [ids.row(Round, pk) for pk in record["round_ids"]]
 
 
 def _amendment(record: Record, ids: Ids) -> None:
+    record.setdefault("same_population", False)  # An export from 0.1.0 lacks it.
     old = record["payload"]
     record["payload"] = {"variable": ids.mention(Variable, old["variable"])}
     if record["kind"] == Amendment.Kind.MODEL:
@@ -55,11 +58,13 @@ def _amendment(record: Record, ids: Ids) -> None:
 class NetworkTransfer(Transfer):
     stage, order, typed_tables = "network", 40, ("literature", "impossible")
     rows = (
-        Rows(Amendment, "kind key payload value note wording", translate=_amendment),
+        Rows(
+            Amendment, "kind key payload value note same_population wording", translate=_amendment
+        ),
         Rows(
             NetworkVersion,
             "number origin parent data variable_keys fits uncertainty inputs_hash settings "
-            "round_ids amendments created_at",
+            "round_ids amendments bias noise created_at",
             translate=_network,
             after_rounds=True,
         ),
@@ -99,13 +104,14 @@ class NetworkTransfer(Transfer):
         structure = amended(chosen.structure, applying)
         files = {"variables.csv": variables_text(structure.variables)}
         if figures := [
-            [*_cell(f.question, state), repr(100 * share), f.citation]
+            [*_cell(f.question, state), repr(100 * share), *_source(f)]
             for f in of_kind(Figure, applying)
             for state, share in zip(
                 structure[f.question.variable].states, f.proportions, strict=True
             )
         ]:
-            files["literature.csv"] = csv_text([*CELL, "percent", "citation"], figures)
+            columns = [*CELL, "percent", "citation", "same_population"]
+            files["literature.csv"] = csv_text(columns, figures)
         if cells := [
             [*_cell(cell.question, cell.state), cell.reason]
             for cell in of_kind(Impossible, applying)
@@ -124,6 +130,10 @@ class NetworkTransfer(Transfer):
 
 def _cell(question: Question, state: str) -> tuple[str, str, str]:
     return question.variable, given_text(question.given), state
+
+
+def _source(figure: Figure) -> tuple[str, str]:
+    return figure.citation, "yes" if figure.same_population else "no"
 
 
 def _inputs(study: Study) -> Inputs | None:

@@ -3,11 +3,12 @@
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from bnbuild import downloads
 from bnbuild.actions import request_build
-from bnbuild.asked import asked_about
+from bnbuild.asked import asked_about, published_rows
 from bnbuild.part import why_not_buildable
 from bnbuild.percentages import percent_text
 from bnbuild.review import entries_of
@@ -53,19 +54,32 @@ def table(request: TeamRequest, study: Study, number: int, place: int) -> HttpRe
     rows = Paginator(list(version.network.rows(node.name)), ROWS_A_PAGE)
     page = rows.get_page(request.GET.get("page"))
     normal = {p: version.network[p].states[version.network[p].normal] for p in node.parents}
+    entry = next((entry for entry in entries_of(version) if entry.place == place), None)
+    asked, published = asked_about(version.elicited, node.name), published_rows(version, node.name)
+    answered = [said.given for said in asked]
+
+    def source(given: dict[str, str]) -> str:
+        if given in published:
+            return _("Published")
+        if given in answered:
+            return _("Asked")
+        return _("Not asked") if None in published else _("Inferred")
+
     context = {
         "version": version,
         "node": node,
-        "entry": next((entry for entry in entries_of(version) if entry.place == place), None),
+        "entry": entry,
+        "has_sources": entry and version == version.elicited,  # Patients can move any row.
         "page": page,
         "asked": [
             (said, [f"{p}: {state}" for p, state in said.given.items() if state != normal[p]])
-            for said in asked_about(version.elicited, node.name)
+            for said in asked
         ],
         "rows": [
             (
                 [(state, state == normal[parent]) for parent, state in given.items()],
                 [percent_text(100 * probability) for probability in row],
+                source(given),
             )
             for given, row in page
         ],

@@ -19,10 +19,11 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
     if not folder.has("literature"):
         return []
     required = ("variable", "state", "percent", "citation")
-    table = folder.table("literature", required=required, optional=("given",))
+    table = folder.table("literature", required=required, optional=("given", "same_population"))
     names, repeats = Names(structure.order), Repeats()
     percents: dict[Question, dict[str, float]] = defaultdict(dict)
     rows: dict[Question, list[Row]] = defaultdict(list)
+    same_population: dict[Question, bool] = defaultdict(bool)
 
     def add(row: Row) -> None:
         question, state = _cell(row, structure, names)
@@ -31,6 +32,10 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
             raise row.error(f"“percent” must be from 0 to 100, not “{row.text('percent')}”.")
         conflict = f"There are two figures for “{state}” of {describe(question)}."
         repeats.check(row, (question, state), percent, conflict)
+        if row.text("same_population"):
+            same_population[question] = row.flag_in("same_population")
+            conflict = f"“same_population” is both yes and no for {describe(question)}."
+            repeats.check(row, question, same_population[question], conflict)
         percents[question][state] = percent
         rows[question].append(row)
 
@@ -43,7 +48,7 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
             proportions = proportions_from(structure[question.variable], percents[question])
         except InputError as error:
             raise first.error(*error.problems) from None
-        return Figure(question, proportions, "; ".join(citations))
+        return Figure(question, proportions, "; ".join(citations), same_population[question])
 
     table.parse(add)
     return list(parse_rows((own[0] for own in rows.values()), figure))

@@ -4,20 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+from scipy.special import logit, softmax
+
 from bnbuild.maths.network import FloatArray, Node
-from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import NeverOffer, Range
-from probabilities.maths.outliers import screen
 from probabilities.maths.ranges import range_to_shares
+from probabilities.maths.shares import SMALLEST, fill_bounds
 from probabilities.maths.values import read_value, shown_states
 from variables.maths.definitions import Definition
+
+FEWEST_SHOWN = 3  # A mean or a spread of fewer figures would give each of them away.
 
 
 @dataclass(frozen=True)
 class Strip:
     state: str
     fitted: float  # Out of 100.
-    dots: tuple[tuple[float, bool], ...]  # Sorted: each answer, and whether it is an outlier.
+    mean: float | None = None  # Out of 100: the plain mean of the log-odds, outliers included.
+    dots: tuple[tuple[float, bool], ...] = ()  # Sorted: each answer, and whether it is an outlier.
 
 
 @dataclass(frozen=True)
@@ -36,22 +41,38 @@ def said(
     fitted: FloatArray,
     stored: Sequence[Any],
     outliers: int,
-    settings: MethodSettings,
-    smallest_group: int,
+    follows_panel: bool = True,
 ) -> Said:
+    """The answers marked as `outliers` are those furthest from the fitted row.
+
+    A published or corrected row does not follow the panel, so their median stands in for it.
+    """
     values = [read_value(variable, value) for value in stored]
     figures = [value for value in values if not isinstance(value, NeverOffer)]
-    shown = figures if len(figures) >= smallest_group else []
-    shares = [range_to_shares(f, len(node.states)) if isinstance(f, Range) else f for f in shown]
-    marked = list(zip(shares, screen(shown, settings).dropped, strict=True))
+    lines = {state: 100 * float(fitted[state]) for state in shown_states(variable)}
+    if len(figures) < FEWEST_SHOWN:
+        return Said(given, len(values), tuple(Strip(node.states[s], at) for s, at in lines.items()))
+    each = (range_to_shares(f, len(node.states)) if isinstance(f, Range) else f for f in figures)
+    shares = np.array(sorted(answer.proportions for answer in each))
+    filled = fill_bounds(shares).clip(SMALLEST, 1 - SMALLEST)
+    mean = 100 * softmax(np.log(filled).mean(axis=0))
+    centre = fitted if follows_panel else np.median(filled, axis=0)
+    distances = _distances(filled, centre, any(isinstance(f, Range) for f in figures))
+    furthest = set(np.argsort(-distances, kind="stable")[:outliers].tolist())
     strips = tuple(
         Strip(
             node.states[state],
-            100 * float(fitted[state]),
-            tuple(sorted((100 * answer.proportions[state], out) for answer, out in marked)),
+            at,
+            float(mean[state]),
+            tuple(sorted((100 * float(s), n in furthest) for n, s in enumerate(shares[:, state]))),
         )
-        for state in shown_states(variable)
+        for state, at in lines.items()
     )
-    if not shown:
-        return Said(given, len(values), strips)
     return Said(given, len(values), strips, outliers, len(values) - len(figures))
+
+
+def _distances(shares: FloatArray, centre: FloatArray, has_ranges: bool) -> FloatArray:
+    """In the log-odds of the furthest state. Nobody judged a range's tails, so its place counts."""
+    if has_ranges:
+        return np.abs((shares - centre) @ np.arange(len(centre)))
+    return np.abs(logit(shares) - logit(centre.clip(SMALLEST, 1 - SMALLEST))).max(axis=1)
