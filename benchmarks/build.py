@@ -1,6 +1,6 @@
 """Time building the example study's network, beside pgmpy and pyAgrum in the same run.
 
-Run it with `python -m benchmarks.build`. It fails if a build takes 5 s of processor time.
+Run it with `python -m benchmarks.build`. It fails if a build takes 2 s of processor time.
 """
 
 import os
@@ -19,7 +19,7 @@ from benchmarks.scratch_site import scratch_site
 if TYPE_CHECKING:
     from bnbuild.maths.network import Network
 
-LIMIT = 5.0
+LIMIT = 2.0
 REPEATS = 5
 
 

@@ -1,6 +1,6 @@
 """Time planning the example study's questions, beside fitting its network in the same run.
 
-Run it with `python -m benchmarks.planning`. It fails if a batch takes 5 s of processor time.
+Run it with `python -m benchmarks.planning`. It fails if a batch takes 2 s of processor time.
 """
 
 import sys
@@ -18,7 +18,6 @@ def measure() -> float:
     from elicitation.example.load import demo_links
     from elicitation.models import Study
     from probabilities.handover import answers_for
-    from probabilities.maths.questions import core_questions
     from structure.handover import chosen_structure
 
     call_command("migrate", verbosity=0)
@@ -33,7 +32,6 @@ def measure() -> float:
     first = timed("Plan 720 questions, with no answers", lambda: plan([], people), 3)
     later = timed(f"Plan 720 more, after {len(answers)} answers", lambda: plan(answers, people), 3)
     timed("Fit the network alone", lambda: build_network(structure, answers, study.method), 3)
-    print(f"\n{len(core_questions(structure))} core questions")
     return max(first, later)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.maths.rehearsal.people import MILD
+from bnbuild.maths.rehearsal.people import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
 from bnbuild.maths.rehearsal.setting_up import invented_network, roles_in
 from elicitation.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
@@ -40,19 +40,16 @@ def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
     (targets, observed), sharing = roles_in(network), sharing_for(study)
     sizes = (sorted({round(options[key] * s) for s in SCALES}) for key in ("panel", "minutes"))
     grid, repeats, runs = list(product(*sizes)), options["repeats"], list[dict[str, Any]]()
-    faults = {
-        "people": replace(MILD, shared_noise=options["bias"]),
-        "dropout": options["dropout"] / 100,
-    }
-    faults["in_turn"] = options["in_turn"]
+    kind = options.get("people", "mild")  # A stored request that names no kind is for this one.
+    people = replace(MILD, shared_noise=options["bias"] or 0) if kind == "mild" else PEOPLE[kind]
+    faults = {"people": people, "dropout": options["dropout"] / 100, "in_turn": options["in_turn"]}
+    faults |= {"observed": observed, "with_coverage": False}
     for panel, minutes in grid:
         each, results = sharing.questions_in(minutes), []
         for repeat in range(repeats):
             progress(len(runs) * repeats + repeat, len(grid) * repeats)
             seed = options["seed"] + repeat
-            results.append(
-                rehearse(network, panel, each, seed, targets, observed=observed, **faults)
-            )
+            results.append(rehearse(network, panel, each, seed, targets, **faults))
         error = median(math.inf if result.error is None else result.error for result in results)
         runs.append(
             {
@@ -60,7 +57,7 @@ def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
                 "minutes": minutes,
                 "each": each,
                 "error": error if error < math.inf else None,
-                "baseline": median(result.baseline for result in results),
+                "baseline": median(result.baseline or 0 for result in results),
             }
         )
     Rehearsal.objects.filter(pk=row.pk).update(runs=runs)

@@ -15,20 +15,26 @@ from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 from structure.handover import chosen_structure
 
+PEOPLE = {
+    "human": _("Realistic: they differ, lean and round, as real panels do."),
+    "biased": _("Realistic, and they share a bias. The team has ten published rows."),
+    "mild": _("Tidy: all alike, with small errors. This flatters any method."),
+}
+
 
 class RehearsalForm(forms.Form):
     version = forms.TypedChoiceField(label=_("Take as the truth"), coerce=int)
     panel = forms.IntegerField(label=_("Panellists"), min_value=2, max_value=30, initial=12)
     minutes = forms.IntegerField(label=_("Minutes each"), min_value=2, max_value=120, initial=30)
+    people = forms.ChoiceField(
+        label=_("Simulated people"), choices=PEOPLE, initial="human", widget=forms.RadioSelect
+    )
     dropout = forms.IntegerField(
         label=_("Percentage who drop out"), min_value=0, max_value=90, initial=0
     )
     bias = forms.FloatField(
-        label=_("Bias that the panel shares"),
-        help_text=_(
-            "On the scale of each person's own error, which is 0.354. "
-            "At 0, people's errors are independent, which flatters."
-        ),
+        label=_("Error that tidy people share"),
+        help_text=_("Only for tidy people. It is on the scale of their own error, which is 0.354."),
         min_value=0,
         max_value=3,
         initial=0,
@@ -57,6 +63,10 @@ class RehearsalForm(forms.Form):
             raise InputError(str(_("Confirm a structure or upload a network to rehearse.")))
         self.fields["version"].choices = choices  # type: ignore[attr-defined]
 
+    def clean(self) -> None:
+        if self.cleaned_data.get("bias") and self.cleaned_data.get("people") != "mild":
+            self.add_error("bias", _("Set this to 0, or choose tidy people."))
+
 
 @team_view(Can.VIEW, to_post=Can.RUN)
 def rehearsal(request: TeamRequest, study: Study) -> HttpResponse | FileResponse:
@@ -64,8 +74,10 @@ def rehearsal(request: TeamRequest, study: Study) -> HttpResponse | FileResponse
     drawn = charts(last.runs) if last and last.runs else {}
     if (name := request.GET.get("download", "")) in drawn:
         return attachment(f"rehearsal-{name}.svg", drawn[name].svg())
-    initial = (last.options if last else {}) | request.GET.dict()
+    initial = ({"people": "mild"} | last.options if last else {}) | request.GET.dict()
     form = RehearsalForm(study, posted(request), initial=initial)
     if form.is_valid():
         return redirect(request_rehearsal(study=study, options=form.cleaned_data))
-    return render(request, "bnbuild/rehearsal.html", {"form": form, "last": last, "charts": drawn})
+    people = PEOPLE[last.options.get("people", "mild")] if last else ""
+    context = {"form": form, "last": last, "people": people, "charts": drawn}
+    return render(request, "bnbuild/rehearsal.html", context)

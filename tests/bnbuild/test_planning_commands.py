@@ -69,6 +69,7 @@ def test_a_structure_with_no_network_is_rehearsed_and_plotted(study, team_client
     confirm_structure(study)
     url = reverse("bnbuild:rehearsal", args=[study.pk])
     options = {"version": 0, "panel": 6, "minutes": 4, "dropout": 0, "bias": 0, "seed": 1}
+    options["people"] = "human"
     job = team_client.post(url, options | {"repeats": 1}).url
     run_waiting()
     assert team_client.get(job).url == url

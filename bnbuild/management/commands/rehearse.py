@@ -6,17 +6,16 @@ from typing import Any
 from bnbuild.files.formats import read_network
 from bnbuild.management.arguments import add_network_argument, typed_name
 from bnbuild.management.panel import add_panel_arguments, within
-from bnbuild.maths.rehearsal.people import MILD
+from bnbuild.maths.rehearsal.people import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
 from bnbuild.maths.rehearsal.setting_up import roles_in
-from bnbuild.maths.rehearsal.truths import with_commonest_as_normal
+from elicitation.errors import InputError
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
 
-FAULTS = {
-    "noise": (MILD.noise, 5, "the SD of each person's error in a state's log share"),
-    "bias": (0.0, 5, "the same, of an error that the whole panel shares"),
-    "dropout": (0.0, 1, "the proportion of the panel who leave part-way"),
+MILD_OPTIONS = {
+    "noise": f"the SD of each person's error in a state's log share; by default, {MILD.noise}",
+    "bias": "the same, of an error that the whole panel shares; by default, 0",
 }
 
 
@@ -40,24 +39,44 @@ class Command(FileCommand):
             action="store_true",
             help="each panellist finishes before the next starts, instead of in batches",
         )
-        for name, (default, most, words) in FAULTS.items():
+        parser.add_argument(
+            "--dropout",
+            default=0.0,
+            type=within(float, 0, 1),
+            metavar="X",
+            help="the proportion of the panel who leave part-way; by default, 0",
+        )
+        parser.add_argument(
+            "--people",
+            choices=PEOPLE,
+            help="human (the default) differ as real people do, biased also share a bias, "
+            "and mild are all alike",
+        )
+        for name, words in MILD_OPTIONS.items():
             parser.add_argument(
                 f"--{name}",
-                default=default,
-                type=within(float, 0, most),
+                type=within(float, 0, 5),
                 metavar="X",
-                help=f"{words}; by default, {default:g}",
+                help=f"{words}. It implies --people mild",
             )
 
     def handle(self, *args: Any, **options: Any) -> None:
         network = read_network(options["network"])
         names = Names(network.names)
         targets, observed = roles_in(network, sorted({names[t] for t in options["target"]}))
-        asked = {key: options[key] for key in ("panel", "per_person", "seed", "in_turn", *FAULTS)}
-        people = replace(MILD, noise=asked["noise"], shared_noise=asked["bias"])
-        rest = {key: value for key, value in asked.items() if key not in ("noise", "bias")}
-        network = with_commonest_as_normal(network)
-        result = rehearse(network, targets=targets, observed=observed, people=people, **rest)
+        asked = {key: options[key] for key in ("panel", "per_person", "seed", "in_turn", "dropout")}
+        noise, bias = options["noise"], options["bias"]
+        adjusted = noise is not None or bias is not None
+        kind = options["people"] or ("mild" if adjusted else "human")
+        if adjusted and kind != "mild":
+            raise InputError(f"--noise and --bias are for --people mild, not {kind}.")
+        people = PEOPLE[kind]
+        if adjusted:
+            people = replace(
+                MILD, noise=MILD.noise if noise is None else noise, shared_noise=bias or 0.0
+            )
+        result = rehearse(network, targets=targets, observed=observed, people=people, **asked)
+        asked |= {"people": kind, "noise": people.noise, "bias": people.shared_noise}
         if result.error is None:
             self.stderr.write("This panel gives too few answers to determine the network.")
         report = asked | {"targets": targets} | asdict(result)

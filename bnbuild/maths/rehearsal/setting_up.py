@@ -31,5 +31,6 @@ def invented_network(structure: Structure, seed: int) -> Network:
             log_odds = log_odds[..., None, :] + effects
         log_odds[..., variable.normal] = 0
         table = softmax(log_odds, axis=-1)
-        nodes.append(Node(name, variable.states, parents, table, variable.category.value))
+        roles = variable.category.value, variable.normal, variable.serious
+        nodes.append(Node(name, variable.states, parents, table, *roles))
     return Network(tuple(nodes))

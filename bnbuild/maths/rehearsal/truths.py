@@ -30,6 +30,7 @@ def structure_of(truth: Network, targets: Collection[str]) -> Structure:
             Kind.BINARY if len(node.states) == 2 else Kind.LABELLED,
             node.states,
             normal=node.normal,
+            serious=node.serious,
         )
 
     return Structure(tuple(map(definition, truth.nodes)), tuple(Link(*x) for x in truth.links))
