@@ -10,14 +10,10 @@ if TYPE_CHECKING:
 
 def load_network(path: str | Path) -> "DiscreteBayesianNetwork":
     """A study folder, a zip of one or a network file, as a pgmpy model with its real names."""
-    from bnbuild.files.formats import read_network
-    from bnbuild.files.study import build_folder
+    from bnbuild.files.opening import open_network
     from bnbuild.maths.pgmpy_model import to_pgmpy
-    from elicitation.files.folder import StudyFolder
     from elicitation.files.notes import notes_to
 
-    path = Path(path)
-    is_study = path.is_dir() or path.suffix.lower() == ".zip"
     with notes_to(lambda sentence: print(sentence, file=sys.stderr)):
-        network = build_folder(StudyFolder(path)).network if is_study else read_network(path)
+        network = open_network(path)
     return to_pgmpy(network)

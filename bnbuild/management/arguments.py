@@ -1,16 +1,36 @@
-"""Command-line options whose values are people's own words."""
+"""Command-line options that name a network, or whose values are people's own words."""
 
 from argparse import ArgumentParser
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from bnbuild.files.formats import READERS
+from bnbuild.files.opening import open_network, open_with_draws
+from bnbuild.maths.network import FloatArray, Network
 
 # No shell can pass this character, so it cannot be part of a name.
 _SHIELD = "\0"
 
 
 def add_network_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("network", metavar="NETWORK", help=f"a file: {', '.join(READERS)}")
+    words = f"a study folder or its zip, which is built first, or a file: {', '.join(READERS)}"
+    parser.add_argument("network", metavar="NETWORK", help=words)
+
+
+def add_intervals_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--intervals",
+        action="store_true",
+        help="add low and high, the ends of a 90%% interval, which shows how far the panel's "
+        "answers pin the number down; NETWORK must be a study folder or its zip",
+    )
+
+
+def read_network_argument(options: Mapping[str, Any]) -> tuple[Network, dict[str, FloatArray]]:
+    """The network and, with `--intervals`, draws of its tables."""
+    if options.get("intervals"):
+        return open_with_draws(options["network"])
+    return open_network(options["network"]), {}
 
 
 def shielded(argv: Sequence[str], counts: Mapping[str, int]) -> list[str]:

@@ -4,10 +4,9 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
-from bnbuild.files.formats import read_network
-from bnbuild.management.arguments import add_network_argument, typed_name
-from bnbuild.maths.network import Network
-from bnbuild.maths.prevalence import Prevalences, with_prevalence
+from bnbuild.management.arguments import add_network_argument, read_network_argument, typed_name
+from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
 from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
 from elicitation.maths.names import Names
@@ -37,10 +36,11 @@ def add_case_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def read_case(options: Mapping[str, Any]) -> tuple[Network, dict[str, str]]:
-    network = read_network(options["network"])
-    network = with_prevalence(network, _prevalences(network, options["prevalence"]))
-    return network, read_evidence(network, options["given"])
+def read_case(options: Mapping[str, Any]) -> tuple[Network, dict[str, FloatArray], dict[str, str]]:
+    """The network and any draws of its tables, at the local prevalences, and the findings."""
+    network, draws = read_network_argument(options)
+    network, shifts = localise(network, _prevalences(network, options["prevalence"]))
+    return network, shifted_draws(draws, shifts), read_evidence(network, options["given"])
 
 
 def read_evidence(network: Network, given: list[list[str]]) -> dict[str, str]:

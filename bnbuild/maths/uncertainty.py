@@ -1,6 +1,5 @@
 """What is needed to draw a network's tables from their posterior, as a JSON column takes it."""
 
-import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from bnbuild.maths.network import FloatArray, Network
+from elicitation.errors import InputError
 from probabilities.maths.shares import SMALLEST
 
 Uncertainty = dict[str, dict[str, Any]]  # By variable. Empty where nothing is known of it.
@@ -98,6 +98,16 @@ def table_draws(
     return draws
 
 
+def draws_for_intervals(network: Network, uncertainty: Uncertainty) -> dict[str, FloatArray]:
+    """`table_draws`, for someone who asked for intervals and must be told why there are none."""
+    if not uncertainty:
+        raise InputError("This network holds no uncertainty, so it gives no intervals.")
+    if not (draws := table_draws(network, uncertainty)):
+        most = MOST_DRAWN // DRAWS
+        raise InputError(f"Intervals need a network with at most {most:,} probabilities.")
+    return draws
+
+
 def _generator(seed: int, kind: str, name: str) -> np.random.Generator:
     """Seeded by name, so that draws do not depend on the order of the variables."""
     return np.random.default_rng([seed, *sha256(f"{kind} {name}".encode()).digest()])
@@ -106,12 +116,12 @@ def _generator(seed: int, kind: str, name: str) -> np.random.Generator:
 def _packed(array: FloatArray) -> dict[str, Any]:
     """Half precision keeps three digits, which is far finer than the draws can show."""
     most = np.finfo(np.float16).max
-    data = zlib.compress(array.clip(-most, most).astype("<f2").tobytes(), level=1)
+    data = array.clip(-most, most).astype("<f2").tobytes()
     return {"shape": list(array.shape), "float16": b64encode(data).decode()}
 
 
 def _unpacked(packed: Mapping[str, Any]) -> FloatArray:
-    data = zlib.decompress(b64decode(packed["float16"]))
+    data = b64decode(packed["float16"])
     return np.frombuffer(data, "<f2").reshape(packed["shape"]).astype(np.float64)
 
 

@@ -11,16 +11,21 @@ from rest_framework.request import Request
 from bnbuild.api import NETWORK
 from bnbuild.management.case import read_evidence
 from bnbuild.maths.inference import Engine, conflicts, describe_conflict, encode, query
-from bnbuild.maths.network import Network
+from bnbuild.maths.inference.intervals import intervals as intervals_of
+from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.prevalence import localise, shifted_draws
+from bnbuild.maths.uncertainty import draws_for_intervals
 from elicitation.api.operations import OBJECT, operation, route
 from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from elicitation.models import Study
 from elicitation.studies.access import Can
-from validation.decisions.rules import local_network
+from validation.decisions.rules import rule_for
 
 MAX_CASES = 10_000
+MAX_CASES_WITH_INTERVALS = 1000  # Each is computed again for every draw.
 MAX_PROBABILITIES = 500_000
+ENDS = ("low", "high")
 Case = dict[str, str | None]
 
 
@@ -32,6 +37,9 @@ def _findings(**options: Any) -> serializers.DictField:
 class NetworkChoiceSerializer(serializers.Serializer):
     local_prevalence = serializers.BooleanField(
         default=True, help_text="Apply the study's local prevalences, as the case explorer does."
+    )
+    intervals = serializers.BooleanField(
+        default=False, help_text="Add `low` and `high`, the ends of each 90% interval."
     )
 
 
@@ -46,12 +54,22 @@ class ScoreSerializer(NetworkChoiceSerializer):
 
 @operation(Can.VIEW, takes=QuerySerializer, gives=OBJECT)
 def query_network(
-    request: Request, study: Study, number: int, findings: Case, local_prevalence: bool
+    request: Request,
+    study: Study,
+    number: int,
+    findings: Case,
+    local_prevalence: bool,
+    intervals: bool,
 ) -> Any:
     """`probabilities` holds every unobserved variable's, by state."""
-    network = _network(study, number, local_prevalence)
+    network, draws = _network(study, number, local_prevalence, intervals)
     evidence = read_evidence(network, [[name, state] for name, state in findings.items() if state])
-    return {"probabilities": query(Engine(network), evidence)}
+    engine = Engine(network)
+    probabilities = query(engine, evidence)
+    if not intervals:
+        return {"probabilities": probabilities}
+    ends = intervals_of(engine, encode(network, [evidence]), list(probabilities), draws)
+    return {"probabilities": probabilities} | _ends(network, ends, 0)
 
 
 @operation(Can.VIEW, takes=ScoreSerializer, gives=OBJECT)
@@ -62,15 +80,19 @@ def score_cases(
     targets: list[str],
     cases: list[Case],
     local_prevalence: bool,
+    intervals: bool,
 ) -> Any:
     """Each of `results` has a case's `probabilities`, or a `problem` if it is impossible."""
-    network = _network(study, number, local_prevalence)
+    if intervals and len(cases) > MAX_CASES_WITH_INTERVALS:
+        raise InputError(f"With intervals, send at most {MAX_CASES_WITH_INTERVALS:,} cases.")
+    network, draws = _network(study, number, local_prevalence, intervals)
     names = Names(network.names)
     targets = list(dict.fromkeys(names[typed] for typed in targets))
     if len(cases) * sum(len(network[name].states) for name in targets) > MAX_PROBABILITIES:
         raise InputError(f"Ask for at most {MAX_PROBABILITIES:,} probabilities at a time.")
     findings = encode(network, _evidence(network, cases, withheld=set(targets)))
-    posteriors = Engine(network).posteriors(findings, targets)
+    engine = Engine(network)
+    posteriors = engine.posteriors(findings, targets)
     results: list[dict[str, Any]] = [{"probabilities": {}, "problem": None} for _ in cases]
     for name, marginals in posteriors.marginals.items():
         for result, row in zip(results, marginals.tolist(), strict=True):
@@ -78,12 +100,32 @@ def score_cases(
     impossible = np.flatnonzero(~posteriors.possible)
     for index, conflict in zip(impossible, conflicts(network, findings[impossible]), strict=True):
         results[index] = {"probabilities": None, "problem": describe_conflict(conflict)}
+    if intervals:
+        ends = intervals_of(engine, findings, targets, draws)
+        for place, result in enumerate(results):
+            result |= dict.fromkeys(ENDS) if result["problem"] else _ends(network, ends, place)
     return {"results": results}
 
 
-def _network(study: Study, number: int, local_prevalence: bool) -> Network:
+def _network(
+    study: Study, number: int, local_prevalence: bool, intervals: bool
+) -> tuple[Network, dict[str, FloatArray]]:
     version = get_object_or_404(study.networks, number=number)
-    return local_network(version) if local_prevalence else version.network
+    prevalences = rule_for(version).prevalences if local_prevalence else {}
+    network, shifts = localise(version.network, prevalences)
+    draws = draws_for_intervals(version.network, version.uncertainty) if intervals else {}
+    return network, shifted_draws(draws, shifts)
+
+
+def _ends(network: Network, ends: dict[str, FloatArray], case: int) -> dict[str, Any]:
+    """`low` and `high`, each shaped as `probabilities` is."""
+    return {
+        key: {
+            name: dict(zip(network[name].states, each[case, :, end].tolist(), strict=True))
+            for name, each in ends.items()
+        }
+        for end, key in enumerate(ENDS)
+    }
 
 
 def _evidence(network: Network, cases: list[Case], withheld: set[str]) -> list[dict[str, str]]:

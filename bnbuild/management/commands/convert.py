@@ -3,7 +3,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from bnbuild.files.formats import WRITERS, read_network
+from bnbuild.files.formats import WRITERS
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
@@ -29,5 +30,5 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         out = Path(options["out"])
         write = writer_for(out)
-        text = write(read_network(options["network"]))
+        text = write(open_network(options["network"]))
         write_one(out, text.encode(), inputs=[options["network"]])

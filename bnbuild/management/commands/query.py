@@ -1,9 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from bnbuild.management.arguments import shielded
+from bnbuild.management.arguments import add_intervals_argument, shielded
 from bnbuild.management.case import VALUE_COUNTS, add_case_arguments, read_case
-from bnbuild.maths.inference import Engine, query
+from bnbuild.maths.inference import Engine, encode, query
+from bnbuild.maths.inference.intervals import intervals
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
 
@@ -16,9 +17,16 @@ class Command(FileCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_case_arguments(parser)
+        add_intervals_argument(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        network, evidence = read_case(options)
-        posteriors = query(Engine(network), evidence)
-        rows = ((name, *cell) for name, states in posteriors.items() for cell in states.items())
-        self.stdout.write(csv_text(("variable", "state", "probability"), rows))
+        network, draws, evidence = read_case(options)
+        engine, header = Engine(network), ["variable", "state", "probability"]
+        posteriors = query(engine, evidence)
+        rows = [[name, *cell] for name, states in posteriors.items() for cell in states.items()]
+        if draws:
+            header += ["low", "high"]
+            ends = intervals(engine, encode(network, [evidence]), list(posteriors), draws)
+            pairs = (pair for name in posteriors for pair in ends[name][0].tolist())
+            rows = [row + pair for row, pair in zip(rows, pairs, strict=True)]
+        self.stdout.write(csv_text(header, rows))

@@ -1,6 +1,8 @@
 """The part of a network that one kind of query needs, planned once and run on many cases."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,6 +59,12 @@ class Circuit:
         # A target is the last variable of its indicator or, failing that, of its table.
         self._wanted = {owners.index(target): target for target in targets - fixed}
         self._known = sorted(targets & fixed)
+
+    def with_tables(self, tables: Sequence[FloatArray]) -> Self:
+        """The same plan, for other tables of the same shapes."""
+        other = copy(self)
+        other._tables = [table[..., None] for table in tables]
+        return other
 
     def run(
         self, findings: Findings, draws: Mapping[int, FloatArray], count: int

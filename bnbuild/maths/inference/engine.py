@@ -1,8 +1,10 @@
 """Exact posteriors for many cases at once."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +39,14 @@ class Engine:
     def __init__(self, network: Network, memory_limit: int = MEMORY_LIMIT) -> None:
         self.network = network
         self._memory_limit = memory_limit
-        self._circuit = lru_cache(maxsize=32)(partial(Circuit, network))
+        self._circuit: Callable[..., Circuit] = lru_cache(maxsize=32)(partial(Circuit, network))
+
+    def with_tables(self, tables: Mapping[str, FloatArray]) -> Self:
+        """An engine that shares this one's plans, and computes with `tables` where it has one."""
+        ordered = [np.ascontiguousarray(tables.get(n.name, n.table)) for n in self.network.nodes]
+        other = copy(self)
+        other._circuit = lambda *query: self._circuit(*query).with_tables(ordered)
+        return other
 
     def posteriors(
         self,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bnbuild.files.formats import read_network
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import shielded, typed_name
 from bnbuild.maths.network import FloatArray
 from bnbuild.maths.states import find_state, unknown_state
@@ -56,7 +56,7 @@ class Command(FileCommand):
         self.stdout.write(json.dumps(figures, indent=2, ensure_ascii=False, allow_nan=False))
 
     def _network(self, options: Options) -> Figures:
-        network = read_network(options["network"])
+        network = open_network(options["network"])
         names = Names(network.names)
         target, withheld = network[names[options["target"]]], options["withhold"]
         if (state := find_state(target, options["state"])) is None:

@@ -29,7 +29,7 @@ class Command(FileCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        network, evidence = read_case(options)
+        network, _, evidence = read_case(options)
         target = Names(network.names)[options["target"]]
         if target in evidence:
             raise InputError(f"“{target}” is the target, so it cannot also be a finding.")

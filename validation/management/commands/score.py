@@ -7,10 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from bnbuild.files.formats import read_network
-from bnbuild.management.arguments import add_network_argument, shielded, typed_name
+from bnbuild.management.arguments import (
+    add_intervals_argument,
+    add_network_argument,
+    read_network_argument,
+    shielded,
+    typed_name,
+)
 from bnbuild.maths.inference import Engine, Posteriors, conflicts, describe_conflict
-from bnbuild.maths.network import Network
+from bnbuild.maths.inference.intervals import intervals
+from bnbuild.maths.network import FloatArray, Network
 from elicitation.files.output import csv_text
 from elicitation.files.tables import MAX_PROBLEMS
 from elicitation.management.base import FileCommand
@@ -31,6 +37,7 @@ class Command(FileCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_network_argument(parser)
         add_cases_arguments(parser)
+        add_intervals_argument(parser)
         parser.add_argument(
             "--target",
             nargs="+",
@@ -46,7 +53,7 @@ class Command(FileCommand):
         super().execute(*args, **options)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        network = read_network(options["network"])
+        network, draws = read_network_argument(options)
         variables = Names(network.names)
         targets = list(dict.fromkeys(variables[typed] for typed in options["target"]))
         cases = cases_from(options, network, withheld=targets)
@@ -54,12 +61,14 @@ class Command(FileCommand):
         impossible: list[int] = []
         # A later block may yet be refused, and the output is too long to hold back in memory.
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as held:
-            held.write(csv_text(("row", "variable", "state", "probability"), ()))
+            numbers = ("probability", "low", "high") if draws else ("probability",)
+            held.write(csv_text(("row", "variable", "state", *numbers), ()))
             for first in range(0, len(cases.findings), PATIENTS_PER_BLOCK):
                 block = cases.findings[first:][:PATIENTS_PER_BLOCK].astype(np.int32)
                 posteriors = engine.posteriors(block, targets)
                 impossible.extend((first + np.flatnonzero(~posteriors.possible)).tolist())
-                held.writelines(_output(network, posteriors, first))
+                ends = intervals(engine, block, targets, draws) if draws else {}
+                held.writelines(_output(network, posteriors, ends, first))
             for note in _notes(network, cases, impossible):
                 self.stderr.write(note)
             held.seek(0)
@@ -81,18 +90,25 @@ def _notes(network: Network, cases: Cases, impossible: list[int]) -> Iterator[st
         )
 
 
-def _output(network: Network, posteriors: Posteriors, first: int) -> Iterator[str]:
+def _output(
+    network: Network, posteriors: Posteriors, ends: dict[str, FloatArray], first: int
+) -> Iterator[str]:
     """Names are quoted once, in a template for a patient's lines."""
     labels = [
         csv_text((name, state), ()).removesuffix("\n").replace("%", "%%")
         for name in posteriors.marginals
         for state in network[name].states
     ]
-    filled = [f",{label},%.15g\n" for label in labels]
-    blank = [f",{label},%.0s\n" for label in labels]
+    width = 3 if ends else 1
+    filled = [f",{label}{',%.15g' * width}\n" for label in labels]
+    blank = [f",{label}{',%.0s' * width}\n" for label in labels]
+    columns = [
+        np.dstack([values, ends[name]]).reshape(len(values), -1) if ends else values
+        for name, values in posteriors.marginals.items()
+    ]
     possible = posteriors.possible.tolist()
     for start in range(0, len(possible), PATIENTS_PER_WRITE):
-        block = [values[start:][:PATIENTS_PER_WRITE] for values in posteriors.marginals.values()]
+        block = [values[start:][:PATIENTS_PER_WRITE] for values in columns]
         yield "".join(
             str(first + index + 1).join(["", *(filled if possible[index] else blank)])
             % tuple(values)

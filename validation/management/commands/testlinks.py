@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from dataclasses import astuple, fields
 from typing import Any
 
-from bnbuild.files.formats import read_network
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
@@ -22,7 +22,7 @@ class Command(FileCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        network = read_network(options["network"])
+        network = open_network(options["network"])
         cases = cases_to_analyse(options, network)
         tally = Tally(network, cases.findings)
         tests = [test for node in network.nodes for test in links_into(node, tally)]

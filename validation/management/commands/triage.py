@@ -2,7 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
-from bnbuild.files.formats import read_network
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import shielded, typed_name
 from elicitation.errors import InputError
 from elicitation.management.base import FileCommand
@@ -32,7 +32,7 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if options["mapping"] and not options["network"]:
             raise InputError("--mapping needs --network.")
-        network = read_network(options["network"]) if options["network"] else None
+        network = open_network(options["network"]) if options["network"] else None
         figures = triage(
             options["cases"],
             options["target"],

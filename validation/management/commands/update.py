@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from bnbuild.files.formats import read_network
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.management.commands.convert import BY_EXTENSION, writer_for
 from elicitation.files.saving import write_one
@@ -29,7 +29,7 @@ class Command(FileCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         write = writer_for(out := Path(options["out"]))
-        network = read_network(options["network"])
+        network = open_network(options["network"])
         cases = cases_to_analyse(options, network)
         done = update(network, cases.findings, options["worth"])
         inputs = filter(None, (options[name] for name in ("network", "cases", "mapping")))
