@@ -9,6 +9,7 @@ from bnbuild.files.known import read_figures, read_impossible
 from bnbuild.inputs import Inputs, inputs_of
 from bnbuild.maths.fitting.known import Figure, Impossible
 from bnbuild.maths.network import Network
+from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import Meaning, amended, meanings, of_kind
 from elicitation.errors import InputError
@@ -34,7 +35,7 @@ CELL = ("variable", "given", "state")
 
 
 def _network(record: Record, ids: Ids) -> None:
-    Network.from_json(record["data"])
+    record["uncertainty"] = upgraded(Network.from_json(record["data"]), record["uncertainty"])
     for name in ("bias", "noise"):  # An export from 0.1.0 lacks them.
         record.setdefault(name, None)
     record["variable_keys"] = {n: variable_key(k, ids) for n, k in record["variable_keys"].items()}
