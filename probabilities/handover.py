@@ -53,6 +53,9 @@ def answers_for(study: Study, chosen: ChosenStructure) -> list[Answer]:
 
 
 def settings_for(study: Study) -> MethodSettings:
-    """Those frozen on the last finished round; before there is one, the study's own."""
+    """Those frozen on the last finished round; before there is one, the study's own.
+
+    The correction for bias can be turned off after the round.
+    """
     last = finished_rounds(study).last()
-    return last.method if last else study.method
+    return replace(last.method, correct_bias=study.method.correct_bias) if last else study.method

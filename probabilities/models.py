@@ -38,6 +38,19 @@ class Printed(models.Model):
         constraints = [models.UniqueConstraint("panellist", "item", name="printed_once")]
 
 
+class Place(models.Model):
+    """Where someone stood when a round was last planned. The team never sees it."""
+
+    panellist = models.ForeignKey("elicitation.Panellist", models.CASCADE, related_name="+")
+    round = models.ForeignKey("elicitation.Round", models.CASCADE, related_name="+")
+    group = models.PositiveIntegerField()  # See `probabilities.maths.waves`.
+    read = models.PositiveIntegerField()
+    basis = models.CharField(max_length=64)  # A digest of what the plan took as given.
+
+    class Meta:
+        constraints = [models.UniqueConstraint("panellist", "round", name="one_place_a_round")]
+
+
 class Rehearsal(models.Model):
     """A simulated stage 3, at several sizes of panel and lengths of sitting."""
 

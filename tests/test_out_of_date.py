@@ -277,10 +277,8 @@ def test_pages_say_why_their_counts_differ(built, team_client):
     assert "Links: 6 (7 with those that treatments inherit" in status(built, "structure").summary
     network = team_client.get(built.networks.get().get_absolute_url())
     assert "Links: 7. Treatments inherit 1 of them from usual care." in words(network)
-    # A reference question for each of 7 variables, one for each of 6 links, and Limp's pair.
     results = team_client.get(reverse("probabilities:results", args=[built.pk, round_.pk]))
-    extra = len(round_.snapshot["questions"]) - 14
-    assert f"Core questions: 14. Extra questions: {extra}." in words(results)
+    assert f"Questions: {len(round_.snapshot['questions'])}." in words(results)
 
 
 def test_a_dropped_link_leads_to_confirming_and_not_to_a_round(built):

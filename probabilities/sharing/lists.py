@@ -28,9 +28,11 @@ def list_for(round_: Round, person: UUID) -> list[Item]:
         (i for i in round_.items.all() if i.pk in seen or i.pk in assigned or i.key in touched),
         key=lambda item: (seen.get(item.pk, math.inf), assigned.get(item.pk, -1), item.pk),
     )
+    # A budget that is cut mid-round reaches a list only when its group is next planned.
+    length = max(round_.context["budget"], sum(item.pk in assigned for item in items))
     items = _within_expertise(round_, person, items)
     untouched = [item for item in items if item.key not in touched]
-    room = max(round_.context["budget"] - (len(items) - len(untouched)), 0)
+    room = max(length - (len(items) - len(untouched)), 0)
     beyond = set(untouched[room:])
     return [item for item in items if item not in beyond]
 
@@ -47,7 +49,7 @@ def _within_expertise(round_: Round, person: UUID, items: list[Item]) -> list[It
 
 @transaction.atomic
 def mark_seen(*, round_: Round, panellist: Panellist, keys: Sequence[str]) -> None:
-    """Someone at work is also the sign that the other lists are worth planning afresh."""
+    """Someone at work is also the sign that a wave may be due."""
     if panellist.pseudonym_id in submitted(round_):
         return
     items = {item.key: item for item in round_.items.filter(key__in=keys)}

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from elicitation.models import Study
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import core_questions, determining_questions
+from probabilities.maths.waves import LONGEST_RUN
 from probabilities.sharing.planner import planner
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
-
-LONGEST_RUN = 8  # Questions in a row about one variable.
 
 
 def single_cause_questions(structure: Structure) -> list[Question]:
@@ -32,8 +31,10 @@ def in_order(structure: Structure, questions: Iterable[Question]) -> list[Questi
 
 
 def continued(start: Sequence[Question], further: Iterable[Question]) -> list[Question]:
-    """Both in their own order, except that another variable breaks a run that is too long."""
+    """In their own order, but finishing the variable in hand and breaking any long run."""
     whole, left = list(start), [question for question in further if question not in start]
+    if start:
+        left.sort(key=lambda question: question.variable != start[-1].variable)
     while left:
         run = [question.variable for question in whole[-LONGEST_RUN:]]
         place = next((i for i, q in enumerate(left) if run.count(q.variable) < LONGEST_RUN), 0)

@@ -12,8 +12,9 @@ from elicitation.rounds.stage import ACTIVE, stage_of
 from probabilities.items import chosen_in, still_applying
 from probabilities.maths.answers import Question
 from probabilities.models import Printed
-from probabilities.sharing.dealing import evenly, item_ids
+from probabilities.sharing.dealing import evenly, item_ids, pool
 from probabilities.sharing.lists import ask_to_replan
+from probabilities.sharing.order import continued, in_order
 from probabilities.sharing.planner import Seat, planner
 
 
@@ -41,15 +42,14 @@ def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
     if round_.context["planned"] and round_.number == 1:
         lists = planner().choose(round_, chosen, [], seats)
     else:
-        pool = set(questions.values()) - planner().published(round_.study, chosen)
-        lists = evenly(sorted(pool), [], seats, shuffled=False)
-    own = {person: set(lists.get(f"{person:09}", [])) for person in wanted}
+        dealt = evenly(pool(round_, chosen), [], seats, shuffled=False)
+        lists = {who: in_order(chosen.structure, theirs) for who, theirs in dealt.items()}
+    own = {person: continued([], lists.get(f"{person:09}", [])) for person in wanted}
     ids = item_ids(round_, chosen, set().union(*own.values()))
     Printed.objects.bulk_create(
-        Printed(panellist_id=person, item_id=item)
+        Printed(panellist_id=person, item_id=ids[question])
         for person in wanted
-        for question, item in ids.items()
-        if question in own[person]
+        for question in own[person]
     )
     if round_.context["planned"]:
         ask_to_replan(round_)

@@ -19,6 +19,7 @@ IDLE = timedelta(days=3)
 class Sitting:
     id: str
     person: UUID
+    panellist: int
     submitted: bool
     active_at: datetime
     outside: list[int]
@@ -41,21 +42,28 @@ class Sitting:
         return {*self.seen, *self.said}
 
     @property
-    def waiting(self) -> list[str]:
-        """Seen, and not yet reached. One left blank before a later answer was skipped."""
-        reached = [i for i, key in enumerate(self.seen) if key in self.said]
-        return self.seen[max(reached, default=-1) + 1 :]
+    def order(self) -> list[str]:
+        """Their list: what they have met, and then the rest."""
+        answered = [key for key in self.assigned if key in self.said]
+        rest = [] if self.submitted else self.assigned
+        return list(dict.fromkeys([*self.seen, *answered, *self.said, *rest]))
+
+    @property
+    def done(self) -> int:
+        """How far down it they have answered. One left blank on the way was skipped."""
+        return max((i for i, key in enumerate(self.order, 1) if key in self.said), default=0)
 
 
 def sittings(round_: Round) -> list[Sitting]:
-    """Of those who have joined, and have either submitted or not left."""
-    finished, people = submitted(round_), stage_of(round_).people(round_).exclude(joined_at=None)
+    """Of those who have submitted or not left. Lists made as each joined would show their order."""
+    finished, people = submitted(round_), stage_of(round_).people(round_)
     declared = Expertise.objects.filter(panellist__in=people)
     outside = defaultdict(list, declared.values_list("panellist", "outside"))
     found = {
         person.pseudonym_id: Sitting(
             _id(round_, person),
             person.pseudonym_id,
+            person.pk,
             person.pseudonym_id in finished,
             max(filter(None, (round_.opened_at, person.joined_at))),
             outside[person.pk],

@@ -29,7 +29,7 @@ from elicitation.privacy.retention import set_retention_date
 from elicitation.privacy.sealing import seal
 from elicitation.rounds import lifecycle, responses
 from elicitation.tasks import tick
-from probabilities.models import Expertise, Printed, Seen, Training
+from probabilities.models import Expertise, Place, Printed, Seen, Training
 from tests.cast import Clinician, finalised, opened, team_member
 from tests.elicitation.conftest import dice  # noqa: F401
 from tests.workshop.rooms import AGE, NIGHT, Room
@@ -82,6 +82,7 @@ def test_sealing_leaves_nothing_that_joins_a_person_to_answers(study, round_, pa
     Expertise.objects.create(panellist=first, access=panel[0].visitor.access)
     for model in (Seen, Printed):
         model.objects.create(panellist=first, item=item)
+    Place.objects.create(panellist=first, round=item.round, group=0, read=0)
     Assignment.objects.create(pseudonym=first.pseudonym, item=item, position=0)
     assert panel[0].get("tasks").status_code == 200
     finalised(round_)
@@ -91,7 +92,8 @@ def test_sealing_leaves_nothing_that_joins_a_person_to_answers(study, round_, pa
     left = whole_database()
     assert "zyxquor" not in left and "zyxist" not in left
     assert [p for p in panel if str(p.visitor.access) in left or str(p.device) in left] == []
-    assert not any(m.objects.exists() for m in (Training, Expertise, Seen, Printed, Assignment))
+    for model in (Training, Expertise, Seen, Place, Printed, Assignment):
+        assert not model.objects.exists()
     assert not Answer.objects.filter(pseudonym__panellist__isnull=False).exists()
     for model, column in (
         (Pseudonym, "id"),

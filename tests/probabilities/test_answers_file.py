@@ -25,7 +25,7 @@ def test_the_latest_answer_counts_however_it_is_typed(read):
         '1;P1;Y;{"Age": "s1"};yes;50',
         '3;P1;Y;{"Age": "s1"};yes;',
     )
-    assert answers == (Answer("p1", Question("Y", (("Age", "s1"),)), Shares((0.875, 0.125))),)
+    assert answers == (Answer("p1", Question("Y", (("Age", "s1"),)), Shares((0.875, 0.125)), 2),)
 
 
 def test_a_treatment_may_leave_out_inherited_parents_and_be_never_offered(read):

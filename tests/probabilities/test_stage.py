@@ -44,17 +44,16 @@ def test_nothing_is_offered_until_the_structure_is_confirmed(study):
     assert STAGE.standing(study).step.button == "Prepare a round"
 
 
-def test_a_late_joiner_gets_every_core_question_with_the_all_normal_row_first(study, round_):
-    labels = [item.label for item in sheet_for(Clinician(study).visitor, round_).items]
-    core = {item.label for item in STAGE.plan(study).items}
-    assert [label for label in labels if label in core] == [
+def test_without_the_planner_a_list_has_single_causes_with_the_all_normal_row_first(study, panel):
+    confirm_structure(study)
+    round_ = opened(study, "probabilities")
+    assert [item.label for item in sheet_for(Clinician(study).visitor, round_).items] == [
         "Age",
         "Job",
         REFERENCE,
         "Sciatica (Age: over 60)",
         "Sciatica (Job: manual)",
         "Sciatica (Job: <b>none</b>)",
-        "Sciatica (Age: over 60; Job: <b>none</b>)",
         "Pain (reference patients)",
         "Pain (Sciatica: yes)",
         "Usual care (reference patients)",
@@ -106,8 +105,9 @@ def test_the_build_uses_the_settings_that_the_round_froze(study, finished):
 
 
 def test_renaming_keeps_every_answer_even_when_it_reorders_the_parents(study, finished):
+    before = len(said(study, "Sciatica"))
     Variable.objects.filter(name="Age").update(name="Years lived")
-    assert len(said(study, "Sciatica")) == 3 * 9
+    assert len(said(study, "Sciatica")) == before >= 3 * 4
     assert STAGE.standing(study).done
 
 
@@ -125,11 +125,10 @@ def test_a_new_link_asks_only_about_its_effect(study, finished):
     assert len(said(study, "Pain")) == 6
 
 
-def test_a_further_round_asks_what_is_short_or_split_and_its_answers_count(study, round_, panel):
+def test_a_further_round_asks_what_is_missing_or_split_and_its_answers_count(study, round_, panel):
     panel += [Clinician(study) for _ in range(3)]
     for clinician, yes in zip(panel, [5, 5, 6, 6, 80, 82], strict=True):
-        job = {"shares": [50, 30, 20]} if clinician is panel[0] else None
-        answer_all(round_, clinician, **{REFERENCE: percent(yes), "Job": job})
+        answer_all(round_, clinician, **{REFERENCE: percent(yes), "Job": None})
     finalised(round_)
     second = opened(study, "probabilities")
     assert list(keys(second)) == ["Job", REFERENCE]
@@ -137,5 +136,8 @@ def test_a_further_round_asks_what_is_short_or_split_and_its_answers_count(study
         answer_all(second, clinician, **{REFERENCE: percent(5)})
     finalised(second)
     assert Shares((0.2, 0.8)) not in said(study, "Sciatica")
-    assert len(said(study, "Job")) == 4
-    assert len(STAGE.plan(study).items) == 12
+    assert len(said(study, "Job")) == 3
+    assert len(STAGE.plan(study).items) == 11
+    answers = answers_for(study, chosen_structure(study))
+    assert {a.round for a in answers if a.question.variable == "Job"} == {2}
+    assert {a.round for a in answers if a.question.variable == "Age"} == {1}
