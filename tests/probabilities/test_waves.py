@@ -205,7 +205,7 @@ def test_rounds_are_the_same_in_a_folder_on_the_site_and_in_its_export(researche
     typed = io.BytesIO()
     with zipfile.ZipFile(typed, "w") as folder:
         folder.writestr("study.toml", 'title = "Two rounds"')
-        folder.writestr("variables.csv", "name,category\nFever,sign\nCough,sign")
+        folder.writestr("variables.csv", "variable,category\nFever,sign\nCough,sign")
         rows = ["1,Ann,Fever,yes,10", "1,Bo,Fever,yes,20", "2,Bo,Fever,yes,30", "2,Ann,Cough,yes,5"]
         folder.writestr("answers.csv", "\n".join(["round,panellist,variable,state,percent", *rows]))
     study = import_study(source=("study.zip", typed.getvalue()), by=researcher)
