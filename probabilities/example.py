@@ -1,51 +1,43 @@
 """How the example's simulated panel answers probability questions."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.special import logit
 
-from elicitation.example.content import candidates, content
+from elicitation.example.content import candidates
 from elicitation.example.simulation import CHAPTERS, NAME, OUTSIDE_EXPERTISE, Chapter, Simulation
 from elicitation.models import Item, Round
 from probabilities.items import STAGE
+from probabilities.maths.respondents import People, Respondents, Row
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for
-from variables.maths.definitions import USUAL_CARE
+from variables.maths.definitions import TARGETS, USUAL_CARE
 
-NOISE = 0.2  # The standard deviation of each state's log share.
-SLIP_RATE = 0.015  # How often the shares are given the wrong way round.
+WAVE = 3
 OUTSIDE_RATE = 0.02
-REPLAN_BEFORE = (0, 9)  # No worker runs while the example loads, and each plan takes a while.
-CAMP_SIZE, CAMP_SHIFT = 2, 2.6  # On a split question, these few lean far towards the last state.
-ASKED_SPLITS = 6  # A camp shows only among more answers than the planner would ask for.
+LOG_ODDS_PER_SD = 1.7  # Moving a normal curve by one SD moves its log-odds by about this much.
+SDS_IN_A_RANGE = 2.56  # Of a normal curve, in the range that holds 8 in 10.
+EVEN = np.array([0.5, 0.5])
 
 Causes = tuple[tuple[str, str], ...]  # Each parent that is not normal, with its state.
+Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a share for each state.
 
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, Any]]:
-    if person in REPLAN_BEFORE and round_.context["planned"]:
+    """People answer in turn. No worker runs while the example loads, so it plans for itself."""
+    if person % WAVE == 0 and round_.context["planned"]:
         replan(round_)
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
-    items = list_for(round_, panellist.pseudonym_id)
-    if round_.number == 1 and person < ASKED_SPLITS:
-        split = [item for item in round_.items.all() if _splits(round_, item)]
-        items = list(dict.fromkeys([*split, *items]))[: round_.context["budget"]]
-    for item in items:
-        key, (name, causes) = item.key, _asked(round_, item)
-        if _splits(round_, item):
-            yield key, _value(name, causes, chance, in_camp=person < CAMP_SIZE)
-        elif chance.random() < OUTSIDE_RATE:
-            yield key, OUTSIDE_EXPERTISE
-        else:
-            value = _value(name, causes, chance)
-            if "shares" in value and chance.random() < SLIP_RATE:
-                value["shares"].reverse()
-            yield key, value
+    # Seeded by the person alone, who therefore has the same traits in every round.
+    answer = partial(Respondents(People(), np.random.default_rng(person)).shares, person)
+    for item in list_for(round_, panellist.pseudonym_id):
+        is_outside = chance.random() < OUTSIDE_RATE
+        yield item.key, OUTSIDE_EXPERTISE if is_outside else _value(*_asked(round_, item), answer)
 
 
 def _asked(round_: Round, item: Item) -> tuple[str, Causes]:
@@ -55,32 +47,27 @@ def _asked(round_: Round, item: Item) -> tuple[str, Causes]:
     return defined[str(item.payload["variable"])]["name"], causes
 
 
-def _splits(round_: Round, item: Item) -> bool:
-    name, causes = _asked(round_, item)
-    return round_.number == 1 and [name, *(cause for cause, _ in causes)] in content()["split"]
+def _value(name: str, causes: Causes, answer: Answering) -> dict[str, Any]:
+    entry = candidates()[name]
+    if isinstance(entry["baseline"], dict):
+        return {"range": _range(name, causes, answer)}
+    believed, baseline = _believed_shares(name, causes), _shares(entry["baseline"])
+    is_target = entry["category"] in TARGETS
+    shares = answer(Row(name, causes, believed, baseline, entry.get("normal", 0), is_target))
+    return {"shares": (100 * shares).round(10).tolist()}
 
 
-def _value(name: str, causes: Causes, chance: Random, in_camp: bool = False) -> dict[str, Any]:
-    if isinstance(candidates()[name]["baseline"], dict):
-        return {"range": _range(name, causes, chance, in_camp)}
-    believed = _believed_shares(name, causes)
-    errors = np.array([chance.gauss(0, NOISE) for _ in believed])
-    errors[-1] += CAMP_SHIFT * in_camp
-    shares = 100 * softmax(np.log(believed) + errors)
-    percents = [float(round(share) if share >= 10 else f"{share:.2g}") for share in shares]
-    largest = int(shares.argmax())
-    percents[largest] = round(100 - sum(percents) + percents[largest], 6)
-    return {"shares": percents}
-
-
-def _range(name: str, causes: Causes, chance: Random, in_camp: bool) -> list[float]:
-    """Of several causes, the worst sets the range."""
+def _range(name: str, causes: Causes, answer: Answering) -> list[float]:
+    """Of several causes, the worst sets the range. It moves by as much as the person misjudges
+    the half of patients who lie above its middle, and keeps inside the scale."""
     beliefs = _alone(name, causes) or [candidates()[name]["baseline"]]
     belief = max(beliefs, key=lambda each: each["most_likely"])
     cuts = candidates()[name].get("cut_points", [0, 100])
-    factor = chance.gauss(1.25 if in_camp else 1, 0.03)
-    figures = [factor * belief[part] for part in ("most_likely", "low", "high")]
-    return np.clip(figures, cuts[0], cuts[-1]).round(1).tolist()
+    error = logit(answer(Row(name, causes, EVEN, EVEN, 0, is_target=False))[1]) / LOG_ODDS_PER_SD
+    figures = np.array([belief[part] for part in ("most_likely", "low", "high")], dtype=float)
+    shift = error * (belief["high"] - belief["low"]) / SDS_IN_A_RANGE
+    shift = np.clip(shift, cuts[0] - belief["most_likely"], cuts[-1] - belief["most_likely"])
+    return [float(f"{figure:.2g}") for figure in np.clip(figures + shift, cuts[0], cuts[-1])]
 
 
 @cache

@@ -22,6 +22,7 @@ from elicitation.rounds.stage import stage_of
 from elicitation.studies.removing import delete_study
 from elicitation.workshop import actions
 from elicitation.workshop.votes import decided
+from probabilities.handover import asked_questions
 from probabilities.maths.questions import core_questions
 from structure.handover import chosen_structure
 from tests.cast import finalised
@@ -48,6 +49,16 @@ def test_the_example_is_of_real_size_within_280_questions(example):
     assert {v.kind for v in structure.variables} == {"binary", "labelled", "ranked"}
     assert all(v.question and v.unit and v.phrases for v in structure.variables)
     assert len(core_questions(structure)) <= 280
+
+
+def test_nobody_is_asked_about_a_patient_who_does_not_exist(example):
+    chosen = chosen_structure(example)
+    asked = set(asked_questions(example, chosen).values())
+    assert len(asked) > 200
+    for question in asked:
+        serious = {name for name, state in question.given if name in SERIOUS and state == "yes"}
+        assert len(serious) <= 1, question
+        assert serious <= set(candidates()[question.variable]["causes"]), question
 
 
 def test_the_panel_finds_just_the_links_that_it_believes_in(example):

@@ -14,6 +14,9 @@ from elicitation.example.simulation import (
     Simulation,
 )
 from elicitation.models import Round
+from probabilities.handover import asked_questions
+from probabilities.sending_back import send_back
+from structure.handover import chosen_structure
 from validation.chest_pain.load import load_chest_pain
 from validation.patients.example import add_patients
 from validation.scenarios.actions import add_scenario
@@ -22,6 +25,7 @@ from validation.triage.example import add_letters
 
 NOISE = 0.45  # In log-odds.
 OUTSIDE_RATE = 0.02
+SENT_BACK = 2  # Questions for each variable.
 UNLISTED = 0.5  # In 100.
 
 
@@ -34,11 +38,21 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, o
         yield key, OUTSIDE_EXPERTISE if chance.random() < OUTSIDE_RATE else [given]
 
 
+def _send_back(simulation: Simulation) -> None:
+    study, keys = simulation.study, list[str]()
+    chosen = chosen_structure(study)
+    asked = asked_questions(study, chosen) if chosen else {}
+    for name in content()["sent_back"]:
+        keys += [key for key, question in asked.items() if question.variable == name][:SENT_BACK]
+    send_back(study=study, keys=keys, by=simulation.by)
+
+
 def complete(simulation: Simulation) -> None:
     for scenario in content()["scenarios"]:
         written = {field: scenario[field] for field in ("title", "vignette", "findings")}
         add_scenario(study=simulation.study, by=simulation.by, **written)
     simulation.hold_round(ValidationStage.key, respond)
+    _send_back(simulation)
     add_letters(simulation)
     add_patients(simulation)
 

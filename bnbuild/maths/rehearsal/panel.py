@@ -6,9 +6,10 @@ import numpy as np
 
 from bnbuild.maths.build import Figure
 from bnbuild.maths.network import Network
-from bnbuild.maths.rehearsal.people import MILD, People, Respondents, Row
+from bnbuild.maths.rehearsal.people import MILD
 from probabilities.maths.answers import Answer, Question, Shares
 from probabilities.maths.questions import question_with
+from probabilities.maths.respondents import People, Respondents, Row
 from structure.maths.graph import Structure
 
 PUBLISHED_TARGETS = 4

@@ -15,12 +15,13 @@ from bnbuild.maths.planning import Person, plan_batch
 from bnbuild.maths.rehearsal.measures import coverage, error, table_error
 from bnbuild.maths.rehearsal.panel import SimulatedPanel
 from bnbuild.maths.rehearsal.patients import sample_patients
-from bnbuild.maths.rehearsal.people import HUMAN, People
+from bnbuild.maths.rehearsal.people import HUMAN
 from bnbuild.maths.rehearsal.truths import structure_of
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question, Shares
+from probabilities.maths.respondents import People
 from variables.maths.definitions import TARGETS
 
 BATCHES = 8
