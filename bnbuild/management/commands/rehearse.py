@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from dataclasses import asdict, replace
 from typing import Any
 
-from bnbuild.files.formats import read_network
+from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument, typed_name
 from bnbuild.management.panel import add_panel_arguments, within
 from bnbuild.maths.rehearsal.people import MILD, PEOPLE
@@ -61,7 +61,7 @@ class Command(FileCommand):
             )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        network = read_network(options["network"])
+        network = open_network(options["network"])
         names = Names(network.names)
         targets, observed = roles_in(network, sorted({names[t] for t in options["target"]}))
         asked = {key: options[key] for key in ("panel", "per_person", "seed", "in_turn", "dropout")}
