@@ -185,9 +185,9 @@ def test_a_change_shows_everywhere_until_it_is_undone(validated, team_client, ch
     assert stale(study) >= {"bnbuild", "validation", "patients"}
     round_ = study.rounds.get(stage="probabilities")
     results = team_client.get(reverse("probabilities:results", args=[study.pk, round_.pk]))
-    # Limp had a reference question, one for each of its two causes, and one for both.
+    # Limp had a reference question, and one for each of its two causes.
     assert "so 3 of these questions no longer apply" in results.text
-    assert results.text.count("No longer applies") == 4
+    assert results.text.count("No longer applies") == 3
     change(study, undo=True)
     confirm(study)
     assert stale(study) == set()

@@ -9,13 +9,12 @@ def rules(settings: MethodSettings) -> list[str]:
         "A question asks how 100 patients, described by a variable's causes, divide among its "
         "states. For a ranked variable it may ask for the most likely value and the range that "
         "holds 8 in 10, which set a truncated normal distribution.",
-        f"The questions are shared out for about {count_of(settings.minutes_each, 'minute')} each. "
-        f"A question with fewer than {count_of(settings.probability_quorum, 'answer')} is flagged.",
+        f"The questions are shared out for about {count_of(settings.minutes_each, 'minute')} each.",
         f"With {settings.outlier_min_answers} or more answers, one is dropped if it lies over "
         f"{settings.outlier_fence:g} spreads beyond a quartile. The spread is the interquartile "
         f"range, but at least {settings.outlier_floor_log_odds:g} in log-odds or "
-        f"{settings.outlier_floor_points:g} scale points. With fewer, the fit discounts an answer "
-        f"far from the rest. A quarter or more who agree are a camp, and stay in {OURS}.",
+        f"{settings.outlier_floor_points:g} scale points. "
+        f"A quarter or more who agree are a camp, and stay in {OURS}.",
         "Rows that were not asked come from a model (noisy-OR, logistic or ranked), which the "
         "answers choose unless the team sets it. Where the panel agrees on a figure that the model "
         "cannot reach, the table follows the panel.",

@@ -115,7 +115,7 @@ def test_a_phrase_edited_while_proofreading_words_the_round(study, panel, team_c
     page = team_client.post(url, {"variable": pk, "phrase": phrases}, follow=True).text
     assert "<mark>have nerve pain</mark>" in page
     round_ = opened(study, "probabilities")
-    assert page.count("Think of 100") == 12
+    assert page.count("Think of 100") == 11
     assert round_.context["wording"]["variables"][str(pk)]["phrases"] == phrases
 
 

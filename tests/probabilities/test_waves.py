@@ -10,6 +10,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
+from bnbuild.maths.fitting.known import Figure
 from bnbuild.planning import planner
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Panellist, Round
@@ -21,14 +22,17 @@ from probabilities.handover import answers_for
 from probabilities.items import chosen_in, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.waves import Member, next_cuts
+from probabilities.models import Printed
+from probabilities.planning import needed_questions
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for, mark_seen
 from probabilities.sharing.order import continued
+from probabilities.sharing.printing import print_lists
 from probabilities.transfer import ProbabilitiesTransfer
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened
-from tests.probabilities.studies import percent
+from tests.probabilities.studies import confirm_structure, percent
 from variables.models import Variable
 
 
@@ -177,6 +181,16 @@ def test_at_once_the_planner_reads_as_much_of_everyone_and_lists_keep_its_order(
         assert all(len(list(run)) <= 8 for _, run in groupby(i.payload["variable"] for i in new))
 
 
+def test_a_booklet_keeps_the_planners_order(nine, plans):
+    round_, [clinician, *_] = nine
+    print_lists(round_, [clinician.panellist])
+    [(_answers, _seats, lists)] = plans
+    chosen = continued([], lists[f"{clinician.panellist.pk:09}"])
+    printed = list(Printed.objects.values_list("item__key", flat=True))
+    assert printed == [key_of(chosen_in(round_), question) for question in chosen]
+    assert len(printed) == 16
+
+
 def test_someone_who_comes_after_a_lull_is_planned_with_those_yet_to_begin(nine, plans):
     round_, panel = nine
     for who in range(3):
@@ -201,11 +215,24 @@ def test_a_late_arrival_is_planned_from_whole_waves_alone(study, nine, plans):
     assert len(listed(round_, late)) == 16
 
 
+@pytest.mark.parametrize("same_population", [True, False])
+def test_only_a_figure_from_the_same_population_is_asked(
+    study, panel, monkeypatch, same_population
+):
+    figure = Figure(Question("Sciatica"), (0.9, 0.1), same_population=same_population)
+    monkeypatch.setattr(planner, "figures_for", lambda *_: [figure])
+    confirm_structure(study, [], ["Job", "Sciatica"])
+    round_ = opened(study, "probabilities")
+    assert ("Sciatica" in {item.label for item in listed(round_, panel[0])}) == same_population
+    assert {question.variable for question in needed_questions(study, chosen_in(round_))} == {"Job"}
+
+
 def test_rounds_are_the_same_in_a_folder_on_the_site_and_in_its_export(researcher, tmp_path):
     typed = io.BytesIO()
     with zipfile.ZipFile(typed, "w") as folder:
         folder.writestr("study.toml", 'title = "Two rounds"')
         folder.writestr("variables.csv", "variable,category\nFever,sign\nCough,sign")
+        folder.writestr("links.csv", "cause,effect")
         rows = ["1,Ann,Fever,yes,10", "1,Bo,Fever,yes,20", "2,Bo,Fever,yes,30", "2,Ann,Cough,yes,5"]
         folder.writestr("answers.csv", "\n".join(["round,panellist,variable,state,percent", *rows]))
     study = import_study(source=("study.zip", typed.getvalue()), by=researcher)
