@@ -9,7 +9,9 @@ from elicitation.maths.agreement import has_quorum
 from elicitation.models import Round
 from elicitation.rounds.responses import counted
 from probabilities.items import definition_in
+from probabilities.maths.outliers import study_noise
 from probabilities.maths.summary import Spread, summarise
+from probabilities.maths.values import read_value
 
 REPORT_EVERY = 25  # Reporting progress is a write to the database.
 
@@ -19,6 +21,11 @@ def take_snapshot(round_: Round, progress: Progress) -> dict[str, Any]:
     for response in counted(round_):
         if response.is_answered:
             said[response.key].append(response.value)
+    noise = study_noise(
+        [read_value(definition_in(round_, item), value) for value in said[item.key]]
+        for item in round_.items.all()
+        if len(said.get(item.key, ())) > 1
+    )
     # The planner may have thought better of a question before anyone answered it.
     settings, rows, planned = round_.method, [], round_.context["planned"]
     items = [item for item in round_.items.all() if item.key in said or not planned]
@@ -28,7 +35,7 @@ def take_snapshot(round_: Round, progress: Progress) -> dict[str, Any]:
         if done % REPORT_EVERY == 0:
             progress(done, len(items))
         variable = definition_in(round_, item)
-        summary = summarise(variable, said[item.key], settings, round_.smallest_group)
+        summary = summarise(variable, said[item.key], settings, round_.smallest_group, noise)
         quorum = has_quorum(summary.answers, settings.probability_quorum, round_.panel_size)
         rows.append({"key": item.key, "label": item.label, "quorum": quorum} | asdict(summary))
     return {"questions": rows}

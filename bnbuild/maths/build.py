@@ -1,37 +1,31 @@
 """From a structure and a panel's answers to a network."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.checks import (
     answer_problems,
-    missing_answers,
+    answered_rows,
+    missing_questions,
     model_problems,
     question_problems,
 )
-from bnbuild.maths.fitting.evidence import Climate, common_departures
-from bnbuild.maths.fitting.inheriting import inherited_table
-from bnbuild.maths.fitting.known import (
-    Figure,
-    Impossible,
-    fixed,
-    known_problems,
-    with_figures,
-    without,
-)
-from bnbuild.maths.fitting.pooling import estimate_noise
-from bnbuild.maths.fitting.replies import gather
+from bnbuild.maths.fitting.errors import table_errors
+from bnbuild.maths.fitting.known import Figure, Impossible, known_problems, without
+from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.fitting.report import Fit, report
-from bnbuild.maths.fitting.table import draft_table
 from bnbuild.maths.network import FloatArray, Network, Node
-from bnbuild.maths.uncertainty import Uncertainty, from_spreads
+from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer
+from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from structure.maths.size import density_problems
 
-__all__ = ["Build", "Figure", "Fit", "Impossible", "build_network"]
+__all__ = ["Bias", "Build", "Figure", "Fit", "Impossible", "build_network"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +34,8 @@ class Build:
     fits: tuple[Fit, ...]  # In the order of the network's nodes.
     uncertainty: Uncertainty
     figures: tuple[Figure, ...] = ()
+    bias: Bias | None = None  # Taken out of the tables, unless the settings say otherwise.
+    noise: float | None = None  # The standard deviation of a usual answer, in log-odds.
 
 
 def build_network(
@@ -63,42 +59,23 @@ def build_network(
     _refuse(sorted(question_problems(structure, {each.question for each in given})))
     _refuse(sorted(set(answer_problems(structure, answers))))
     _refuse(known_problems(structure, figures, impossible))
-    cited = {name: [f for f in figures if f.question.variable == name] for name in names}
-    settled = {figure.question for figure in figures}
-    grouped: dict[str, list[Answer]] = {name: [] for name in names}
+    rows = answered_rows(structure, answers, figures)
+    missing = (q for name in names for q in missing_questions(structure, name, rows[name]))
+    _refuse(f"Nobody has given a figure for {describe(question)}." for question in missing)
+    model, people = fit(structure, answers, settings, figures), defaultdict(set)
     for answer in answers:
-        if answer.question not in settled:
-            grouped[answer.question.variable].append(answer)
-    panel = {name: gather(structure, name, own, settings) for name, own in grouped.items()}
-    replies = {name: with_figures(structure, panel[name], cited[name]) for name in names}
-    rows = {
-        name: [row for row, t in own.tallies.items() if t.figures or structure.baseline_of(name)]
-        for name, own in replies.items()
-    }
-    _refuse(problem for name in names for problem in missing_answers(structure, name, rows[name]))
-    noise = estimate_noise(sample for name in sorted(names) for sample in replies[name].samples)
-    quorum = min(settings.probability_quorum, len({answer.panellist for answer in answers}))
-    drafts = {
-        name: draft_table(structure, name, replies[name], noise, settings, None)
-        for name in names
-        if not structure.baseline_of(name)
-    }
-    climate = Climate(noise, common_departures(drafts[name].evidence for name in sorted(drafts)))
-    tables: dict[str, FloatArray] = {}
-    fits, spreads = {}, {}
-    for name in sorted(names, key=lambda name: name != structure.usual_care):
-        if (inherited := inherited_table(structure, name, tables)) is not None:
-            drafts[name] = draft_table(structure, name, replies[name], noise, settings, inherited)
-        fitted = drafts[name].finish(climate)
-        fitted = replace(fitted, table=fixed(structure, fitted.table, cited[name]))
-        tables[name], spreads[name] = fitted.table, fitted.spread
-        fits[name] = report(structure, name, panel[name], fitted, quorum, inherited)
+        people[answer.question.variable].add((answer.round, answer.panellist))
+    quorum = min(settings.probability_quorum, len(model.people.variances))
+    fits = []
+    for name in names:
+        fits.append(report(model.tables[name], settings, quorum, len(people[name])))
         if progress:
             progress(len(fits), len(names))
-    nodes = (node_of(structure, name, tables[name], impossible) for name in names)
-    uncertainty = from_spreads(spreads, {name: structure.baseline_of(name) for name in names})
-    ordered = tuple(fits[name] for name in names)
-    return Build(Network(tuple(nodes)), ordered, uncertainty, tuple(figures))
+    nodes = tuple(node_of(structure, name, model.tables[name].table, impossible) for name in names)
+    is_drawable = DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
+    uncertainty = from_errors(table_errors(model)) if is_drawable else {}
+    bias = model.bias.bias if model.bias else None
+    return Build(Network(nodes), tuple(fits), uncertainty, tuple(figures), bias, model.people.noise)
 
 
 def _refuse(problems: Iterable[str]) -> None:

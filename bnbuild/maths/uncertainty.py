@@ -44,14 +44,6 @@ def from_errors(errors: Mapping[str, TableErrors]) -> Uncertainty:
     }
 
 
-def from_spreads(spreads: Mapping[str, Any], baselines: Mapping[str, str | None]) -> Uncertainty:
-    """`baselines` names usual care, for each other treatment."""
-    return {
-        name: {"spread": spread.to_json(), "baseline": baselines[name]}
-        for name, spread in spreads.items()
-    }
-
-
 def from_counts(network: Network, counts: Mapping[str, ArrayLike]) -> Uncertainty:
     """Dirichlet rows whose means are the network's. A variable left out is taken as exact.
 
@@ -74,9 +66,6 @@ def table_draws(
     """
     if not uncertainty or n * sum(node.table.size for node in network.nodes) > MOST_DRAWN:
         return {}
-    from bnbuild.maths.upgrading import upgraded
-
-    uncertainty = upgraded(network, uncertainty)
     draws = {}
     for node in network.nodes:
         own, rng = uncertainty.get(node.name, {}), _generator(seed, "table", node.name)

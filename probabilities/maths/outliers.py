@@ -1,6 +1,6 @@
 """Which of one question's answers are outliers, and whether the panel is split into camps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Range, Shares
+from probabilities.maths.answers import NeverOffer, Range, Shares
 from probabilities.maths.shares import fill_bounds
 
 EXACT = 1e-9  # An answer that is on the fence on paper is inside it.
@@ -20,7 +20,44 @@ class Screening:
     camp: bool
 
 
-def screen(values: Sequence[Shares | Range], settings: MethodSettings) -> Screening:
+@dataclass(frozen=True)
+class Noise:
+    """The interquartile range that a study's answers to one question usually have."""
+
+    log_odds: float = 0.0
+    points: float = 0.0
+    freedom: int = 0  # Answers in shares beyond the first to each question.
+
+
+NO_NOISE = Noise()
+
+
+def study_noise(questions: Iterable[Sequence[Shares | Range | NeverOffer]]) -> Noise:
+    """For normal noise, that range is √2 times the median gap between two answers."""
+    odds, places, freedom = [np.empty(0)], [np.empty(0)], 0
+    for values in questions:
+        # Bare zeros that agree say nothing of noise.
+        shares = [v.proportions for v in values if isinstance(v, Shares) and max(v.proportions) < 1]
+        modes = [[value.most_likely] for value in values if isinstance(value, Range)]
+        if len(shares) > 1:
+            given = np.any(shares, axis=0)
+            odds.append(_gaps(logit(fill_bounds(np.array(shares)))[:, given]))
+            freedom += len(shares) - 1
+        if len(modes) > 1:
+            places.append(_gaps(np.array(modes)))
+    medians = (np.median(g) if g.size else 0 for g in map(np.concatenate, (odds, places)))
+    log_odds, points = (float(np.sqrt(2) * median) for median in medians)
+    return Noise(log_odds, points, freedom)
+
+
+def _gaps(answers: NDArray[np.float64]) -> NDArray[np.float64]:
+    first, second = np.triu_indices(len(answers), 1)
+    return np.abs(answers[first] - answers[second]).ravel()
+
+
+def screen(
+    values: Sequence[Shares | Range], settings: MethodSettings, noise: Noise = NO_NOISE
+) -> Screening:
     """Shares are judged on each state's log-odds, and ranges on the most likely value.
 
     Where a question has both, every answer is judged by its place on the scale.
@@ -29,11 +66,12 @@ def screen(values: Sequence[Shares | Range], settings: MethodSettings) -> Screen
         return Screening((False,) * len(values), camp=False)
     shares = [value.proportions for value in values if isinstance(value, Shares)]
     if len(shares) == len(values):
-        columns, floor = logit(fill_bounds(np.array(shares))).T, settings.outlier_floor_log_odds
+        columns = logit(fill_bounds(np.array(shares))).T
+        floor, usual = settings.outlier_floor_log_odds, noise.log_odds
     else:
         columns = np.array([[_place(value) for value in values]])
-        floor = settings.outlier_floor_points
-    verdicts = [_screen_column(column, floor, settings.outlier_fence) for column in columns]
+        floor, usual = settings.outlier_floor_points, noise.points
+    verdicts = [_screen_column(column, floor, usual, settings.outlier_fence) for column in columns]
     dropped = np.any([outside for outside, _ in verdicts], axis=0)
     if dropped.all():  # Possible with many states or a narrow fence: no majority is left to trust.
         return Screening((False,) * len(values), camp=True)
@@ -48,11 +86,11 @@ def _place(value: Shares | Range) -> float:
 
 
 def _screen_column(
-    column: NDArray[np.float64], floor: float, fence: float
+    column: NDArray[np.float64], floor: float, usual: float, fence: float
 ) -> tuple[NDArray[np.bool_], bool]:
     p25, p75 = np.percentile(column, [25, 75])
     spread = max(p75 - p25, floor)
-    outside = np.maximum(p25 - column, column - p75) > fence * spread + EXACT
+    outside = np.maximum(p25 - column, column - p75) > fence * max(spread, usual) + EXACT
     camp_size = max(2, -(-len(column) // 4))
     close = np.abs(column[:, None] - column) <= max(spread, 2 * floor) + EXACT
     apart = outside | _beyond_a_gap(column, camp_size, floor)

@@ -7,7 +7,7 @@ from typing import Any
 from elicitation.maths.percentiles import percentile
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import NeverOffer, Range, Shares
-from probabilities.maths.outliers import screen
+from probabilities.maths.outliers import Noise, screen
 from probabilities.maths.ranges import range_to_shares
 from probabilities.maths.values import frequency, read_value, shown_states, unit_of
 from variables.maths.definitions import Definition
@@ -51,12 +51,16 @@ class Summary:
 
 
 def summarise(
-    variable: Definition, stored: Sequence[Any], settings: MethodSettings, smallest_group: int
+    variable: Definition,
+    stored: Sequence[Any],
+    settings: MethodSettings,
+    smallest_group: int,
+    noise: Noise,
 ) -> Summary:
     """The spreads include the outliers, so that the panel sees all that was said."""
     values = [read_value(variable, value) for value in stored]
     figures = [value for value in values if not isinstance(value, NeverOffer)]
-    screening = screen(figures, settings)
+    screening = screen(figures, settings, noise)
     return Summary(
         answers=len(values),
         never_offer=len(values) - len(figures) if len(values) >= smallest_group else None,

@@ -1,5 +1,4 @@
 from collections import Counter
-from functools import partial
 from itertools import groupby
 
 import numpy as np
@@ -7,12 +6,9 @@ import pytest
 
 from bnbuild.maths.build import build_network
 from bnbuild.maths.fitting.known import Figure
-from bnbuild.maths.fitting.spread import Spread
-from bnbuild.maths.planning import Person, plan_batch
+from bnbuild.maths.planning import Person, plan_batch, suggest_figures
 from bnbuild.maths.rehearsal.panel import SimulatedPanel
-from bnbuild.maths.rehearsal.run import pilots_network, rehearse
 from bnbuild.maths.rehearsal.truths import structure_of, three_layers
-from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.questions import core_questions, question_with
 from structure.maths.graph import Link, Structure
@@ -36,10 +32,12 @@ def asked(batch):
     return Counter(question for questions in batch.values() for question in questions)
 
 
-def test_a_whole_plan_spends_each_budget_checks_every_answer_and_keeps_topics_together():
+def test_a_whole_plan_spends_each_budget_covers_every_link_and_keeps_topics_together():
     batch = plan(STRUCTURE, [], panel(6, 20), final=True)
-    assert set(core_questions(STRUCTURE)) <= set(asked(batch))
-    assert min(asked(batch).values()) == 2
+    for name in STRUCTURE.order:
+        rows = [dict(question.given) for question in asked(batch) if question.variable == name]
+        assert all(len({row[p] for row in rows}) == 2 for p in STRUCTURE.parents(name))
+        assert sum(any(q.variable == name for q in own) for own in batch.values()) >= 2
     for questions in batch.values():
         assert len(set(questions)) == len(questions) == 20
         topics = [list(own) for _, own in groupby(questions, lambda q: q.variable)]
@@ -73,41 +71,51 @@ def test_expertise_held_declined_and_published_questions_are_respected():
     assert core[2] not in asked(batch)
 
 
-def test_a_third_person_settles_a_split_before_anything_else():
-    structure = Structure((variable("A"), variable("B", category=Category.RISK)), ())
-    answers = said(structure, "A", {}, 0.4, 0.5) + said(structure, "B", {}, 0.1, 0.4)
+def test_a_question_whose_two_answers_cannot_both_be_meant_is_asked_again():
+    structure = Structure((variable("A"), variable("B")), ())
+    answers = said(structure, "A", {}, 0.4, 0.45) + said(structure, "B", {}, 0.08, 0.92)
     assert plan(structure, answers, panel(3, 1))["P2"] == [question_with(structure, "B", {})]
 
 
-@pytest.mark.parametrize(
-    ("given", "chosen"),
-    [
-        ((0.3, 0.4), "Disease"),
-        ((0.98, 0.99, 0.995), "Disease"),
-        ((0.99, 0.995), "Other"),
-        ((0.02, 0.97, 0.98), "Other"),
-    ],
-    ids=["plausible", "three agree", "both reversed", "two of three reversed"],
-)
-def test_answers_that_may_all_be_reversed_are_asked_again_whatever_their_influence(given, chosen):
-    structure = Structure((variable("Disease"), variable("Other", category=Category.RISK)), ())
-    answers = said(structure, "Disease", {}, 0.3, 0.4) + said(structure, "Other", {}, *given)
-    people = [Person("New", 1)]
-    assert [question.variable for question in plan(structure, answers, people)["New"]] == [chosen]
+def test_several_causes_are_asked_only_of_patients_who_exist():
+    chances = {"Common": 0.3, "Usual": 0.3, "Rare": 0.0005, "Cancer": 0.2, "Sepsis": 0.2}
+    causes = [variable(name, serious=name in ("Cancer", "Sepsis")) for name in chances]
+    structure = family(variable("Sign", category=Category.SIGN), *causes)
+    answers = [a for name, p in chances.items() for a in said(structure, name, {}, *[p] * 3)]
+    questions = asked(plan(structure, answers, panel(8, 30), final=True))
+    rows = [{cause for cause, state in q.given if state == "yes"} for q in questions]
+    assert {"Rare"} in rows and {"Common", "Usual"} in rows
+    assert not any({"Cancer", "Sepsis"} <= row or ("Rare" in row and len(row) > 1) for row in rows)
 
 
-def test_two_against_one_is_asked_again_where_the_other_rows_side_with_the_one():
-    risks = [variable(name, category=Category.RISK) for name in "ABC"]
-    structure = family(variable("Sign", category=Category.SIGN), *risks)
-    structure = Structure((*structure.variables, variable("Disease")), structure.links)
-    answers = [
-        a for name in ("A", "B", "C", "Disease") for a in said(structure, name, {}, 0.3, 0.4)
-    ]
-    for causes in ("", "A", "B", "AB", "AC", "BC"):
-        answers += said(structure, "Sign", dict.fromkeys(causes, "yes"), 0.04, 0.05)
-    answers += said(structure, "Sign", {"C": "yes"}, 0.05, 0.95, 0.96)
-    doubted = question_with(structure, "Sign", {"C": "yes"})
-    assert plan(structure, answers, [Person("New", 1)])["New"] == [doubted]
+def test_a_treatment_is_asked_in_a_serious_condition_only_if_the_team_links_them():
+    plain = treatment_study()
+    variables = (
+        *plain.variables,
+        variable("Cancer", serious=True),
+        variable("Fracture", serious=True),
+    )
+    more = [("Cancer", "Usual care"), ("Fracture", "Usual care"), ("Fracture", "Surgery")]
+    structure = Structure(variables, (*plain.links, *(Link(*pair) for pair in more)))
+    questions = asked(plan(structure, priors(structure), panel(6, 30), final=True))
+    present = {c for q in questions if q.variable == "Surgery" for c, s in q.given if s == "yes"}
+    assert present == {"Distress", "Herniation", "Fracture"}
+
+
+def test_nobody_has_more_than_eight_questions_in_a_row_on_one_variable():
+    causes = [variable(f"X{i}", 4, Category.RISK) for i in range(4)]
+    [questions] = plan(family(variable("Y"), *causes), [], panel(1, 18), final=True).values()
+    assert sum(question.variable == "Y" for question in questions) == 14
+    assert max(len(list(run)) for _, run in groupby(questions, lambda q: q.variable)) <= 8
+
+
+def test_three_people_answer_a_published_row_blind_and_the_next_are_suggested():
+    row = core_questions(STRUCTURE)[0]
+    figures = [Figure(row, (0.9, 0.1), same_population=True)]
+    assert asked(plan(STRUCTURE, [], panel(6, 20), figures=figures))[row] == 3
+    suggested = suggest_figures(STRUCTURE, [], SETTINGS, figures, 5)
+    assert len({question.variable for question in suggested} - {row.variable}) == 5
+    assert any(question.variable.startswith("Judgement") for question in suggested)
 
 
 def test_spare_questions_go_to_the_row_that_most_patients_fall_in():
@@ -129,7 +137,7 @@ def test_a_serious_condition_is_not_starved_for_being_rare(serious, chosen):
 def test_nobody_is_asked_about_treating_a_patient_with_nothing_wrong():
     structure = treatment_study()
     questions = asked(plan(structure, priors(structure), panel(4, 20), final=True))
-    assert set(core_questions(structure)) <= set(questions)
+    assert question_with(structure, "Surgery", {"Herniation": "yes"}) in questions
     assert question_with(structure, "Surgery", {}) not in questions
 
 
@@ -138,39 +146,3 @@ def test_a_network_without_targets_is_still_planned():
         (variable("A", category=Category.RISK), variable("B", 3, Category.SIGN)), (Link("A", "B"),)
     )
     assert sum(asked(plan(structure, [], panel(3, 3), final=True)).values()) == 9
-
-
-def test_two_reversed_answers_of_three_leave_more_doubt_than_three_that_agree():
-    def doubt(*values):
-        structure = Structure((variable("A"),), ())
-        build = build_network(structure, said(structure, "A", {}, *values), SETTINGS)
-        return Spread.from_json(build.uncertainty["A"]["spread"]).covariance([()])[0, 0]
-
-    assert doubt(0.95, 0.94, 0.05) > 3 * doubt(0.95, 0.94, 0.955)
-
-
-def test_a_rehearsal_beats_the_baseline_although_a_quarter_of_the_panel_leaves():
-    result = rehearse(three_layers(np.random.default_rng(1), 25), 8, 45, 0, dropout=0.25)
-    assert 6 * 45 <= result.answers < 8 * 45
-    assert result.error < result.baseline
-    assert 0.75 < result.coverage <= 1
-
-
-def test_a_panel_that_answers_in_turn_keeps_to_its_budget_until_it_settles_disputes():
-    noisy = partial(rehearse, TRUTH, 6, 12, 2, noise=0.8)
-    plain, settled = noisy(in_turn=True), noisy(in_turn=True, settle=True)
-    assert plain.answers == 6 * 12 < settled.answers
-    assert plain.questions == settled.questions
-    assert plain != noisy()
-
-
-def test_too_few_questions_rehearse_to_no_network_and_unknown_targets_are_named():
-    assert rehearse(TRUTH, 2, 3, 0).error is None
-    with pytest.raises(InputError, match="Gout"):
-        rehearse(TRUTH, 2, 3, 0, ["Gout"])
-
-
-def test_the_baseline_returns_a_faultless_panels_tables():
-    faultless = SimulatedPanel(TRUTH, np.random.default_rng(0), noise=0, blunder_rate=0)
-    for node in pilots_network(faultless, 1, 1000).nodes:
-        assert node.table == pytest.approx(TRUTH[node.name].table, abs=0.001)

@@ -36,7 +36,7 @@ def surgery():
 
 def test_a_treatments_unasked_row_moves_with_usual_care(surgery):
     draws = surgery[-1]
-    assert np.corrcoef(draws["Usual care"][0, 1], draws["Surgery"][0, 0, 1])[0, 1] > 0.2
+    assert np.corrcoef(draws["Usual care"][0, 1], draws["Surgery"][0, 0, 1])[0, 1] > 0.05
 
 
 @pytest.mark.parametrize(

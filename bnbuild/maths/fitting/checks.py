@@ -1,15 +1,16 @@
 """What stops a build. Every reason is found before any table is fitted."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
 from bnbuild.maths.fitting import fenton
 from bnbuild.maths.fitting.design import Design, Row, question_of, row_of
+from bnbuild.maths.fitting.known import Figure
 from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
-from probabilities.maths.questions import describe, determining_questions, required_questions
+from probabilities.maths.questions import describe, determining_questions
 from structure.maths.graph import Structure
 from structure.maths.size import size_problems
 from variables.maths.checks import MODELS
@@ -58,30 +59,39 @@ def answer_problems(structure: Structure, answers: Sequence[Answer]) -> Iterator
             yield f"An answer to {describe(answer.question)} does not suit that kind of variable."
 
 
-def missing_rows(structure: Structure, name: str, rows: Sequence[Row]) -> Iterator[Row]:
-    """Those that, added to the answered `rows`, would determine the table."""
-    design = Design.of(structure, name, rows)
-    if structure[name].model == "table":
-        answered = set(rows)
-        return (row for row in np.ndindex(design.shape) if row not in answered)
-    core = [row_of(structure, question) for question in determining_questions(structure, name)]
-    ranks = [design.rank([*rows, *core[:count]]) for count in range(len(core) + 1)]
-    return (row for row, gain in zip(core, np.diff(ranks), strict=True) if gain)
-
-
-def missing_answers(structure: Structure, name: str, rows: Sequence[Row]) -> Iterator[str]:
-    missing = missing_rows(structure, name, rows)
-    for row in islice(missing, MAX_NAMED):
-        yield f"Nobody has given a figure for {describe(question_of(structure, name, row))}."
-    if more := sum(1 for _ in missing):
-        yield f"Other rows that “{name}” lacks: {more:,}. A model other than table needs far fewer."
+def answered_rows(
+    structure: Structure, answers: Iterable[Answer], figures: Iterable[Figure]
+) -> dict[str, list[Row]]:
+    """Only a treatment that has usual care to fall back on can do without a figure."""
+    questions = {figure.question for figure in figures} | {
+        answer.question
+        for answer in answers
+        if not isinstance(answer.value, NeverOffer)
+        or structure.baseline_of(answer.question.variable)
+    }
+    rows: dict[str, list[Row]] = {name: [] for name in structure.order}
+    for question in sorted(questions):
+        rows[question.variable].append(row_of(structure, question))
+    return rows
 
 
 def missing_questions(structure: Structure, name: str, rows: Sequence[Row]) -> list[Question]:
-    """Those that, with the answered `rows`, would let the table be built."""
+    """Those that, with the answered `rows`, would give every link an answer that bears on it."""
     if structure[name].model == "table":
-        return [q for q in required_questions(structure, name) if row_of(structure, q) not in rows]
-    design, core = Design.of(structure, name, rows), determining_questions(structure, name)
-    more = [row_of(structure, question) for question in core]
-    ranks = [design.rank([*rows, *more[:count]]) for count in range(len(core) + 1)]
-    return [question for question, gain in zip(core, np.diff(ranks), strict=True) if gain]
+        answered, shape = set(rows), Design.of(structure, name, []).shape
+        lacking = (row for row in np.ndindex(shape) if row not in answered)
+        return [question_of(structure, name, row) for row in islice(lacking, MAX_NAMED)]
+    rows, missing = list(rows), []
+    for question in determining_questions(structure, name):
+        row = row_of(structure, question)
+        untold = untold_parents(structure, name, rows)
+        if not rows or any(row[axis] != rows[0][axis] for axis in untold):
+            rows.append(row)
+            missing.append(question)
+    return missing
+
+
+def untold_parents(structure: Structure, name: str, rows: Collection[Row]) -> list[int]:
+    """The axis of each of the variable's own parents that has the same state in all of `rows`."""
+    own, parents = structure.own_parents(name), enumerate(structure.parents(name))
+    return [axis for axis, p in parents if p in own and len({row[axis] for row in rows}) < 2]

@@ -1,17 +1,19 @@
 """A table as a baseline plus one effect per parent state, and the rows that determine those."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import determining_questions
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition, Kind
 
 Row = tuple[int, ...]  # The index of each parent's state.
+IntArray = NDArray[np.intp]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,23 +22,17 @@ class Design:
 
     @classmethod
     def of(cls, structure: Structure, name: str, rows: Sequence[Row]) -> "Design":
-        """A ranked parent's middle states are interpolated, unless `rows` determine them too."""
+        """A ranked parent's middle states are interpolated, unless they are in `rows`."""
         own = structure.own_parents(name)
         parents = [structure[parent] for parent in structure.parents(name)]
-
-        def knotted_at(rows: Sequence[Row]) -> "Design":
-            return cls(
-                tuple(
-                    _basis(parent, {row[axis] for row in rows})
-                    if parent.name in own
-                    else np.zeros((len(parent.states), 0))
-                    for axis, parent in enumerate(parents)
-                )
+        return cls(
+            tuple(
+                _basis(parent, {row[axis] for row in rows})
+                if parent.name in own
+                else np.zeros((len(parent.states), 0))
+                for axis, parent in enumerate(parents)
             )
-
-        full = knotted_at(rows)
-        core = [row_of(structure, question) for question in determining_questions(structure, name)]
-        return full if full.determined_by([*rows, *core]) else knotted_at([])
+        )
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -46,23 +42,20 @@ class Design:
     def size(self) -> int:
         return 1 + sum(basis.shape[1] for basis in self.bases)
 
-    def matrix(self, rows: Sequence[Row]) -> FloatArray:
-        columns = (basis[[row[axis] for row in rows]] for axis, basis in enumerate(self.bases))
+    def array(self, rows: Sequence[Row] | IntArray) -> IntArray:
+        return np.asarray(rows, dtype=np.intp).reshape(len(rows), len(self.bases))
+
+    def every_row(self) -> IntArray:
+        return np.indices(self.shape).reshape(len(self.shape), math.prod(self.shape)).T
+
+    def places(self, rows: Sequence[Row] | IntArray) -> IntArray:
+        """In `every_row`."""
+        strides = [math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
+        return self.array(rows) @ np.array(strides, dtype=np.intp)
+
+    def matrix(self, rows: Sequence[Row] | IntArray) -> FloatArray:
+        columns = (basis[own] for basis, own in zip(self.bases, self.array(rows).T, strict=True))
         return np.hstack([np.ones((len(rows), 1)), *columns])
-
-    def rank(self, rows: Sequence[Row]) -> int:
-        return int(np.linalg.matrix_rank(self.matrix(rows))) if rows else 0
-
-    def determined_by(self, rows: Sequence[Row]) -> bool:
-        return self.rank(rows) == self.size
-
-    def expand(self, effects: FloatArray) -> FloatArray:
-        """The sum of effects (one row of `effects` each) in every row of the table."""
-        total, start = effects[0], 1
-        for basis in self.bases:
-            end = start + basis.shape[1]
-            total, start = total[..., None, :] + basis @ effects[start:end], end
-        return total
 
 
 def row_of(structure: Structure, question: Question) -> Row:

@@ -1,10 +1,9 @@
 """How another treatment's table lines up with usual care's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from bnbuild.maths.fitting.departures import floored
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.wording import counted_among
 from structure.maths.graph import Structure
@@ -18,14 +17,14 @@ def matching_states(states: Sequence[str], others: Sequence[str]) -> list[int]:
     return [0, 1] if counted_among(states) == counted_among(others) else [1, 0]
 
 
-def inherited_table(
-    structure: Structure, name: str, tables: Mapping[str, FloatArray]
-) -> FloatArray | None:
-    """Usual care's table for the patients in each row of another treatment's."""
-    if (baseline := structure.baseline_of(name)) is None:
-        return None
+def inherited(structure: Structure, name: str, usual_care: FloatArray) -> FloatArray:
+    """Usual care's values for the patients in each row of another treatment's table.
+
+    Both have an axis for each parent, one for the states, and then any further axes.
+    """
+    baseline, parents = str(structure.baseline_of(name)), structure.parents(name)
     order = matching_states(structure[name].states, structure[baseline].states)
-    parents = structure.parents(name)
     own = [axis for axis, parent in enumerate(parents) if parent not in structure.parents(baseline)]
-    shape = [len(structure[variable].states) for variable in (*parents, name)]
-    return np.broadcast_to(np.expand_dims(floored(tables[baseline])[..., order], own), shape)
+    values = np.expand_dims(usual_care, own).take(order, axis=len(parents))
+    shape = [len(structure[parent].states) for parent in parents]
+    return np.broadcast_to(values, (*shape, *values.shape[len(parents) :]))

@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from bnbuild.maths.fitting.departures import floored
 from bnbuild.maths.fitting.design import row_of
-from bnbuild.maths.fitting.replies import Replies, Sample, ShareScale, Tally
+from bnbuild.maths.fitting.scale import floored
 from bnbuild.maths.network import FloatArray
 from elicitation.errors import InputError
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
-from probabilities.maths.shares import BOUND, shares_from_percents
+from probabilities.maths.shares import shares_from_percents
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
@@ -73,23 +72,6 @@ def known_problems(
         for state, share in zip(order, shares, strict=True):
             if share and state in ruled_out[question]:
                 yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."
-
-
-def with_figures(structure: Structure, replies: Replies, figures: Sequence[Figure]) -> Replies:
-    """One variable's figures, each in place of whatever the panel said of its row."""
-    cited = {row_of(structure, figure.question): np.array(figure.proportions) for figure in figures}
-    samples = [sample for sample in replies.samples if sample.row not in cited]
-    for row, shares in cited.items():
-        scale = ShareScale(len(shares))
-        # No study is large enough to prove a zero, and its log-odds would rule the other rows.
-        points = scale.points(np.where(shares > 0, shares, BOUND / 2))[None]
-        bounded = len(shares) == 2 and not shares.all()
-        samples.append(Sample(row, scale, points, False, bounded, 0, cited=True))
-    return replace(
-        replies,
-        samples=tuple(sorted(samples, key=lambda sample: sample.row)),
-        tallies=replies.tallies | dict.fromkeys(cited, Tally(1, 0, 0, False)),
-    )
 
 
 def fixed(structure: Structure, table: FloatArray, figures: Sequence[Figure]) -> FloatArray:

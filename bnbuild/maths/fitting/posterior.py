@@ -1,145 +1,228 @@
-"""A variable's table and its spread, weighing every model and size of departure."""
+"""One table, given noisy values for some of its rows: a mixture of Gaussian processes.
 
-from collections.abc import Sequence
+Each hypothesis is a family, and a standard deviation for the table's level, for its effects, and
+for the rows' departures from the family's model.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp, softmax
 
-from bnbuild.maths.fitting.departures import (
-    Model,
-    Solution,
-    fit_with_departures,
-    follow_panel,
-    following,
-)
-from bnbuild.maths.fitting.design import Design, Row
-from bnbuild.maths.fitting.evidence import Climate, departure_variances, log_evidence
-from bnbuild.maths.fitting.pooling import Pool
-from bnbuild.maths.fitting.process import EFFECT_SD, Process
-from bnbuild.maths.fitting.ranked import range_scale
-from bnbuild.maths.fitting.replies import ShareScale
-from bnbuild.maths.fitting.spread import Spread
+from bnbuild.maths.fitting.design import IntArray
+from bnbuild.maths.fitting.families import TREND, Curved, Family, Linear
+from bnbuild.maths.fitting.scale import points_of
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.shares import SMALLEST
 
-FIRST_DEPARTURE = 0.3**2  # The variance assumed while the models are first fitted.
-CHOSEN_ODDS = 2.0
-EFFECT_SDS = np.array([0.15, 0.3, 0.6, 1.2, 2.5, 5, 10])
-SHARED = 0.25  # The variance of what a variable's effects have in common, against each one's own.
-FREE_BASELINE = 10.0**2
+ROOT_SDS = (0.7, 1.5, 3.5)
+LEVEL_SDS = (1.3, 3.5)
+BARE_SD = 2.0  # Of the level and the effects, where a model is fitted with no departures.
+LIKENESS = 0.25  # The correlation between the departures of two rows that differ in one parent.
 
 
-@dataclass(frozen=True, eq=False)
-class Candidates:
-    """The models that a variable might follow, the chosen one first."""
+class Values(NamedTuple):
+    """What the evidence on each row says of it, alone."""
 
-    models: Sequence[tuple[str, Model]]
-    design: Design
-    pools: Sequence[Pool]
-    on_log_odds: bool  # Otherwise the variable is ranked, and has one model.
-    inherits: bool
+    rows: IntArray
+    points: FloatArray
+    variances: FloatArray
+
+
+class Predictions(NamedTuple):
+    """Of each answered row from the others. The first axis is the hypotheses."""
+
+    log_weights: FloatArray
+    means: FloatArray
+    variances: FloatArray
+
+
+class Process:
+    """One family's hypotheses."""
+
+    def __init__(self, family: Family) -> None:
+        self.family = family
+        levels = LEVEL_SDS if family.design.shape else ROOT_SDS
+        sds = list(product(levels, family.effect_sds, family.departure_sds))
+        self.scales = np.array(sds, dtype=float) ** 2
+        # The study learns how common each of these is.
+        self.traits = [
+            (
+                f"level {level}",
+                f"{family.key} effect {effect}",
+                f"{family.key} departure {departure}",
+            )
+            for level, effect, departure in sds
+        ]
+
+    def condition(self, values: Values, trend: FloatArray) -> None:
+        self.values, (count, dimensions) = values, values.points.shape
+        if count and isinstance(self.family, Curved):
+            self.family.refit(values.rows, values.points, values.variances, trend)
+        self.linear = linear = self.family.at(values.rows)
+        size = len(linear.features[0])
+        self.block = size // count if count else len(self.family.at(self._normal).features[0])
+        self.columns = dimensions // self.block
+        self.kernels = self._kernels(linear, values.rows, linear, values.rows)
+        totals = np.tensordot(self.scales, self.kernels, 1)
+        totals += np.diag(values.variances.repeat(self.block))
+        self.precisions = np.linalg.inv(totals)
+        misses = (values.points - linear.mean - linear.trend @ trend).reshape(size, self.columns)
+        self.pulls, self.trend = self.precisions @ misses, trend
+        fit = (self.pulls * misses).sum(axis=(1, 2))
+        self.log_evidence = -(fit + self.columns * np.linalg.slogdet(totals)[1]) / 2
+
+    def leaving_out(self) -> tuple[FloatArray, FloatArray]:
+        """By hypothesis and row: how far its value lies from the others' prediction, and the
+        variance of that."""
+        count, block = len(self.values.rows), self.block
+        blocks = np.einsum("hiaib->hiab", self.precisions.reshape(-1, count, block, count, block))
+        covariances = 1 / blocks if block == 1 else np.linalg.inv(blocks)
+        misses = covariances @ self.pulls.reshape(-1, count, block, self.columns)
+        return misses.reshape(len(misses), count, -1), np.einsum("hiaa->hi", covariances) / block
+
+    def mean(self, rows: IntArray, weights: FloatArray) -> FloatArray:
+        linear = self.family.at(rows)
+        kernels = self._kernels(linear, rows, self.linear, self.values.rows)
+        pulls = np.tensordot((weights[:, None] * self.scales).T, self.pulls, 1)
+        moves = (kernels @ pulls).sum(axis=0).reshape(linear.mean.shape)
+        return linear.mean + linear.trend @ self.trend + moves
+
+    def bare(self, rows: IntArray) -> FloatArray:
+        """The family's model alone, with no departures."""
+        if isinstance(self.family, Curved):
+            return points_of(self.family.shares(self.family.parameters[None], rows)[0])
+        linear, values = self.family.at(rows), self.values
+        if not len(values.rows):
+            return linear.mean + linear.trend @ self.trend
+        known, wanted = (BARE_SD * np.hstack(each.features) for each in (self.linear, linear))
+        misses = values.points - self.linear.mean - self.linear.trend @ self.trend
+        misfit = np.mean((misses - known @ np.linalg.lstsq(known, misses)[0]) ** 2)
+        pulls = np.linalg.solve(known @ known.T + np.diag(values.variances + misfit), misses)
+        return linear.mean + linear.trend @ self.trend + wanted @ known.T @ pulls
+
+    def covariance(
+        self, rows: IntArray, others: IntArray, weights: FloatArray, variances: FloatArray
+    ) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """With a line for each row and dimension: the prior's, the posterior's, and how far the
+        rows move with the values. The hypotheses' variances are averaged."""
+        scales, own = weights @ self.scales, (self.linear, self.values.rows)
+        left, right = (self.family.at(rows), rows), (self.family.at(others), others)
+        prior, towards, back = (
+            np.tensordot(scales, self._kernels(*a, *b), 1)
+            for a, b in ((left, right), (left, own), (own, right))
+        )
+        total = np.tensordot(scales, self.kernels, 1) + np.diag(variances.repeat(self.block))
+        gain = np.linalg.solve(total, towards.T).T
+        prior, posterior, gain = (
+            _for_each(matrix, self.columns) for matrix in (prior, prior - gain @ back, gain)
+        )
+        return prior, posterior, gain
+
+    @cached_property
+    def _normal(self) -> IntArray:
+        return np.zeros((1, len(self.family.design.shape)), dtype=np.intp)
+
+    def _kernels(self, left: Linear, rows: IntArray, right: Linear, others: IntArray) -> FloatArray:
+        """Of the level, the effects and the departures."""
+        likeness = 0.0 if self.family.name == "table" else LIKENESS
+        departures = likeness ** (rows[:, None] != others).sum(axis=-1)
+        linear = (a @ b.T for a, b in zip(left.features, right.features, strict=True))
+        return np.array([*linear, _for_each(departures, self.block)])
+
+
+@dataclass(eq=False)
+class Posterior:
+    processes: Sequence[Process]  # The default family's first.
+
+    def condition(self, values: Values, trend: FloatArray, odds: Mapping[str, float]) -> None:
+        """`odds` are the study's, for each of the hypotheses' traits."""
+        self.values = values
+        for process in self.processes:
+            process.condition(values, trend)
+        self.traits = [traits for process in self.processes for traits in process.traits]
+        sizes = [len(process.traits) for process in self.processes]
+        prior = np.array([odds[a] * odds[b] * odds[c] for a, b, c in self.traits])
+        self.prior = _normalised(prior / np.repeat(sizes, sizes))
+        self.log_evidence = np.concatenate([process.log_evidence for process in self.processes])
+        self.weights = _normalised(self.prior * np.exp(self.log_evidence - self.log_evidence.max()))
+        self._starts = np.cumsum(sizes)[:-1]
+
+    def leaving_out(self) -> Predictions:
+        parts = zip(*(process.leaving_out() for process in self.processes), strict=True)
+        misses, variances = map(np.concatenate, parts)
+        own = log_normal(misses, variances)
+        logs = (np.log(self.prior) + self.log_evidence)[:, None] - own
+        logs -= np.logaddexp.reduce(logs, axis=0)
+        values = self.values
+        return Predictions(logs, values.points - misses, (variances - values.variances).clip(1e-9))
+
+    def trend_equations(self) -> tuple[FloatArray, FloatArray]:
+        """This table's part in the curvature and the slope of the log-likelihood of the trend."""
+        curvature, slope = np.zeros((len(TREND),) * 2), np.zeros(len(TREND))
+        for process, weights in zip(self.processes, self._split(self.weights), strict=True):
+            design = process.linear.trend.reshape(-1, process.columns, len(TREND))
+            weighted = np.tensordot(np.tensordot(weights, process.precisions, 1), design, 1)
+            curvature += np.tensordot(design, weighted, ((0, 1), (0, 1)))
+            slope += np.tensordot(np.tensordot(weights, process.pulls, 1), design, 2)
+        return curvature, slope
+
+    def mean(self, rows: IntArray) -> FloatArray:
+        families = self._families(self.weights)
+        return np.sum([share * process.mean(rows, own) for process, share, own in families], 0)
+
+    def covariance(
+        self, rows: IntArray, others: IntArray, extra: FloatArray | float = 0.0
+    ) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """As a process's, with the doubt between families. `extra` adds to the variances."""
+        families = self._families(self.weights)
+        variances = self.values.variances + extra
+        parts = [
+            [share * matrix for matrix in process.covariance(rows, others, own, variances)]
+            for process, share, own in families
+        ]
+        prior, posterior, gain = (np.sum(matrices, 0) for matrices in zip(*parts, strict=True))
+        if len(families) > 1:
+            shares = np.array([share for _, share, _ in families])
+            left, right = (
+                (means := np.array([p.mean(at, own).ravel() for p, _, own in families]))
+                - shares @ means
+                for at in (rows, others)
+            )
+            between = left.T * shares @ right
+            prior, posterior = prior + between, posterior + between
+        return prior, posterior, gain
 
     @property
-    def checked(self) -> bool:
-        """Whether more rows were answered than the model needs."""
-        return bool(self.models) and len(self.pools) > self.design.size
+    def departure_variance(self) -> float:
+        return float(self.weights @ np.concatenate([p.scales[:, 2] for p in self.processes]))
 
-    @cached_property
-    def rows(self) -> list[Row]:
-        return [pool.row for pool in self.pools]
+    def shares(self) -> list[float]:
+        """Each family's posterior probability."""
+        return [float(own.sum()) for own in self._split(self.weights)]
 
-    @cached_property
-    def variances(self) -> FloatArray:
-        return np.array([pool.doubt for pool in self.pools])
+    def _split(self, weights: FloatArray) -> list[FloatArray]:
+        return np.split(weights, self._starts)
 
-    @cached_property
-    def solutions(self) -> list[Solution]:
-        return [model(1 / (self.variances + FIRST_DEPARTURE)) for _, model in self.models]
-
-    @cached_property
-    def evidence(self) -> FloatArray:
-        """Models by sizes of departure."""
-        residuals = map(self.residuals, self.solutions)
-        result = [log_evidence(self.design, self.pools, self.variances, r) for r in residuals]
-        return np.array(result)
-
-    def residuals(self, solution: Solution) -> FloatArray:
-        if not self.on_log_odds:  # Only their sizes are known, so each has a column to itself.
-            return np.diag(np.sqrt(solution.misses * self.pools[0].scale.dimensions))
-        table = solution.table()
-        return np.array([pool.value - _points(table[pool.row]) for pool in self.pools])
+    def _families(self, weights: FloatArray) -> list[tuple[Process, float, FloatArray]]:
+        """Each that matters, with its share, and its hypotheses' weights within it."""
+        parts = zip(self.processes, self._split(weights / weights.sum()), strict=True)
+        found = [(process, own) for process, own in parts if own.sum() > 1e-6]
+        total = sum(own.sum() for _, own in found)
+        return [(process, own.sum() / total, own / own.sum()) for process, own in found]
 
 
-def posterior(candidates: Candidates, climate: Climate) -> tuple[Solution, FloatArray, Spread]:
-    """The chosen model's solution, the table after departures, and the spread around that."""
-    design, pools, rows = candidates.design, candidates.pools, candidates.rows
-    logs = candidates.evidence + np.log(climate.departures)
-    sizes, odds = softmax(logs, axis=1), logsumexp(logs, axis=1)
-    weights = softmax(odds + np.log(CHOSEN_ODDS) * (np.arange(len(odds)) == 0))
-    departure = float(weights @ sizes @ departure_variances(pools))
-    if not candidates.on_log_odds:
-        solution, follow = fit_with_departures(candidates.models[0][1], pools, design.size)
-        bare, flat = solution.table(), range_scale(pools).flat or None
-        spread = Spread(Process(design, departure), rows, candidates.variances, flat=flat)
-        return solution, follow_panel(bare, pools, follow, log_odds=False), spread
-    means = np.array([_mean(candidates, *pair) for pair in enumerate(sizes)])
-    scattered = any(len(pool.points) > 1 and not pool.unanimous for pool in pools)
-    centre = means[0]
-    rival = _rival(means - centre, weights)
-    if scattered and not candidates.inherits:
-        chosen = Process(design, departure, candidates.solutions[0].hazards)
-        centre = centre + _shrinkage(candidates, chosen)
-    table = ShareScale(centre.shape[-1]).shares(centre).reshape(*design.shape, -1)
-    table = follow_panel(table, pools, following(candidates.solutions[0], pools), log_odds=True)
-    process = Process(design, departure, candidates.solutions[weights.argmax()].hazards)
-    spread = Spread(process, rows, candidates.variances, rival)
-    return candidates.solutions[0], table, spread
+def log_normal(misses: FloatArray, variances: FloatArray) -> FloatArray:
+    """The last axis of `misses` is the dimensions, which have the same variance."""
+    return -((misses**2).sum(axis=-1) / variances + misses.shape[-1] * np.log(variances)) / 2
 
 
-def _mean(candidates: Candidates, index: int, sizes: FloatArray) -> FloatArray:
-    """Every row's points under one model, with the departures that the answered rows suggest."""
-    design, rows = candidates.design, candidates.rows
-    name, model = candidates.models[index]
-    variances = np.array([pool.variance for pool in candidates.pools])
-    departure = float(sizes @ departure_variances(candidates.pools))
-    unanimous = all(pool.unanimous for pool in candidates.pools)
-    solution = model(1 / (variances + departure * (not unanimous)))
-    every = list(np.ndindex(design.shape))
-    # A noisy-OR's effects stay as fitted, or they could fall below zero.
-    process = Process(design, departure)
-    covariance = process.covariance if name == "logistic" else process.departures
-    pull = np.linalg.solve(
-        covariance(rows, rows) + np.diag(variances), candidates.residuals(solution)
-    )
-    return _points(solution.table()).reshape(len(every), -1) + covariance(every, rows) @ pull
+def _for_each(matrix: FloatArray, dimensions: int) -> FloatArray:
+    """The same matrix for each of some independent dimensions, which vary fastest."""
+    return matrix if dimensions == 1 else np.asarray(np.kron(matrix, np.eye(dimensions)), float)
 
 
-def _shrinkage(candidates: Candidates, process: Process) -> FloatArray:
-    """Where a variable's effects differ little more than noise would make them, part is noise."""
-    design, pools, rows = candidates.design, candidates.pools, candidates.rows
-    values = np.array([pool.value for pool in pools])
-    noise = np.diag([pool.variance for pool in pools])
-    causes = design.matrix(rows)[:, 1:]
-    priors = np.multiply.outer(EFFECT_SDS**2, np.eye(design.size - 1) + SHARED)
-    totals = FREE_BASELINE + causes @ priors @ causes.T + process.departures(rows, rows) + noise
-    pulls = np.linalg.solve(totals, values[None])
-    volumes = pools[0].scale.dimensions * np.linalg.slogdet(totals)[1]
-    weights = softmax(-((values * pulls).sum(axis=(1, 2)) + volumes) / 2)
-    weights[-1] -= 1  # The widest prior is the one that the models were fitted under.
-    every, pull = list(np.ndindex(design.shape)), np.tensordot(weights, pulls, 1)
-    effects = np.tensordot(weights, priors @ causes.T @ pulls, 1) / EFFECT_SD
-    moves = process.effects(every)[:, 1:] @ effects + process.departures(every, rows) @ pull
-    return moves + FREE_BASELINE * pull.sum(axis=0)
-
-
-def _rival(gaps: FloatArray, weights: FloatArray) -> FloatArray | None:
-    """The one direction, in log shares, that holds most of the doubt between the models."""
-    weighted = np.sqrt(weights / 2)[:, None] * gaps.reshape(len(gaps), -1)
-    direction = np.linalg.eigh(weighted @ weighted.T)[1][:, -1] @ weighted
-    return direction.reshape(gaps.shape[1:]) if np.abs(direction).max() > 0.02 else None
-
-
-def _points(shares: FloatArray) -> FloatArray:
-    return ShareScale(shares.shape[-1]).points(np.maximum(shares, SMALLEST**2))
+def _normalised(weights: FloatArray) -> FloatArray:
+    return weights / weights.sum()

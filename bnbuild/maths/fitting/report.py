@@ -7,16 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from bnbuild.maths.fitting.design import Row, question_of
+from bnbuild.maths.fitting.families import Family, Fenton
+from bnbuild.maths.fitting.fenton import RELATIVE
+from bnbuild.maths.fitting.inheriting import inherited
 from bnbuild.maths.fitting.naming import briefly
-from bnbuild.maths.fitting.replies import Replies
+from bnbuild.maths.fitting.scale import shares_of
 from bnbuild.maths.fitting.surprises import surprises
-from bnbuild.maths.fitting.table import Fitted
-from bnbuild.maths.network import FloatArray
+from bnbuild.maths.fitting.table import TableFit
+from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe, several_cause_questions
-from structure.maths.graph import Structure
 
 LARGE_MISS = 10.0
+IGNORED = 0.2  # An answer less likely than this to be meant is counted as an outlier.
 
 
 @dataclass(frozen=True)
@@ -36,81 +39,96 @@ class Fit:
     )
     weights: tuple[tuple[str, float], ...] = ()  # A Fenton function's, each with what it weighs.
     variance: float | None = None  # A Fenton function's, on a scale of 0–1.
+    screened: int | None = None  # Questions with enough answers for the protocol's outlier rule.
 
     @property
     def concerns(self) -> tuple[str, ...]:
         return self.surprises + self.flags
 
 
-def report(
-    structure: Structure,
-    name: str,
-    replies: Replies,
-    fitted: Fitted,
-    quorum: int,
-    usual_care: FloatArray | None = None,
-) -> Fit:
-    """`usual_care` is its table in this one's shape, for any other treatment."""
+def report(table: TableFit, settings: MethodSettings, quorum: int, people: int) -> Fit:
+    """`people` answered about this variable."""
+    structure, name, seen, tallies = table.structure, table.name, table.seen, table.seen.tallies
 
     def questions(rows: Iterable[Row]) -> tuple[Question, ...]:
         return tuple(question_of(structure, name, row) for row in sorted(set(rows)))
 
-    tallies = replies.tallies
-    outliers = Counter({row: tally.dropped for row, tally in tallies.items()})
-    for pool in fitted.pools:
-        outliers[pool.row] += pool.discounted
-    split = {pool.row for pool in fitted.pools if pool.split and not pool.discounted}
-    camps = questions(row for row, tally in tallies.items() if tally.camp or row in split)
+    ignored = [seen.rows[i] for i in seen.row[table.answers.meant < IGNORED]] if seen.rows else []
+    outliers = Counter({row: tally.dropped for row, tally in tallies.items()}) + Counter(ignored)
+    camps = questions(row for row, tally in tallies.items() if tally.camp)
     not_advised = questions(row for row, t in tallies.items() if t.never_offer > t.figures)
     notes = {
-        "Too few people answered {} to check one another.": questions(
-            row for row, tally in tallies.items() if tally.figures + tally.never_offer < quorum
-        ),
         "The panel is split on {}.": camps,
-        "An answer to {} lies far from the rest and was discounted.": questions(
-            pool.row for pool in fitted.pools if pool.discounted
-        ),
+        "An answer to {} lies far from the rest and was discounted.": questions(ignored),
         "Not advised: most would never offer {}.": not_advised,
         "Nobody gave a figure for {}, so it rests on usual care and the other rows.": questions(
             row for row, tally in tallies.items() if not tally.figures
         ),
     }
     flags = [note.format(briefly(structure, q)) for note, flagged in notes.items() for q in flagged]
-    weighed = ("minimum", "maximum") if fitted.model == "mixminmax" else structure.parents(name)
+    if seen.rows and people < quorum:
+        flags.insert(0, f"Too few people answered about “{name}” to check one another.")
+    family = table.likeliest().family
+    misses = {} if family.name in ("pooled", "table") else _misses(table)
+    weights, variance = _fenton_parameters(table, family)
+    usual_care = inherited(structure, name, table.usual_care.table) if table.usual_care else None
     return Fit(
         variable=name,
-        model=fitted.model,
+        model=family.name,
         answers=sum(tally.figures + tally.never_offer for tally in tallies.values()),
         outliers=outliers.total(),
-        worst_miss=max(fitted.misses.values(), default=0.0),
-        flags=(*flags, *_model_flags(structure, name, fitted)),
-        dropped=tuple((question_of(structure, name, row), n) for row, n in outliers.items() if n),
+        worst_miss=max(misses.values(), default=0.0),
+        flags=(*flags, *_model_flags(table, family.name, misses)),
+        dropped=tuple(
+            (question_of(structure, name, row), n) for row, n in sorted(outliers.items())
+        ),
         camps=camps,
         not_advised=not_advised,
-        surprises=tuple(surprises(structure, name, fitted.table, usual_care)),
-        disagreement=_disagreement(fitted),
-        weights=tuple(zip(weighed, fitted.weights, strict=False)),
-        variance=fitted.variance,
+        surprises=tuple(surprises(structure, name, table.table, usual_care)),
+        disagreement=_disagreement(table),
+        weights=weights,
+        variance=variance,
+        screened=sum(tally.figures >= settings.outlier_min_answers for tally in tallies.values()),
     )
 
 
-def _disagreement(fitted: Fitted) -> float | None:
+def _misses(table: TableFit) -> dict[Row, float]:
+    """Points between the table and the model with no departures, in each answered row."""
+    if not (rows := table.seen.rows):
+        return {}
+    bare = shares_of(table.bare_points(table.design.array(rows)))
+    gaps = np.abs(bare - [table.table[row] for row in rows]).max(axis=1)
+    return dict(zip(rows, (100 * gaps).tolist(), strict=True))
+
+
+def _fenton_parameters(
+    table: TableFit, family: Family
+) -> tuple[tuple[tuple[str, float], ...], float | None]:
+    if not isinstance(family, Fenton):
+        return (), None
+    values = np.exp(family.parameters)
+    weights = values[1:] / (values[1:].sum() if family.name in RELATIVE else 1)
+    is_mix = family.name == "mixminmax"
+    weighed = ("minimum", "maximum") if is_mix else table.structure.parents(table.name)
+    return tuple(zip(weighed, weights.tolist(), strict=True)), float(values[0])
+
+
+def _disagreement(table: TableFit) -> float | None:
     """Averaged over every answer that has another beside it, in the state where it is furthest."""
-    gaps = [
-        np.abs(pool.scale.shares(pool.points) - pool.shares).max(axis=-1)
-        for pool in fitted.pools
-        if len(pool.points) > 1
-    ]
-    return 100 * float(np.concatenate(gaps).mean()) if gaps else None
+    seen = table.seen
+    if not (beside := np.bincount(seen.row)[seen.row] > 1).any():
+        return None
+    gaps = np.abs(seen.shares - shares_of(table.answers.values)[seen.row]).max(axis=1)
+    return 100 * float(gaps[beside].mean())
 
 
-def _model_flags(structure: Structure, name: str, fitted: Fitted) -> Iterator[str]:
-    normal = [structure[parent].normal for parent in structure.parents(name)]
-    causes = (sum(a != b for a, b in zip(p.row, normal, strict=True)) for p in fitted.pools)
-    if max(causes, default=0) < 2:
+def _model_flags(table: TableFit, model: str, misses: dict[Row, float]) -> Iterator[str]:
+    structure, name = table.structure, table.name
+    if not (table.causes(table.rows) > 1).any():
         for question in several_cause_questions(structure, name):
             yield f"No row with several causes checks the model. Ask {describe(question)}."
-    if fitted.misses and (worst := max(fitted.misses.values())) >= LARGE_MISS:
-        row = next(row for row, miss in fitted.misses.items() if miss == worst)
-        where = briefly(structure, question_of(structure, name, row))
-        yield f"The {fitted.model} model is {worst:.0f} points from the panel for {where}."
+    if misses and (worst := max(misses.values())) >= LARGE_MISS:
+        where = briefly(
+            structure, question_of(structure, name, max(misses, key=misses.__getitem__))
+        )
+        yield f"The {model} model is {worst:.0f} points from the panel for {where}."

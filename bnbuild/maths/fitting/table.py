@@ -1,160 +1,155 @@
-"""One variable's table, from its screened answers."""
+"""One variable's part in the model: its answers, its published rows and its posterior."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import expit
 
-from bnbuild.maths.fitting.blunders import discount_blunders
-from bnbuild.maths.fitting.choice import candidate_models
-from bnbuild.maths.fitting.departures import floored, follow_panel
-from bnbuild.maths.fitting.design import Design, Row
-from bnbuild.maths.fitting.evidence import DEPARTURES, Climate
-from bnbuild.maths.fitting.logistic import logistic
-from bnbuild.maths.fitting.pooling import UNANIMOUS_VARIANCE, USUAL_NOISE, Pool, pool
-from bnbuild.maths.fitting.posterior import Candidates, posterior
-from bnbuild.maths.fitting.process import Process
-from bnbuild.maths.fitting.ranked import range_scale
-from bnbuild.maths.fitting.replies import Replies, ShareScale
-from bnbuild.maths.fitting.spread import Spread
+from bnbuild.maths.fitting.design import Design, IntArray, Row, row_of
+from bnbuild.maths.fitting.families import families_of
+from bnbuild.maths.fitting.inheriting import inherited
+from bnbuild.maths.fitting.known import Figure, fixed
+from bnbuild.maths.fitting.likelihood import Answers, People
+from bnbuild.maths.fitting.observations import Observations, without_rows
+from bnbuild.maths.fitting.posterior import Posterior, Predictions, Process, Values
+from bnbuild.maths.fitting.scale import away_from_normal, floored, points_of, shares_of
 from bnbuild.maths.network import FloatArray
-from elicitation.maths.settings import MethodSettings
-from probabilities.maths.shares import BOUND
+from probabilities.maths.shares import BOUND, SMALLEST
 from structure.maths.graph import Structure
-from variables.maths.definitions import Definition, Kind
+from variables.maths.definitions import Category
 
-NORMAL_ODDS = 7.0  # How much commoner the normal state is expected to be than any other.
-UNRELATED_ROWS = 10.0**2  # A departure's variance so large that no row informs another.
-
-
-@dataclass(frozen=True, eq=False)
-class Fitted:
-    model: str
-    table: FloatArray
-    pools: tuple[Pool, ...]
-    misses: dict[Row, float]  # Points between the bare model and the panel, in each answered row.
-    spread: Spread
-    weights: tuple[float, ...] = ()  # A Fenton function's.
-    variance: float | None = None
+EXACT = 0.003**2  # The variance of a row that is known.
+VAGUE = 3.0**2  # That of a row, before the first fit.
+ROWS_AT_ONCE = 4096
+LEAST_SHARE = 0.1
+TOLERATED = 5.0  # The χ² at which the default model's misses are more than noise explains.
 
 
-@dataclass(frozen=True, eq=False)
-class Draft:
-    """A variable's pooled answers and models, before the other variables have had their say."""
+class TableFit:
+    def __init__(
+        self, structure: Structure, name: str, seen: Observations, figures: Sequence[Figure]
+    ) -> None:
+        """A published figure takes the place of the answers to its question."""
+        self.structure, self.variable, self.figures = structure, structure[name], figures
+        self.name, self.is_target = name, self.variable.category is Category.JUDGEMENT
+        self.away = away_from_normal(len(self.variable.states), self.variable.normal)
+        self.published = {row_of(structure, f.question): figure_point(f) for f in figures}
+        self.seen = seen = without_rows(seen, self.published)
+        self.design = design = Design.of(structure, name, [*seen.rows, *self.published])
+        self.unoffered = self._unoffered() if structure.baseline_of(name) else []
+        self.rows = design.array([*seen.rows, *self.published, *self.unoffered])
+        self.answers = Answers(seen, self.causes(design.array(seen.rows)), self.away)
+        self.posterior = Posterior([*map(Process, families_of(structure, name, design, seen))])
+        self.usual_care: TableFit | None = None  # Another treatment's table adds to this one's.
+        self._others: Predictions | None = None
 
-    pools: tuple[Pool, ...]
-    candidates: Candidates  # With no models, where each row is pooled on its own.
+    def causes(self, rows: IntArray) -> FloatArray:
+        normal = [self.structure[parent].normal for parent in self.structure.parents(self.name)]
+        return (rows != normal).sum(axis=1).astype(float)
+
+    def update(
+        self,
+        people: People,
+        bias: FloatArray,
+        shared_variance: float,
+        trend: FloatArray,
+        odds: Mapping[str, float],
+    ) -> None:
+        """Weigh the answers against the last fit, and fit the table to them again."""
+        vars(self).pop("table", None)
+        count, offsets = len(self.seen.rows), self._offsets(self.rows)
+        points, variances = offsets.copy(), np.full(len(self.rows), EXACT)
+        for place, point in enumerate(self.published.values(), count):
+            points[place] = point
+        if count:
+            start = offsets[:count] if self.usual_care else -np.tile(self.away, (count, 1))
+            vague = Predictions(np.zeros((1, count)), start[None], np.full((1, count), VAGUE))
+            points[:count], own = self.answers.weigh(people, bias, self._others or vague)
+            variances[:count] = own + shared_variance
+        self.posterior.condition(Values(self.rows, points - offsets, variances), trend, odds)
+        if count:
+            log_weights, means, doubts = (part[:, :count] for part in self.posterior.leaving_out())
+            self._others = Predictions(log_weights, means + offsets[:count], doubts)
+
+    def points(self, rows: IntArray) -> FloatArray:
+        """A row that nobody was asked follows a model that is set. One with several causes
+        follows the default model, until such a row is answered."""
+        points = self.posterior.mean(rows)
+        unasked = ~np.isin(self.design.places(rows), self.design.places(self.rows))
+        if not self._has_set_model:
+            unasked &= self.causes(rows) > 1
+        if unasked.any() and (caution := self._caution()):
+            bare = self.posterior.processes[0].bare(rows[unasked])
+            points[unasked] += caution * (bare - points[unasked])
+        return points + self._offsets(rows)
+
+    def bare_points(self, rows: IntArray) -> FloatArray:
+        return self.likeliest().bare(rows) + self._offsets(rows)
+
+    def likeliest(self) -> Process:
+        """The default, unless the answers speak clearly for another."""
+        shares = self.posterior.shares()
+        is_default = self._caution() > 0.5 or shares[0] > LEAST_SHARE
+        return self.posterior.processes[0 if is_default else int(np.argmax(shares))]
 
     @property
-    def evidence(self) -> FloatArray:
-        """The log-likelihood of each size of departure."""
-        if not self.candidates.checked:
-            return np.zeros(len(DEPARTURES))
-        return logsumexp(self.candidates.evidence, axis=0)
+    def _has_set_model(self) -> bool:
+        return bool(self.variable.model or self.usual_care)
 
-    def finish(self, climate: Climate) -> Fitted:
-        candidates = self.candidates
-        if not candidates.models:
-            return self._row_by_row()
-        solution, table, spread = posterior(candidates, climate)
-        model, bare = candidates.models[0][0], solution.table()
-        misses = {p.row: 100 * float(np.abs(bare[p.row] - p.shares).max()) for p in self.pools}
-        return Fitted(
-            model, floored(table), self.pools, misses, spread, solution.weights, solution.variance
-        )
+    def _caution(self) -> float:
+        """The weight of the default model alone, in the rows that are left to it."""
+        if self._has_set_model:
+            return 1.0
+        is_additive = self.posterior.processes[0].family.name == "logistic"
+        if is_additive or not len(self.rows) or (self.causes(self.rows) > 1).any():
+            return 0.0
+        values, default = self.posterior.values, self.posterior.processes[0]
+        misses = (default.bare(self.rows) - values.points) ** 2
+        chi_squared = (misses.sum(axis=1) / (values.variances + 0.03**2)).sum()
+        spare = max(misses.size - self.design.size, 0)
+        return float(expit(2 * (TOLERATED + spare - chi_squared)))
 
-    def _row_by_row(self) -> Fitted:
-        candidates = self.candidates
-        design, pools = candidates.design, candidates.pools
-        blank = np.ones((*design.shape, pools[0].scale.n_states))
-        table = floored(follow_panel(blank, pools, np.ones(len(pools)), log_odds=False))
-        flat = range_scale(pools).flat or None
-        process = Process(design, UNRELATED_ROWS)
-        spread = Spread(process, candidates.rows, candidates.variances, flat=flat)
-        return Fitted("table" if design.shape else "pooled", table, self.pools, {}, spread)
+    @cached_property
+    def table(self) -> FloatArray:
+        every = self.design.every_row()
+        parts = np.array_split(every, -(-len(every) // ROWS_AT_ONCE))
+        shares = shares_of(np.concatenate([self.points(rows) for rows in parts]))
+        least = max(self.seen.flat / shares.shape[1], SMALLEST)
+        table = floored(shares, least).reshape(*self.design.shape, -1)
+        return fixed(self.structure, table, self.figures)
 
+    def covariance(
+        self, rows: IntArray, others: IntArray, unseen: FloatArray | float = 0.0
+    ) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """As the posterior's, allowing that all of a row's answers may be slips. `unseen` is any
+        further variance of the answered rows' values."""
+        extra, count = np.zeros(len(self.rows)), len(self.seen.rows)
+        if count:
+            extra[:count] = self.answers.risk + unseen
+        return self.posterior.covariance(rows, others, extra)
 
-def draft_table(
-    structure: Structure,
-    name: str,
-    replies: Replies,
-    noise: float,
-    settings: MethodSettings,
-    inherited: FloatArray | None,
-) -> Draft:
-    """`inherited` is usual care's table, in this table's shape, for any other treatment."""
-    variable = structure[name]
-    design = Design.of(structure, name, [sample.row for sample in replies.samples])
-    pools = [
-        pool(sample, noise, replies.tallies[sample.row].figures >= settings.outlier_min_answers)
-        for sample in replies.samples
-    ]
-    pools = _without_blunders(variable, design, pools, noise, inherited)
-    filled = (
-        pools if inherited is None else _no_benefit(variable, design, pools, replies, inherited)
-    )
-    if variable.model == "table" or not design.shape:
-        return Draft(tuple(pools), Candidates([], design, filled, False, False))
-    return Draft(tuple(pools), _within_bounds(variable, design, filled, noise, inherited))
+    def _offsets(self, rows: IntArray) -> FloatArray:
+        if self.usual_care is None:
+            return np.zeros((len(rows), len(self.away)))
+        usual = inherited(self.structure, self.name, self.usual_care.table)
+        return points_of(usual.reshape(-1, usual.shape[-1])[self.design.places(rows)])
 
+    def _unoffered(self) -> list[Row]:
+        """Where nobody would offer a treatment and no other row tells, it adds nothing."""
+        known = [*self.seen.rows, *self.published]
+        found: list[Row] = []
 
-def _without_blunders(
-    variable: Definition,
-    design: Design,
-    pools: Sequence[Pool],
-    noise: float,
-    inherited: FloatArray | None,
-) -> list[Pool]:
-    usual = np.where(np.arange(len(variable.states)) == variable.normal, NORMAL_ODDS, 1)
+        def rank(rows: list[Row]) -> int:
+            return int(np.linalg.matrix_rank(self.design.matrix(rows))) if rows else 0
 
-    def expected(pool: Pool) -> FloatArray:
-        if isinstance(pool.scale, ShareScale):
-            return pool.scale.points(usual if inherited is None else inherited[pool.row])
-        return np.zeros(2)
-
-    result = []
-    for scale in dict.fromkeys(p.scale for p in pools):
-        alike = [p for p in pools if p.scale == scale]
-        result += discount_blunders(alike, design, np.array([expected(p) for p in alike]), noise)
-    return sorted(result, key=lambda pool: pool.row)
+        for row in (row for row in self.seen.tallies if row not in known):
+            if self.variable.model == "table" or rank([*known, *found, row]) > rank(known + found):
+                found.append(row)
+        return found
 
 
-def _no_benefit(
-    variable: Definition, design: Design, pools: list[Pool], replies: Replies, inherited: FloatArray
-) -> list[Pool]:
-    """Where nobody would offer a treatment and no other row tells, it does as usual care does."""
-    scale, filled = ShareScale(len(variable.states)), list(pools)
-    for row in (row for row, tally in replies.tallies.items() if not tally.figures):
-        rows = [pool.row for pool in filled]
-        if variable.model == "table" or design.rank([*rows, row]) > design.rank(rows):
-            value = scale.points(inherited[row])
-            filled.append(Pool(row, scale, value, UNANIMOUS_VARIANCE, np.empty(0), USUAL_NOISE))
-    return sorted(filled, key=lambda pool: pool.row)
-
-
-def _within_bounds(
-    variable: Definition,
-    design: Design,
-    pools: Sequence[Pool],
-    noise: float,
-    inherited: FloatArray | None,
-) -> Candidates:
-    """A bare 0 or 100 that the other rows already satisfy says nothing more, so it is left out."""
-
-    def candidates(pools: Sequence[Pool]) -> Candidates:
-        if inherited is None:
-            models = candidate_models(variable, design, pools, noise)
-        else:
-            models = [("logistic", logistic(design, pools, inherited))]
-        on_log_odds = variable.kind is not Kind.RANKED and models[0][0] in ("logistic", "noisy-or")
-        models = models if on_log_odds else models[:1]
-        return Candidates(models, design, pools, on_log_odds, inherited is not None)
-
-    figures = [pool for pool in pools if not pool.bounded]
-    if len(figures) < len(pools) and design.determined_by([pool.row for pool in figures]):
-        result = candidates(figures)
-        table = result.solutions[0].table()
-        if all(table[p.row][p.shares.argmin()] < BOUND for p in pools if p.bounded):
-            return result
-    return candidates(pools)
+def figure_point(figure: Figure) -> FloatArray:
+    """No study is large enough to prove a zero, and its log-odds would rule the other rows."""
+    shares = np.array(figure.proportions)
+    return points_of(np.where(shares > 0, shares, BOUND / 2))

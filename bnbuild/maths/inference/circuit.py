@@ -89,10 +89,12 @@ class Circuit:
         return log_total, marginals
 
     @np.errstate(divide="ignore", under="ignore")
-    def slopes(self, findings: Findings, counted: FloatArray) -> list[FloatArray]:
-        """By every table, for the one target's posterior summed over the `counted` states."""
-        (target,) = self.targets
-        log_total, marginals = self.run(findings, {}, len(findings))
+    def slopes(self, findings: Findings, counted: Mapping[int, FloatArray]) -> list[FloatArray]:
+        """By every table, for the posterior that each target is in one of its `counted` states.
+
+        Those are states by cases, of 0 and 1.
+        """
+        log_total, _ = self.run(findings, {}, len(findings))
         result = [np.zeros((*table.shape[:-1], len(findings))) for table in self._tables]
         first = len(self._indicated)
         wanted = range(first, first + len(self._cuts))
@@ -102,16 +104,19 @@ class Circuit:
             columns = np.ascontiguousarray(findings[rows].T)
             factors = self._factors(columns, {}, logs=logs)
             _, below = contract(self.plan, factors, wanted, logs=logs)
-            mask, place = counted[:, None], self._indicated.index(target)
-            factors[place] = factors[place] + np.log(mask) if logs else factors[place] * mask
-            _, above = contract(self.plan, factors, wanted, logs=logs)
+            for target, masks in counted.items():
+                mask, place = masks[:, rows], self._indicated.index(target)
+                factors[place] = factors[place] + np.log(mask) if logs else factors[place] * mask
+            total, above = contract(self.plan, factors, wanted, logs=logs)
+            scale = log_total[rows] if logs else np.exp(-log_total[rows])
+            posterior = np.exp(total - scale) if logs else total * scale
             for number, cut in zip(wanted, self._cuts, strict=True):
                 joint, alone = (
-                    np.exp((slope if logs else np.log(slope)) - log_total[rows])
+                    np.exp(slope - scale) if logs else slope * scale
                     for slope in (above[number], below[number])
                 )
                 whole = result[cut.variable][..., rows]
-                cut.put(whole, columns, joint - marginals[target][rows] @ counted * alone)
+                cut.put(whole, columns, joint - posterior * alone)
                 result[cut.variable][..., rows] = whole
         return result
 

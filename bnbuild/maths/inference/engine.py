@@ -84,12 +84,21 @@ class Engine:
         An impossible case's slopes are all zero.
         """
         states = self.network[target].states
-        counted = np.zeros(len(states))
+        counted = np.zeros((len(states), len(findings)))
         counted[[states.index(s) for s in ([state] if isinstance(state, str) else state)]] = 1
-        place = self.network.names.index(target)
+        return self.event_slopes(findings, {target: counted})
+
+    def event_slopes(
+        self, findings: Findings, counted: Mapping[str, FloatArray]
+    ) -> dict[str, FloatArray]:
+        """As `table_slopes`, with an event for each case: that every variable of `counted` is in
+        a state marked 1 in that case's column."""
+        masks = {self.network.names.index(name): mask for name, mask in counted.items()}
         seen, fixed = _observed(findings)
-        (circuit,) = self._circuits([place], seen | {place}, fixed - {place}, False)
-        slopes = zip(self.network.names, circuit.slopes(findings, counted), strict=True)
+        (circuit,) = self._circuits(
+            [], seen | {*masks}, fixed - {*masks}, len(findings) >= MANY_CASES
+        )
+        slopes = zip(self.network.names, circuit.slopes(findings, masks), strict=True)
         return {name: np.moveaxis(slope, -1, 0) for name, slope in slopes}
 
     def expected_counts(

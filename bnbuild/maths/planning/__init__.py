@@ -2,5 +2,6 @@
 
 from bnbuild.maths.planning.batch import plan_batch
 from bnbuild.maths.planning.people import Person
+from bnbuild.maths.planning.suggestions import suggest_figures
 
-__all__ = ["Person", "plan_batch"]
+__all__ = ["Person", "plan_batch", "suggest_figures"]

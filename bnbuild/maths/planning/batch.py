@@ -1,25 +1,25 @@
-"""One batch of questions: first what the network needs, then what tells most."""
+"""One batch of questions, chosen one at a time by the fall in error to expect of each."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from bnbuild.maths.fitting.design import question_of, row_of
+from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untold_parents
+from bnbuild.maths.fitting.design import Row, row_of
 from bnbuild.maths.fitting.known import Figure
-from bnbuild.maths.planning.influence import slopes
-from bnbuild.maths.planning.ledger import MOST_TO_SETTLE, Ledger
+from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.planning.people import Person, Roster
-from bnbuild.maths.planning.sketch import sketch
 from bnbuild.maths.planning.worth import Worth, weigh
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question
-from probabilities.maths.questions import question_with
 from structure.maths.graph import Structure
-from variables.maths.definitions import TARGETS
 
-SMALLEST_BATCH = 1 / 24  # Of a budget. Halving what is left then ends within six batches.
+FIRST_BATCH, LATER_BATCH = 0.34, 0.22  # Of a budget, so that four batches spend it.
+BLIND_ROWS, BLIND_ANSWERS = 10, 3
+PASSES = 4  # A rough fit is enough to choose by.
+MOST_IN_A_ROW = 8
 
 
 def plan_batch(
@@ -34,116 +34,111 @@ def plan_batch(
     observed: Collection[str] | None = None,
     figures: Sequence[Figure] = (),
 ) -> dict[str, list[Question]]:
-    """Each person's further questions, by id, most valuable first. Held ones are not repeated.
+    """Each person's further questions, by id, in the order to ask them. Held ones are not repeated.
 
-    The first batch determines the network and checks it. Each later one spends half of what
-    is left or, if `final`, all of it. `targets` are by default the judgement factors and
-    treatments, and `observed` all the rest. Nobody is asked what `figures` give.
+    Every batch first asks what a build still needs. It then spends a part of each budget or, if
+    `final`, all that is left. `targets` are by default the judgement factors and treatments, and
+    `observed` all the rest.
     """
     answers = list(answers)
     roster = Roster(sorted(people, key=lambda person: person.id), answers)
     if not any(roster.room.values()):
         return roster.given
-    if targets is None:
-        targets = sorted(v.name for v in structure.variables if v.category in TARGETS)
-    observed = set(structure.order if observed is None else observed) - set(targets)
-    ledger = Ledger(structure, answers, figures, settings)
-    so_far = sketch(structure, ledger.replies, settings)
-    influence = slopes(structure, so_far.network, targets, observed, np.random.default_rng(seed))
-    wanted = ledger.rows([*ledger.determining, *ledger.several, *ledger.answered])
-    worths = weigh(so_far, influence, wanted, ledger.rows(roster.pending.elements()))
-    batch = _Batch(ledger, roster, worths)
-    halves = {
-        p.id: math.ceil(max(roster.room[p.id] / 2, p.budget * SMALLEST_BATCH)) for p in people
-    }
-    batch.ask_what_is_needed(so_far.doubted)
-    if final or answers or not any(roster.given.values()):
-        batch.ask_several_causes()
-        if not final:
-            roster.limit({n: max(half - len(roster.given[n]), 0) for n, half in halves.items()})
-        batch.spend()
-    return {name: _by_variable(structure, own) for name, own in roster.given.items()}
+    pending = defaultdict(list)
+    for question in sorted(roster.pending.elements()):
+        pending[question.variable].append(row_of(structure, question))
+    model = fit(structure, answers, settings, figures, PASSES)
+    worths = weigh(structure, model, pending, np.random.default_rng(seed), targets, observed)
+    known = answered_rows(structure, answers, figures)
+    batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in known})
+    batch.cover(settings.probability_quorum)
+    blind = sorted(figure.question for figure in figures if figure.same_population)
+    for question in blind[:: math.ceil(len(blind) / BLIND_ROWS) or 1]:
+        for _ in range(BLIND_ANSWERS - roster.askings[question]):
+            roster.give(question)
+    if not final:
+        share = LATER_BATCH if answers else FIRST_BATCH
+        roster.limit({p.id: math.ceil(share * p.budget) - len(roster.given[p.id]) for p in people})
+    batch.spend()
+    return {name: _in_order(structure, own) for name, own in roster.given.items()}
 
 
 class _Batch:
-    def __init__(self, ledger: Ledger, roster: Roster, worths: dict[str, Worth]) -> None:
-        self.ledger, self.roster, self.worths = ledger, roster, worths
-        self.quorum = min(ledger.settings.probability_quorum, len(roster.people))
-        self.questions = {
-            name: [question_of(ledger.structure, name, row) for row in worth.rows]
-            for name, worth in worths.items()
-        }
+    def __init__(
+        self,
+        structure: Structure,
+        roster: Roster,
+        worths: dict[str, Worth],
+        rows: dict[str, set[Row]],
+    ) -> None:
+        """`rows` are those that have, or will have, an answer."""
+        self.structure, self.roster, self.worths, self.rows = structure, roster, worths, rows
+        self.questions = {n: [*map(w.question, range(len(w.rows)))] for n, w in worths.items()}
 
-    def ask_what_is_needed(self, doubted: Sequence[Question]) -> None:
-        ledger, pending = self.ledger, self.roster.pending
-        self._ask(question for question in ledger.determining if not self._count(question))
-        doubted = [question for question in doubted if ledger.answered[question] <= MOST_TO_SETTLE]
-        self._ask(question for question in (*ledger.disputed(), *doubted) if not pending[question])
-        for count in range(2, self.quorum + 1):
-            self._ask(q for q in (*ledger.answered, *pending) if self._count(q) < count)
-
-    def ask_several_causes(self) -> None:
-        """One such row a variable: the most telling, or a plausible one while nothing is known."""
-        ledger, chosen = self.ledger, []
-        asked = {q.variable for q in (*ledger.answered, *self.roster.pending) if ledger.mixes(q)}
-        for usual in (q for q in ledger.several if q.variable not in asked):
-            offer = self._best(usual.variable, ledger.mixes, checked=True)
-            chosen.append(offer.question if offer and ledger.answered else usual)
-        for question in self._in_order(chosen):
-            for _ in range(self.quorum):
-                self._give(question)
+    def cover(self, quorum: int) -> None:
+        """An answer for every link, then enough people for every variable to check one another."""
+        experts = {n: sum(n not in p.outside for p in self.roster.people) for n in self.worths}
+        # Variables that few can answer go first, before those few are full.
+        names = sorted(self.worths, key=lambda n: (experts[n], -self.worths[n].gains().max(), n))
+        for name in names:
+            while missing := missing_questions(self.structure, name, sorted(self.rows[name])):
+                _, best = self._best(name, self._mending(name))
+                if not any(self._give(question) for question in [*filter(None, [best]), *missing]):
+                    break
+        for count in range(2, quorum + 1):
+            for name in names:
+                if 0 < len(self.roster.asked_about[name]) < count:
+                    _, best = self._best(name, self.worths[name].is_askable)
+                    if best:
+                        self._give(best, to_newcomer=True)
 
     def spend(self) -> None:
-        """Greedily. A new row goes to a quorum at once, or waits until nothing else is left."""
-        suits = self.ledger.suits
-        for checked in (True, False):
-            offers = {name: self._best(name, suits, checked=checked) for name in self.worths}
-            while any(self.roster.room.values()) and any(offers.values()):
-                _, question, count = max(filter(None, offers.values()))
-                if len(self.roster.free_for(question)) >= count:
-                    for _ in range(count):
-                        self._give(question)
-                offers[question.variable] = self._best(question.variable, suits, checked=checked)
-
-    def _best(
-        self, name: str, allowed: Callable[[Question], bool], *, checked: bool
-    ) -> "_Offer | None":
-        questions = self.questions[name]
-        lacking = [max(checked * self.quorum - self._count(q), 1) for q in questions]
-        gains = self.worths[name].gains(np.array(lacking))
-        for i in np.argsort(-gains, kind="stable"):
-            if allowed(questions[i]) and len(self.roster.free_for(questions[i])) >= lacking[i]:
-                return _Offer(float(gains[i]), questions[i], lacking[i])
-        return None
-
-    def _count(self, question: Question) -> int:
-        return self.ledger.answered[question] + self.roster.pending[question]
-
-    def _ask(self, questions: Iterable[Question]) -> None:
-        for question in self._in_order(questions):
+        offers = {name: self._best(name, worth.is_askable) for name, worth in self.worths.items()}
+        while any(self.roster.room.values()):
+            name = max(offers, key=lambda name: offers[name][0])
+            if (question := offers[name][1]) is None:
+                break
             self._give(question)
+            offers[name] = self._best(name, self.worths[name].is_askable)
 
-    def _in_order(self, questions: Iterable[Question]) -> list[Question]:
-        """Variables that few can answer go first, before those few are full; then by worth."""
-        questions = sorted(set(questions))
-        names = {question.variable for question in questions}
-        experts = {n: sum(n not in p.outside for p in self.roster.people) for n in names}
-        worth = {n: self.worths[n].gains(np.ones(1)).max() for n in names}
-        return sorted(questions, key=lambda q: (experts[q.variable], -worth[q.variable]))
+    def _mending(self, name: str) -> np.ndarray:
+        """The rows that would bring the table nearer to being built."""
+        worth, rows = self.worths[name], self.rows[name]
+        if self.structure[name].model == "table":
+            return np.array([row not in rows for row in worth.rows])
+        if not rows:
+            return worth.is_askable
+        axes = untold_parents(self.structure, name, rows)
+        differs = worth.table.design.array(worth.rows)[:, axes] != np.array(min(rows), int)[axes]
+        return worth.is_askable & differs.any(axis=1)
 
-    def _give(self, question: Question) -> None:
-        if question not in self.ledger.cited and self.roster.give(question):
-            self.worths[question.variable].expect(row_of(self.ledger.structure, question))
+    def _best(self, name: str, allowed: np.ndarray) -> tuple[float, Question | None]:
+        gains = self.worths[name].gains()
+        for place in np.argsort(-gains, kind="stable"):
+            if allowed[place] and self.roster.free_for(self.questions[name][place]):
+                return float(gains[place]), self.questions[name][place]
+        return -math.inf, None
+
+    def _give(self, question: Question, *, to_newcomer: bool = False) -> bool:
+        if is_given := self.roster.give(question, to_newcomer=to_newcomer):
+            row = row_of(self.structure, question)
+            self.worths[question.variable].expect(row)
+            self.rows[question.variable].add(row)
+        return is_given
 
 
-class _Offer(NamedTuple):
-    gain: float
-    question: Question
-    answers: int
+def _in_order(structure: Structure, questions: Sequence[Question]) -> list[Question]:
+    """A variable's questions stay together, simplest first. A long run goes on after the rest."""
 
+    def causes(question: Question) -> int:
+        return sum(state != structure[p].states[structure[p].normal] for p, state in question.given)
 
-def _by_variable(structure: Structure, questions: Sequence[Question]) -> list[Question]:
-    """A variable takes the place of its first question, and opens with its all-normal row."""
-    names = list(dict.fromkeys(question.variable for question in questions))
-    normal = {question_with(structure, name, {}) for name in names}
-    return sorted(questions, key=lambda q: (names.index(q.variable), q not in normal))
+    by_variable = defaultdict(list)
+    for question in questions:
+        by_variable[question.variable].append(question)
+    places = {
+        question: (number // MOST_IN_A_ROW, place, number)
+        for place, own in enumerate(by_variable.values())
+        for number, question in enumerate(sorted(own, key=lambda q: (causes(q), q)))
+    }
+    return sorted(questions, key=places.__getitem__)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from probabilities.maths.answers import Answer, Question
 
+USUAL_RUN = 3  # Questions on a variable: a change of topic takes time, and one person may err.
+
 
 @dataclass(frozen=True)
 class Person:
@@ -25,42 +27,53 @@ class Roster:
         self.people = list(people)
         self.given: dict[str, list[Question]] = {person.id: [] for person in people}
         self.pending: Counter[Question] = Counter()
+        self.askings: Counter[Question] = Counter()  # Answered, held or given.
+        self.asked_about: defaultdict[str, set[str]] = defaultdict(set)  # People, by variable.
         self.room: dict[str, int] = {}
         self._seen: defaultdict[str, set[Question]] = defaultdict(set)
-        self._topics: defaultdict[str, set[str]] = defaultdict(set)
+        self._runs: Counter[tuple[str, str]] = Counter()
         for answer in answers:
-            self._seen[answer.panellist].add(answer.question)
+            self._count(answer.panellist, answer.question)
         for person in people:
             seen = self._seen[person.id]
-            held = set(person.held) - seen - set(person.declined)
-            self.pending.update(held)
-            self.room[person.id] = max(person.budget - len(seen) - len(held), 0)
-            self._topics[person.id] = {question.variable for question in held}
-            seen.update(held, person.declined)
+            for question in set(person.held) - seen - set(person.declined):
+                self.pending[question] += 1
+                self._count(person.id, question)
+            self.room[person.id] = max(person.budget - len(seen), 0)
+            seen.update(person.declined)
 
     def limit(self, most: Mapping[str, int]) -> None:
-        self.room = {name: min(room, most[name]) for name, room in self.room.items()}
+        self.room = {name: max(min(room, most[name]), 0) for name, room in self.room.items()}
 
-    def free_for(self, question: Question) -> list[Person]:
+    def free_for(self, question: Question) -> list[str]:
         return [
-            person
+            person.id
             for person in self.people
             if self.room[person.id]
             and question.variable not in person.outside
             and question not in self._seen[person.id]
         ]
 
-    def give(self, question: Question) -> bool:
-        """To someone who is on that variable already, or else to whoever has most room."""
-        if not (free := self.free_for(question)):
+    def give(self, question: Question, *, to_newcomer: bool = False) -> bool:
+        """To someone with a short run on that variable, or else to whoever has had least of it."""
+        variable, free = question.variable, self.free_for(question)
+        if to_newcomer:
+            free = [name for name in free if name not in self.asked_about[variable]]
+        if not free:
             return False
-        name = max(
-            (person.id for person in free),
-            key=lambda name: (question.variable in self._topics[name], self.room[name]),
-        )
+
+        def preference(name: str) -> tuple[bool, int, bool, int]:
+            run, is_new = self._runs[name, variable], name not in self.asked_about[variable]
+            return 0 < run < USUAL_RUN, -run, is_new, self.room[name]
+
+        name = max(free, key=preference)
         self.given[name].append(question)
-        self.pending[question] += 1
         self.room[name] -= 1
-        self._seen[name].add(question)
-        self._topics[name].add(question.variable)
+        self._runs[name, variable] += 1
+        self._count(name, question)
         return True
+
+    def _count(self, name: str, question: Question) -> None:
+        self._seen[name].add(question)
+        self.askings[question] += 1
+        self.asked_about[question.variable].add(name)

@@ -1,69 +1,120 @@
-"""What one more answer to each row would take off the targets' error."""
+"""What one more answer to each row would take off the targets' error and the tables' own."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from bnbuild.maths.fitting.design import Row
-from bnbuild.maths.fitting.pooling import UNSEEN
-from bnbuild.maths.network import FloatArray
-from bnbuild.maths.planning.sketch import Sketch
+from bnbuild.maths.build import node_of
+from bnbuild.maths.fitting.design import Row, question_of, row_of
+from bnbuild.maths.fitting.likelihood import EACH_FURTHER_CAUSE
+from bnbuild.maths.fitting.model import Model
+from bnbuild.maths.fitting.table import TableFit
+from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.planning.askable import askable, frequencies, understated
+from bnbuild.maths.planning.influence import slopes
+from probabilities.maths.answers import Question
+from probabilities.maths.questions import determining_questions
+from structure.maths.graph import Structure
+from variables.maths.definitions import TARGETS
 
-MOST_ROWS = 128  # Of a larger table, only the most influential rows are weighed.
-EVERY_ROW = 0.02  # Each row's least influence, against the average: the sketch may be wrong.
+MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
+TABLES_COUNT = 0.25  # A point of the tables' own error, against a point of the targets'.
+LEAST_NOISE = 0.3  # However well people have agreed so far.
+ROUGHNESS = 0.1**2  # A variance that every row keeps, in case the fit so far is wrong.
 
 
 @dataclass(eq=False)
 class Worth:
-    """One variable's rows. The targets' error is about the trace of `influence @ covariance`."""
+    """One variable's rows. The error falls with the trace of `influence @ covariance`."""
 
+    table: TableFit
     rows: list[Row]
     covariance: FloatArray
+    noise: FloatArray  # The variance of an answer to each row.
     influence: FloatArray
-    noise: float
+    is_askable: np.ndarray
 
-    def gains(self, answers: FloatArray) -> FloatArray:
-        """Per answer, from that many more `answers` to each row."""
+    def question(self, place: int) -> Question:
+        return question_of(self.table.structure, self.table.name, self.rows[place])
+
+    def gains(self) -> FloatArray:
         explained = (self.covariance @ self.influence * self.covariance).sum(axis=1)
-        return explained / (answers * self.covariance.diagonal() + self.noise)
+        return explained / (self.covariance.diagonal() + self.noise)
 
-    def expect(self, row: Row) -> None:
+    def expect(self, row: Row, *, is_exact: bool = False) -> None:
         """Count on an answer. What it will say does not alter how much it will tell."""
         place = self.rows.index(row)
-        column = self.covariance[place]
-        self.covariance = self.covariance - np.outer(column, column) / (column[place] + self.noise)
+        column, noise = self.covariance[place], 0 if is_exact else self.noise[place]
+        self.covariance = self.covariance - np.outer(column, column) / (column[place] + noise)
 
 
 def weigh(
-    sketch: Sketch,
-    slopes: Mapping[str, FloatArray],
-    wanted: Mapping[str, Iterable[Row]],
-    pending: Mapping[str, Iterable[Row]],
+    structure: Structure,
+    model: Model,
+    pending: Mapping[str, Sequence[Row]],
+    rng: np.random.Generator,
+    targets: Sequence[str] | None = None,
+    observed: Collection[str] | None = None,
 ) -> dict[str, Worth]:
-    """`pending` has a row for each answer on its way. Those and the `wanted` are always weighed."""
-    worths, kept, variances = {}, {}, np.zeros(1)
-    for name, own in slopes.items():
-        every = list(np.ndindex(sketch.network[name].table.shape[:-1]))
-        strongest = np.argsort(-np.einsum("nrk,nrk->r", own, own), kind="stable")[:MOST_ROWS]
-        needed = {*wanted[name], *pending[name]}
-        places = sorted({*strongest.tolist(), *(i for i, r in enumerate(every) if r in needed)})
-        rows = [every[place] for place in places]
-        covariance = sketch.spreads[name].covariance(rows)
-        worths[name] = worth = Worth(rows, covariance, covariance, UNSEEN * sketch.noise)
-        for row in pending[name]:
+    """`pending` has a row for each answer on its way.
+
+    `targets` are by default the judgement factors and treatments, and `observed` all the rest.
+    """
+    if targets is None:
+        targets = sorted(v.name for v in structure.variables if v.category in TARGETS)
+    observed = set(structure.order if observed is None else observed) - set(targets)
+    tables = model.tables
+    network = Network(tuple(node_of(structure, n, tables[n].table) for n in structure.order))
+    often, moves = frequencies(network, rng), slopes(structure, network, targets, observed, rng)
+    worths, places, sds, variances = {}, {}, {}, np.zeros(1)
+    for name, table in tables.items():
+        places[name] = own = _weighed(table, often[name], moves[name], pending.get(name, ()))
+        worths[name] = worth = _unweighted(table, own, max(model.people.noise, LEAST_NOISE))
+        sds[name] = np.average(worth.covariance.diagonal(), weights=often[name][own] + 1e-9) ** 0.5
+        for row in pending.get(name, ()):
             worth.expect(row)
-        kept[name] = flat = np.ascontiguousarray(own[:, places].transpose(2, 0, 1))
+        moves[name] = flat = np.ascontiguousarray(moves[name][:, own].transpose(2, 0, 1))
         moved = flat @ worth.covariance.astype(np.float32)
-        variances = variances + np.einsum("knr,knr->n", moved, flat)
-    # Error is a distance, not its square, so a reading counts by its variance over its SD.
-    sds = np.sqrt(variances.clip(0))
-    weights = (sds + 0.1 * sds.sum() / max(len(sds), 1) + 1e-12).astype(np.float32) ** -0.5
+        variances = variances + np.einsum("knr,knr->n", moved, flat) / 2
+    # Error is a distance, not its square, so each figure counts by its variance over its SD.
+    errors = np.sqrt(variances.clip(0))
+    weights = (1 / (2 * errors + 0.2 * errors.sum() / max(len(errors), 1) + 1e-12)) ** 0.5
+    surely = frequencies(understated(network, tables, sds), rng)
     for name, worth in worths.items():
-        weighted = (kept[name] * weights[:, None]).reshape(-1, len(worth.rows))
-        worth.influence = (weighted.T @ weighted).astype(float)
-    average = np.mean([worth.influence.trace() for worth in worths.values()]) or 1.0
-    for worth in worths.values():
-        least = EVERY_ROW * (worth.influence.trace() + 0.1 * average) / len(worth.rows)
-        worth.influence = worth.influence + least * np.eye(len(worth.rows))
+        own, table = places[name], tables[name]
+        weighted = (moves[name] * weights[:, None].astype(np.float32)).reshape(-1, len(own))
+        shares = table.table.reshape(-1, table.table.shape[-1])[own]
+        in_table = (often[name][own] + 0.02 / len(own)) * (1.02 - (shares**2).sum(axis=1)) / 2
+        in_table *= TABLES_COUNT / len(tables) / np.sqrt(worth.covariance.diagonal())
+        worth.influence = weighted.T @ weighted + np.diag(in_table)
+        rows = table.design.array(worth.rows)
+        is_published = np.isin(own, table.design.places(list(table.published)))
+        worth.is_askable = askable(table, rows, surely[name][own]) & ~is_published
     return worths
+
+
+def _weighed(
+    table: TableFit, frequency: FloatArray, moves: FloatArray, pending: Iterable[Row]
+) -> np.ndarray:
+    """Places in the table. Those that would determine it, or are on their way, are always there."""
+    if table.variable.model == "table":
+        return np.arange(len(frequency))
+    influence = np.einsum("nrk,nrk->r", moves, moves)
+    score = (
+        frequency
+        + influence / (influence.sum() or 1)
+        + 1e-3 / (1 + table.causes(table.design.every_row()))
+    )
+    plain = [row_of(table.structure, q) for q in determining_questions(table.structure, table.name)]
+    needed = table.design.places([*plain, *pending, *table.published])
+    return np.union1d(np.argsort(-score, kind="stable")[:MOST_ROWS], needed)
+
+
+def _unweighted(table: TableFit, places: np.ndarray, noise: float) -> Worth:
+    rows, dimensions = table.design.every_row()[places], len(table.away)
+    whole = table.covariance(rows, rows)[1].reshape(len(rows), dimensions, len(rows), -1)
+    covariance = np.einsum("iaja->ij", whole) / dimensions + ROUGHNESS * np.eye(len(rows))
+    sds = noise * (1 + EACH_FURTHER_CAUSE * (table.causes(rows) - 1).clip(0))
+    listed = [*map(tuple, rows.tolist())]
+    return Worth(table, listed, covariance, 1.2 * sds**2, covariance, np.ones(len(rows), bool))

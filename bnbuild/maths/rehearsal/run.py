@@ -74,9 +74,15 @@ def rehearse(
     figures = simulated.published(structure)
     stays = np.where(np.arange(panel) < round(dropout * panel), rng.random(panel), 1)
     limits = {_name(i): int(stay * per_person) for i, stay in enumerate(stays)}
-    known = {"settings": settings, "targets": targets, "observed": observed, "figures": figures}
-    sit = _in_turn if in_turn else _in_batches
-    answers = sit(partial(plan_batch, structure, **known), simulated, {**limits}, per_person, seed)
+    plan = partial(
+        plan_batch,
+        structure,
+        settings=settings,
+        targets=targets,
+        observed=observed,
+        figures=figures,
+    )
+    answers = (_in_turn if in_turn else _in_batches)(plan, simulated, {**limits}, per_person, seed)
     baseline = covered = None
     if with_baseline:
         pilot = pilots_network(simulated, panel, sum(limits.values()))

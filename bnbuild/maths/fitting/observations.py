@@ -1,0 +1,128 @@
+"""One variable's answers as arrays, after the protocol's outlier rule."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import astuple, dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bnbuild.maths.fitting.design import IntArray, Row, row_of
+from bnbuild.maths.fitting.scale import points_of
+from bnbuild.maths.network import FloatArray
+from elicitation.maths.settings import MethodSettings
+from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.outliers import Noise, screen, study_noise
+from probabilities.maths.ranges import binned_normal, sd_from_width
+from probabilities.maths.shares import BOUND
+from structure.maths.graph import Structure
+
+RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.
+
+
+@dataclass(frozen=True)
+class Tally:
+    figures: int
+    never_offer: int
+    dropped: int
+    camp: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    tallies: dict[Row, Tally]  # Of every row that was answered.
+    rows: list[Row]  # Those with a figure. The arrays below have an entry for each answer.
+    row: IntArray  # A place in `rows`, in ascending order.
+    person: IntArray
+    shares: FloatArray  # A bare 0 holds the most that it can mean.
+    is_bound: np.ndarray  # Answers by states.
+    normals: FloatArray  # A range's centre and standard deviation; for shares, their own.
+    noise_ratio: FloatArray  # Against the same person's answer in shares.
+    flat: float  # The flat share in each row, where some answers are ranges.
+
+
+class Panel(NamedTuple):
+    observations: dict[str, Observations]  # By variable.
+    size: int
+    noise: Noise
+
+
+def gather(structure: Structure, answers: Iterable[Answer], settings: MethodSettings) -> Panel:
+    """No order or label of the answers matters."""
+    by_person = defaultdict(list)
+    for answer in answers:
+        by_person[answer.round, answer.panellist].append((answer.question, answer.value))
+    people = sorted(by_person.values(), key=lambda own: sorted(map(repr, own)))
+    by_question: dict[Question, list] = defaultdict(list)
+    for person, own in enumerate(people):
+        for question, value in own:
+            by_question[question].append((person, value))
+    noise = study_noise([value for _, value in said] for said in by_question.values())
+    by_variable: dict[str, dict[Row, list]] = {name: {} for name in structure.order}
+    for question, said in by_question.items():
+        by_variable[question.variable][row_of(structure, question)] = said
+    screened = {
+        name: _screened(len(structure[name].states), own, settings, noise)
+        for name, own in by_variable.items()
+    }
+    return Panel(screened, len(people), noise)
+
+
+def without_rows(seen: Observations, rows: Iterable[Row]) -> Observations:
+    left = sorted(set(seen.rows).difference(rows))
+    places = np.array([left.index(row) if row in left else -1 for row in seen.rows], dtype=int)
+    kept = places[seen.row] >= 0
+    arrays = ("person", "shares", "is_bound", "normals", "noise_ratio")
+    changes = {name: getattr(seen, name)[kept] for name in arrays}
+    return replace(seen, rows=left, row=places[seen.row][kept], **changes)
+
+
+def _screened(
+    states: int, by_row: Mapping[Row, list], settings: MethodSettings, noise: Noise
+) -> Observations:
+    tallies, kept = {}, {}
+    for row, said in sorted(by_row.items()):
+        figures = [each for each in said if not isinstance(each[1], NeverOffer)]
+        verdict = screen([value for _, value in figures], settings, noise)
+        never = len(said) - len(figures)
+        tallies[row] = Tally(len(figures), never, sum(verdict.dropped), verdict.camp)
+        if figures:
+            kept[row] = [f for f, out in zip(figures, verdict.dropped, strict=True) if not out]
+    figures = [figure for own in kept.values() for figure in own]
+    is_range = np.array([isinstance(value, Range) for _, value in figures], dtype=bool)
+    flat = settings.flat_percent / 100 if is_range.any() else 0.0
+    shares, normals, ratio = _as_shares(states, figures, is_range, flat)
+    row_ = np.repeat(np.arange(len(kept)), [len(own) for own in kept.values()]).astype(int)
+    person, is_bound = np.array([who for who, _ in figures], dtype=int), shares == 0
+    if is_bound.any():
+        shares = np.where(is_bound, _ceiling(shares, row_), shares)
+    return Observations(tallies, list(kept), row_, person, shares, is_bound, normals, ratio, flat)
+
+
+def _as_shares(
+    states: int, figures: Sequence[tuple[int, Shares | Range]], is_range: np.ndarray, flat: float
+) -> tuple[FloatArray, FloatArray, FloatArray]:
+    shares, ratio = np.zeros((len(figures), states)), np.ones(len(figures))
+    given = [value.proportions for _, value in figures if isinstance(value, Shares)]
+    shares[~is_range] = np.reshape(given, (-1, states))
+    middles = (np.arange(states) + 0.5) * 100 / states
+    means = shares @ middles
+    normals = np.column_stack([means, np.sqrt(np.maximum(shares @ middles**2 - means**2, 25))])
+    if is_range.any():
+        mode, low, high = np.array([astuple(v) for _, v in figures if isinstance(v, Range)]).T
+        sd = sd_from_width(mode, high - low)
+        shifts = RANGE_NOISE * np.arange(-1, 2)[:, None]
+        below, at, above = (1 - flat) * binned_normal(mode + shifts, sd, states) + flat / states
+        moved = np.sqrt(np.mean((points_of(above) - points_of(below)) ** 2)) / 2
+        shares[is_range], ratio[is_range] = np.maximum(at, 1e-12), max(moved, 1)
+        normals[is_range] = np.column_stack([mode, sd])
+    return shares, normals, ratio
+
+
+def _ceiling(shares: FloatArray, row: IntArray) -> FloatArray:
+    """For each state, what a bare 0 can be at most without making a small figure look large."""
+    ceiling = np.full(shares.shape[1], BOUND / 2)
+    for place, state in {(row[i], s) for i, s in np.argwhere((shares > 0) & (shares < BOUND / 2))}:
+        figures = shares[row == place, state]
+        ceiling[state] = min(ceiling[state], np.median(figures[figures > 0]))
+    return ceiling
