@@ -14,6 +14,8 @@ from bnbuild.maths.uncertainty import TableErrors
 MOST_LANDMARKS = 300  # Rows times dimensions. A larger table's other rows are found from these.
 MOST_DIRECTIONS = 48
 WHOLE_PANEL = ""
+# The fit takes the people, the slips and the study's weights as known. This allows for them.
+WIDENING = 1.12
 
 
 def table_errors(model: Model) -> dict[str, TableErrors]:
@@ -49,7 +51,7 @@ def _factorised(table: TableFit, model: Model) -> tuple[FloatArray, FloatArray, 
     variances = np.full(len(every), posterior.departure_variance / 4)
     variances[chosen] = 0
     variances += (rest**2).sum(axis=(1, 2)) / dimensions
-    return factor, np.sqrt(variances / 2), gain
+    return WIDENING * factor, WIDENING * np.sqrt(variances / 2), gain
 
 
 def _shared(table: TableFit, model: Model) -> FloatArray:

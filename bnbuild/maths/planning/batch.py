@@ -16,7 +16,7 @@ from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question
 from structure.maths.graph import Structure
 
-FIRST_BATCH, LATER_BATCH = 0.34, 0.22  # Of a budget, so that four batches spend it.
+FIRST_BATCH, LATER_BATCH = 0.22, 0.26  # Of a budget, so that four batches spend it.
 BLIND_ROWS, BLIND_ANSWERS = 10, 3
 PASSES = 4  # A rough fit is enough to choose by.
 MOST_IN_A_ROW = 8
