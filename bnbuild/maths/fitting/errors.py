@@ -15,7 +15,8 @@ MOST_LANDMARKS = 300  # Rows times dimensions. A larger table's other rows are f
 MOST_DIRECTIONS = 48
 WHOLE_PANEL = ""
 # The fit takes the people, the slips and the study's weights as known. This allows for them.
-WIDENING = 1.12
+WIDENING = 1.1
+UNASKED_SD = 0.25  # No model is exact, however well it fits the rows that were asked.
 
 
 def table_errors(model: Model) -> dict[str, TableErrors]:
@@ -50,6 +51,8 @@ def _factorised(table: TableFit, model: Model) -> tuple[FloatArray, FloatArray, 
     factor, rest = whole[..., -MOST_DIRECTIONS:], whole[..., :-MOST_DIRECTIONS]
     variances = np.full(len(every), posterior.departure_variance / 4)
     variances[chosen] = 0
+    variances += UNASKED_SD**2
+    variances[table.design.places(table.rows)] = 0
     variances += (rest**2).sum(axis=(1, 2)) / dimensions
     return WIDENING * factor, WIDENING * np.sqrt(variances / 2), gain
 

@@ -24,7 +24,7 @@ RANDOM_SD = 3.0
 STRAY = 0.001  # The chance that a row has nothing to do with the rest of its table.
 EACH_FURTHER_CAUSE = 0.1  # Adds this share to the noise.
 # How many answers' worth of prior each noise has, against the level above it.
-PERSON_DF, VARIABLE_DF, ROW_DF, TRAITS_DF = 5.0, 40.0, 20.0, 4.0
+PERSON_DF, VARIABLE_DF, ROW_DF, TRAITS_DF = 8.0, 40.0, 20.0, 4.0
 MOST_ANCHORS = 12
 DAMPING = 0.7  # People are compared with one another all at once, so a full step would overshoot.
 

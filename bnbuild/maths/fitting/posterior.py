@@ -20,7 +20,7 @@ from bnbuild.maths.network import FloatArray
 ROOT_SDS = (0.7, 1.5, 3.5)
 LEVEL_SDS = (1.3, 3.5)
 BARE_SD = 2.0  # Of the level and the effects, where a model is fitted with no departures.
-LIKENESS = 0.25  # The correlation between the departures of two rows that differ in one parent.
+LIKENESS = 0.2  # The correlation between the departures of two rows that differ in one parent.
 
 
 class Values(NamedTuple):
