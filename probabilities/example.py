@@ -14,11 +14,11 @@ from elicitation.example.simulation import CHAPTERS, NAME, OUTSIDE_EXPERTISE, Ch
 from elicitation.models import Item, Round
 from probabilities.items import STAGE
 from probabilities.maths.respondents import People, Respondents, Row
+from probabilities.maths.waves import SMALLEST_GROUP
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for
 from variables.maths.definitions import TARGETS, USUAL_CARE
 
-WAVE = 3
 OUTSIDE_RATE = 0.02
 LOG_ODDS_PER_SD = 1.7  # Moving a normal curve by one SD moves its log-odds by about this much.
 SDS_IN_A_RANGE = 2.56  # Of a normal curve, in the range that holds 8 in 10.
@@ -30,7 +30,7 @@ Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a shar
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, Any]]:
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
-    if person % WAVE == 0 and round_.context["planned"]:
+    if person % SMALLEST_GROUP == 0 and round_.context["planned"]:
         replan(round_)
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
     # Seeded by the person alone, who therefore has the same traits in every round.

@@ -22,10 +22,10 @@ from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question, Shares
 from probabilities.maths.respondents import People
+from probabilities.maths.waves import SMALLEST_GROUP
 from variables.maths.definitions import TARGETS
 
 BATCHES = 8
-WAVE = 3  # The fewest people who answer between one plan and the next.
 PATIENTS = 300
 COVERED_PATIENTS = 25  # Each needs 200 draws of the whole network.
 
@@ -160,7 +160,7 @@ def _in_turn(
     answers: list[Answer] = []
     people = {name: Person(name, budget) for name in limits}
     order = np.random.default_rng(seed).permutation(list(limits))
-    for wave in np.array_split(order, max(len(order) // WAVE, 1)):
+    for wave in np.array_split(order, max(len(order) // SMALLEST_GROUP, 1)):
         lists = plan(answers, list(people.values()), seed=seed, final=True)
         for name in wave.tolist():
             answers += [panel.answer(name, question) for question in lists[name][: limits[name]]]
