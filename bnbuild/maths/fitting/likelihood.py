@@ -136,7 +136,9 @@ class Answers:
         self.weights = (self.kinds[:, 0] + self.kinds[:, 1] / HURRIED + 1e-9) / self.variances
         self.totals = self.in_row @ self.weights
         self.values = self.in_row @ (self.weights[:, None] * points) / self.totals[:, None]
-        self.risk = self.all_slips * ((self.values - expected) ** 2).mean(axis=1)
+        gaps = ((self.values - expected) ** 2).mean(axis=1)
+        self.risk = self.all_slips * gaps
+        self.doubt = np.maximum(self.doubt, gaps / 4**2)  # A stray row says nothing of people.
         scatter = self.in_row @ (self.weights * ((points - self.values[row]) ** 2).sum(axis=1))
         freedom = (self.in_row @ self.meant - 1).clip(0) * points.shape[1]
         return self.values, (ROW_DF + scatter) / (ROW_DF + freedom) / self.totals + between

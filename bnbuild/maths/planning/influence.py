@@ -16,7 +16,7 @@ from structure.maths.graph import Structure
 READINGS = 1800
 GROUPS = 3  # Each group of patients lacks another third of the findings.
 MOST_SLOPES = 20_000_000  # Numbers, for all the readings and cells together.
-FLAT = 0.02  # Mixed into the tables that patients come from: a rare row may not be so rare.
+FLAT = 0.05  # Mixed into the tables that patients come from: a rare row may not be so rare.
 LEAST_SERIOUS = 0.01  # A serious condition's error is relative to its probability plus this.
 SERIOUS_WORTH = 0.25  # Relative error counts as much as absolute error does at this probability.
 

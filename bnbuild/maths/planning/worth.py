@@ -19,7 +19,7 @@ from structure.maths.graph import Structure
 from variables.maths.definitions import TARGETS
 
 MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
-TABLES_COUNT = 0.4  # A point of the tables' own error, against a point of the targets'.
+TABLES_COUNT = 0.3  # A point of the tables' own error, against a point of the targets'.
 LEAST_NOISE = 0.3  # However well people have agreed so far.
 ROUGHNESS = 0.1**2  # A variance that every row keeps, in case the fit so far is wrong.
 
