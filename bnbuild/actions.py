@@ -1,6 +1,7 @@
 """Asking for a build, and carrying one out."""
 
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, replace
 
 from django.db import transaction
 
@@ -16,6 +17,7 @@ from elicitation.audit import record
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study, User
 from probabilities.handover import answers_for
+from probabilities.maths.answers import Answer
 
 
 @transaction.atomic
@@ -32,16 +34,28 @@ def build_version(study: Study, progress: Progress) -> NetworkVersion:
     newest = current_network(study)
     if newest and is_built_from(newest, inputs):
         return newest
-    build = build_network(
+    answers = answers_for(study, inputs.chosen)
+    build = build_from(inputs, answers, lambda done, total: progress(done, total + 1))
+    builds = [(inputs, build)]
+    if build.bias and inputs.settings.correct_bias:
+        uncorrected = replace(inputs, settings=replace(inputs.settings, correct_bias=False))
+        builds.insert(0, (uncorrected, build_from(uncorrected, answers)))
+    for _, each in builds:  # The last step of the progress.
+        to_pgmpy(each.network)
+    return _store(study, builds)
+
+
+def build_from(
+    inputs: Inputs, answers: list[Answer], progress: Callable[[int, int], object] | None = None
+) -> Build:
+    return build_network(
         inputs.chosen.structure,
-        answers_for(study, inputs.chosen),
+        answers,
         inputs.settings,
         figures=of_kind(Figure, inputs.amendments.values()),
         impossible=of_kind(Impossible, inputs.amendments.values()),
-        progress=lambda done, total: progress(done, total + 1),  # pgmpy's check is the last step.
+        progress=progress,
     )
-    to_pgmpy(build.network)
-    return _store(study, inputs, build)
 
 
 def _earlier_nodes(version: NetworkVersion | None, inputs: Inputs) -> dict[str, Node]:
@@ -54,11 +68,19 @@ def _earlier_nodes(version: NetworkVersion | None, inputs: Inputs) -> dict[str, 
 
 
 @transaction.atomic
-def _store(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
+def _store(study: Study, builds: list[tuple[Inputs, Build]]) -> NetworkVersion:
+    """A version for each, in turn. The last is the one that was asked for."""
     study.lock()
-    newest = current_network(study)
+    newest, (asked_for, _) = current_network(study), builds[-1]
     # Another worker may have finished the same build, or one from later inputs, meanwhile.
-    if newest and any(is_built_from(newest, each) for each in (inputs, inputs_of(study))):
+    if newest and any(is_built_from(newest, each) for each in (asked_for, inputs_of(study))):
+        return newest
+    return [_version_for(study, inputs, build) for inputs, build in builds][-1]
+
+
+def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
+    newest = current_network(study)
+    if newest and is_built_from(newest, inputs):
         return newest
     version = NetworkVersion.objects.create(
         study=study,
@@ -73,6 +95,8 @@ def _store(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
         settings=asdict(inputs.settings),
         round_ids=list(inputs.rounds),
         amendments=inputs.amendments_in_words,
+        bias=asdict(build.bias) if build.bias else None,
+        noise=build.noise,
     )
     record(study, None, f"Built version {version.number} of the network")
     return version

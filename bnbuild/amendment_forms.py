@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -28,9 +29,11 @@ MEANS = {
 
 
 class AmendmentForm(forms.Form):
-    def __init__(self, data: QueryDict | None, structure: Structure, name: str) -> None:
+    def __init__(
+        self, data: QueryDict | None, structure: Structure, name: str, query: QueryDict
+    ) -> None:
         is_sent = data is not None and data.get("form") == self.prefix
-        super().__init__(data if is_sent else None)
+        super().__init__(data if is_sent else None, initial=query.dict())
         self.structure, self.variable = structure, structure[name]
         self.parents = [structure[parent] for parent in structure.parents(name)]
         self.fields.update(self.own_fields())
@@ -119,6 +122,12 @@ class ImpossibleForm(AmendmentForm):
 
     def meaning(self) -> Meaning:
         return Impossible(self.question(), self.cleaned_data["state"], self.cleaned_data["reason"])
+
+
+def row_query(structure: Structure, question: Question) -> str:
+    """The query string that opens the forms on this row."""
+    given, parents = dict(question.given), structure.parents(question.variable)
+    return urlencode({f"given{place}": given[parent] for place, parent in enumerate(parents)})
 
 
 def _choices(states: tuple[str, ...]) -> list[tuple[str, Any]]:

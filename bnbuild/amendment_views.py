@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -35,13 +36,16 @@ def amend(request: TeamRequest, study: Study, variable_id: int) -> HttpResponse:
     [name] = [name for name, other in chosen.rows.items() if other == row]
     structure = amended(chosen.structure, meanings(study.amendments.all(), chosen).values())
     kinds = (FigureForm, ImpossibleForm, ModelChoiceForm)
-    forms = [kind(posted(request), structure, name) for kind in kinds]
+    forms = [kind(posted(request), structure, name, request.GET) for kind in kinds]
     for form in forms:
         if form.is_valid():
             with problems_shown_on(form):
                 amending.amend(study=study, meaning=form.meaning(), by=request.user)
                 messages.success(request, _("Saved. It applies from the next build."))
-                return redirect(f"{request.path}#top")  # Or the browser keeps the form's fragment.
+                back = request.path
+                if form.cleaned_data.get("same_population"):
+                    back = reverse("bnbuild:published", args=[study.pk])
+                return redirect(f"{back}#top")  # Or the browser keeps the form's fragment.
     context = _listing(study, chosen, payload__variable=row.pk)
     context |= {"row": row, "has_parents": bool(structure.parents(name))}
     return render(request, "bnbuild/amend.html", context | {str(f.prefix): f for f in forms})

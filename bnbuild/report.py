@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from bnbuild.actions import build_from
 from bnbuild.files import sections
 from bnbuild.handover import current_network
 from bnbuild.inputs import Inputs, inputs_of, is_built_from
-from bnbuild.maths.build import Figure, Impossible, build_network
 from bnbuild.maths.leaving_out import ranges
 from bnbuild.models import Amendment, NetworkVersion
-from bnbuild.sources import of_kind
 from bnbuild.staleness import why_version_stale
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored_fits import bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.flow import Step
 from elicitation.errors import InputError
@@ -30,11 +29,14 @@ def network(study: Study) -> Iterator[Block]:
         return
     built, stale = version.elicited, why_version_stale(version)
     if built.fits:
+        yield from sections.estimation(bias_from_json(built.bias), built.is_corrected, built.noise)
         yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
     yield from _amendments(built)
     notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]
     if version != built and built.fits:
         notes.append(f"The fits are those of version {built.number}, before patients changed it.")
+    if uncorrected := built.uncorrected:
+        notes.append(f"Version {uncorrected.number} is the panel's network before the correction.")
     if stale:
         notes.append(f"It is out of date. {stale}")
     if inherited := version.inherited_links:
@@ -100,20 +102,10 @@ def leave_each_out(study: Study, progress: Progress) -> None:
     version = _built(study)
     if version is None or _stored(version) or (inputs := _inputs(version)) is None:
         return
-    amendments = inputs.amendments.values()
-    figures, impossible = of_kind(Figure, amendments), of_kind(Impossible, amendments)
     found = ranges(
         version.network,
         answers_for(study, inputs.chosen),
-        lambda rest: (
-            build_network(
-                inputs.chosen.structure,
-                rest,
-                inputs.settings,
-                figures=figures,
-                impossible=impossible,
-            ).network
-        ),
+        lambda rest: build_from(inputs, rest).network,
         _smallest_group(version),
         progress,
     )

@@ -15,6 +15,9 @@ from structure.staleness import why_structure_stale
 def why_version_stale(version: NetworkVersion) -> str:
     """An earlier version that differs from the current one only in its words is as good as it."""
     current = current_network(version.study) or version
+    if current.elicited.is_corrected and current.elicited.parent_id == version.pk:
+        text = _("Version %(current)s is this network with the panel's bias taken out.")
+        return text % {"current": current.elicited.number}
     if current != version and _contents(current) != _contents(version):
         text = _("Version %(current)s of the network has replaced version %(number)s.")
         return text % {"current": current.number, "number": version.number}

@@ -1,9 +1,10 @@
-"""A build's fits, to and from a JSON column."""
+"""A build's fits and bias, to and from a JSON column."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
 from probabilities.maths.answers import Question
 
@@ -14,6 +15,10 @@ def fits_to_json(fits: Iterable[Fit]) -> list[dict[str, Any]]:
 
 def fits_from_json(stored: Iterable[dict[str, Any]]) -> list[Fit]:
     return [Fit(**fit | _sequences(fit)) for fit in stored]
+
+
+def bias_from_json(stored: dict[str, Any] | None) -> Bias | None:
+    return Bias(**stored) if stored else None
 
 
 def _sequences(fit: dict[str, Any]) -> dict[str, Any]:

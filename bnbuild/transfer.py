@@ -12,6 +12,7 @@ from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import Meaning, amended, meanings, of_kind
+from bnbuild.stored_fits import bias_from_json
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
@@ -38,6 +39,7 @@ def _network(record: Record, ids: Ids) -> None:
     record["uncertainty"] = upgraded(Network.from_json(record["data"]), record["uncertainty"])
     for name in ("bias", "noise"):  # An export from 0.1.0 lacks them.
         record.setdefault(name, None)
+    bias_from_json(record["bias"])  # Refuses one of the wrong shape.
     record["variable_keys"] = {n: variable_key(k, ids) for n, k in record["variable_keys"].items()}
     record["round_ids"] = [ids.row(Round, pk) for pk in record["round_ids"]]
 

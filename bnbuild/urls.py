@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bnbuild import adopting_views, amendment_views, importing, review, uploading, views
+from bnbuild import adopting_views, amendment_views, bias_views, importing, review, uploading, views
 from bnbuild.planning.views import rehearsal
 
 TEAM = "studies/<int:study_id>/bnbuild/"
@@ -14,6 +14,8 @@ urlpatterns = [
     path(TEAM + "upload/", uploading.upload_table, name="upload_table"),
     path(TEAM + "upload/template/", uploading.table_template, name="table_template"),
     path(TEAM + "<int:number>/", views.network, name="network"),
+    path(TEAM + "published/", bias_views.published, name="published"),
+    path(TEAM + "correction/", bias_views.correction, name="correction"),
     path(TEAM + "amendments/", amendment_views.amendments, name="amendments"),
     path(TEAM + "amendments/undo/", amendment_views.undo, name="undo_amendment"),
     path(TEAM + "amendments/<int:variable_id>/", amendment_views.amend, name="amend"),

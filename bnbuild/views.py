@@ -9,10 +9,11 @@ from django.views.decorators.http import require_POST
 from bnbuild import downloads
 from bnbuild.actions import request_build
 from bnbuild.asked import asked_about, published_rows
+from bnbuild.files.method import bias_in_words
 from bnbuild.part import why_not_buildable
 from bnbuild.percentages import percent_text
 from bnbuild.review import entries_of
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored_fits import bias_from_json, fits_from_json
 from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 
@@ -30,11 +31,13 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = get_object_or_404(study.networks, number=number)
     versions = list(study.networks.defer("data", "fits").reverse())
     by_name = sorted(enumerate(version.network.nodes), key=lambda pair: pair[1].name.casefold())
-    fits = {fit.variable: fit for fit in fits_from_json(version.elicited.fits)}
+    built = version.elicited
+    fits = {fit.variable: fit for fit in fits_from_json(built.fits)}
     context = {
         "version": version,
         "versions": versions,
         "has_fits": bool(fits),
+        "bias": bias_in_words(bias_from_json(built.bias), built.is_corrected),
         "drawing": downloads.drawing(version),
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],
         "flagged": sum(bool(fit.concerns) for fit in fits.values()),

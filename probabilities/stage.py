@@ -75,7 +75,7 @@ class ProbabilitiesStage(Stage):
         text = (
             _("The variables or links have changed. Ask the panel the new questions.")
             if rounds
-            else _("Ask the panel for the probabilities.")
+            else _("Ask the panel for the probabilities.") + _invitation()
         )
         step = self.new_round_step(study, text)
         return Status(summary % {"count": count}, step, stale=stale, pages=pages)
@@ -126,9 +126,10 @@ class ProbabilitiesStage(Stage):
             if planned
             else _("Questions that are new, lack a figure or split the panel: %(count)s.")
         )
+        invitation = "" if finished_rounds(study).exists() else _invitation()
         return Plan(
             [item_for(chosen, question) for question in questions],
-            summary % {"count": count} + f" {verdict(count, sharing, minutes)}",
+            summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
             context_for(study, chosen) | {"planned": planned, "budget": budget},
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),
@@ -178,9 +179,20 @@ def _named(variables: set[str]) -> str:
     return ", ".join(names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED))
 
 
+def _invitation() -> str:
+    return " " + _(
+        "If you can, enter about ten published figures from the study's own population before "
+        "the round opens. They show a bias that the whole panel shares, so that it can be removed."
+    )
+
+
 def _pages(study: Study) -> tuple[tuple[str, str], ...]:
     return (
         (_("Plan the panel's minutes"), reverse("probabilities:minutes", args=[study.pk])),
+        (
+            _("Check the panel against published figures"),
+            reverse("bnbuild:published", args=[study.pk]),
+        ),
         (_("Proofread the questions"), reverse("probabilities:proofread", args=[study.pk])),
     )
 

@@ -17,7 +17,7 @@ _TABLE = [
         "variables:": "results",
         "structure:": "links results picture",
         "probabilities:": "results",
-        "bnbuild:": "table_template network amendments review table download",
+        "bnbuild:": "table_template network amendments published review table download",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             scenarios compare results""",
@@ -57,7 +57,7 @@ _TABLE = [
         "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
         "structure:": "add_link decide confirm",
-        "bnbuild:": "undo_amendment",
+        "bnbuild:": "undo_amendment correction",
         "validation:": """save_case upload_patients map_patients delete_dataset start_accuracy
             start_links start_strength start_update upload_letters upload_lexicon
             delete_letter_batch start_baselines delete_baselines add_scenario change_scenario

@@ -1,6 +1,5 @@
 import re
 from io import BytesIO
-from types import SimpleNamespace
 from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
@@ -14,6 +13,7 @@ from openpyxl import load_workbook
 
 from bnbuild.files.folder_report import folder_report
 from bnbuild.handover import current_network
+from bnbuild.maths.build import Build
 from bnbuild.maths.network import Network, Node
 from bnbuild.report import leave_each_out
 from bnbuild.storing import store_network
@@ -131,7 +131,7 @@ def test_a_folders_rankings_and_ratings_are_in_its_report(tmp_path):
         ratings="panellist,cause,effect,score\na,Age,Flu,2\nb,Age,Flu,2\nc,Age,Flu,3\n",
     )
     network = Network((Node("Age", ("no", "yes"), (), np.array([0.5, 0.5])),))
-    html = folder_report(folder, SimpleNamespace(network=network, fits=(), figures=()))
+    html = folder_report(folder, Build(network, (), {}, noise=0.5))
     text = " ".join(re.sub("<[^>]+>", " ", html).split())
     assert "Age risk agreed 100 1 0 1 yes" in text
     assert "Age Flu 3 2 0.8 1.73 fixed" in text  # 2 × (1 − 0.8 ÷ 6)

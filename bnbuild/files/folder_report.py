@@ -47,6 +47,7 @@ def folder_report(folder: StudyFolder, build: Build) -> str:
         except InputError as error:  # The network does not rest on a file that it never read.
             blocks += [b.Heading(f"The {table} could not be read"), b.Bullets(error.problems)]
     blocks += [
+        *sections.estimation(build.bias, folder.settings.correct_bias, build.noise),
         *sections.fits(build.fits, SMALLEST_GROUP),
         *sections.network(build.network, "It was built from the folder's answers."),
         _known(folder, build),
@@ -94,7 +95,11 @@ def _smallest_group(rounds: Sequence[RankingRound | RatingRound]) -> int:
 
 def _known(folder: StudyFolder, build: Build) -> b.Table:
     rows = [
-        (describe(f.question), ", ".join(f"{100 * p:.6g}%" for p in f.proportions), f.citation)
+        (
+            describe(f.question),
+            ", ".join(f"{100 * p:.6g}%" for p in f.proportions),
+            f.citation + " (from the study's own population)" * f.same_population,
+        )
         for f in build.figures
     ] + [
         (describe(cell.question), f"“{cell.state}” is impossible", cell.reason)

@@ -2,12 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 
+from bnbuild.files import method
+from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
 from bnbuild.maths.inference import Engine, TooDenseError, query
 from bnbuild.maths.network import Network
 from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table
 from probabilities.maths.questions import describe
 from structure.drawing import draw
+
+
+def estimation(bias: Bias | None, is_corrected: bool, noise: float | None) -> Iterator[Block]:
+    """`noise` is None for a version that 0.1.0 built."""
+    yield Heading("How the tables were estimated")
+    if noise is None:
+        yield Paragraph(f"{method.FIRST_MODEL} {method.UNCORRECTED}")
+        return
+    yield Paragraph(
+        f"{method.MODEL} A typical answer's standard deviation was {noise:.2f} in log-odds."
+    )
+    yield Paragraph(" ".join(method.bias_in_words(bias, is_corrected)))
+    if bias:
+        yield Paragraph(method.bias_in_figures(bias))
 
 
 def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
@@ -27,6 +43,8 @@ def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
     yield Heading("Outliers")
     dropped, given = sum(fit.outliers for fit in fitted), sum(fit.answers for fit in fitted)
     yield Paragraph(f"Answers dropped or discounted: {dropped} of {given}. All stay on record.")
+    if counts := [fit.screened for fit in fitted if fit.screened is not None]:
+        yield Paragraph(f"Questions with enough answers for the outlier rule: {sum(counts)}.")
     rows = [(describe(question), count) for fit in fitted for question, count in fit.dropped]
     yield Table("Outliers by question.", ["Question", "Outliers"], rows)
 

@@ -5,6 +5,7 @@ from typing import Any
 from bnbuild.files.fits import fits_csv_text
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
+from bnbuild.files.method import bias_in_words
 from bnbuild.files.study import build_folder
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.files.folder import StudyFolder
@@ -35,3 +36,7 @@ class Command(FileCommand):
             f"Variables: {len(build.fits)}. Flagged in fits.csv: {flagged}.",
             style_func=str,
         )
+        words = bias_in_words(build.bias, folder.settings.correct_bias)
+        if build.bias and folder.settings.correct_bias:
+            words.append("For the uncorrected network, set correct_bias = false in study.toml.")
+        self.stderr.write(" ".join(words), style_func=str)
