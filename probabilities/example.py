@@ -14,7 +14,6 @@ from elicitation.example.simulation import (
     CHAPTERS,
     NAME,
     OUTSIDE_EXPERTISE,
-    PANEL_SIZE,
     Chapter,
     Simulation,
 )
@@ -42,10 +41,8 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, A
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
     # Seeded by the person alone, who therefore has the same traits in every round.
     answer = partial(Respondents(People(), np.random.default_rng(person)).shares, person)
-    # What the last wave passes over goes to nobody else, so it could call for a further round.
-    may_pass = person < PANEL_SIZE - SMALLEST_GROUP
     for item in list_for(round_, panellist.pseudonym_id):
-        is_outside = may_pass and chance.random() < OUTSIDE_RATE
+        is_outside = chance.random() < OUTSIDE_RATE
         yield item.key, OUTSIDE_EXPERTISE if is_outside else _value(*_asked(round_, item), answer)
 
 

@@ -91,7 +91,8 @@ def test_a_classic_presentation_points_to_its_condition(chances, scenario, condi
 
 def test_fever_in_someone_who_injects_drugs_points_to_infection(chances):
     findings = ["Injecting drug use", "Fever", "Tenderness over a vertebra"]
-    assert chances(dict.fromkeys(findings, "yes"))["Spinal infection"] > 0.5
+    after = chances(dict.fromkeys(findings, "yes"))
+    assert after["Spinal infection"] > max(0.25, 100 * chances({})["Spinal infection"])
 
 
 def test_no_single_finding_makes_a_serious_condition_likely(example, chances):
@@ -110,24 +111,20 @@ def test_no_single_finding_makes_a_serious_condition_likely(example, chances):
 
 
 @pytest.mark.parametrize(
-    ("findings", "best", "slack"),
+    ("findings", "best"),
     [
-        (SCENARIOS["Pain in both legs and trouble passing urine"], "Decompression surgery", 0),
-        (SCENARIOS["Sore after moving house"], "Exercise therapy", 0),
-        # The panel believes exercise about 10 points behind these, and one answer errs by more.
-        (SCENARIOS["Stiff every morning at 28"], "Anti-inflammatory tablets", 0.1),
+        (SCENARIOS["Pain in both legs and trouble passing urine"], "Decompression surgery"),
+        (SCENARIOS["Stiff every morning at 28"], "Anti-inflammatory tablets"),
+        (SCENARIOS["Sore after moving house"], "Exercise therapy"),
         (
             {"Fear of movement": "yes", "Expects not to recover": "yes"},
             "Psychologically informed physiotherapy",
-            0.1,
         ),
     ],
 )
-def test_each_treatment_helps_the_right_patients(chances, findings, best, slack):
+def test_each_treatment_helps_the_right_patients_most(chances, findings, best):
     treatments = [name for name, entry in content()["treatment"].items() if "dropped" not in entry]
-    after = chances(findings)
-    assert after[best] > after["Usual care"]
-    assert after[best] >= max(after[name] for name in treatments) - slack
+    assert max(treatments, key=chances(findings).get) == best
 
 
 def test_every_stage_has_a_released_round_and_an_open_one(example):

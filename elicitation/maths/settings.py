@@ -26,7 +26,7 @@ class MethodSettings:
     keep_median: float = _setting(2.0, "A link is kept when its median is at least", 0.5, 3)
     max_parents: int = _setting(8, "Most links into one variable", 1, 12)
     carry_absentees: bool = _setting(False, "Count absentees' earlier scores in later rounds")
-    probability_quorum: int = _setting(2, "Answers needed for a probability question", 1, 1000)
+    probability_quorum: int = _setting(2, "People needed for each variable in stage 3", 1, 1000)
     minutes_each: int = _setting(30, "Minutes of probability questions for each panellist", 1, 600)
     outlier_min_answers: int = _setting(5, "Answers needed before outliers are dropped", 3, 1000)
     outlier_fence: float = _setting(1.5, "An outlier lies this many spreads past a quartile", 0, 10)

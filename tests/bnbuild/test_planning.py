@@ -146,3 +146,13 @@ def test_a_network_without_targets_is_still_planned():
         (variable("A", category=Category.RISK), variable("B", 3, Category.SIGN)), (Link("A", "B"),)
     )
     assert sum(asked(plan(structure, [], panel(3, 3), final=True)).values()) == 9
+
+
+def test_late_in_a_round_no_link_rests_on_one_person_who_might_skip_it():
+    structure = family(variable("Sign", category=Category.SIGN), variable("Rare"))
+    structure = Structure((*structure.variables, variable("Common")), structure.links)
+    answers = said(structure, "Rare", {}, *[0.0001] * 3) + said(structure, "Sign", {}, 0.1, 0.2)
+    answers += said(structure, "Common", {}, 0.3, 0.6)
+    people = [Person(name, 1) for name in "XYZ"]
+    needed = question_with(structure, "Sign", {"Rare": "yes"})
+    assert asked(plan(structure, answers, people, final=True))[needed] == 2

@@ -70,7 +70,7 @@ class Logistic(Family):
 
     @property
     def key(self) -> str:
-        return f"{self.name} {self.damping}"
+        return f"{self.name} {self.damping} {self.variable.category is Category.TREATMENT}"
 
     def at(self, rows: IntArray) -> Linear:
         causes = self.design.matrix(rows)[:, 1:]

@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untold_parents
-from bnbuild.maths.fitting.design import Row, row_of
+from bnbuild.maths.fitting.design import Row, question_of, row_of
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.planning.people import Person, Roster
@@ -52,6 +52,8 @@ def plan_batch(
     known = answered_rows(structure, answers, figures)
     batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in known})
     batch.cover(settings.probability_quorum)
+    if final and len(answers) >= sum(roster.room.values()):  # No later plan may follow.
+        batch.insure(known)
     blind = sorted(figure.question for figure in figures if figure.same_population)
     for question in blind[:: math.ceil(len(blind) / BLIND_ROWS) or 1]:
         for _ in range(BLIND_ANSWERS - roster.askings[question]):
@@ -91,6 +93,15 @@ class _Batch:
                     _, best = self._best(name, self.worths[name].is_askable)
                     if best:
                         self._give(best, to_newcomer=True)
+
+    def insure(self, answered: Mapping[str, Collection[Row]]) -> None:
+        """A second person for each question without which a table could not be built."""
+        for name, rows in self.rows.items():
+            for row in sorted(rows.difference(answered[name])):
+                question = question_of(self.structure, name, row)
+                is_needed = missing_questions(self.structure, name, sorted(rows - {row}))
+                if is_needed and self.roster.askings[question] < 2:
+                    self._give(question)
 
     def spend(self) -> None:
         offers = {name: self._best(name, worth.is_askable) for name, worth in self.worths.items()}

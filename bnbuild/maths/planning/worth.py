@@ -20,6 +20,7 @@ from variables.maths.definitions import TARGETS
 
 MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
 TABLES_COUNT = 0.3  # A point of the tables' own error, against a point of the targets'.
+OWN_PATIENTS = 2.0
 LEAST_NOISE = 0.3  # However well people have agreed so far.
 ROUGHNESS = 0.1**2  # A variance that every row keeps, in case the fit so far is wrong.
 
@@ -85,7 +86,10 @@ def weigh(
         own, table = places[name], tables[name]
         weighted = (moves[name] * weights[:, None].astype(np.float32)).reshape(-1, len(own))
         shares = table.table.reshape(-1, table.table.shape[-1])[own]
-        in_table = (often[name][own] + 0.02 / len(own)) * (1.02 - (shares**2).sum(axis=1)) / 2
+        met = often[name][own] + 0.02 / len(own)
+        if table.usual_care:  # It is judged in the patients it is meant for, however few they are.
+            met += OWN_PATIENTS * np.isin(own, table.design.places(_plain_rows(table)))
+        in_table = met * (1.02 - (shares**2).sum(axis=1)) / 2
         in_table *= TABLES_COUNT / len(tables) / np.sqrt(worth.covariance.diagonal())
         worth.influence = weighted.T @ weighted + np.diag(in_table)
         rows = table.design.array(worth.rows)
@@ -106,9 +110,13 @@ def _weighed(
         + influence / (influence.sum() or 1)
         + 1e-3 / (1 + table.causes(table.design.every_row()))
     )
-    plain = [row_of(table.structure, q) for q in determining_questions(table.structure, table.name)]
-    needed = table.design.places([*plain, *pending, *table.published])
+    needed = table.design.places([*_plain_rows(table), *pending, *table.published])
     return np.union1d(np.argsort(-score, kind="stable")[:MOST_ROWS], needed)
+
+
+def _plain_rows(table: TableFit) -> list[Row]:
+    questions = determining_questions(table.structure, table.name)
+    return [row_of(table.structure, question) for question in questions]
 
 
 def _unweighted(table: TableFit, places: np.ndarray, noise: float) -> Worth:
