@@ -83,6 +83,14 @@ def test_dropped_answers_camps_and_lone_answers_are_reported():
     assert fit.screened == 2
 
 
+@pytest.mark.parametrize("other_cause", [0.15, 0.3, 0.8])
+def test_two_equal_camps_count_equally(other_cause):
+    """The camps mirror each other about 50%, and the other rows must not pick a winner."""
+    camps = [0.1, 0.12, 0.1, 0.9, 0.88, 0.9]
+    yes, _ = two_causes([0.1] * 6, camps, [other_cause] * 6)
+    assert yes[1, 0] == pytest.approx(0.5, abs=0.12)
+
+
 def test_a_variable_that_one_person_answered_is_flagged():
     _, fit = two_causes([0.1], [0.8], [0.6])
     assert "Too few people answered about “Y”" in fit.flags[0]

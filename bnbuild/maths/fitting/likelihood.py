@@ -107,7 +107,7 @@ class Answers:
         self.ratio += rounding_variance(seen.shares) / USUAL_NOISE**2
         self.difficulty = 1.0  # The variance of this variable's noise, against the study's.
         self.in_row = (np.arange(len(seen.rows))[:, None] == row).astype(float)
-        self.may_slip = np.array([not seen.tallies[each].camp for each in seen.rows], bool)[row]
+        self.is_split = np.array([seen.tallies[each].camp for each in seen.rows], bool)[row]
         # An anchor is an answer taken as meant, against which the others in its row are judged.
         anchors = np.concatenate([np.empty(0, int), *map(_spread_over, self.in_row)])
         places, self.judged = np.nonzero(row[anchors][:, None] == row)
@@ -186,7 +186,8 @@ class Answers:
         Either some answer in a row is meant, and anchors it, or all of them are slips.
         """
         row, points, variances = self.seen.row, self.points, self.variances
-        log_rates = np.log(rates) + np.where(self.may_slip, 0, -1e3)[:, None] * [0, 0, 1, 1]
+        # A split row's answers are all hurried, or one camp would outweigh the other by that alone.
+        log_rates = np.log(rates) + np.where(self.is_split, -1e9, 0)[:, None] * [1, 0, 1, 1]
         random = log_normal(points, np.full(len(row), RANDOM_SD**2))
         versions = np.stack([points, points, reversed_])
         noises = variances * np.array([1, HURRIED, 1])[:, None]
