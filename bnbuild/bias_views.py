@@ -19,9 +19,8 @@ from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 from elicitation.studies.actions import change_study
 from probabilities.handover import answers_for
+from probabilities.sharing.planner import FIGURES_WANTED
 from structure.handover import ChosenStructure, chosen_structure
-
-WANTED = 10  # The panel is asked no more published rows than this.
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Suggestion:
 
 @team_view(Can.VIEW)
 def published(request: TeamRequest, study: Study) -> HttpResponse:
-    context = {"wanted": WANTED, "least": LEAST_FIGURES, "current": current_network(study)}
+    context = {"wanted": FIGURES_WANTED, "least": LEAST_FIGURES, "current": current_network(study)}
     if chosen := chosen_structure(study):
         applying = meanings(study.amendments.all(), chosen)
         entered = [
@@ -40,7 +39,7 @@ def published(request: TeamRequest, study: Study) -> HttpResponse:
         ]
         context |= {"has_structure": True, "amendments": entered}
         try:
-            if len(entered) < WANTED:
+            if len(entered) < FIGURES_WANTED:
                 context["suggestions"] = _suggestions(study, chosen, list(applying.values()))
         except InputError as error:
             context["problems"] = error.problems
@@ -55,7 +54,7 @@ def _suggestions(
 
     structure, figures = amended(chosen.structure, applying), of_kind(Figure, applying)
     questions = suggest_figures(
-        structure, answers_for(study, chosen), study.method, figures, WANTED
+        structure, answers_for(study, chosen), study.method, figures, FIGURES_WANTED
     )
     return [
         Suggestion(

@@ -32,7 +32,7 @@ from probabilities.sharing.coverage import coverage
 from probabilities.sharing.dealing import deal
 from probabilities.sharing.lists import list_for
 from probabilities.sharing.order import opening_questions
-from probabilities.sharing.planner import planner
+from probabilities.sharing.planner import FIGURES_WANTED, planner
 from probabilities.snapshot import rows_of, take_snapshot
 from probabilities.staleness import why_answers_stale, why_round_stale
 from probabilities.training.exercises import EXERCISES, SECONDS_EACH
@@ -75,7 +75,7 @@ class ProbabilitiesStage(Stage):
         text = (
             _("The variables or links have changed. Ask the panel the new questions.")
             if rounds
-            else _("Ask the panel for the probabilities.") + _invitation()
+            else _("Ask the panel for the probabilities.") + _invitation(study, chosen)
         )
         step = self.new_round_step(study, text)
         return Status(summary % {"count": count}, step, stale=stale, pages=pages)
@@ -126,7 +126,7 @@ class ProbabilitiesStage(Stage):
             if planned
             else _("Questions that are new, lack a figure or split the panel: %(count)s.")
         )
-        invitation = "" if finished_rounds(study).exists() else _invitation()
+        invitation = "" if finished_rounds(study).exists() else _invitation(study, chosen)
         return Plan(
             [item_for(chosen, question) for question in questions],
             summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
@@ -179,7 +179,9 @@ def _named(variables: set[str]) -> str:
     return ", ".join(names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED))
 
 
-def _invitation() -> str:
+def _invitation(study: Study, chosen: ChosenStructure) -> str:
+    if planner().local_figures(study, chosen) >= FIGURES_WANTED:
+        return ""
     return " " + _(
         "If you can, enter about ten published figures from the study's own population before "
         "the round opens. They show a bias that the whole panel shares, so that it can be removed."

@@ -17,6 +17,10 @@ def published(study: Study, chosen: ChosenStructure) -> set[Question]:
     return {figure.question for figure in figures if not figure.same_population}
 
 
+def local_figures(study: Study, chosen: ChosenStructure) -> int:
+    return sum(figure.same_population for figure in figures_for(study, chosen))
+
+
 def missing(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> list[Question]:
     from bnbuild.maths.fitting.checks import missing_questions  # Every command's start would pay.
 

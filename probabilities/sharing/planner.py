@@ -8,6 +8,8 @@ from elicitation.models import Round, Study
 from probabilities.maths.answers import Answer, Question
 from structure.handover import ChosenStructure
 
+FIGURES_WANTED = 10  # The panel is asked no more published rows than this.
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -23,6 +25,9 @@ class Seat:
 class Planner(Protocol):
     def published(self, study: Study, chosen: ChosenStructure) -> set[Question]:
         """Those that a figure from another population answers. The rest may be asked blind."""
+
+    def local_figures(self, study: Study, chosen: ChosenStructure) -> int:
+        """How many published figures come from the study's own population."""
 
     def missing(
         self, study: Study, chosen: ChosenStructure, answers: list[Answer]

@@ -22,6 +22,7 @@ from elicitation.rounds import lifecycle
 from elicitation.transfer.export import export_zip
 from elicitation.transfer.importing import import_study
 from probabilities.maths.answers import Question
+from probabilities.stage import ProbabilitiesStage
 from structure.handover import chosen_structure
 from structure.maths.graph import Structure
 from tests.bnbuild.test_amendments import FIGURE, send
@@ -144,6 +145,17 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
     page = team_client.get(url)
     assert "Entered: 1 of 10" in page.text
     assert row not in [s.row for s in page.context["suggestions"]]
+
+
+@pytest.mark.parametrize(("wanted", "is_invited"), [(len(TRUTH) + 1, True), (len(TRUTH), False)])
+def test_the_invitation_ends_with_enough_figures(study, monkeypatch, wanted, is_invited):
+    monkeypatch.setattr("probabilities.stage.FIGURES_WANTED", wanted)
+    publish(study)
+    elsewhere = Figure(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
+    amend(study=study, meaning=elsewhere, by=owner_of(study))
+    stage = ProbabilitiesStage()
+    for shown in (stage.status(study), stage.plan(study)):
+        assert ("enter about ten" in repr(shown)) == is_invited
 
 
 def test_the_panel_is_asked_blind(study, panel, team_client, monkeypatch):
