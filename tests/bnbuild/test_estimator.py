@@ -91,6 +91,12 @@ def test_two_equal_camps_count_equally(other_cause):
     assert yes[1, 0] == pytest.approx(0.5, abs=0.12)
 
 
+def test_a_camp_does_not_make_slips_of_its_members_agreed_answers():
+    yes, fit = two_causes([0.1] * 8, [0.2, 0.25, 0.2, 0.15, 0.2, 0.3, 0.9, 0.9], [0.3] * 8)
+    assert fit.outliers == 0
+    assert yes[0] == pytest.approx([0.1, 0.3], abs=0.005)
+
+
 def test_a_variable_that_one_person_answered_is_flagged():
     _, fit = two_causes([0.1], [0.8], [0.6])
     assert "Too few people answered about “Y”" in fit.flags[0]

@@ -157,6 +157,7 @@ class Answers:
         unexplained = 1 / (1 + doubt * weights)
         dimensions = self.points.shape[1]
         figures = (dimensions - seen.is_bound.sum(axis=1)) / dimensions  # A bound shows no noise.
+        figures[self.is_split] = 0  # A camp is an opinion on one question, and no trait.
         misses = unexplained**2 * ((self.points - predicted) ** 2).sum(axis=1)
         squares, freedom = (
             figures * weights * misses,
