@@ -26,12 +26,12 @@ def test_a_merge_says_first_what_it_sets_aside(built, team_client):
     limp, pain = (built.variables.get(name=name) for name in ("Limp", "Leg pain"))
     url, before = reverse("variables:tidy", args=[built.pk]), len(answers(built))
     page = team_client.post(url, {"action": "merge", "variable": limp.pk, "into": pain.pk})
-    # Three people answered Limp's reference question, one for each cause, and one for both.
-    assert "Probabilities: this sets aside 12 answers." in words(page)
+    # Three people answered Limp's reference question, and one for each of its two causes.
+    assert "Probabilities: this sets aside 9 answers." in words(page)
     assert stale(built) == set()
     assert OpenForm(team_client, url, "set_aside", page).send(set_aside="yes").status_code == 302
     confirm(built)
-    assert len(answers(built)) == before - 12
+    assert len(answers(built)) == before - 9
 
 
 def test_a_renamed_variable_leaves_validation_standing(validated, researcher):

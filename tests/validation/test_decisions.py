@@ -5,7 +5,6 @@ from django.urls import reverse
 from bnbuild.asked import asked_about
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
-from elicitation.models import Round
 from elicitation.rounds import lifecycle
 from tests.forms import OpenForm
 from validation.chest_pain.load import load_chest_pain
@@ -92,12 +91,12 @@ def test_a_table_shows_the_answers_that_it_was_fitted_to_even_after_a_later_roun
     assert {name: asked_about(version, name) for name in before} == before
 
 
-def test_too_few_answers_are_counted_and_never_plotted(example, db, monkeypatch):
-    monkeypatch.setattr(Round, "smallest_group", 13)
+def test_too_few_answers_are_counted_and_never_plotted(example, db):
     version = current_network(example)
-    [said, *_] = asked_about(version, version.network.names[0])
-    assert said.answers > 0
-    assert (said.outliers, [strip.dots for strip in said.strips if strip.dots]) == (None, [])
+    asked = [said for name in version.network.names[-9:] for said in asked_about(version, name)]
+    few = [said for said in asked if 0 < said.answers < 3]
+    assert few and all(said.outliers is None for said in few)
+    assert not any(strip.dots for said in few for strip in said.strips)
 
 
 def test_two_open_settings_pages_keep_each_others_prevalences(chest_pain):

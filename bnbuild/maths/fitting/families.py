@@ -18,7 +18,7 @@ from bnbuild.maths.fitting.scale import away_from_normal, points_of
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.ranges import binned_normal
 from structure.maths.graph import Structure
-from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.definitions import TARGETS, Category, Definition, Kind
 
 # What tables have in common, in log-odds away from normal: the level of a variable with no cause,
 # the level where all causes are normal, and a cause's effect. Then how targets differ in each, and
@@ -49,7 +49,12 @@ class Family(ABC):
     @property
     def key(self) -> str:
         """Families with one key share what the study has learnt of their sizes."""
-        return self.name
+        return f"{self.name} {self.role}"
+
+    @property
+    def role(self) -> str:
+        """Conditions, treatments and the rest each have tables of their own kind."""
+        return self.variable.category if self.variable.category in TARGETS else ""
 
     @abstractmethod
     def at(self, rows: IntArray) -> Linear: ...
@@ -70,7 +75,7 @@ class Logistic(Family):
 
     @property
     def key(self) -> str:
-        return f"{self.name} {self.damping} {self.variable.category is Category.TREATMENT}"
+        return f"{self.name} {self.damping} {self.role}"
 
     def at(self, rows: IntArray) -> Linear:
         causes = self.design.matrix(rows)[:, 1:]

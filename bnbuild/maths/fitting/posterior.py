@@ -50,7 +50,7 @@ class Process:
         # The study learns how common each of these is.
         self.traits = [
             (
-                f"level {level}",
+                f"{family.role} {bool(family.design.shape)} level {level}",
                 f"{family.key} effect {effect}",
                 f"{family.key} departure {departure}",
             )
