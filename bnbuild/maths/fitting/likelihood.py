@@ -136,6 +136,8 @@ class Answers:
         self.weights = (self.kinds[:, 0] + self.kinds[:, 1] / HURRIED + 1e-9) / self.variances
         self.totals = self.in_row @ self.weights
         self.values = self.in_row @ (self.weights[:, None] * points) / self.totals[:, None]
+        for place in np.unique(row[self.is_split]):  # Between two camps lies nobody's belief.
+            self.values[place] = np.median(points[row == place], axis=0)
         gaps = ((self.values - expected) ** 2).mean(axis=1)
         self.risk = self.all_slips * gaps
         self.doubt = np.maximum(self.doubt, gaps / 4**2)  # A stray row says nothing of people.
