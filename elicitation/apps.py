@@ -8,8 +8,6 @@ class ElicitationConfig(AppConfig):
         from elicitation.panel.part import PanelPart
         from elicitation.registry import register
         from elicitation.report.part import ReportPart
-        from elicitation.statements.stage import StatementsStage
 
         register(PanelPart())
-        register(StatementsStage())
         register(ReportPart())

@@ -8,7 +8,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial, wraps
-from importlib import import_module
 from typing import Any
 
 from django.db.models import QuerySet
@@ -71,7 +70,6 @@ def keeping_answers(
     A view adds `@asks_first`, and the API turns the error into a refusal.
     """
     autodiscover_modules("in_use")
-    import_module("elicitation.statements.in_use")  # It is no app, so is not discovered.
     with study.locked():
         before = [] if unless else [(each, each.keys(study)) for each in IN_USE]
         yield

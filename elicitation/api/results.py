@@ -11,18 +11,12 @@ from elicitation.api.rounds import ROUND
 from elicitation.models import Round, Study
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
-from elicitation.statements.snapshots import results_of
 from elicitation.studies.access import Can
 
 Results = Callable[[Round], dict[str, Any]]
 
 
-def _statements(round_: Round) -> dict[str, Any]:
-    rows = results_of(round_)
-    return {"statements": [{"statement": row.item.label, "figures": row.figures} for row in rows]}
-
-
-RESULTS: dict[str, Results] = {"statements": _statements}  # Each app's `api.py` adds its own.
+RESULTS: dict[str, Results] = {}  # Each app's `api.py` adds its own.
 
 
 @operation(Can.VIEW, gives=OBJECT)

@@ -62,7 +62,14 @@ DEFAULT_FROM_EMAIL = os.environ.get("DELPHINET_MAIL_FROM", "")
 if EMAIL_HOST and "@" not in DEFAULT_FROM_EMAIL:
     raise ImproperlyConfigured("Set DELPHINET_MAIL_FROM to the address that mail comes from.")
 
-STAGE_APPS = ["variables", "structure", "probabilities", "bnbuild", "validation"]
+STAGE_APPS = [
+    "variables",
+    "structure",
+    "probabilities",
+    "bnbuild",
+    "validation",
+    "elicitation.statements",
+]
 INSTALLED_APPS = [
     "elicitation",
     *STAGE_APPS,

@@ -14,7 +14,6 @@ urlpatterns = [
     path("", include("elicitation.paper.urls")),
     path("", include("elicitation.workshop.urls")),
     path("", include("elicitation.jobs.urls")),
-    path("", include("elicitation.statements.urls")),
     path("", include("elicitation.transfer.urls")),
     path("", include("elicitation.report.urls")),
     *(path("", include((f"{app}.urls", app))) for app in settings.STAGE_APPS),

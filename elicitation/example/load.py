@@ -10,7 +10,6 @@ from elicitation.models import Membership, Panellist, Study, User
 from elicitation.panel.invitations import Invitee, invite
 from elicitation.panel.links import issue_link
 from elicitation.registry import parts
-from elicitation.statements import example  # noqa: F401 (It is no app, so is not discovered.)
 from elicitation.studies.actions import create_study
 
 VISITOR = "Visiting clinician"

@@ -20,7 +20,6 @@ from elicitation.panel.access import Visitor
 from elicitation.paper.description import PAPERS, Paper, Question
 from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.stage import ACTIVE, stage_of
-from elicitation.statements.paper import StatementsPaper  # noqa: F401 (No app discovers it.)
 
 
 @dataclass(frozen=True)

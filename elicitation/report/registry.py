@@ -53,5 +53,4 @@ def _discover() -> None:
     """Not at start-up, which every command would pay for."""
     for name in OWN_MODULES:
         import_module(f"elicitation.report.{name}")
-    import_module("elicitation.statements.report")
     autodiscover_modules("report")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, ClassVar
 
 from django.db.models import Model, Q
@@ -90,5 +89,4 @@ def register(transfer: Transfer) -> None:
 def transfers() -> dict[str, Transfer]:
     """By stage, in the order of a study."""
     autodiscover_modules("transfer")
-    import_module("elicitation.statements.transfer")  # It is no app, so is not discovered.
     return dict(sorted(_TRANSFERS.items(), key=lambda pair: pair[1].order))
