@@ -9,6 +9,7 @@ from django.utils.module_loading import autodiscover_modules
 
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
+from elicitation.stored import Context, Payload, Snapshot
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person
 
@@ -41,9 +42,14 @@ class Transfer:
     order: ClassVar[int]
     rows: ClassVar[tuple[Rows, ...]] = ()
     typed_tables: ClassVar[tuple[str, ...]] = ()
+    stored: ClassVar[tuple[type[Context], type[Payload], type[Snapshot]]]
 
     def translate_round(self, record: Record, ids: Ids) -> None:
         """Its context, its snapshot and its items' payloads. Called before `key`."""
+        context, payload, snapshot = self.stored
+        parts: list[Any] = [(record, "context", context), (record, "snapshot", snapshot)]
+        for row, name, kind in parts + [(item, "payload", payload) for item in record["items"]]:
+            row[name] = kind.read(row[name]).remapped(ids).as_json()
 
     def translate_outcome(self, data: Record, ids: Ids) -> None:
         raise ValueError("This stage has no outcome.")

@@ -1,0 +1,55 @@
+"""Typed forms of the JSON that rounds keep. Each stage's are in its app's `stored.py`.
+
+A field that is left at its default is not written, so one that is always written has no default.
+"""
+
+from typing import TYPE_CHECKING, Any, Self
+
+import msgspec
+
+if TYPE_CHECKING:
+    from elicitation.models import Item, Round
+    from elicitation.transfer.ids import Ids
+
+
+class Stored(msgspec.Struct, frozen=True, omit_defaults=True):
+    @classmethod
+    def read(cls, data: Any) -> Self:
+        return msgspec.convert(data, cls)
+
+    def as_json(self) -> dict[str, Any]:
+        return msgspec.to_builtins(self)
+
+    def replace(self, **changes: Any) -> Self:
+        return msgspec.structs.replace(self, **changes)
+
+    def remapped(self, ids: "Ids") -> Self:
+        """A copy with the ids of the other side of an export or an import."""
+        return self
+
+
+class Context(Stored, frozen=True, kw_only=True):
+    """What a stage freezes when a round opens."""
+
+    relabelled: bool = False  # It came from an export, which relabels people in each round.
+
+    @classmethod
+    def of(cls, round_: "Round") -> Self:
+        return cls.read(round_.context)
+
+
+class Payload(Stored, frozen=True):
+    """What an item asks, beyond its key and label."""
+
+    @classmethod
+    def of(cls, item: "Item") -> Self:
+        return cls.read(item.payload)
+
+
+class Snapshot(Stored, frozen=True):
+    """What a stage freezes when a round is final."""
+
+    @classmethod
+    def of(cls, round_: "Round") -> Self:
+        """For a round that has been summarised."""
+        return cls.read(round_.snapshot)
