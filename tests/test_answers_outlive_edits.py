@@ -19,10 +19,10 @@ from bnbuild.amending import amend
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.sources import figures_for
 from elicitation.errors import InputError
-from elicitation.models import StatementList
 from elicitation.outcomes import current_outcome, freeze_outcome
 from elicitation.statements.actions import save_list
 from elicitation.statements.items import listed
+from elicitation.statements.models import StatementList
 from elicitation.statements.snapshots import latest_figures
 from elicitation.transfer.export import export_zip
 from elicitation.transfer.importing import import_study

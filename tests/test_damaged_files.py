@@ -20,9 +20,9 @@ from bnbuild.files.known import read_figures, read_impossible
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
-from elicitation.files.statements import propose
-from elicitation.files.survey_choices import Choices
 from elicitation.files.tables import read_table
+from elicitation.statements.files.choices import Choices
+from elicitation.statements.files.surveys import propose
 from elicitation.transfer.export import export_zip
 from elicitation.transfer.importing import import_study
 from probabilities.files.answers import read_answers

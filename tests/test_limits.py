@@ -15,10 +15,11 @@ from bnbuild.files import assembly, tables_csv
 from bnbuild.files.study import build_folder
 from elicitation import limits
 from elicitation.errors import InputError
-from elicitation.files import sheets, sources, statements, tables
+from elicitation.files import sheets, sources, tables
 from elicitation.files.folder import StudyFolder
 from elicitation.panel.invitations import MAX_PANEL
 from elicitation.serving.server import web_server
+from elicitation.statements.files import surveys
 from structure.maths import size
 from tests.cast import with_token
 from tests.folders import folder_of
@@ -37,7 +38,7 @@ def test_the_manual_states_the_limits_in_force():
         *(tables.MAX_ROWS, tables_csv.MOST_ROWS, tables.MAX_CELLS),
         *(MAX_PANEL, checks.MAX_VARIABLES, checks.MAX_STATES),
         *(checks.MAX_NAME, checks.MAX_TEXT, checks.MAX_UNIT, size.MAX_CELLS, assembly.MAX_CELLS),
-        *(statements.MAX_STATEMENTS, MAX_CHARACTERS, MAX_ENTRIES),
+        *(surveys.MAX_STATEMENTS, MAX_CHARACTERS, MAX_ENTRIES),
         *(limits.MAX_PER_VISITOR, limits.MAX_PER_ADDRESS),
     ]
 

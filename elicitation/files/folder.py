@@ -23,13 +23,17 @@ from elicitation.files.headers import quoted
 from elicitation.files.notes import note, notes_to
 from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.sources import Source, decode, load, read_limited
-from elicitation.files.survey_choices import SURVEY_KEYS
 from elicitation.files.tables import Table, read_table
 from elicitation.maths.settings import MethodSettings
 
 FORMAT = 1
 
+# The keys of study.toml that say how to read a table.
 UNIT_KEYS = ("answers_in", "judgements_in", "literature_in")
+SURVEY_KEYS = (
+    *("statement_sheet", "statement_columns", "statement_wording", "statement_codes"),
+    *("statement_round_column", "statement_rounds", "statement_skip_rows", "statement_keep_rows"),
+)
 
 _File = tuple[str, bytes]
 _Files = dict[PurePosixPath, Callable[[], _File]]

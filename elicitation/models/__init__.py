@@ -8,7 +8,6 @@ from elicitation.models.outcome import Outcome, Override
 from elicitation.models.panellist import Panellist, Pseudonym, SignInLink
 from elicitation.models.round import Ballot, Item, Round
 from elicitation.models.sent_form import SentForm
-from elicitation.models.statement import Statement, StatementList
 from elicitation.models.study import Membership, Study
 from elicitation.models.team_invitation import TeamInvitation
 from elicitation.models.user import User
@@ -36,8 +35,6 @@ __all__ = [
     "Round",
     "SentForm",
     "SignInLink",
-    "Statement",
-    "StatementList",
     "Study",
     "Submission",
     "TeamInvitation",

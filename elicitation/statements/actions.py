@@ -9,10 +9,11 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.files.statements import MAX_STATEMENTS
 from elicitation.maths.names import name_key
-from elicitation.models import Item, Statement, StatementList, Study, User
+from elicitation.models import Item, Study, User
+from elicitation.statements.files.surveys import MAX_STATEMENTS
 from elicitation.statements.items import STAGE, listed
+from elicitation.statements.models import Statement, StatementList
 from elicitation.statements.versions import version_for
 
 MAX_LENGTH = 1000

@@ -9,13 +9,13 @@ from typing import Any
 
 from django.http import QueryDict
 
-from elicitation.files.statement_cells import BLANK, UNSURE, Meaning
-from elicitation.files.statements import NO_RATINGS, Reading
-from elicitation.files.survey_choices import MAX_ROUND, Choices
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import HIGHEST_SCORE, summarise_ratings
+from elicitation.statements.files.cells import BLANK, UNSURE, Meaning
+from elicitation.statements.files.choices import MAX_ROUND, Choices
+from elicitation.statements.files.surveys import NO_RATINGS, Reading
 from elicitation.statements.forms import SCALE_CHOICES, SCALES
+from elicitation.statements.maths.consensus import HIGHEST_SCORE, summarise_ratings
 from elicitation.statements.rows import row_for
 from elicitation.statements.wording import rule
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from elicitation.example.simulation import CHAPTERS, Chapter, Simulation
-from elicitation.models import Round, StatementList
+from elicitation.models import Round
 from elicitation.statements.actions import save_list
 from elicitation.statements.items import STAGE
+from elicitation.statements.models import StatementList
 
 LIST = {
     "title": "Care in the first six weeks (model-written)",

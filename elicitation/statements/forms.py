@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.errors import InputError
 from elicitation.files.tables import read_table
 from elicitation.forms import MergesEdits
-from elicitation.maths.statements import HIGHEST_SCORE, RAND, Scale
 from elicitation.models import Study
+from elicitation.statements.maths.consensus import HIGHEST_SCORE, RAND, Scale
 
 MAX_UPLOAD_BYTES = 1_500_000  # It returns inside the preview's form, which Django caps at 2.5 MB.
 # A workshop knows a scale by its number of points, so 0–8 would pass for RAND/UCLA's.

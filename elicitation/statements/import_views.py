@@ -10,13 +10,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.files.statements import Reading, propose
-from elicitation.files.survey_choices import Choices, scale_set_in
 from elicitation.forms import posted, problems_shown_on
 from elicitation.maths.names import name_key
-from elicitation.maths.statements import RAND
-from elicitation.models import StatementList, Study
+from elicitation.models import Study
 from elicitation.statements.confirming import choices_posted, screen_for, shared_stem
+from elicitation.statements.files.choices import Choices, scale_set_in
+from elicitation.statements.files.surveys import Reading, propose
 from elicitation.statements.forms import UploadForm, WordingForm, sealed, unsealed
 from elicitation.statements.importing import (
     import_survey,
@@ -25,6 +24,8 @@ from elicitation.statements.importing import (
     wording_for,
 )
 from elicitation.statements.items import STAGE, listed
+from elicitation.statements.maths.consensus import RAND
+from elicitation.statements.models import StatementList
 from elicitation.studies.access import Can, TeamRequest, team_view
 
 

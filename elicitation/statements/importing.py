@@ -12,15 +12,16 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.files.statements import Survey
 from elicitation.maths.agreement import by_round
 from elicitation.maths.names import name_key
-from elicitation.maths.statements import RAND, Rating, Scale
-from elicitation.models import Item, Round, StatementList, Study, User
+from elicitation.models import Item, Round, Study, User
 from elicitation.models.round import UNFINISHED, State
 from elicitation.statements.actions import checked, save_list
+from elicitation.statements.files.surveys import Survey
 from elicitation.statements.forms import SCALES, WordingForm
 from elicitation.statements.items import STAGE, item_for, listed
+from elicitation.statements.maths.consensus import RAND, Rating, Scale
+from elicitation.statements.models import StatementList
 from elicitation.statements.snapshots import take_snapshot
 from elicitation.transfer.people import Typed, store_people
 

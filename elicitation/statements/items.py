@@ -2,8 +2,9 @@
 
 from django.db.models import QuerySet
 
-from elicitation.maths.statements import Scale
-from elicitation.models import Item, Statement, Study
+from elicitation.models import Item, Study
+from elicitation.statements.maths.consensus import Scale
+from elicitation.statements.models import Statement
 
 STAGE = "statements"
 LIST_FIELDS = ("id", "title", "question", "low", "high", "low_label", "high_label")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, count_of
 from elicitation.documents.common import moved, neighbours
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import RAND, Figures, Finding, figures_of
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.report.registry import REPORT, ROBUSTNESS, RULES, SAMPLES
 from elicitation.statements.items import STAGE
+from elicitation.statements.maths.consensus import RAND, Figures, Finding, figures_of
 from elicitation.statements.snapshots import Result, results_of
 
 HEADER = ("Statement", "Scale", "Rated", "Median", "P30", "P70", "Top end (%)", "Verdict")

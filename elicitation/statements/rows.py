@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from elicitation.maths.statements import Figures
 from elicitation.models import Round
 from elicitation.statements import wording
 from elicitation.statements.items import scale_of
+from elicitation.statements.maths.consensus import Figures
 from elicitation.statements.snapshots import results_of
 
 BAR_HEIGHT = 30

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from elicitation.maths.statements import Figures, Finding, figures_of
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
 from elicitation.statements.items import STAGE, scale_of
+from elicitation.statements.maths.consensus import Figures, Finding, figures_of
 from elicitation.workshop.votes import hidden_verdicts
 
 

@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
-from elicitation.maths.statements import Figures, Finding, Scale, figures_of
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Status
 from elicitation.rounds.sheet import Sheet, Spread
@@ -17,6 +16,7 @@ from elicitation.rounds.stage import Plan
 from elicitation.statements import wording
 from elicitation.statements.actions import clarify_statement
 from elicitation.statements.items import STAGE, in_words, item_for, listed, meaning_of, scale_of
+from elicitation.statements.maths.consensus import Figures, Finding, Scale, figures_of
 from elicitation.statements.snapshots import latest_figures, results_of, take_snapshot
 from elicitation.workshop.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
 

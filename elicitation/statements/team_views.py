@@ -8,8 +8,7 @@ from django.utils.translation import gettext as _
 from elicitation.downloads import spreadsheet
 from elicitation.files.output import csv_text
 from elicitation.forms import posted, problems_shown_on
-from elicitation.maths.statements import COLUMNS
-from elicitation.models import StatementList, Study
+from elicitation.models import Study
 from elicitation.models.round import UNFINISHED
 from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
@@ -17,6 +16,8 @@ from elicitation.setting_aside import asks_first, keeping_answers
 from elicitation.statements.actions import retyped, save_list
 from elicitation.statements.forms import SCALES, ListForm
 from elicitation.statements.items import STAGE, listed, scale_of
+from elicitation.statements.maths.consensus import COLUMNS
+from elicitation.statements.models import StatementList
 from elicitation.statements.rows import row_for, sections_of
 from elicitation.statements.snapshots import latest_figures, results_of
 from elicitation.studies.access import Can, TeamRequest, team_view

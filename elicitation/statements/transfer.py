@@ -7,15 +7,16 @@ from typing import Any
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from elicitation.files.exported_statements import COLUMNS, VERDICTS
 from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import note
 from elicitation.files.output import csv_text
-from elicitation.files.statements import read_survey
 from elicitation.maths.names import name_key
-from elicitation.models import Item, Round, Statement, StatementList, Study, User
+from elicitation.models import Item, Round, Study, User
+from elicitation.statements.files.exported import COLUMNS, VERDICTS
+from elicitation.statements.files.surveys import read_survey
 from elicitation.statements.importing import import_survey, wording_for
 from elicitation.statements.items import STAGE, scale_of
+from elicitation.statements.models import Statement, StatementList
 from elicitation.statements.snapshots import results_of
 from elicitation.statements.versions import restore_versions
 from elicitation.transfer.ids import Ids

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import RAND, Figures, Finding, Scale
+from elicitation.statements.maths.consensus import RAND, Figures, Finding, Scale
 
 
 def number(value: Fraction | None) -> str:

@@ -3,8 +3,9 @@
 import pytest
 from django.urls import reverse
 
-from elicitation.models import Panellist, StatementList
+from elicitation.models import Panellist
 from elicitation.statements.actions import save_list
+from elicitation.statements.models import StatementList
 from tests.cast import finalised, with_token
 from tests.elicitation.test_races import race
 from tests.forms import OpenForm

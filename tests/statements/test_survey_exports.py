@@ -8,8 +8,8 @@ import pytest
 
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
-from elicitation.files.statements import propose, read_survey
-from elicitation.files.survey_choices import Choices
+from elicitation.statements.files.choices import Choices
+from elicitation.statements.files.surveys import propose, read_survey
 
 QUALTRICS = """StartDate,Status,Progress,Finished,ResponseId,Q1,Q2_1,Q2_2,Q3,Q3_4_TEXT
 Start Date,Response Type,Progress,Finished,Response ID,What is your role?,Rate - Ice,Rate - Yoga,Why?,Other

@@ -7,12 +7,12 @@ from typing import Any
 from natsort import natsorted
 
 from elicitation.documents.blocks import count_of
-from elicitation.files.exported_statements import exported_figures
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
-from elicitation.files.statements import read_survey
 from elicitation.management.base import FileCommand
-from elicitation.maths.statements import COLUMNS, Figures, summarise_ratings
+from elicitation.statements.files.exported import exported_figures
+from elicitation.statements.files.surveys import read_survey
+from elicitation.statements.maths.consensus import COLUMNS, Figures, summarise_ratings
 from structure.files.ratings import read_rating_rounds
 from structure.maths.consensus import summarise_cells
 from structure.maths.selection import select_links

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from elicitation.errors import InputError
-from elicitation.files.statement_cells import cell_in
-from elicitation.files.survey_choices import MAX_ROUND, Choices
-from elicitation.files.survey_layouts import SENT, Column, Export, squashed
 from elicitation.maths.names import name_key
+from elicitation.statements.files.cells import cell_in
+from elicitation.statements.files.choices import MAX_ROUND, Choices
+from elicitation.statements.files.layouts import SENT, Column, Export, squashed
 
 _EMAIL = (
     r"(your|recipient)?e?mail(address|adres)?|username|external(data)?reference|token|accesscode"

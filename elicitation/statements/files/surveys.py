@@ -13,11 +13,13 @@ from elicitation.errors import InputError
 from elicitation.files.answers import Repeats
 from elicitation.files.folder import StudyFolder
 from elicitation.files.sources import Source, load
-from elicitation.files.statement_cells import BLANK, UNSURE, cell_in
-from elicitation.files.survey_choices import Choices, choices_in
-from elicitation.files.survey_columns import Candidate, column_called, propose_columns
-from elicitation.files.survey_layouts import LONG_FORM, Column, Export, long_export, wide_export
-from elicitation.files.survey_rows import (
+from elicitation.files.tables import MAX_PROBLEMS, read_table
+from elicitation.maths.names import name_key
+from elicitation.statements.files.cells import BLANK, UNSURE, cell_in
+from elicitation.statements.files.choices import Choices, choices_in
+from elicitation.statements.files.columns import Candidate, column_called, propose_columns
+from elicitation.statements.files.layouts import LONG_FORM, Column, Export, long_export, wide_export
+from elicitation.statements.files.rows import (
     ROUND,
     Response,
     responses_in,
@@ -26,11 +28,9 @@ from elicitation.files.survey_rows import (
     settle_repeats,
     unfinished_rows,
 )
-from elicitation.files.survey_scales import Code, read_codes
-from elicitation.files.survey_sheets import read_grid
-from elicitation.files.tables import MAX_PROBLEMS, read_table
-from elicitation.maths.names import name_key
-from elicitation.maths.statements import Rating, Scale
+from elicitation.statements.files.scales import Code, read_codes
+from elicitation.statements.files.sheets import read_grid
+from elicitation.statements.maths.consensus import Rating, Scale
 
 MAX_STATEMENTS = 1000
 NO_RATINGS = "no ratings"

@@ -8,9 +8,9 @@ from elicitation.errors import InputError
 from elicitation.files.headers import Header, first_rows
 from elicitation.files.rows import Layout, Row, column_key
 from elicitation.files.sheets import Sheet, sheets_in
-from elicitation.files.statement_cells import SCALE_WORD, cell_in
 from elicitation.files.tables import rows_under
 from elicitation.maths.names import Names
+from elicitation.statements.files.cells import SCALE_WORD, cell_in
 
 MAX_COLUMNS = 10_000
 MAX_PEOPLE = 10_000

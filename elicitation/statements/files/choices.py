@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from elicitation.errors import InputError
-from elicitation.files.statement_cells import BLANK, UNSURE, Meaning
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.statements import Scale
+from elicitation.statements.files.cells import BLANK, UNSURE, Meaning
+from elicitation.statements.maths.consensus import Scale
 
 MAX_ROUND = 10_000
 
@@ -44,7 +44,8 @@ def _table_of(check: Callable[[Any], bool]) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, dict) and all(map(check, value.values()))
 
 
-SURVEY_KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
+# For each key, its check and an example.
+_FORMS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "statement_sheet": (_is_text, '"Round 1"'),
     "statement_columns": (_list_of(_is_text), '["Q1", "Q2"]'),
     "statement_wording": (_table_of(_is_text), '{ "Q1" = "Stay active" }'),
@@ -68,10 +69,8 @@ def scale_set_in(settings: MethodSettings) -> Scale | None:
 
 
 def choices_in(values: Mapping[str, Any], settings: MethodSettings) -> Choices:
-    """From those of `SURVEY_KEYS` that study.toml sets."""
-    if wrong := [key for key, value in values.items() if not SURVEY_KEYS[key][0](value)]:
-        raise InputError(
-            *(f"study.toml: {key} must be like {SURVEY_KEYS[key][1]}." for key in wrong)
-        )
+    """From a study folder's `survey`."""
+    if wrong := [key for key, value in values.items() if not _FORMS[key][0](value)]:
+        raise InputError(*(f"study.toml: {key} must be like {_FORMS[key][1]}." for key in wrong))
     named = {key.removeprefix("statement_"): value for key, value in values.items()}
     return Choices(scale=scale_set_in(settings), **named)

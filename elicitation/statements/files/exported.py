@@ -7,11 +7,17 @@ from elicitation.files.answers import round_in
 from elicitation.files.folder import StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
-from elicitation.files.statements import Reading, read_export
-from elicitation.files.survey_choices import Choices
-from elicitation.files.survey_layouts import LONG_FORM, long_export
 from elicitation.maths.names import Names
-from elicitation.maths.statements import HIGHEST_SCORE, Figures, Finding, Scale, figures_of
+from elicitation.statements.files.choices import Choices
+from elicitation.statements.files.layouts import LONG_FORM, long_export
+from elicitation.statements.files.surveys import Reading, read_export
+from elicitation.statements.maths.consensus import (
+    HIGHEST_SCORE,
+    Figures,
+    Finding,
+    Scale,
+    figures_of,
+)
 
 COLUMNS = (*LONG_FORM, "lowest", "highest")
 VERDICTS = ("round", "item", "verdict", "lowest", "highest")

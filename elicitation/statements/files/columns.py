@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from elicitation.errors import InputError
-from elicitation.files.statement_cells import DECIMAL, SCALE_WORD, Cell, cell_in
-from elicitation.files.survey_layouts import Column, Export
-from elicitation.files.survey_rows import PERSON, ROUND
 from elicitation.maths.names import Names, name_key
+from elicitation.statements.files.cells import DECIMAL, SCALE_WORD, Cell, cell_in
+from elicitation.statements.files.layouts import Column, Export
+from elicitation.statements.files.rows import PERSON, ROUND
 
 _INDEX = r"|no|nr|x|n|row|index|number|unnamed0|\d|sno|rownames?"
 # Questions that can only be about the person, and words that a statement might use too.

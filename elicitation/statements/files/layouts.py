@@ -11,10 +11,10 @@ from openpyxl.utils import get_column_letter
 
 from elicitation.errors import InputError
 from elicitation.files.rows import Row, column_key
-from elicitation.files.statement_cells import cell_in
-from elicitation.files.survey_sheets import Grid
 from elicitation.files.tables import Table
 from elicitation.maths.names import name_key
+from elicitation.statements.files.cells import cell_in
+from elicitation.statements.files.sheets import Grid
 
 LONG_FORM = ("round", "panellist", "item", "score")
 

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from elicitation.files.statement_cells import BLANK, UNSURE, WORD_SCALES, Cell, Meaning, cell_in
-from elicitation.files.survey_choices import Choices
 from elicitation.maths.names import name_key
-from elicitation.maths.statements import RAND, Scale
+from elicitation.statements.files.cells import BLANK, UNSURE, WORD_SCALES, Cell, Meaning, cell_in
+from elicitation.statements.files.choices import Choices
+from elicitation.statements.maths.consensus import RAND, Scale
 
 # Among this many ratings, somebody would have chosen the middle of the scale if it had one.
 ENOUGH_TO_SHOW_A_MIDDLE = 50

@@ -1,12 +1,12 @@
 from django.db import models
 
-from elicitation.maths.statements import Scale
+from elicitation.statements.maths.consensus import Scale
 
 
 class StatementList(models.Model):
     """Statements that share a question and a scale."""
 
-    study = models.ForeignKey("Study", models.CASCADE, related_name="statement_lists")
+    study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="statement_lists")
     title = models.CharField(max_length=200)
     question = models.CharField(max_length=300)
     low = models.PositiveSmallIntegerField(default=1)
@@ -14,10 +14,11 @@ class StatementList(models.Model):
     low_label = models.CharField(max_length=60)
     high_label = models.CharField(max_length=60)
     is_asked = models.BooleanField(default=True)  # In the next round.
-    # Stands for its question and scale in the keys of ratings. See `statements/versions.py`.
+    # Stands for its question and scale in the keys of ratings. See `versions.py`.
     version = models.PositiveIntegerField(default=1)
 
     class Meta:
+        db_table = "elicitation_statementlist"
         ordering = ["pk"]
 
     @property
@@ -33,6 +34,7 @@ class Statement(models.Model):
     position = models.PositiveIntegerField(null=True)
 
     class Meta:
+        db_table = "elicitation_statement"
         ordering = ["statement_list_id", "position"]
 
     @property
