@@ -16,7 +16,7 @@ from structure.proposal import Proposal
 
 def workshop_under_way(study: Study) -> Round | None:
     """From when it opens until its results are worked out."""
-    workshops = study.rounds.filter(stage=STAGE, is_workshop=True, snapshot__isnull=True)
+    workshops = study.rounds.workshops().filter(stage=STAGE, snapshot__isnull=True)
     return workshops.exclude(state__in=[State.DRAFT, State.CANCELLED]).last()
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
 from elicitation.example.simulation import NAME
-from elicitation.models import Round, Study
+from elicitation.models import Ballot, Round, Study
 from elicitation.panel.access import Visitor
 from elicitation.rounds.answering import Revision, save_answers
 from elicitation.rounds.stage import stage_of
@@ -21,7 +21,7 @@ PULL = 6  # The power to which earlier counts are raised: discussion favours the
 
 
 def cast_votes(round_: Round) -> None:
-    ballot = round_.ballots.filter(is_open=True).exclude(keys=[]).first()
+    ballot = round_.ballots.filter(kind=Ballot.Kind.VOTE, is_open=True).first()
     if ballot is None:
         raise InputError(_("Open a vote first."))
     topics = list(round_.agenda.filter(key__in=ballot.keys))
@@ -42,5 +42,5 @@ def cast_votes(round_: Round) -> None:
 def simulate_votes(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     if not study.is_example:
         raise Http404
-    cast_votes(get_object_or_404(study.rounds, pk=round_id, is_workshop=True))
+    cast_votes(get_object_or_404(study.rounds.workshops(), pk=round_id))
     return redirect("workshop_control", study.pk, round_id)

@@ -31,9 +31,7 @@ def unfinished(round_: Round) -> QuerySet[Panellist]:
 
 def queue_due() -> None:
     if not obstacle():
-        for round_ in Round.objects.filter(state=State.OPEN, is_workshop=False).select_related(
-            "study"
-        ):
+        for round_ in Round.objects.online().filter(state=State.OPEN).select_related("study"):
             _queue_for(round_)
 
 
@@ -67,7 +65,7 @@ def _is_due(round_: Round, mailed: list[datetime]) -> bool:
 def remind_now(*, round_: Round, by: User) -> int:
     if round_.state != State.OPEN:
         raise InputError(_("Round %(number)s is not open.") % {"number": round_.number})
-    if round_.is_workshop:
+    if not round_.format.is_self_paced:
         raise InputError(_("A workshop is answered in the room, so it has no reminders."))
     count = queue(round_.study, unfinished(round_), Mail.Kind.REMINDER, round_)
     record(round_.study, by, f"Reminded {count} of round {round_.number} ({round_.stage} stage)")

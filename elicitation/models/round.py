@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
+from elicitation.models.round_format import ONLINE, WORKSHOP, RoundFormat
 
 SMALLEST_GROUP = 3
 
@@ -29,6 +30,14 @@ UNFINISHED = [State.DRAFT, State.OPEN, State.CLOSED]
 FINISHED = [State.FINAL, State.RELEASED]
 
 
+class RoundQuerySet(models.QuerySet["Round"]):
+    def online(self) -> "RoundQuerySet":
+        return self.filter(is_workshop=False)
+
+    def workshops(self) -> "RoundQuerySet":
+        return self.filter(is_workshop=True)
+
+
 class Round(models.Model):
     study = models.ForeignKey("Study", models.CASCADE, related_name="rounds")
     stage = models.CharField(max_length=20)
@@ -46,6 +55,8 @@ class Round(models.Model):
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
+    objects = RoundQuerySet.as_manager()
+
     class Meta:
         ordering = ["number"]
         constraints = [
@@ -60,6 +71,15 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.study_id, self.pk])
+
+    @property
+    def format(self) -> RoundFormat:
+        return WORKSHOP if self.is_workshop else ONLINE
+
+    @property
+    def is_voting(self) -> bool:
+        """Whether the panel answers in the room's votes, and not on the stage's answer page."""
+        return self.format.has_votes and not self.ballots.filter(kind=Ballot.Kind.CLOSING).exists()
 
     @property
     def method(self) -> MethodSettings:
@@ -105,17 +125,26 @@ class Item(models.Model):
 class Ballot(models.Model):
     """One chance to answer. An online round has a single ballot."""
 
+    class Kind(models.TextChoices):
+        QUESTIONNAIRE = "questionnaire"  # An online round, on the stage's answer page.
+        VOTE = "vote"  # On a few of a workshop's topics. It counts once revealed.
+        CLOSING = "closing"  # The ranking that ends a workshop, on the stage's answer page.
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="ballots")
     number = models.PositiveIntegerField(default=1)
     is_open = models.BooleanField(default=True)
-    # A workshop vote's topics. Empty for a ballot on the stage's own answer page.
-    keys = models.JSONField(default=list)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.QUESTIONNAIRE)
+    keys = models.JSONField(default=list)  # A vote's topics.
     snapshot = models.JSONField(null=True)  # Frozen when a vote is revealed.
     undone = models.BooleanField(default=False)
 
     class Meta:
         get_latest_by = "number"
         constraints = [models.UniqueConstraint("round", "number", name="one_ballot_a_number")]
+
+    @property
+    def is_vote(self) -> bool:
+        return self.kind == self.Kind.VOTE
 
     @property
     def figures(self) -> dict[str, list[int]]:

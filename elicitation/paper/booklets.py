@@ -62,7 +62,7 @@ class Booklet:
 
 
 def paper_for(round_: Round) -> Paper:
-    if round_.state != State.OPEN or round_.is_workshop:
+    if round_.state != State.OPEN or not round_.format.is_self_paced:
         raise InputError(_("Paper and spreadsheets need an online round that is open."))
     autodiscover_modules("paper")
     return PAPERS[round_.stage](round_)

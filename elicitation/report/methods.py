@@ -29,8 +29,7 @@ def held_rounds(study: Study) -> list[Round]:
 
 
 def name_of(round_: Round) -> str:
-    kind = " (workshop)" if round_.is_workshop else ""
-    return f"{stages()[round_.stage].title}, round {round_.number}{kind}"
+    return f"{stages()[round_.stage].title}, round {round_.number}{round_.format.name_suffix}"
 
 
 def scope(study: Study) -> Iterator[Block]:

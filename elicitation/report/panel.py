@@ -68,7 +68,7 @@ def day(moment: datetime | None) -> str | None:
 
 @REPORT.add(150)
 def time_spent(study: Study) -> Iterator[Block]:
-    if rounds := [r for r in held_rounds(study) if r.state in FINISHED and not r.is_workshop]:
+    if rounds := [r for r in held_rounds(study) if r.state in FINISHED and r.format.is_self_paced]:
         yield Heading("Time spent")
         yield Paragraph(
             f"Time is the sum of the gaps between a person's answers, leaving out any of over "

@@ -13,7 +13,9 @@ from elicitation.workshop.votes import WHY_HIDDEN, decided
 
 @REPORT.add(60)
 def workshops(study: Study) -> Iterator[Block]:
-    if not (rounds := [r for r in held_rounds(study) if r.is_workshop and r.state in FINISHED]):
+    if not (
+        rounds := [r for r in held_rounds(study) if r.format.has_votes and r.state in FINISHED]
+    ):
         return
     yield Heading("Workshops")
     yield Paragraph("Discussion was in the open, and votes were cast in private.")

@@ -116,8 +116,8 @@ def save_answers(
         was_late.update(stored.values_list("uuid", "late"))
     items = stage_of(round_).items_keyed(round_, person, {r.key for r in revisions})
     choices = {}
-    if round_.is_workshop:  # Nothing can be added in the room.
-        allowed = set(ballot.keys or round_.items.values_list("key", flat=True))
+    if ballot.kind != Ballot.Kind.QUESTIONNAIRE:  # Nothing can be added in the room.
+        allowed = set(ballot.keys if ballot.is_vote else round_.items.values_list("key", flat=True))
         items = {key: item for key, item in items.items() if key in allowed}
         choices = {topic.key: topic.values for topic in round_.agenda.filter(key__in=ballot.keys)}
     rows, receipts = [], []
@@ -173,13 +173,13 @@ def submit(*, visitor: Visitor, round_: Round, is_checked: bool = False) -> None
 def ballot_for(round_: Round, vote: int | None) -> Ballot | None:
     if vote:
         return next(iter(_BALLOTS.among("number", [vote], round_id=round_.pk)), None)
-    return next((each for each in _BALLOTS.among("round_id", [round_.pk]) if not each.keys), None)
+    return next((b for b in _BALLOTS.among("round_id", [round_.pk]) if not b.is_vote), None)
 
 
 def _revisions(round_: Round, ballot: Ballot | None) -> QuerySet[Answer]:
     if ballot:
         return ballot.answers.filter(late=False)
-    if round_.is_workshop and ballot_for(round_, None) is None:
+    if round_.is_voting:
         return responses.on_time(round_).filter(ballot__undone=False)
     return responses.on_own_page(round_)
 

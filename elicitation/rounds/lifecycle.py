@@ -54,7 +54,7 @@ def open_round(*, round_: Round, by: User) -> None:
     if is_draft:
         _freeze_questions(round_)
     else:
-        round_.ballots.filter(keys=[]).update(is_open=True)  # A workshop's votes stay closed.
+        round_.ballots.exclude(kind=Ballot.Kind.VOTE).update(is_open=True)
         _admit_late_answers(round_)
     _record(round_, by, "Opened" if is_draft else "Reopened")
 
@@ -64,7 +64,7 @@ def set_deadline(*, round_: Round, deadline: datetime | None, by: User) -> None:
     lock(round_)
     if deadline == round_.deadline:
         return
-    if round_.is_workshop:
+    if not round_.format.is_self_paced:
         raise InputError(_("A workshop has no deadline."))
     if round_.state not in UNFINISHED:
         raise InputError(_("Round %(number)s has ended.") % {"number": round_.number})
@@ -87,7 +87,7 @@ def close_overdue_rounds() -> None:
 def close_round(*, round_: Round, by: User | None, count_unsubmitted: bool = False) -> None:
     """The choice about unsubmitted work can still be changed when the round is made final."""
     lock(round_)
-    if round_.ballots.filter(is_open=True).exclude(keys=[]).exists():
+    if round_.ballots.filter(kind=Ballot.Kind.VOTE, is_open=True).exists():
         raise InputError(_("A vote is open. Close it or undo it first."))
     round_.counts_unsubmitted = count_unsubmitted
     round_.closed_at = timezone.now()
@@ -159,7 +159,7 @@ def _freeze_questions(round_: Round) -> None:
     plan = stage.plan(round_.study)
     round_.settings, round_.context = asdict(round_.study.method) | plan.settings, plan.context
     round_.opened_at = timezone.now()
-    if round_.is_workshop:
+    if round_.format.has_votes:  # They are judged before the round is final.
         round_.panel_size = stage.panel_size(round_)
     round_.save()
     for item in plan.items:
@@ -175,7 +175,8 @@ def _freeze_questions(round_: Round) -> None:
 
 def _admit_late_answers(round_: Round) -> None:
     """What came while the round was closed is late no longer. The late rows stay as they are."""
-    late = list(Answer.objects.filter(ballot__round=round_, ballot__keys=[], late=True))
+    answers = Answer.objects.filter(ballot__round=round_, late=True)
+    late = list(answers.exclude(ballot__kind=Ballot.Kind.VOTE))
     for answer in late:
         answer.pk, answer.late, answer.uuid = None, False, uuid.uuid5(answer.uuid, "reopened")
     Answer.objects.bulk_create(late, ignore_conflicts=True)

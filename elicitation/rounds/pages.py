@@ -44,7 +44,7 @@ def answer_page(
     round_ = sheet.round
     if round_.state != State.OPEN:
         return redirect("check", round_.study_id, round_.pk)
-    if round_.is_workshop and not (request.visitor.is_preview or round_.ballots.filter(keys=[])):
+    if not request.visitor.is_preview and round_.is_voting:
         return redirect("workshop", round_.study_id, round_.pk)
     saved = saved_for(sheet) | {"earlier": earlier_for(request.visitor, sheet)}
     check = "round" if request.visitor.is_preview else "check"

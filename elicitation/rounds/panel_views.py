@@ -36,8 +36,8 @@ def tasks(request: PanelRequest, visitor: Visitor) -> HttpResponse:
     rounds.sort(key=lambda round_: (stage_of(round_).order, round_.number))
     current = [round_ for round_ in rounds if round_.state == State.OPEN]
     context = {
-        "tasks": [_task(visitor, round_) for round_ in current if not _is_voting(round_)],
-        "workshops": [round_ for round_ in current if _is_voting(round_)],
+        "tasks": [_task(visitor, round_) for round_ in current if not round_.is_voting],
+        "workshops": [round_ for round_ in current if round_.is_voting],
         "earlier": [
             _past(visitor, round_)
             for round_ in rounds
@@ -45,11 +45,6 @@ def tasks(request: PanelRequest, visitor: Visitor) -> HttpResponse:
         ],
     }
     return render(request, "elicitation/panel/tasks.html", context)
-
-
-def _is_voting(round_: Round) -> bool:
-    """A workshop's closing ballot is a task like any other."""
-    return round_.is_workshop and not round_.ballots.filter(keys=[]).exists()
 
 
 def _past(visitor: Visitor, round_: Round) -> dict[str, Any]:
@@ -72,8 +67,8 @@ def _task(visitor: Visitor, round_: Round) -> Task:
     url = stage.url("answer", round_)
     if is_complete:
         url, minutes = reverse("check", args=[round_.study_id, round_.pk]), 0
-    if round_.is_workshop and not sheet.submitted:  # Through the room, which marks them present.
-        url = reverse("workshop", args=[round_.study_id, round_.pk])
+    if round_.format.entrance and not sheet.submitted:
+        url = reverse(round_.format.entrance, args=[round_.study_id, round_.pk])
     minutes = max(minutes, not is_complete)
     return Task(round_, stage, url, started, sheet.submitted, is_complete, minutes)
 
@@ -81,7 +76,7 @@ def _task(visitor: Visitor, round_: Round) -> Task:
 @panel_view()
 def check(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(rounds_visible_to(visitor.panellist), pk=round_id)
-    if round_.state == State.OPEN and _is_voting(round_):
+    if round_.state == State.OPEN and round_.is_voting:
         return redirect("workshop", round_.study_id, round_.pk)
     refused = False
     if request.method == "POST":

@@ -11,6 +11,8 @@ from django.db.models import Q, QuerySet
 
 from elicitation.models import Answer, Ballot, Round, Submission
 
+ON_OWN_PAGE = ~Q(ballot__kind=Ballot.Kind.VOTE)
+
 
 @dataclass(frozen=True)
 class Response:
@@ -127,7 +129,7 @@ def submitted(round_: Round) -> set[UUID]:
 
 def on_own_page(round_: Round) -> QuerySet[Answer]:
     """What was answered on the stage's answer page, as against in a workshop's votes."""
-    return on_time(round_).filter(ballot__keys=[]) if round_.is_workshop else on_time(round_)
+    return on_time(round_).filter(ON_OWN_PAGE)
 
 
 def started(round_: Round) -> set[UUID]:
@@ -136,6 +138,8 @@ def started(round_: Round) -> set[UUID]:
 
 def deciding_ballots(round_: Round) -> dict[str, Ballot]:
     """By key, the latest vote that was revealed and not undone."""
+    if not round_.format.has_votes:
+        return {}
     revealed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
     return {key: ballot for ballot in revealed for key in ballot.figures}
 
@@ -145,9 +149,7 @@ def counted_people(round_: Round) -> set[UUID]:
 
 
 def counted_revisions(round_: Round) -> QuerySet[Answer]:
-    finished = Q(pseudonym__in=_finishers(round_))
-    if round_.is_workshop:
-        finished &= Q(ballot__keys=[])
+    finished = Q(pseudonym__in=_finishers(round_)) & ON_OWN_PAGE
     return on_time(round_).filter(finished | _deciding(round_))
 
 
@@ -161,10 +163,9 @@ def _finishers(round_: Round) -> set[UUID]:
 
 
 def _deciding(round_: Round) -> Q:
-    if not round_.is_workshop:
-        return Q(pk__in=[])
     deciding = {(ballot.pk, key) for key, ballot in deciding_ballots(round_).items()}
-    votes = on_time(round_).values_list("pk", "ballot", "key")
+    cast = on_time(round_).filter(ballot__in={ballot for ballot, key in deciding})
+    votes = cast.values_list("pk", "ballot", "key")
     return Q(pk__in=[pk for pk, ballot, key in votes if (ballot, key) in deciding])
 
 

@@ -25,12 +25,8 @@ def with_round_under_way(stage: Stage, study: Study) -> Status:
 
 def _step(stage: Stage, round_: Round) -> Step:
     facts = {"number": round_.number}
-    if round_.is_workshop and round_.state == State.DRAFT:
-        text, button = _("Round %(number)s is a workshop."), _("See the agenda")
-    elif round_.is_workshop and round_.state == State.OPEN:
-        text, button = _("The workshop, round %(number)s, is open."), _("Go to the workshop")
-    elif round_.state == State.DRAFT:
-        text, button = _("Round %(number)s is ready for you to check."), _("Check and open")
+    if round_.state in round_.format.steps:
+        text, button = map(str, round_.format.steps[round_.state])
     elif round_.state == State.CLOSED:
         text, button = _("Round %(number)s is closed. Make it final to see figures."), _("Go on")
     elif round_.state == State.FINAL:

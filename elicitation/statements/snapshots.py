@@ -22,8 +22,7 @@ def take_snapshot(round_: Round) -> dict[str, Any]:
     """Where a statement's counts could point at someone, only its verdict is kept."""
     given: dict[str, Counter[int | None]] = defaultdict(Counter)
     for response in counted(round_):
-        # The room's verdict rests on scores alone, and the record must match it.
-        if response.is_answered or (response.is_settled and not round_.is_workshop):
+        if response.is_answered or (response.is_settled and round_.format.counts_abstentions):
             given[response.key][response.value if response.is_answered else None] += 1
     tallies: dict[str, Any] = {}
     hidden, method = hidden_verdicts(round_), round_.method

@@ -64,7 +64,7 @@ class StatementsTransfer(Transfer):
                 ballot: {
                     key: score
                     for key, score in said.items()
-                    if key in shown and not (score is None and round_.is_workshop)
+                    if key in shown and (score is not None or round_.format.counts_abstentions)
                 }
                 for ballot, said in person.said.items()
             }

@@ -53,7 +53,7 @@ def tables_of(study: Study) -> dict[str, str]:
     rounds = (
         [
             *(stage, round_.number, round_.panel_size),
-            None if round_.is_workshop else len(counted_people(round_)),
+            len(counted_people(round_)) if round_.format.is_submitted else None,
             json.dumps(asdict(round_.method)),
         ]
         for stage in transfers()

@@ -33,7 +33,7 @@ def people_in(round_: Round) -> list[Person]:
         finished |= responses.started(round_)
     people = {who: Person(who, who in finished) for who in responses.counted_people(round_)}
     revisions = responses.counted_revisions(round_)
-    groups = {OWN_PAGE: revisions.filter(ballot__keys=[])} | {
+    groups = {OWN_PAGE: revisions.filter(responses.ON_OWN_PAGE)} | {
         ballot.number: revisions.filter(ballot=ballot).exclude(key__in=ballot.verdicts)
         for ballot in responses.deciding_ballots(round_).values()
     }
@@ -65,8 +65,11 @@ class Typed:
 def store_people(round_: Round, people: Iterable[Person], votes: Mapping[int, Ballot]) -> None:
     """Under pseudonyms that belong to nobody, in an order that is not the file's."""
     people, ballots = sorted(people, key=lambda person: person.pseudonym), dict(votes)
-    if not round_.is_workshop or any(p.finished or OWN_PAGE in p.said for p in people):
-        ballots[OWN_PAGE] = round_.ballots.create(number=max(votes, default=0) + 1, is_open=False)
+    if round_.format.is_submitted or any(p.finished or OWN_PAGE in p.said for p in people):
+        kind = Ballot.Kind.CLOSING if round_.format.has_votes else Ballot.Kind.QUESTIONNAIRE
+        ballots[OWN_PAGE] = round_.ballots.create(
+            number=max(votes, default=0) + 1, kind=kind, is_open=False
+        )
     pseudonyms = (Pseudonym(id=person.pseudonym, study=round_.study) for person in people)
     Pseudonym.objects.bulk_create(pseudonyms, ignore_conflicts=True)
     Submission.objects.bulk_create(

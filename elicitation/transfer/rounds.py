@@ -47,9 +47,7 @@ def dump_round(round_: Round, ids: Ids) -> Record:
     parts: dict[str, Any] = {
         "items": round_.items.all(),
         "agenda": round_.agenda.all(),
-        "ballots": round_.ballots.filter(snapshot__isnull=False, undone=False)
-        .exclude(keys=[])
-        .order_by("number"),
+        "ballots": round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number"),
         # The team redacts before it releases.
         "comments": comments if round_.state == State.RELEASED else [],
     }
@@ -83,7 +81,7 @@ def load_round(record: Record, study: Study, ids: Ids) -> Round:
     round_.save()
     for name, (model, fields) in PARTS.items():
         model.objects.bulk_create(row_from(model, fields, r, round=round_) for r in record[name])
-    round_.ballots.update(is_open=False)
+    round_.ballots.update(kind=Ballot.Kind.VOTE, is_open=False)  # A record lists only votes.
     if round_.is_workshop:
         Workshop.objects.create(round=round_)
     people = [Person(finished=bool(person["finished"])) for person in record["people"]]

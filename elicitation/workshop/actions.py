@@ -71,7 +71,9 @@ def open_vote(
         topics = topics_keyed(round_, keys or room.keys)
         _show(room, topics, by)
         round_.agenda.filter(key__in=room.keys).update(aside="")
-        ballot = round_.ballots.create(number=round_.ballots.count() + 1, keys=room.keys)
+        ballot = round_.ballots.create(
+            number=round_.ballots.count() + 1, kind=Ballot.Kind.VOTE, keys=room.keys
+        )
         log(room, by, Kind.VOTE_OPENED, f"{_('Opened a vote')}: {named(topics)}", ballot)
     return ballot
 
@@ -79,7 +81,7 @@ def open_vote(
 def close_vote(*, round_: Round, by: User, version: int | None = None) -> Ballot:
     """Close it for good, and reveal the figures that can be shown."""
     with moving(round_, version) as room:
-        ballot = round_.ballots.filter(is_open=True).exclude(keys=[]).first()
+        ballot = round_.ballots.filter(kind=Ballot.Kind.VOTE, is_open=True).first()
         if ballot is None:
             raise InputError(_("No vote is open."))
         round_.panel_size = stage_of(round_).panel_size(round_)
@@ -175,7 +177,7 @@ def open_closing(*, round_: Round, by: User, version: int | None = None) -> Ball
             raise InputError(_("This workshop has no closing ballot."))
         require_no_ballot(round_)
         stage.prepare_closing(round_, decided(round_))
-        ballot = round_.ballots.create(number=round_.ballots.count() + 1)
+        ballot = round_.ballots.create(number=round_.ballots.count() + 1, kind=Ballot.Kind.CLOSING)
         room.keys, room.shows_picture, room.timer_ends_at = [], False, None
         log(room, by, Kind.CLOSING, f"{_('Opened')}: {stage.closing_task}", ballot)
     return ballot

@@ -32,7 +32,7 @@ def follow(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
     if context["is_open"]:
         arrive(round_=round_, panellist=visitor.panellist)
     if ballot := context["ballot"]:
-        if not ballot.keys:
+        if not ballot.is_vote:
             return redirect(context["stage"].url("answer", round_))
         sheet = sheet_for(visitor, round_, ballot)
         url = f"{reverse('save_answers', args=[round_.study_id, round_.pk])}?vote={ballot.number}"

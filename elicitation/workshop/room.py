@@ -19,7 +19,7 @@ def moving(round_: Round, version: int | None) -> Iterator[Workshop]:
     """`version` is the one that the facilitator's screen showed, if there was a screen."""
     with transaction.atomic():
         lock(round_)
-        if not (round_.is_workshop and round_.state == State.OPEN):
+        if not (round_.format.has_votes and round_.state == State.OPEN):
             raise InputError(_("This workshop is not open."))
         # Read under the study's lock, which every writer of this row holds.
         room = Workshop.objects.get(round=round_)
@@ -65,7 +65,7 @@ def named(topics: Sequence[AgendaItem]) -> str:
 
 def require_no_ballot(round_: Round) -> None:
     """Topics stay put during a vote, and for good once the closing ballot has opened."""
-    if round_.ballots.filter(keys=[]).exists():
+    if not round_.is_voting:
         raise InputError(_("The closing ballot has opened, so the votes are over."))
     if round_.ballots.filter(is_open=True).exists():
         raise InputError(_("A vote is open. Close it or undo it first."))

@@ -46,7 +46,7 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
     ballot = open_ballot(round_)
     if ballot is None or str(ballot.number) != vote:
         raise TooLate
-    if ballot.keys:
+    if ballot.is_vote:
         given = [_choice(topic, picks) for topic in round_.agenda.filter(key__in=ballot.keys)]
     else:
         given = list(read_ranking(workshop_stage(round_).closing_lists(round_), picks))
@@ -63,7 +63,7 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
             raise InputError(*refused)
         if any(receipt.fate == Fate.LATE for receipt in sent):
             raise TooLate
-        if not ballot.keys:
+        if not ballot.is_vote:
             submit(visitor=visitor, round_=round_, is_checked=True)
 
 
@@ -121,7 +121,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
             context["problems"] = error.problems
         else:
             return redirect(f"{request.path}?sent={'vote' if vote else 'arrival'}")
-    if context["ballot"] and not context["ballot"].keys:
+    if context["ballot"] and not context["ballot"].is_vote:
         # Each person gets another order, so that none anchors the panel.
         context["lists"] = [
             replace(listed, entries=random.sample(listed.entries, len(listed.entries)))

@@ -44,13 +44,12 @@ def decided(round_: Round) -> dict[str, Vote]:
 
 def hidden_verdicts(round_: Round) -> dict[str, str]:
     """The verdict's code, for each topic whose deciding vote has hidden counts."""
-    votes = decided(round_) if round_.is_workshop else {}
-    return {key: vote.code for key, vote in votes.items() if vote.code}
+    return {key: vote.code for key, vote in decided(round_).items() if vote.code}
 
 
 def turnout(ballot: Ballot) -> int:
     """How many have voted on all of it."""
-    if not ballot.keys:
+    if not ballot.is_vote:
         return ballot.submissions.count()
     settled: dict[UUID, int] = defaultdict(int)
     for response in _cast(ballot):

@@ -17,7 +17,7 @@ from elicitation.workshop.agenda import proposed_agenda, workshop_stage
 def workshops_for(panellist: Panellist) -> QuerySet[Round]:
     """Drafts are among them, since a pack is read before the day."""
     theirs = [key for key, stage in stages().items() if panellist.role in stage.roles]
-    workshops = Round.objects.filter(study=panellist.study_id, is_workshop=True, stage__in=theirs)
+    workshops = Round.objects.workshops().filter(study=panellist.study_id, stage__in=theirs)
     return workshops.exclude(state=State.CANCELLED).defer("snapshot")
 
 

@@ -21,7 +21,7 @@ from elicitation.workshop.papers.pack import pack_for, workshops_for
 
 @team_view(Can.EDIT)
 def cards(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
-    round_ = get_object_or_404(study.rounds, pk=round_id, is_workshop=True)
+    round_ = get_object_or_404(study.rounds.workshops(), pk=round_id)
     context = {"round": round_, "people": expected_at(round_), "is_local": links_are_local()}
     if request.method == "POST":
         ids, site = request.POST.getlist("person"), site_address(request)
@@ -42,7 +42,7 @@ def pack(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse
 
 @team_view(Can.VIEW)
 def minutes(request: TeamRequest, study: Study, round_id: int) -> HttpResponseBase:
-    held = study.rounds.filter(is_workshop=True).exclude(state=State.DRAFT)
+    held = study.rounds.workshops().exclude(state=State.DRAFT)
     round_ = get_object_or_404(held, pk=round_id)
     document = minutes_of(round_, with_names=request.can_ask)
     if "download" in request.GET:
