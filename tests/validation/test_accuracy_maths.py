@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from tests.shared import shared
 from validation.maths.accuracy import roc
 from validation.maths.accuracy.base_rates import outcomes
+from validation.maths.accuracy.estimates import wilson
 from validation.maths.accuracy.evaluation import compare, evaluate
 from validation.maths.accuracy.predictions import Predictions, confusion
 
@@ -86,6 +87,20 @@ def test_hosmer_lemeshow_equals_pearsons_sum_over_the_groups():
 def test_groups_that_only_touch_have_the_limit_of_the_likelihood():
     found = evaluate(np.array([1.0, 2, 2, 3]), np.array([False, False, True, True]))
     assert (found["logistic_chi2"], found["logistic_midpoint"]) == pytest.approx((4 * np.log(2), 2))
+
+
+def test_a_wild_score_on_the_expected_side_leaves_the_slope_alone():
+    truth = np.r_[np.arange(50) < 15, np.arange(50) < 35, True]
+    found = evaluate(np.r_[np.repeat([0.0, 1], 50), 999999999], truth)
+    assert found["logistic_slope"] == pytest.approx(np.log(35 * 35 / (15 * 15)))
+
+
+@pytest.mark.parametrize(
+    ("count", "total", "ends"), [(81, 263, (0.2553, 0.3662)), (0, 20, (0, 0.1611))]
+)
+def test_wilson_intervals_equal_those_in_newcombe_1998(count, total, ends):
+    found = wilson(count, total)
+    assert (found.low, found.high) == pytest.approx(ends, abs=5e-5)
 
 
 @pytest.mark.parametrize("truth", [[], [True], [False] * 5, [True, False, False]])

@@ -21,12 +21,12 @@ class Estimate:
 
 
 def wilson(count: int, total: int, of: str = "patients") -> Estimate:
+    from scipy.stats import binomtest  # Slow to import, and most commands do not need it.
+
     if not total:
         return Estimate(reason=f"There are no {of}.")
-    share, extra = count / total, Z**2 / total
-    centre = (share + extra / 2) / (1 + extra)
-    half = Z * math.sqrt((share * (1 - share) + extra / 4) / total) / (1 + extra)
-    return Estimate(share, centre - half if count else 0.0, centre + half if count < total else 1.0)
+    ends = binomtest(count, total).proportion_ci(method="wilson")
+    return Estimate(count / total, float(ends.low), float(ends.high))
 
 
 def normal(

@@ -9,7 +9,6 @@ from bnbuild.maths.network import FloatArray
 from validation.maths.accuracy.estimates import Estimate, Truth, normal, too_few
 
 SEPARATED = "The score separates the two groups, so the best curve is a step with no finite slope."
-MOST_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -39,30 +38,30 @@ def _step(scores: FloatArray, truth: Truth) -> tuple[float, Estimate, Estimate] 
 
 
 def _curve(scores: FloatArray, truth: Truth) -> tuple[float, Estimate, Estimate]:
-    """Newton's method, halving any step that overshoots."""
-    centre, spread = np.median(scores), np.ptp(scores)
+    from scipy.optimize import minimize  # Slow to import, and most commands do not need it.
+
+    centre = np.median(scores)
+    spread = np.median(abs(scores - centre)[scores != centre])  # A wild score does not move it.
     design = np.column_stack([np.ones(len(scores)), (scores - centre) / spread])
 
-    def deviance(at: FloatArray) -> float:
-        return 2 * float(np.logaddexp(0, np.where(truth, -1, 1) * (design @ at)).sum())
+    def chances(at: FloatArray) -> FloatArray:
+        return np.exp(-np.logaddexp(0, -design @ at))
 
-    fit = np.zeros(2)
-    for _ in range(MOST_STEPS):
-        chances = np.exp(-np.logaddexp(0, -design @ fit))
-        information = design.T * (chances * (1 - chances)) @ design
-        covariance = np.linalg.pinv(information, rcond=0)
-        step, before = covariance @ design.T @ (truth - chances), deviance(fit)
-        while (after := deviance(fit + step)) > before:
-            step /= 2
-        fit += step
-        if before - after < 1e-12:
-            break
+    found = minimize(
+        lambda at: np.logaddexp(0, np.where(truth, -1, 1) * (design @ at)).sum(),
+        np.zeros(2),
+        jac=lambda at: design.T @ (chances(at) - truth),
+        hess=lambda at: design.T * (chances(at) * chances(-at)) @ design,
+        method="trust-exact",
+        tol=1e-10,
+    )
+    fit, deviance, covariance = found.x, 2 * float(found.fun), np.linalg.pinv(found.hess, rcond=0)
     slope = normal(fit[1] / spread, covariance[1, 1] / spread**2)
     if abs(fit[1]) < 1e-9:
-        return after, slope, Estimate(reason="The curve is flat, so it has no midpoint.")
+        return deviance, slope, Estimate(reason="The curve is flat, so it has no midpoint.")
     gradient = spread * np.array([-1 / fit[1], fit[0] / fit[1] ** 2])
     variance = max(gradient @ covariance @ gradient, 0)
-    return after, slope, normal(centre - spread * fit[0] / fit[1], variance)
+    return deviance, slope, normal(centre - spread * fit[0] / fit[1], variance)
 
 
 def _constant_deviance(truth: Truth) -> float:
