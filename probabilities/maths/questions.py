@@ -1,7 +1,7 @@
 """The fewest questions that determine a network."""
 
 from collections.abc import Iterable, Mapping
-from itertools import combinations, product
+from itertools import combinations
 
 from probabilities.maths.answers import Question
 from structure.maths.cost import asked_states
@@ -35,15 +35,6 @@ def determining_questions(structure: Structure, name: str) -> tuple[Question, ..
     ]
     rows = [_presentation(structure, name), *changes]
     return tuple(question_with(structure, name, row) for row in rows)
-
-
-def required_questions(structure: Structure, name: str) -> tuple[Question, ...]:
-    """Without an answer to each of these, the variable has no table under its model."""
-    if structure[name].model != "table":
-        return determining_questions(structure, name)
-    parents = structure.parents(name)
-    rows = product(*(structure[parent].states for parent in parents))
-    return tuple(Question(name, tuple(zip(parents, row, strict=True))) for row in rows)
 
 
 def several_cause_questions(structure: Structure, name: str) -> tuple[Question, ...]:
