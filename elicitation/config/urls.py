@@ -16,5 +16,6 @@ urlpatterns = [
     path("", include("elicitation.jobs.urls")),
     path("", include("elicitation.transfer.urls")),
     path("", include("elicitation.report.urls")),
+    path("", include("elicitation.example.urls")),
     *(path("", include((f"{app}.urls", app))) for app in settings.STAGE_APPS),
 ]

@@ -1,9 +1,12 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
+from elicitation.mail import views as mail_views
+from elicitation.panel import joining_views, own_views
 from elicitation.rounds import api, comment_views, panel_views, preview, team_views
 
 TEAM = "studies/<int:study_id>/rounds/"
+MAIL = "studies/<int:study_id>/panel/mail/"
 PANEL = "panel/<int:study_id>/"
 
 # A service worker serves only the addresses below its own, so it cannot be a static file.
@@ -26,4 +29,14 @@ urlpatterns = [
     path(PANEL, panel_views.tasks, name="tasks"),
     path(PANEL + "rounds/<int:round_id>/check/", panel_views.check, name="check"),
     path(PANEL + "rounds/<int:round_id>/answers/", api.answers, name="save_answers"),
+    path(MAIL, mail_views.mail, name="mail"),
+    path(MAIL + "test/", mail_views.try_mail, name="try_mail"),
+    path(MAIL + "retry/", mail_views.retry, name="retry_mail"),
+    path(MAIL + "remind/<int:round_id>/", mail_views.remind, name="remind"),
+    path("join/<str:token>/", joining_views.join, name="join"),
+    path(PANEL + "consent/", joining_views.consent, name="consent"),
+    path(PANEL + "so-far/", own_views.summary, name="so_far"),
+    path(PANEL + "you/", own_views.choices, name="choices"),
+    path(PANEL + "you/another-device/", own_views.another_device, name="another_device"),
+    path(PANEL + "you/answers.csv", own_views.download, name="download_answers"),
 ]
