@@ -27,6 +27,10 @@ class Stored(msgspec.Struct, frozen=True, omit_defaults=True):
         """A copy with the ids of the other side of an export or an import."""
         return self
 
+    @classmethod
+    def remap(cls, data: Any, ids: "Ids") -> Any:
+        return cls.read(data).remapped(ids).as_json()
+
 
 class Context(Stored, frozen=True, kw_only=True):
     """What a stage freezes when a round opens."""

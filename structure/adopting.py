@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -21,6 +21,10 @@ from structure.files.study import read_structure
 from structure.maths.consensus import Rating
 from structure.maths.graph import Structure
 from structure.proposal import DROP, KEEP, proposal_for
+from structure.stored import (
+    CellPayload,
+    StructureContext,
+)
 from variables.adopting import adopt_variables
 from variables.files.definitions import read_definitions, variables_table
 
@@ -82,14 +86,18 @@ def _store_ratings(study: Study, rounds: Sequence[Sequence[Rating]]) -> None:
             if rating.score is not None:
                 own[proposal.key_of(rating.link)] = rating.score
         items = [
-            Item(key=proposal.key_of(link), label=" → ".join(link), payload={"again": False})
+            Item(
+                key=proposal.key_of(link),
+                label=" → ".join(link),
+                payload=CellPayload(again=False).as_json(),
+            )
             for link in sorted({rating.link for rating in ratings})
         ]
         typed_round(
             study,
             STAGE,
             items=items,
-            context={"variables": [asdict(heading) for heading in headings_of(proposal.chosen)]},
+            context=StructureContext(headings_of(proposal.chosen)).as_json(),
             people=typed.people(said),
             panel_size=largest_turnout(rounds),
         )

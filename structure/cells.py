@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.models import Round
 from structure.maths.graph import Link
 from structure.maths.grids import GRIDS
+from structure.stored import Heading, StructureContext, cell_key
 from variables.handover import Chosen
 from variables.maths.definitions import Category
 
@@ -26,24 +27,8 @@ TITLES = {
 }
 
 
-def cell_key(cause: str, effect: str) -> str:
-    """From the two `Variable.key`s."""
-    return f"{cause}_{effect}"
-
-
 def link_of(key: str) -> Link:
     return Link(*key.split("_"))
-
-
-@dataclass(frozen=True)
-class Heading:
-    """A variable at the head of a row or column."""
-
-    key: str
-    name: str
-    category: str
-    question: str
-    unit: str
 
 
 @dataclass(frozen=True)
@@ -93,7 +78,7 @@ def grids_of(headings: Sequence[Heading]) -> list[Grid]:
 
 def round_grids(round_: Round) -> list[Grid]:
     """Worded as they were when the round opened."""
-    return grids_of([Heading(**heading) for heading in round_.context["variables"]])
+    return grids_of(StructureContext.of(round_).variables)
 
 
 def cells_in(grids: Sequence[Grid]) -> Iterator[Cell]:

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from elicitation.models import Outcome, Study
 from elicitation.outcomes import current_outcome
 from structure.maths.graph import Link, Structure
+from structure.stored import (
+    StructureOutcome,
+)
 from variables.handover import variables_in
 from variables.models import Variable
 
@@ -18,15 +21,14 @@ class ChosenStructure:
 
 
 def chosen_structure(study: Study) -> ChosenStructure | None:
-    """Its data has `variables`, and `"links": [{"cause": id, "effect": id, "score": …}, …]`."""
     outcome = current_outcome(study, "structure")
     if outcome is None:
         return None
     chosen = variables_in(outcome)
     names = {row.pk: name for name, row in chosen.rows.items()}
     scores = {
-        Link(names[link["cause"]], names[link["effect"]]): link["score"]
-        for link in outcome.data["links"]
+        Link(names[link.cause], names[link.effect]): link.score
+        for link in StructureOutcome.of(outcome).links
     }
     structure = Structure(chosen.definitions, tuple(scores))
     return ChosenStructure(outcome, structure, chosen.rows, scores)

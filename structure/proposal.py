@@ -19,7 +19,14 @@ from structure.maths.selection import LinkSelection, select_links, structure_of
 from structure.maths.size import density_problems, size_problems
 from structure.sharing import sharing_for
 from structure.snapshots import figures_in, summarised_rounds
+from structure.stored import (
+    ChosenLink,
+    StructureOutcome,
+)
 from variables.handover import Chosen, chosen_variables
+from variables.stored import (
+    ListedVariable,
+)
 
 KEEP, DROP = "keep", "drop"
 
@@ -117,19 +124,16 @@ class Proposal:
         return self.data_of(self.structure)
 
     def data_of(self, structure: Structure) -> dict[str, Any]:
-        """As `structure.handover` reads it."""
         rows = self.chosen.rows
-        return {
-            "variables": [
-                {"id": rows[v.name].pk, "key": rows[v.name].key, "category": v.category.value}
-                for v in structure.variables
-            ],
-            "links": [
-                {"cause": rows[link.cause].pk, "effect": rows[link.effect].pk}
-                | {"score": self.score_of(link)}
-                for link in sorted(structure.links, key=self.key_of)
-            ],
-        }
+        listed = [
+            ListedVariable(rows[v.name].pk, rows[v.name].key, v.category)
+            for v in structure.variables
+        ]
+        links = [
+            ChosenLink(rows[link.cause].pk, rows[link.effect].pk, self.score_of(link))
+            for link in sorted(structure.links, key=self.key_of)
+        ]
+        return StructureOutcome(listed, links).as_json()
 
 
 def proposal_for(study: Study) -> Proposal:

@@ -9,35 +9,38 @@ from django.db.models import QuerySet
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
+from elicitation.stored import Context
 from elicitation.workshop.votes import hidden_verdicts
 from structure.cells import STAGE, cell_key, link_of
 from structure.maths.consensus import (
     CellConsensus,
-    CellStatus,
     Rating,
     RatingRound,
     figures_of,
     summarise_cells,
 )
 from structure.maths.selection import without_hidden_figures
+from structure.stored import (
+    CellTally,
+    StructureContext,
+    StructureSnapshot,
+)
 
 
 def take_snapshot(round_: Round) -> dict[str, Any]:
     rounds = round_.study.rounds.filter(stage=STAGE, state__in=FINISHED, number__lte=round_.number)
     cells = summarise_cells(_with_true_scores(each) for each in rounds)
-    names = {heading["key"]: heading["name"] for heading in round_.context["variables"]}
+    names = {heading.key: heading.name for heading in StructureContext.of(round_).variables}
     # A hidden cell takes its place among the links between this round's variables.
     in_grids = {link: cell for link, cell in cells.items() if names.keys() >= set(link)}
     cells = without_hidden_figures(cells) | without_hidden_figures(in_grids, names.__getitem__)
-    return {
-        "cells": {cell_key(*link): _stored(c) for link, c in cells.items() if c.n or c.hidden},
-        "version": 2,
-    }
+    tallies = {cell_key(*link): _tally(c) for link, c in cells.items() if c.n or c.hidden}
+    return StructureSnapshot(tallies, version=2).as_json()
 
 
-def _stored(cell: CellConsensus) -> dict[str, Any]:
-    figures = {"place": cell.place} if cell.hidden else {"counts": cell.counts}
-    return {**figures, "status": cell.status, "kept": cell.kept}
+def _tally(cell: CellConsensus) -> CellTally:
+    tally = CellTally(cell.status, cell.kept)
+    return tally.replace(place=cell.place) if cell.hidden else tally.replace(counts=[*cell.counts])
 
 
 def _with_true_scores(round_: Round) -> RatingRound:
@@ -62,15 +65,14 @@ def ratings_in(round_: Round) -> RatingRound:
         ratings,
         round_.method,
         round_.panel_size,
-        relabelled="relabelled" in round_.context,
+        relabelled=Context.of(round_).relabelled,
         smallest_group=round_.smallest_group,
         is_workshop=round_.is_workshop,
         hidden=set(map(link_of, hidden_verdicts(round_))),
         verdicts=verdicts_in(round_),
     )
-    return (
-        _as_first_counted(rated) if round_.snapshot and "version" not in round_.snapshot else rated
-    )
+    is_old = round_.snapshot and StructureSnapshot.of(round_).version == 1
+    return _as_first_counted(rated) if is_old else rated
 
 
 def _as_first_counted(rated: RatingRound) -> RatingRound:
@@ -85,22 +87,24 @@ def _as_first_counted(rated: RatingRound) -> RatingRound:
 
 def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
     """By cell key. A cell with neither figures nor a verdict is absent."""
-    stored = round_.snapshot["cells"] if round_ and round_.snapshot else {}
-    return {key: _cell(key, cell) for key, cell in stored.items()}
+    return {key: _cell(key, cell) for key, cell in _tallies(round_).items()}
 
 
 def verdicts_in(round_: Round) -> list[CellConsensus]:
     """The cells whose figures are hidden."""
-    stored = round_.snapshot["cells"] if round_.snapshot else {}
-    return [_cell(key, cell) for key, cell in stored.items() if "counts" not in cell]
+    return [_cell(key, cell) for key, cell in _tallies(round_).items() if cell.counts is None]
 
 
-def _cell(key: str, stored: dict[str, Any]) -> CellConsensus:
-    if "counts" in stored:
-        cell = figures_of(link_of(key), stored["counts"])
+def _tallies(round_: Round | None) -> dict[str, CellTally]:
+    return StructureSnapshot.of(round_).cells if round_ and round_.snapshot else {}
+
+
+def _cell(key: str, stored: CellTally) -> CellConsensus:
+    if stored.counts is not None:
+        cell = figures_of(link_of(key), stored.counts)
     else:
-        cell = CellConsensus(link_of(key), hidden=True, place=stored["place"])
-    return replace(cell, status=CellStatus(stored["status"]), kept=stored["kept"])
+        cell = CellConsensus(link_of(key), hidden=True, place=stored.place or None)
+    return replace(cell, status=stored.status, kept=stored.kept)
 
 
 def summarised_rounds(study: Study) -> QuerySet[Round]:

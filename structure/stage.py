@@ -3,7 +3,6 @@
 import json
 import textwrap
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -25,6 +24,10 @@ from structure.review import missing_lines, review_lines, score_in_words
 from structure.snapshots import figures_in, take_snapshot
 from structure.staleness import why_structure_stale
 from structure.standing import standing_of
+from structure.stored import (
+    CellPayload,
+    StructureContext,
+)
 from variables.terms import StageOnVariables
 
 SECONDS_TO_RECONSIDER = 10  # Reading the panel's spread is slower than setting a row to 0.
@@ -56,13 +59,17 @@ class StructureStage(StageOnVariables):
             )
         scored = {proposal.key_of(link) for link, c in proposal.cells.items() if c.n or c.hidden}
         items = [
-            Item(key=cell.key, label=cell.label, payload={"again": cell.key in scored})
+            Item(
+                key=cell.key,
+                label=cell.label,
+                payload=CellPayload(again=cell.key in scored).as_json(),
+            )
             for cell in proposal.open_cells
         ]
         if not items:
             raise InputError(_("Every link's score is fixed, so there is nothing left to ask."))
         summary = ngettext("%(count)s link to score.", "%(count)s links to score.", len(items))
-        context = {"variables": [asdict(heading) for heading in headings_of(proposal.chosen)]}
+        context = StructureContext(headings_of(proposal.chosen)).as_json()
         return Plan(items, summary % {"count": len(items)}, context)
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
@@ -89,7 +96,7 @@ class StructureStage(StageOnVariables):
         return list(review_lines(self, sheet))
 
     def seconds_for(self, items: Sequence[Item]) -> float:
-        again = sum(item.payload.get("again", False) for item in items)
+        again = sum(CellPayload.of(item).again for item in items)
         return again * SECONDS_TO_RECONSIDER + (len(items) - again) * self.seconds_per_item
 
     def agenda(self, study: Study) -> list[Topic]:

@@ -6,6 +6,7 @@ from elicitation.models import Study
 from elicitation.outcomes import current_outcome, is_stale
 from structure.cells import STAGE
 from structure.proposal import Proposal, proposal_for
+from structure.stored import StructureOutcome
 from variables.staleness import why_variables_stale
 
 
@@ -21,6 +22,6 @@ def why_structure_stale(study: Study, proposal: Proposal | None = None) -> str:
     proposal = proposal or proposal_for(study)
     rows = proposal.chosen.rows
     links = {(rows[link.cause].pk, rows[link.effect].pk) for link in proposal.selection.links}
-    if links != {(link["cause"], link["effect"]) for link in outcome.data["links"]}:
+    if links != {(link.cause, link.effect) for link in StructureOutcome.of(outcome).links}:
         return _("The links have changed since they were confirmed.")
     return ""

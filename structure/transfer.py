@@ -11,7 +11,7 @@ from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
 from elicitation.transfer.registry import Record, Store, register
-from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
+from elicitation.transfer.rounds import final_rounds, settled_people
 from structure.adopting import adopt_structure, typed_ratings, typed_structure
 from structure.cells import STAGE, cell_key, link_of
 from structure.files.ratings import COLUMNS, VERDICTS
@@ -19,31 +19,27 @@ from structure.handover import chosen_structure
 from structure.maths.consensus import scores_by_round
 from structure.maths.graph import Link
 from structure.snapshots import ratings_in, verdicts_in
+from structure.stored import (
+    CellPayload,
+    StructureContext,
+    StructureOutcome,
+    StructureSnapshot,
+    remapped_key,
+)
 from variables.adopting import adopt_variables
-from variables.models import Variable
 from variables.tables import names_by_key, variables_text
 from variables.transfer import OnVariables
 
 
 class StructureTransfer(OnVariables):
     stage, order, typed_tables = STAGE, 20, ("ratings", "links")
-
-    def translate_round(self, record: Record, ids: Ids) -> None:
-        for heading in record["context"]["variables"]:
-            heading["key"] = ids.key(Variable, heading["key"])
-        snapshot = record["snapshot"]
-        snapshot["cells"] = rekeyed(snapshot["cells"], lambda key: self.key(key, ids))
+    stored = (StructureContext, CellPayload, StructureSnapshot)
 
     def translate_outcome(self, data: Record, ids: Ids) -> None:
-        """In the order that confirming it again would give, so that doing so changes nothing."""
-        super().translate_outcome(data, ids)
-        keys = {listed["id"]: listed["key"] for listed in data["variables"]}
-        for link in data["links"]:
-            link.update({end: self.term(link[end], ids) for end in Link._fields})
-        data["links"].sort(key=lambda link: cell_key(keys[link["cause"]], keys[link["effect"]]))
+        data |= StructureOutcome.remap(data, ids)
 
     def key(self, key: str, ids: Ids) -> str:
-        return cell_key(*(ids.key(Variable, end) for end in link_of(key)))
+        return remapped_key(key, ids)
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """Absentees' carried scores would point at them, so such a round is dealt out by size."""

@@ -20,6 +20,10 @@ from variables.files.rankings import read_rankings
 from variables.maths.definitions import Category, Definition
 from variables.maths.lists import Abstention, Placement
 from variables.results import STAGE, results_of
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+)
 from variables.wording import LISTS
 
 
@@ -65,11 +69,7 @@ def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstenti
         # A table has no row for leaving out, so only what somebody placed is known to be asked.
         named = {placed.variable for placed in placements}
         items = [
-            Item(
-                key=v.key,
-                label=name,
-                payload={"question": v.question, "unit": v.unit, "fixed": None},
-            )
+            Item(key=v.key, label=name, payload=VariablePayload(v.question, v.unit, None).as_json())
             for name, v in rows.items()
             if name in named
         ]
@@ -78,7 +78,7 @@ def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstenti
             study,
             STAGE,
             items=items,
-            context={"takes_suggestions": False, "fixed_by_merge": []},
+            context=VariablesContext(takes_suggestions=False, fixed_by_merge=[]).as_json(),
             people=typed.people(said),
             panel_size=largest_turnout(rounds),
         )

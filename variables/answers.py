@@ -18,6 +18,9 @@ from elicitation.errors import InputError
 from elicitation.models import Item
 from elicitation.rounds.responses import Response
 from variables.maths.checks import MAX_NAME, MAX_TEXT, MAX_UNIT
+from variables.stored import (
+    VariablePayload,
+)
 from variables.wording import LISTS
 
 LEAVE_OUT = "out"
@@ -39,7 +42,7 @@ def is_suggestion(key: str) -> bool:
 
 def is_in_play(item: Item) -> bool:
     """A workshop's closing ranking leaves out whatever the room did not agree."""
-    return not item.payload.get("set_aside")
+    return not VariablePayload.of(item).set_aside
 
 
 def shuffled(items: Iterable[Item], person: UUID) -> list[Item]:
@@ -52,7 +55,7 @@ def clean_placement(item: Item, value: Any) -> str:
         raise InputError(_("choose one of the four lists, or leave it out."))
     if not is_in_play(item):
         raise InputError(_("the workshop did not agree on it, so it is in no list."))
-    if (fixed := item.payload.get("fixed")) and value != fixed:
+    if (fixed := VariablePayload.of(item).fixed) and value != fixed:
         raise InputError(_("the panel has agreed its list, so it stays there."))
     return value
 
@@ -104,7 +107,7 @@ def _list_of(item: Item, own: Response | None) -> str | None:
     """A list that the room agreed holds even for someone who voted for another."""
     if own and own.is_settled and not own.is_answered:
         return None
-    return item.payload.get("fixed") or (own.value if own else None)
+    return VariablePayload.of(item).fixed or (own.value if own else None)
 
 
 def own_lists(items: Sequence[Item], own: Mapping[str, Response]) -> dict[str, OwnList]:

@@ -15,6 +15,10 @@ from variables.answers import LEAVE_OUT, is_order, order_key
 from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition, Kind
 from variables.results import STAGE
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+)
 
 DISSENT_RATE = 0.02
 MINORITY = 4  # How many want a dropped variable, or put a contested one in the other list.
@@ -27,13 +31,13 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, A
     for item in round_.items.all():
         if is_order(item.key):
             continue
-        choice = item.payload["fixed"] or _choice(item.label, round_, person, chance)
+        choice = VariablePayload.of(item).fixed or _choice(item.label, round_, person, chance)
         yield item.key, choice
         if choice != LEAVE_OUT:
             lists[choice][item.key] = chance.gauss(places.get(item.label, len(places)), RANK_NOISE)
     suggestion = dict(content()["suggestion"])
     names = suggestion.pop("names")
-    if round_.context["takes_suggestions"] and person < len(names):
+    if VariablesContext.of(round_).takes_suggestions and person < len(names):
         yield "new:1", suggestion | {"name": names[person]}
         lists[suggestion["category"]]["new:1"] = len(places)
     for category, placed in lists.items():

@@ -7,8 +7,11 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import Outcome, Study
 from elicitation.outcomes import current_outcome
-from variables.maths.definitions import Category, Definition
+from variables.maths.definitions import Definition
 from variables.models import Variable
+from variables.stored import (
+    VariablesOutcome,
+)
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,8 @@ def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
 
 
 def variables_in(outcome: Outcome) -> Chosen:
-    """From any outcome whose data has `"variables": [{"id": …, "category": …}, …]`."""
+    """From the outcome of stage 1 or 2."""
     by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()
-    listed = [(by_id[v["id"]], Category(v["category"])) for v in outcome.data["variables"]]
+    listed = [(by_id[v.id], v.category) for v in VariablesOutcome.of(outcome).variables]
     definitions = tuple(row.definition(category) for row, category in listed)
     return Chosen(outcome, definitions, {row.name: row for row, _ in listed})

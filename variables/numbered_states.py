@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from variables.maths.states import DIGEST_LENGTH, states_digest
+from variables.stored import (
+    AskedStates,
+)
 
 
 def link_numbered_states(variables: Iterable[Any], rounds: Iterable[Any]) -> None:
@@ -12,11 +15,11 @@ def link_numbered_states(variables: Iterable[Any], rounds: Iterable[Any]) -> Non
     A migration calls this too, so it uses nothing of the rows but their fields.
     """
     rows = {str(row.pk): row for row in variables}
-    for round_ in rounds:
-        for states_key in round_.context.get("states_keys", {}).values():
+    for context in map(AskedStates.of, rounds):
+        for states_key in context.states_keys.values():
             pk, _meaning, number = states_key.split(".")
             if pk in rows and len(number) < DIGEST_LENGTH:
-                asked = round_.context["definitions"][pk]
+                asked = context.definitions[pk]
                 content, aliases = _content(asked), rows[pk].states_aliases
                 aliases[content] = list(dict.fromkeys([number, *aliases.get(content, ())]))
     for row in rows.values():

@@ -13,6 +13,10 @@ from elicitation.paper.description import Paper, Question, Typed
 from elicitation.rounds.stage import stage_of
 from variables.answers import LEAVE_OUT, is_order, is_suggestion, order_key
 from variables.results import STAGE
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+)
 from variables.wording import LISTS
 
 SUGGESTIONS = 5
@@ -32,21 +36,21 @@ class VariablesPaper(Paper):
     def questions(self, person: Panellist) -> Iterator[Question]:
         items = stage_of(self.round).items_for(self.round, UUID(int=person.pk))
         variables = [item for item in items if not is_order(item.key)]
-        for item in sorted(variables, key=lambda item: item.payload["fixed"] or ""):
-            fixed, note = item.payload["fixed"], item.payload["question"]
+        for item in sorted(variables, key=lambda item: VariablePayload.of(item).fixed or ""):
+            fixed, note = VariablePayload.of(item).fixed, VariablePayload.of(item).question
             if fixed:
                 heading = _("Already agreed: %s") % LISTS[fixed].title
                 yield Question(item, heading, item.label, (_("Rank"),), note)
             else:
                 yield Question(item, _("To sort"), item.label, (_("List"), _("Rank")), note)
-        for number in range(SUGGESTIONS * self.round.context["takes_suggestions"]):
+        for number in range(SUGGESTIONS * VariablesContext.of(self.round).takes_suggestions):
             item, boxes = Item(key=f"new:paper{number}"), (_("Name"), _("List"), _("Rank"))
             heading = _("Is anything missing?")
             yield Question(item, heading, _("Your suggestion"), boxes, optional=True, wide=True)
 
     def value(self, question: Question, typed: Typed) -> tuple[str, int | None, Any]:
         """Its list, its rank, and the answer to store."""
-        category = question.item.payload.get("fixed") or _list_named(typed.filled(_("List")))
+        category = VariablePayload.of(question.item).fixed or _list_named(typed.filled(_("List")))
         answer: Any = category
         if is_suggestion(question.item.key):
             answer = {"name": typed.filled(_("Name")), "category": category}

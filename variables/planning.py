@@ -9,6 +9,7 @@ from variables.actions.deciding import refuse_while_suggestions_wait
 from variables.answers import order_key
 from variables.maths.consensus import Status
 from variables.results import Result, results_of
+from variables.stored import VariablePayload, VariablesContext
 from variables.wording import LISTS
 
 
@@ -27,11 +28,11 @@ def plan_round(study: Study, *, is_first: bool) -> Plan:
     return Plan(
         [*map(_item, asked), *orders],
         summary % {"open": len(asked) - len(agreed), "fixed": len(agreed)},
-        {"takes_suggestions": is_first, "fixed_by_merge": sorted(merged)},
+        VariablesContext(takes_suggestions=is_first, fixed_by_merge=sorted(merged)).as_json(),
     )
 
 
 def _item(result: Result) -> Item:
     row, fixed = result.variable, None if result.is_open else result.figures.category
-    payload = {"question": row.question, "unit": row.unit, "fixed": fixed}
+    payload = VariablePayload(row.question, row.unit, fixed).as_json()
     return Item(key=row.key, label=row.name, payload=payload)

@@ -25,6 +25,11 @@ from variables.results import STAGE
 from variables.spreads import spreads_of
 from variables.staleness import why_variables_stale
 from variables.standing import standing_of
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+    VariablesSnapshot,
+)
 from variables.terms import StageOnVariables
 from variables.wording import LISTS
 
@@ -52,7 +57,7 @@ class VariablesStage(StageOnVariables):
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         """Merges change the figures, so `results_of` works those out from the final answers."""
-        return {"suggestions": gather_suggestions(round_), "version": 2}
+        return VariablesSnapshot(gather_suggestions(round_), version=2).as_json()
 
     def items_for(self, round_: Round, person: UUID) -> list[Item]:
         return answers.shuffled(filter(answers.is_in_play, round_.items.all()), person)
@@ -60,7 +65,7 @@ class VariablesStage(StageOnVariables):
     def items_keyed(self, round_: Round, person: UUID, keys: set[str]) -> dict[str, Item]:
         items = super().items_keyed(round_, person, keys)
         wanted = set(filter(is_suggestion, keys))
-        if wanted and round_.context["takes_suggestions"]:
+        if wanted and VariablesContext.of(round_).takes_suggestions:
             theirs = responses.on_time(round_).filter(pseudonym=person, key__startswith="new:")
             used = set(theirs.values_list("key", flat=True))
             room = max(0, answers.MAX_SUGGESTIONS - len(used))
@@ -74,7 +79,7 @@ class VariablesStage(StageOnVariables):
         if not is_order(item.key):
             return answers.clean_placement(item, value)
         asked = [i.key for i in round_.items.all() if answers.is_in_play(i) and not is_order(i.key)]
-        takes_suggestions = round_.context["takes_suggestions"]
+        takes_suggestions = VariablesContext.of(round_).takes_suggestions
         return answers.clean_order(value, asked, with_suggestions=takes_suggestions)
 
     def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
@@ -163,4 +168,4 @@ class VariablesStage(StageOnVariables):
 
 
 def _is_to_sort(item: Item) -> bool:
-    return not is_order(item.key) and not item.payload["fixed"]
+    return not is_order(item.key) and not VariablePayload.of(item).fixed

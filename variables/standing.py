@@ -9,6 +9,7 @@ from elicitation.outcomes import current_outcome
 from elicitation.registry import Status, Step
 from variables.results import STAGE, Result, Standing, results_of
 from variables.staleness import why_variables_stale
+from variables.stored import VariablesOutcome
 
 
 def standing_of(study: Study, first_round: Step) -> Status:
@@ -26,7 +27,7 @@ def standing_of(study: Study, first_round: Step) -> Status:
     if study.variables.filter(standing=Standing.SUGGESTED).exists():
         text = _("Decide on the panel's suggestions, then confirm what goes forward.")
     elif outcome and not stale:
-        return Status(_confirmed(outcome.data, results), done=True, pages=pages)
+        return Status(_confirmed(VariablesOutcome.of(outcome), results), done=True, pages=pages)
     elif outcome:
         text = _("What would go forward has changed, and is not confirmed yet.")
     elif any(result.status or result.override for result in results):
@@ -37,8 +38,8 @@ def standing_of(study: Study, first_round: Step) -> Status:
     return Status(summary, step, stale=stale, pages=pages)
 
 
-def _confirmed(data: dict[str, list], results: list[Result]) -> str:
-    summary = _("Variables going forward: %(count)s.") % {"count": len(data["variables"])}
+def _confirmed(outcome: VariablesOutcome, results: list[Result]) -> str:
+    summary = _("Variables going forward: %(count)s.") % {"count": len(outcome.variables)}
     if unasked := sum(not (result.status or result.override) for result in results):
         summary += " " + _("Not yet put to the panel: %(count)s.") % {"count": unasked}
     return summary

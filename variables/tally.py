@@ -19,6 +19,9 @@ from variables.answers import is_order, is_suggestion, own_lists, shuffled
 from variables.maths.consensus import RankingRound
 from variables.maths.definitions import Category
 from variables.maths.lists import Abstention, Placement
+from variables.stored import (
+    VariablesSnapshot,
+)
 
 
 def ranking_round(round_: Round) -> RankingRound:
@@ -26,7 +29,7 @@ def ranking_round(round_: Round) -> RankingRound:
     items = [item for item in round_.items.all() if not is_order(item.key)]
     if round_.is_workshop:
         return _workshop(round_, items)
-    suggested, responses = (round_.snapshot or {})["suggestions"], counted(round_)
+    suggested, responses = VariablesSnapshot.of(round_).suggestions, counted(round_)
     placements = [
         placement
         for person, theirs in groupby(responses, key=lambda response: response.person)
@@ -44,7 +47,7 @@ def ranking_round(round_: Round) -> RankingRound:
 
 def allows_abstaining(round_: Round) -> bool:
     """A round made final by version 0.1 keeps its shares, which were of all who submitted."""
-    return "version" in (round_.snapshot or {})
+    return round_.snapshot is not None and VariablesSnapshot.of(round_).version > 1
 
 
 def _workshop(round_: Round, items: Sequence[Item]) -> RankingRound:

@@ -19,6 +19,12 @@ from variables.maths.definitions import Category
 from variables.models import Rewording, Variable
 from variables.numbered_states import link_numbered_states, numbered
 from variables.results import STAGE, Standing
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+    VariablesOutcome,
+    VariablesSnapshot,
+)
 from variables.tables import stage_tables
 from variables.tally import ranking_round
 
@@ -42,14 +48,10 @@ class OnVariables(Transfer):
     def term(self, term_id: int, ids: Ids) -> int:
         return ids.mention(Variable, term_id)
 
-    def translate_outcome(self, data: Record, ids: Ids) -> None:
-        for listed in data["variables"]:
-            listed["id"] = ids.mention(Variable, listed["id"])
-            listed["key"] = ids.key(Variable, listed["key"])
-
 
 class VariablesTransfer(OnVariables):
     stage, order, typed_tables = STAGE, 10, ("variables", "rankings")
+    stored = (VariablesContext, VariablePayload, VariablesSnapshot)
     rows = (
         Rows(
             Variable,
@@ -62,10 +64,8 @@ class VariablesTransfer(OnVariables):
         Rows(Rewording, "variable before after changed_meaning at", study="variable__study"),
     )
 
-    def translate_round(self, record: Record, ids: Ids) -> None:
-        context, suggestions = record["context"], record["snapshot"]["suggestions"]
-        context["fixed_by_merge"] = [self.term(n, ids) for n in context.get("fixed_by_merge", ())]
-        suggestions.update({name: self.key(key, ids) for name, key in suggestions.items()})
+    def translate_outcome(self, data: Record, ids: Ids) -> None:
+        data |= VariablesOutcome.remap(data, ids)
 
     def key(self, key: str, ids: Ids) -> str:
         return key if is_order(key) or is_suggestion(key) else ids.key(Variable, key)
@@ -79,8 +79,8 @@ class VariablesTransfer(OnVariables):
         tally = ranking_round(round_)
         for placed in tally.placements:
             lists[placed.panellist].setdefault(placed.category.value, []).append(placed.variable)
-        suggested = (round_.snapshot or {})["suggestions"]
-        fixed = {item.key for item in round_.items.all() if item.payload.get("fixed")}
+        suggested = VariablesSnapshot.of(round_).suggestions
+        fixed = {item.key for item in round_.items.all() if VariablePayload.of(item).fixed}
         telling = fixed | {each.variable for each in tally.abstentions}
         for person in people:
             if said := person.said.get(OWN_PAGE):

@@ -68,7 +68,7 @@ def test_the_rooms_votes_give_the_shares_and_its_ranking_the_order(
     vote(room, "Rest", panel, ["risk", "sign"] * 3)
     actions.open_closing(round_=room, by=researcher)
     page = panel[0].get("variables:answer", room.pk)
-    assert {item.label for item in page.context["agreed"]} == {"Age", "Mood"}
+    assert {item["name"] for item in page.context["agreed"]} == {"Age", "Mood"}
     assert page.context["to_sort"] == []
     for person in panel[:4]:
         person.answer(room, {"order:risk": [rows["Mood"].key, rows["Age"].key]})

@@ -183,7 +183,7 @@ def test_a_re_vote_for_a_phone_that_slept_decides_and_is_ranked(study, panel, te
     vote(room, label, panel, ["judgement"] * 4 + ["sign", "judgement"])
     actions.open_closing(round_=room, by=owner_of(study))
     agreed = panel[0].get("variables:answer", room.pk).context["agreed"]
-    assert {item.label: item.payload["fixed"] for item in agreed} == {
+    assert {item["name"]: item["fixed"] for item in agreed} == {
         "Age": "risk",
         "Mood": "judgement",
     }

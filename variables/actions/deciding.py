@@ -16,6 +16,10 @@ from variables.maths.checks import problems
 from variables.maths.definitions import USUAL_CARE, Category
 from variables.models import Variable
 from variables.results import STAGE, Result, Standing, results_of
+from variables.stored import (
+    ListedVariable,
+    VariablesOutcome,
+)
 
 
 @transaction.atomic
@@ -89,8 +93,8 @@ def going_forward(study: Study, results: Sequence[Result]) -> list[tuple[Variabl
 
 def outcome_data(forward: Sequence[tuple[Variable, Category]]) -> dict[str, Any]:
     """No scores, so that a round which changes only those leaves the later stages standing."""
-    listed = [{"id": row.pk, "category": each.value, "key": row.key} for row, each in forward]
-    return {"variables": listed}
+    listed = [ListedVariable(row.pk, row.key, each) for row, each in forward]
+    return VariablesOutcome(listed).as_json()
 
 
 def _usual_care(study: Study) -> Variable:

@@ -22,6 +22,11 @@ from variables.maths.definitions import USUAL_CARE, Category, Definition
 from variables.maths.states import digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
 from variables.results import STAGE
+from variables.stored import (
+    AskedStates,
+    VariablesOutcome,
+    VariablesSnapshot,
+)
 
 
 @transaction.atomic
@@ -153,10 +158,10 @@ def renamed_states(variable: Variable, changes: Mapping[str, Any]) -> list[tuple
     )
     changed = copy(variable)
     changed.kind, changed.states = after.kind, list(after.states)
-    asked = variable.study.rounds.values_list("context__states_keys", flat=True)
+    asked = map(AskedStates.of, variable.study.rounds.only("study", "context"))
     others = set(changed.states_keys) - set(variable.states_keys)
     if not only_renames_states(before, after) or any(
-        others.intersection(keys.values()) for keys in asked if keys
+        others.intersection(each.states_keys.values()) for each in asked
     ):
         return []
     return [pair for pair in zip(before.states, after.states, strict=True) if pair[0] != pair[1]]
@@ -176,15 +181,15 @@ def remove_variable(*, variable: Variable, by: User) -> None:
 
 def is_used(variable: Variable) -> bool:
     study, prefix = variable.study, f"{variable.pk}."
-    snapshots = study.rounds.filter(stage=STAGE).values_list("snapshot", flat=True)
-    suggested = (key for each in snapshots if each for key in each["suggestions"].values())
-    outcomes = study.outcomes.filter(stage=STAGE)
+    snapshots = map(VariablesSnapshot.of, study.rounds.filter(stage=STAGE, snapshot__isnull=False))
+    suggested = (key for each in snapshots for key in each.suggestions.values())
+    outcomes = map(VariablesOutcome.of, study.outcomes.filter(stage=STAGE))
     items = Item.objects.filter(round__study=study, round__stage=STAGE)
     return (
         items.filter(key__startswith=prefix).exists()
         or variable.duplicates.exists()
         or any(key.startswith(prefix) for key in suggested)
-        or any(each["id"] == variable.pk for o in outcomes for each in o.data["variables"])
+        or any(each.id == variable.pk for outcome in outcomes for each in outcome.variables)
     )
 
 

@@ -14,6 +14,10 @@ from elicitation.rounds.responses import counted
 from variables.answers import SUGGESTION_LIMITS, is_suggestion
 from variables.models import Variable
 from variables.results import STAGE, Standing
+from variables.stored import (
+    VariablesContext,
+    VariablesSnapshot,
+)
 
 
 @transaction.atomic
@@ -68,7 +72,9 @@ def undo_merge(*, duplicate: Variable, by: User) -> None:
         raise _refusal(duplicate, _("it is not merged."))
     rounds = duplicate.study.rounds.filter(stage=STAGE).exclude(state=State.CANCELLED)
     # Agreement that came from the merge would otherwise outlive it.
-    if any(duplicate.pk in round_.context.get("fixed_by_merge", ()) for round_ in rounds):
+    if any(
+        duplicate.pk in (VariablesContext.of(r).fixed_by_merge or ()) for r in rounds if r.context
+    ):
         raise _refusal(duplicate, _("a later round took the merged variable as agreed."))
     duplicate.standing = Standing.SUGGESTED if _only_suggested(duplicate) else Standing.LISTED
     duplicate.merged_into = None
@@ -80,7 +86,8 @@ def _only_suggested(variable: Variable) -> bool:
     rounds = variable.study.rounds.filter(stage=STAGE)
     if rounds.filter(items__key=variable.key).exists() or variable.duplicates.exists():
         return False
-    return any(variable.key in r.snapshot["suggestions"].values() for r in rounds if r.snapshot)
+    snapshots = map(VariablesSnapshot.of, rounds.filter(snapshot__isnull=False))
+    return any(variable.key in each.suggestions.values() for each in snapshots)
 
 
 def _lock(*variables: Variable) -> None:

@@ -7,6 +7,7 @@ from elicitation.panel.access import PanelRequest, Visitor, panel_view
 from elicitation.rounds.pages import answer_page, released_sheet_or_404, sheet_or_404
 from variables.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
 from variables.results import STAGE, results_of
+from variables.stored import VariablePayload, VariablesContext
 from variables.views.grouping import by_status
 from variables.wording import LISTS
 
@@ -14,15 +15,20 @@ from variables.wording import LISTS
 @panel_view()
 def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
-    items = [item for item in sheet.items if not is_order(item.key)]
+    items = [
+        {"key": item.key, "name": item.label} | VariablePayload.of(item).as_json()
+        for item in sheet.items
+        if not is_order(item.key)
+    ]
     if sheet.round.is_workshop:  # The room may have clarified a definition.
         wording = {row.key: row.question for row in request.study.variables.all()}
         for item in items:
-            item.payload["question"] = wording.get(item.key, item.payload["question"])
+            item["question"] = wording.get(item["key"], item["question"])
     context = {
-        "to_sort": [item for item in items if not item.payload["fixed"]],
-        "agreed": [item for item in items if item.payload["fixed"]],
-        "variables": [{"key": item.key, "name": item.label, **item.payload} for item in items],
+        "to_sort": [item for item in items if not item["fixed"]],
+        "agreed": [item for item in items if item["fixed"]],
+        "variables": items,
+        "takes_suggestions": VariablesContext.of(sheet.round).takes_suggestions,
         "lists": LISTS,
         "limits": SUGGESTION_LIMITS | {"count": MAX_SUGGESTIONS},
     }
