@@ -10,8 +10,7 @@ from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
 from probabilities.items import STAGE, still_applying
-from probabilities.maths.answers import Answer, Question
-from probabilities.maths.values import read_value
+from probabilities.maths.answers import Answer, Question, read_value
 from structure.handover import ChosenStructure
 
 

@@ -9,9 +9,9 @@ from elicitation.maths.agreement import has_quorum
 from elicitation.models import Round
 from elicitation.rounds.responses import counted
 from probabilities.items import definition_in
+from probabilities.maths.answers import read_value
 from probabilities.maths.outliers import study_noise
 from probabilities.maths.summary import Spread, summarise
-from probabilities.maths.values import read_value
 
 REPORT_EVERY = 25  # Reporting progress is a write to the database.
 

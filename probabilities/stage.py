@@ -20,7 +20,7 @@ from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.handover import answers_for, finished_rounds
 from probabilities.items import STAGE, context_for, definition_in, item_for
-from probabilities.maths.values import describe_value, read_value
+from probabilities.maths.answers import read_value
 from probabilities.planning import (
     needed_questions,
     never_asked,
@@ -154,7 +154,8 @@ class ProbabilitiesStage(Stage):
         return value
 
     def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
-        return describe_value(definition_in(sheet.round, item), value)
+        variable = definition_in(sheet.round, item)
+        return read_value(variable, value).describe(variable)
 
     def seconds_left(self, sheet: Sheet) -> float:
         return super().seconds_left(sheet) + exercises_owed(sheet) * SECONDS_EACH

@@ -1,12 +1,11 @@
 """Stage 3 in a study folder."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
 from elicitation.files.folder import StudyFolder
-from elicitation.files.output import csv_text
 from elicitation.models import Item, Outcome, Round, Study
 from elicitation.transfer.export import toml_text
 from elicitation.transfer.ids import Ids
@@ -14,16 +13,18 @@ from elicitation.transfer.people import OWN_PAGE, Person, labelled, people_in
 from elicitation.transfer.registry import Record, Store, Transfer, register
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from probabilities.adopting import typed_answers
-from probabilities.files.answers import NEVER_OFFER, RANGE
+from probabilities.files.answers import answers_file
 from probabilities.files.given import given_text
 from probabilities.handover import asked_questions, settings_for
 from probabilities.items import STAGE, chosen_in, item_for, still_applying
-from probabilities.maths.values import read_value
+from probabilities.maths.answers import read_value
 from structure.handover import chosen_structure
 from variables.maths.definitions import Definition
 from variables.models import Variable
 
-COLUMNS = ("round", "panellist", "variable", "given", "state", "percent", *RANGE)
+
+def _cells(variable: Definition, value: Record) -> list[tuple[str, ...]]:
+    return read_value(variable, value).cells(variable)
 
 
 class ProbabilitiesTransfer(Transfer):
@@ -87,24 +88,12 @@ class ProbabilitiesTransfer(Transfer):
             )
             rows += labelled(round_.number, people)
         return {
-            "answers.csv": csv_text(COLUMNS, rows),
+            **answers_file(rows),
             "study.toml": toml_text(study, settings_for(study)),
         }
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         return [lambda: typed_answers(folder)]
-
-
-def _cells(variable: Definition, value: Record) -> Iterator[tuple[str, ...]]:
-    """Figures are text, so that none is rounded."""
-    read_value(variable, value)
-    if "range" in value:
-        yield "", "", *map(repr, value["range"])
-    elif "never" in value:
-        yield "", NEVER_OFFER, "", "", ""
-    else:
-        for state, percent in zip(variable.states, value["shares"], strict=True):
-            yield state, repr(percent), "", "", ""
 
 
 register(ProbabilitiesTransfer())

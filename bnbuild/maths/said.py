@@ -8,10 +8,9 @@ import numpy as np
 from scipy.special import logit, softmax
 
 from bnbuild.maths.network import FloatArray, Node
-from probabilities.maths.answers import NeverOffer, Range
-from probabilities.maths.ranges import range_to_shares
+from probabilities.maths.answers import Range, figures_among, read_value
 from probabilities.maths.shares import SMALLEST, fill_bounds
-from probabilities.maths.values import read_value, shown_states
+from probabilities.maths.values import shown_states
 from variables.maths.definitions import Definition
 
 FEWEST_SHOWN = 3  # A mean or a spread of fewer figures would give each of them away.
@@ -48,12 +47,11 @@ def said(
     A published or corrected row does not follow the panel, so their median stands in for it.
     """
     values = [read_value(variable, value) for value in stored]
-    figures = [value for value in values if not isinstance(value, NeverOffer)]
+    figures = figures_among(values)
     lines = {state: 100 * float(fitted[state]) for state in shown_states(variable)}
     if len(figures) < FEWEST_SHOWN:
         return Said(given, len(values), tuple(Strip(node.states[s], at) for s, at in lines.items()))
-    each = (range_to_shares(f, len(node.states)) if isinstance(f, Range) else f for f in figures)
-    shares = np.array(sorted(answer.proportions for answer in each))
+    shares = np.array(sorted(figure.as_shares(len(node.states)).proportions for figure in figures))
     filled = fill_bounds(shares).clip(SMALLEST, 1 - SMALLEST)
     mean = 100 * softmax(np.log(filled).mean(axis=0))
     centre = fitted if follows_panel else np.median(filled, axis=0)

@@ -1,25 +1,32 @@
 """answers.csv"""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import StudyFolder
+from elicitation.files.output import csv_text
 from elicitation.files.tables import MAX_PROBLEMS, Row
 from elicitation.maths.names import Names, name_key
 from probabilities.files.given import question_in, states_of
-from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.answers import (
+    NEVER_OFFER,
+    Answer,
+    NeverOffer,
+    Question,
+    Range,
+    Shares,
+    Value,
+)
 from probabilities.maths.questions import describe
-from probabilities.maths.ranges import range_from_units
-from probabilities.maths.shares import shares_from_percents
 from structure.maths.graph import Structure
-from variables.maths.definitions import Category, Definition
+from variables.maths.definitions import Definition
 
 REQUIRED = ("panellist", "variable")
 RANGE = ("most_likely", "low", "high")
 OPTIONAL = ("round", "given", "state", "percent", *RANGE)
-NEVER_OFFER = "never"
 
 _Key = tuple[int, Question, str]  # The round, the question and the panellist.
 
@@ -28,6 +35,11 @@ _Key = tuple[int, Question, str]  # The round, the question and the panellist.
 class _Line:
     row: Row
     value: tuple[str, float] | Range | NeverOffer  # A tuple is one state's percentage.
+
+
+def answers_file(rows: Iterable[Sequence[object]]) -> dict[str, str]:
+    """Each row ends in an answer's `cells`, whose figures are text so that none is rounded."""
+    return {"answers.csv": csv_text(("round", *REQUIRED, *OPTIONAL[1:]), rows)}
 
 
 def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...]:
@@ -111,11 +123,11 @@ def _line_value(
             raise row.error("Give either a percentage or a range, not both.")
         numbers = [row.parse_number(column, row.filled(column)) for column in RANGE]
         try:
-            return range_from_units(structure[name], *numbers)
+            return Range.parse(structure[name], *numbers)
         except InputError as error:
             raise row.error(*error.problems) from None
     if name_key(row.text("percent")) == NEVER_OFFER:
-        if structure[name].category is not Category.TREATMENT:
+        if not NeverOffer().suits(structure[name]):
             raise row.error(f"“{NEVER_OFFER}” is only for treatments, and “{name}” is not one.")
         return NeverOffer()
     if (percent := row.number_in("percent", percent=True)) is None:
@@ -125,7 +137,7 @@ def _line_value(
     return row.name_in("state", states_of(structure, name)), percent
 
 
-def _value(variable: Definition, lines: list[_Line]) -> Shares | Range | NeverOffer:
+def _value(variable: Definition, lines: list[_Line]) -> Value:
     if not isinstance(first := lines[0].value, tuple):
         return first
     percents = dict(line.value for line in lines if isinstance(line.value, tuple))
@@ -137,4 +149,4 @@ def _value(variable: Definition, lines: list[_Line]) -> Shares | Range | NeverOf
             f"and have no percentage for {states}."
         )
     rest = round(100 - first[1], 12)  # So that 70 for "no" equals 30 for "yes" to the last digit.
-    return shares_from_percents(variable, [percents.get(state, rest) for state in variable.states])
+    return Shares.parse(variable, [percents.get(state, rest) for state in variable.states])

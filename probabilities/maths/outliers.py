@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import NeverOffer, Range, Shares
+from probabilities.maths.answers import Range, Shares, Value
 from probabilities.maths.shares import fill_bounds
 
 EXACT = 1e-9  # An answer that is on the fence on paper is inside it.
@@ -32,7 +32,7 @@ class Noise:
 NO_NOISE = Noise()
 
 
-def study_noise(questions: Iterable[Sequence[Shares | Range | NeverOffer]]) -> Noise:
+def study_noise(questions: Iterable[Sequence[Value]]) -> Noise:
     """For normal noise, that range is √2 times the median gap between two answers."""
     odds, places, freedom = [np.empty(0)], [np.empty(0)], 0
     for values in questions:
@@ -69,20 +69,13 @@ def screen(
         columns = logit(fill_bounds(np.array(shares))).T
         floor, usual = settings.outlier_floor_log_odds, noise.log_odds
     else:
-        columns = np.array([[_place(value) for value in values]])
+        columns = np.array([[value.place for value in values]])
         floor, usual = settings.outlier_floor_points, noise.points
     verdicts = [_screen_column(column, floor, usual, settings.outlier_fence) for column in columns]
     dropped = np.any([outside for outside, _ in verdicts], axis=0)
     if dropped.all():  # Possible with many states or a narrow fence: no majority is left to trust.
         return Screening((False,) * len(values), camp=True)
     return Screening(tuple(dropped.tolist()), camp=any(camp for _, camp in verdicts))
-
-
-def _place(value: Shares | Range) -> float:
-    if isinstance(value, Range):
-        return value.most_likely
-    k = len(value.proportions)
-    return sum(share * (state + 0.5) * 100 / k for state, share in enumerate(value.proportions))
 
 
 def _screen_column(

@@ -4,47 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_ndtr, ndtr, ndtri
 
-from elicitation.errors import InputError
-from probabilities.maths.answers import Range, Shares
-from variables.maths.definitions import Definition, Kind
-
-REACH = 10  # The most likely value may lie this many points outside the range.
-FLAT = 80  # The width of a flat distribution. No truncated normal is wider.
 SD_LIMITS = (0.1, 1000.0)
-
-
-def range_from_units(definition: Definition, most_likely: float, low: float, high: float) -> Range:
-    """Check an answer in the variable's own unit (0–100 without cut-points), and scale it."""
-    name = definition.name
-    if definition.kind is not Kind.RANKED:
-        raise InputError(f"“{name}” is not ranked, so it needs a share for each state.")
-    cuts = definition.cut_points or (0, 100)
-    values = {"most likely value": most_likely, "low end": low, "high end": high}
-    if problems := [
-        f"The {label} for “{name}” must be from {min(cuts):g} to {max(cuts):g}, not {value:g}."
-        for label, value in values.items()
-        if not min(cuts) <= value <= max(cuts)
-    ]:
-        raise InputError(*problems)
-    if low > high:
-        raise InputError(f"The low end for “{name}”, {low:g}, is above the high end, {high:g}.")
-    marks = sorted(zip(cuts, np.linspace(0, 100, len(cuts)), strict=True))
-    mode, *ends = np.interp([most_likely, low, high], *np.transpose(marks)).tolist()
-    start, end = sorted(ends)
-    if round(max(start - mode, mode - end), 9) > REACH:
-        raise InputError(
-            f"The range for “{name}”, {low:g} to {high:g}, "
-            f"must reach the most likely value, {most_likely:g}."
-        )
-    return Range(mode, start, end)
-
-
-def range_to_shares(answer: Range, n_states: int) -> Shares:
-    """The share of patients in each state, before any flat share is mixed in."""
-    if round(answer.high - answer.low, 9) >= FLAT:
-        return Shares((1 / n_states,) * n_states)
-    sd = sd_from_width(answer.most_likely, answer.high - answer.low)
-    return Shares(tuple(binned_normal(answer.most_likely, sd, n_states).tolist()))
 
 
 def sd_from_width(mode: ArrayLike, width: ArrayLike) -> NDArray[np.float64]:

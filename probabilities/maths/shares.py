@@ -1,34 +1,10 @@
 """Answers given as shares of 100 patients."""
 
-import math
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from elicitation.errors import InputError
-from probabilities.maths.answers import Shares
-from variables.maths.definitions import Definition
-
 BOUND = 1e-3  # A bare 0 says only "rarer than this".
 SMALLEST = 1e-6  # Evidence can never overturn a zero, so no probability is smaller.
-
-
-def shares_from_percents(definition: Definition, percents: Sequence[float]) -> Shares:
-    """One percentage per state, in the variable's order. Totals of 99–101 are rescaled."""
-    name, states = definition.name, definition.states
-    if len(percents) != len(states):
-        raise InputError(f"“{name}” needs {len(states)} shares, one a state, not {len(percents)}.")
-    if problems := [
-        f"The share for “{state}” of “{name}” must be from 0 to 100, not {percent:g}."
-        for state, percent in zip(states, percents, strict=True)
-        if not 0 <= percent <= 100
-    ]:
-        raise InputError(*problems)
-    total = math.fsum(percents)
-    if not 99 <= round(total, 9) <= 101:
-        raise InputError(f"The shares for “{name}” total {total:g}. They must total 100.")
-    return Shares(tuple(percent / total for percent in percents))
 
 
 def fill_bounds(

@@ -6,10 +6,9 @@ from typing import Any
 
 from elicitation.maths.percentiles import percentile
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import NeverOffer, Range, Shares
+from probabilities.maths.answers import Range, Value, figures_among, read_value
 from probabilities.maths.outliers import Noise, screen
-from probabilities.maths.ranges import range_to_shares
-from probabilities.maths.values import frequency, read_value, shown_states, unit_of
+from probabilities.maths.values import frequency, shown_states, unit_of
 from variables.maths.definitions import Definition
 
 
@@ -59,26 +58,22 @@ def summarise(
 ) -> Summary:
     """The spreads include the outliers, so that the panel sees all that was said."""
     values = [read_value(variable, value) for value in stored]
-    figures = [value for value in values if not isinstance(value, NeverOffer)]
+    figures = figures_among(values)
     screening = screen(figures, settings, noise)
     return Summary(
         answers=len(values),
         never_offer=len(values) - len(figures) if len(values) >= smallest_group else None,
         outliers=sum(screening.dropped),
         camps=screening.camp,
-        spreads=_spreads(variable, stored, figures) if len(figures) >= smallest_group else (),
+        spreads=_spreads(variable, values) if len(figures) >= smallest_group else (),
     )
 
 
-def _spreads(
-    variable: Definition, stored: Sequence[Any], figures: Sequence[Shares | Range]
-) -> tuple[Spread, ...]:
-    if all("range" in value for value in stored):
-        return (_spread("most likely", [value["range"][0] for value in stored], unit_of(variable)),)
-    shares = [
-        range_to_shares(figure, len(variable.states)) if isinstance(figure, Range) else figure
-        for figure in figures
-    ]
+def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[Spread, ...]:
+    figures = figures_among(values)
+    if all(isinstance(value, Range) for value in values):
+        return (_spread("most likely", [figure.typed[0] for figure in figures], unit_of(variable)),)
+    shares = [figure.as_shares(len(variable.states)) for figure in figures]
     return tuple(
         _spread(name, [round(100 * answer.proportions[state], 4) for answer in shares], None)
         for state, name in shown_states(variable).items()

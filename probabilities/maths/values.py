@@ -1,43 +1,11 @@
-"""An answer as a page sends it and the site stores it, in the panellist's own figures.
-
-It is `{"shares": [percent, …]}`, `{"range": [most likely, low, high]}` or `{"never": true}`.
-"""
+"""How a variable's figures are shown: which states, in what unit, and in what words."""
 
 import math
-from typing import Any
+import re
+from collections.abc import Sequence
 
-from elicitation.errors import InputError
-from probabilities.maths.answers import NeverOffer, Range, Shares
-from probabilities.maths.ranges import range_from_units
-from probabilities.maths.shares import shares_from_percents
-from probabilities.maths.wording import counted_state, names_a_scale
 from variables.maths.definitions import Category, Definition, Kind
-
-LARGEST = 1e15  # JSON can carry whole numbers that no float holds.
-
-
-def read_value(variable: Definition, value: Any) -> Shares | Range | NeverOffer:
-    match list(value.items()) if isinstance(value, dict) else None:
-        case [("shares", list(percents))]:
-            return shares_from_percents(variable, _numbers(percents))
-        case [("range", [most_likely, low, high])]:
-            return range_from_units(variable, *_numbers([most_likely, low, high]))
-        case [("never", True)] if variable.category is Category.TREATMENT:
-            return NeverOffer()
-        case [("never", True)]:
-            raise InputError(f"“{variable.name}” is not a treatment, so it needs a figure.")
-    raise InputError("An answer needs a share for each state, or a most likely value and a range.")
-
-
-def describe_value(variable: Definition, value: dict[str, Any]) -> str:
-    if "never" in value:
-        return "I would never offer this"
-    if "range" in value:
-        most_likely, low, high = (f"{figure:.12g}" for figure in value["range"])
-        measure = f"{most_likely} {unit_of(variable)}".strip()
-        return f"Most likely {measure}; 8 in 10 from {low} to {high}"
-    shown = shown_states(variable).items()
-    return "\n".join(f"{name}: {frequency(value['shares'][state])}" for state, name in shown)
+from variables.maths.states import affirmed_state
 
 
 def shown_states(variable: Definition) -> dict[int, str]:
@@ -78,7 +46,18 @@ def _one_in(percent: float) -> int:
     return math.floor(count + 0.5)
 
 
-def _numbers(values: list[Any]) -> list[float]:
-    if not all(type(value) in (int, float) and abs(value) < LARGEST for value in values):
-        raise InputError("A figure is missing, or is not a number.")
-    return values
+def counted_state(variable: Definition) -> int:
+    """Of two states, the one whose patients are counted. The rest are in the other."""
+    if variable.category is not Category.TREATMENT and (state := affirmed_state(variable.states)):
+        return variable.states.index(state)
+    return counted_among(variable.states)
+
+
+def counted_among(states: Sequence[str]) -> int:
+    """By order, as for every treatment: its stored answers put those who improve in this state."""
+    return 0 if states[0].casefold() == "yes" else 1
+
+
+def names_a_scale(unit: str) -> bool:
+    """As "0 (none) to 10 (worst)" and "NRS 0–10" do, where "weeks" and "10^9/L" do not."""
+    return bool(re.search(r"\d.*\bto\b.*\d|(?<![\w^])\d+\s*[-–]\s*\d", unit))

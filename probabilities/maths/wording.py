@@ -1,12 +1,11 @@
 """A question in a clinician's words: a count among 100 patients whom they can picture."""
 
 import re
-from collections.abc import Sequence
 
 from probabilities.maths.answers import Question
+from probabilities.maths.values import counted_state, names_a_scale
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
-from variables.maths.states import affirmed_state
 
 ASSUME = "In other ways, they are the usual mix of such patients."
 
@@ -25,18 +24,6 @@ def phrase(variable: Definition, state: int) -> str:
     return f"have “{variable.name}: {variable.states[state]}”"
 
 
-def counted_state(variable: Definition) -> int:
-    """Of two states, the one whose patients are counted. The rest are in the other."""
-    if variable.category is not Category.TREATMENT and (state := affirmed_state(variable.states)):
-        return variable.states.index(state)
-    return counted_among(variable.states)
-
-
-def counted_among(states: Sequence[str]) -> int:
-    """By order, as for every treatment: its stored answers put those who improve in this state."""
-    return 0 if states[0].casefold() == "yes" else 1
-
-
 def ask(variable: Definition, improvement: str) -> str:
     """For an answer in shares."""
     if variable.category is Category.TREATMENT:
@@ -52,11 +39,6 @@ def ask_range(variable: Definition) -> str:
         f"What is their most likely “{variable.name}”, "
         f"and what range holds 8 in 10 of them? The scale is {scale(variable)}."
     )
-
-
-def names_a_scale(unit: str) -> bool:
-    """As "0 (none) to 10 (worst)" and "NRS 0–10" do, where "weeks" and "10^9/L" do not."""
-    return bool(re.search(r"\d.*\bto\b.*\d|(?<![\w^])\d+\s*[-–]\s*\d", unit))
 
 
 def scale(variable: Definition) -> str:

@@ -15,8 +15,7 @@ from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.responses import submitted
 from probabilities.handover import finished_rounds, latest_answers
 from probabilities.items import chosen_in, item_for, key_of, still_applying
-from probabilities.maths.answers import Answer, Question
-from probabilities.maths.values import read_value
+from probabilities.maths.answers import Answer, Question, read_value
 from probabilities.maths.waves import SMALLEST_GROUP, Cut, Member, next_cuts
 from probabilities.models import Expertise, Place
 from probabilities.sharing.lists import ask_to_replan

@@ -6,8 +6,7 @@ from playwright.sync_api import expect
 from elicitation.rounds.answering import sheet_for
 from elicitation.rounds.stage import stage_of
 from probabilities.items import definition_in
-from probabilities.maths.ranges import range_to_shares
-from probabilities.maths.values import read_value
+from probabilities.maths.answers import read_value
 from probabilities.models import Training
 from tests.browsing import as_clinician, expect_accessible, expect_saved
 from tests.cast import Clinician, finalised, opened
@@ -110,7 +109,7 @@ def test_the_preview_is_the_distribution_that_is_stored(sitting):
         give(page, figures)
         assert sitting.stored(label) == {"range": list(figures)}
         variable = definition_in(sitting.round, sitting.round.items.get(label=label))
-        stored = range_to_shares(read_value(variable, sitting.stored(label)), 3).proportions
+        stored = read_value(variable, sitting.stored(label)).as_shares(3).proportions
         bars = page.locator(".preview progress").evaluate_all("all => all.map(p => p.position)")
         assert bars == pytest.approx(stored, abs=1e-6)
 

@@ -5,11 +5,8 @@ from scipy.stats import truncnorm
 
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Range, Shares
+from probabilities.maths.answers import Range, Shares, read_value
 from probabilities.maths.outliers import screen
-from probabilities.maths.ranges import range_from_units, range_to_shares
-from probabilities.maths.shares import shares_from_percents
-from probabilities.maths.values import describe_value
 from probabilities.maths.wording import ask, scale
 from tests.probabilities.examples import variable
 from variables.maths.definitions import Category, Definition, Kind
@@ -19,7 +16,7 @@ PAIN = variable("Pain", 4, kind=Kind.RANKED)
 
 @pytest.mark.parametrize("percents", [(33, 33, 33), (101 / 3,) * 3])
 def test_shares_that_total_99_to_101_are_rescaled(percents):
-    shares = shares_from_percents(variable("Age", 3), percents)
+    shares = Shares.parse(variable("Age", 3), percents)
     assert shares.proportions == pytest.approx([1 / 3] * 3)
 
 
@@ -29,7 +26,7 @@ def test_shares_that_total_99_to_101_are_rescaled(percents):
 )
 def test_other_shares_are_refused_with_the_cause(percents, cause):
     with pytest.raises(InputError, match=cause):
-        shares_from_percents(variable("Trauma"), percents)
+        Shares.parse(variable("Trauma"), percents)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +40,7 @@ def test_a_range_gives_scipys_truncated_normal_even_at_the_ends_of_the_scale(num
 
     sd = brentq(lambda sd: np.ptp(normal(sd).ppf([0.1, 0.9])) - (high - low), 0.1, 500)
     expected = np.diff(normal(sd).cdf([0, 25, 50, 75, 100]))
-    assert range_to_shares(Range(*numbers), 4).proportions == pytest.approx(expected, abs=1e-9)
+    assert Range(*numbers).as_shares(4).proportions == pytest.approx(expected, abs=1e-9)
 
 
 @pytest.mark.parametrize(
@@ -56,20 +53,20 @@ def test_a_range_gives_scipys_truncated_normal_even_at_the_ends_of_the_scale(num
 )
 def test_an_unusable_range_is_refused_with_the_cause(numbers, cause):
     with pytest.raises(InputError, match=cause):
-        range_from_units(PAIN, *numbers)
+        Range.parse(PAIN, *numbers)
 
 
 def test_a_measured_variable_is_read_through_its_cut_points():
     weeks = variable("Duration", 4, kind=Kind.RANKED, cut_points=(0, 2, 6, 12, 52))
-    assert range_from_units(weeks, 4, 1, 32 / 2) == Range(37.5, 12.5, 77.5)
+    assert Range.parse(weeks, 4, 1, 32 / 2) == Range(37.5, 12.5, 77.5)
 
 
 def test_a_wide_range_is_accepted_and_from_80_it_is_flat():
     pain = variable("Pain", 3, kind=Kind.RANKED, cut_points=(0, 3.5, 6.5, 10))
-    wide = range_from_units(pain, 5, 1, 8)
+    wide = Range.parse(pain, 5, 1, 8)
     assert (wide.low, wide.high) == pytest.approx((100 / 10.5, 200 / 3 + 150 / 10.5))
     for numbers in ((10, 10, 90), (100, 0, 100)):
-        assert range_to_shares(range_from_units(PAIN, *numbers), 4).proportions == (0.25,) * 4
+        assert Range.parse(PAIN, *numbers).as_shares(4).proportions == (0.25,) * 4
 
 
 @pytest.mark.parametrize(
@@ -85,7 +82,7 @@ def test_a_wide_range_is_accepted_and_from_80_it_is_flat():
 def test_a_unit_that_names_the_scale_is_not_put_after_a_figure(unit, asked, said):
     pain = variable("Pain", 2, kind=Kind.RANKED, cut_points=(0, 5, 10), unit=unit)
     assert scale(pain) == asked
-    assert describe_value(pain, {"range": [4, 1, 8]}).startswith(f"Most likely {said}")
+    assert read_value(pain, {"range": [4, 1, 8]}).describe(pain).startswith(f"Most likely {said}")
 
 
 def screened(*percents):
@@ -129,9 +126,14 @@ def test_two_states_are_asked_by_the_one_that_means_having_it(states, asked):
     sign = Definition("Sign", Category.SIGN, states=states)
     assert ask(sign, "") == f"How many of them have “Sign: {asked}”?"
     stored = {"shares": [20 if state == asked else 80 for state in states]}
-    assert describe_value(sign, stored) == f"{asked}: 20 in 100"
+    assert read_value(sign, stored).describe(sign) == f"{asked}: 20 in 100"
 
 
 def test_a_treatments_stored_answer_keeps_those_who_improve_in_its_second_state():
     drug = Definition("Drug", Category.TREATMENT, states=("pain", "no pain"))
-    assert describe_value(drug, {"shares": [30, 70]}) == "improve: 70 in 100"
+    assert read_value(drug, {"shares": [30, 70]}).describe(drug) == "improve: 70 in 100"
+
+
+@pytest.mark.parametrize("stored", [{"shares": [9, 20, 30, 40]}, {"range": [40, 12.5, 80]}])
+def test_an_answer_gives_back_the_figures_that_were_typed(stored):
+    assert read_value(PAIN, stored).to_json() == stored

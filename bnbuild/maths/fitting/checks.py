@@ -9,12 +9,12 @@ import numpy as np
 from bnbuild.maths.fitting import fenton
 from bnbuild.maths.fitting.design import Design, Row, question_of, row_of
 from bnbuild.maths.fitting.known import Figure
-from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.answers import Answer, NeverOffer, Question
 from probabilities.maths.questions import describe, determining_questions
 from structure.maths.graph import Structure
 from structure.maths.size import size_problems
 from variables.maths.checks import MODELS
-from variables.maths.definitions import Category, Kind
+from variables.maths.definitions import Kind
 
 MAX_NAMED = 1000
 
@@ -50,12 +50,7 @@ def question_problems(structure: Structure, questions: Iterable[Question]) -> It
 
 def answer_problems(structure: Structure, answers: Sequence[Answer]) -> Iterator[str]:
     for answer in answers:
-        variable, value = structure[answer.question.variable], answer.value
-        if (
-            (isinstance(value, Shares) and len(value.proportions) != len(variable.states))
-            or (isinstance(value, Range) and variable.kind is not Kind.RANKED)
-            or (isinstance(value, NeverOffer) and variable.category is not Category.TREATMENT)
-        ):
+        if not answer.value.suits(structure[answer.question.variable]):
             yield f"An answer to {describe(answer.question)} does not suit that kind of variable."
 
 

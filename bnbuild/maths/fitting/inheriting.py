@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.wording import counted_among
+from probabilities.maths.values import counted_among
 from structure.maths.graph import Structure
 
 

@@ -10,9 +10,8 @@ from bnbuild.maths.fitting.design import row_of
 from bnbuild.maths.fitting.scale import floored
 from bnbuild.maths.network import FloatArray
 from elicitation.errors import InputError
-from probabilities.maths.answers import Question
+from probabilities.maths.answers import Question, Shares
 from probabilities.maths.questions import describe
-from probabilities.maths.shares import shares_from_percents
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
@@ -43,7 +42,7 @@ def proportions_from(variable: Definition, percents: Mapping[str, float]) -> tup
         raise InputError(f"The figure for “{variable.name}” has no percentage for “{missing[0]}”.")
     rest = round(100 - sum(percents.values()), 12)
     every = [percents.get(state, rest) for state in variable.states]
-    return shares_from_percents(variable, every).proportions
+    return Shares.parse(variable, every).proportions
 
 
 def known_problems(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +109,8 @@ def _as_shares(
     means = shares @ middles
     normals = np.column_stack([means, np.sqrt(np.maximum(shares @ middles**2 - means**2, 25))])
     if is_range.any():
-        mode, low, high = np.array([astuple(v) for _, v in figures if isinstance(v, Range)]).T
+        ranges = [value for _, value in figures if isinstance(value, Range)]
+        mode, low, high = np.array([(r.most_likely, r.low, r.high) for r in ranges]).T
         sd = sd_from_width(mode, high - low)
         shifts = RANGE_NOISE * np.arange(-1, 2)[:, None]
         below, at, above = (1 - flat) * binned_normal(mode + shifts, sd, states) + flat / states

@@ -7,7 +7,7 @@ import numpy as np
 from bnbuild.maths.fitting.design import question_of
 from bnbuild.maths.fitting.naming import briefly
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.wording import counted_state
+from probabilities.maths.values import counted_state
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
 
