@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
-from elicitation.models import Study
+from elicitation.models import Panellist, Study
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -51,6 +51,9 @@ class Part(ABC):
         is itself out of date. Contents are compared, so undoing a change makes it current again.
         """
         return ""
+
+    def welcome(self, panellist: Panellist) -> None:  # noqa: B027 (Most parts have nothing to do.)
+        """Called when someone joins the panel, or comes back to it."""
 
 
 _PARTS: dict[str, Part] = {}

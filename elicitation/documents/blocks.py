@@ -95,6 +95,12 @@ def count_of(number: float, one: str, many: str = "") -> str:
     return f"{number:,.10g} {one if number == 1 else many or one + 's'}"
 
 
+def passages(text: str) -> list[tuple[bool, str]]:
+    """Each with whether it is a heading, which is a line that starts with "# "."""
+    blocks = (block.strip() for block in re.split(r"(?m)(^# .*$)|\n\s*\n", text) if block)
+    return [(block.startswith("# "), block.removeprefix("# ")) for block in blocks if block]
+
+
 def file_name(label: str, caption: str, extension: str) -> str:
     words = re.findall("[a-z0-9]+", f"{label} {caption}".lower())
     return f"{'-'.join(words[:8])[:80]}.{extension}"

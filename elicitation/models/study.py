@@ -1,13 +1,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from django.db import models, transaction
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
+
+WARNING_DAYS = 30
+# A study is erased on time only if the site warned this close to its date. Else it waits as long.
+GRACE = timedelta(days=7)
 
 
 class Study(models.Model):
@@ -52,6 +58,16 @@ class Study(models.Model):
     def is_active(self) -> bool:
         """Whether it may invite people and open rounds."""
         return not (self.sealed_at or self.archived_at or self.overdue_since)
+
+    @property
+    def expires_soon(self) -> bool:
+        day = self.keep_until
+        return bool(day and (day - timezone.localdate()).days <= WARNING_DAYS)
+
+    @property
+    def erased_at(self) -> datetime | None:
+        """When a study that is waiting after an unwarned date will be erased."""
+        return self.overdue_since and self.overdue_since + GRACE
 
     def lock(self) -> None:
         """Make the team's actions on one study take turns, until the transaction ends."""

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from elicitation.audit import record, record_about
 from elicitation.models import Consent, ConsentText, Panellist, Study, User
-from elicitation.rounds.stage import welcome
+from elicitation.registry import parts
 
 Standing = Panellist.Standing
 
@@ -50,7 +50,8 @@ def give_consent(
         panellist.profession, panellist.years_of_practice = profession, years
     panellist.standing = Standing.ACTIVE
     panellist.save()
-    welcome(panellist)
+    for part in parts():
+        part.welcome(panellist)
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import FINISHED
 from elicitation.privacy.traces import clear_traces_on_commit
-from elicitation.rounds.stage import welcome
+from elicitation.registry import parts
 
 Standing = Panellist.Standing
 
@@ -31,7 +31,8 @@ def rejoin(*, panellist: Panellist) -> None:
         panellist.save()
         record_about(panellist, None, "Rejoined")
         if panellist.joined_at:
-            welcome(panellist)
+            for part in parts():
+                part.welcome(panellist)
 
 
 @transaction.atomic

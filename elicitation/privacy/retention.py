@@ -1,7 +1,7 @@
 """The last day on which a study may hold anything about a named person or a patient."""
 
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,14 +11,11 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User
 from elicitation.models.round import State
+from elicitation.models.study import GRACE
 from elicitation.privacy.sealing import has_work_in_hand, seal
 from elicitation.privacy.traces import clear_traces_on_commit
 from elicitation.registry import AT_RETENTION_DATE
 from elicitation.rounds import lifecycle
-
-WARNING_DAYS = 30
-# A study is erased on time only if the site warned this close to its date. Else it waits as long.
-GRACE = timedelta(days=7)
 
 
 @transaction.atomic
@@ -30,18 +27,9 @@ def set_retention_date(*, study: Study, day: date | None, by: User) -> None:
     record(study, by, f"Set the retention date to {day}" if day else "Removed the retention date")
 
 
-def is_near(study: Study) -> bool:
-    return bool(study.keep_until and (study.keep_until - timezone.localdate()).days <= WARNING_DAYS)
-
-
-def erased_at(study: Study) -> datetime | None:
-    """When a study that is waiting after an unwarned date will be erased."""
-    return study.overdue_since and study.overdue_since + GRACE
-
-
 def keep_retention_dates() -> None:
     for study in Study.objects.exclude(keep_until=None):
-        if is_near(study) or study.overdue_since:
+        if study.expires_soon or study.overdue_since:
             with suppress(InputError), study.locked():  # It may be deleted meanwhile.
                 _keep_date(study)
 

@@ -12,7 +12,7 @@ from elicitation.downloads import spreadsheet
 from elicitation.files.output import csv_text
 from elicitation.forms import MergesEdits, problems_shown_on
 from elicitation.models import Consent, Study
-from elicitation.privacy.retention import erase_now, erased_at, set_retention_date
+from elicitation.privacy.retention import erase_now, set_retention_date
 from elicitation.privacy.sealing import seal
 from elicitation.studies.access import Can, TeamRequest, team_view
 
@@ -55,7 +55,7 @@ def privacy(request: TeamRequest, study: Study) -> HttpResponse:
             seal(study=study, by=request.user)
             messages.success(request, gettext("The study is sealed."))
             return redirect(study)
-    context = {"retention": retention, "sealing": sealing, "erased_at": erased_at(study)}
+    context = {"retention": retention, "sealing": sealing, "erased_at": study.erased_at}
     return render(request, "elicitation/privacy.html", context)
 
 

@@ -11,7 +11,6 @@ from elicitation.report.methods import ANONYMITY, FREEZING, held_rounds, name_of
 from elicitation.report.panel import day
 from elicitation.report.registry import SAMPLES, rules_of
 from elicitation.rounds.stage import Stage, stages
-from elicitation.templatetags.prose import passages
 
 WEEKS_A_ROUND = 2
 ROOM = (
@@ -57,8 +56,7 @@ def protocol(study: Study) -> Iterator[b.Block]:
 
 
 def _planned(study: Study) -> list[Stage]:
-    has_statements = study.statement_lists.exists()
-    return [stage for stage in stages().values() if has_statements or stage.key != "statements"]
+    return [stage for stage in stages().values() if stage.is_planned(study)]
 
 
 def _method(study: Study) -> Iterator[b.Block]:
@@ -101,7 +99,7 @@ def _consent(study: Study) -> Iterator[b.Block]:
     text = study.consent_texts.latest()
     yield b.Heading("Information sheet")
     yield b.Paragraph(f"Version {text.version}, which each person reads before their first round.")
-    for is_heading, words in passages(text.information):
+    for is_heading, words in b.passages(text.information):
         yield b.Heading(words, 2) if is_heading else b.Paragraph(words)
     yield b.Heading("Consent")
     if questions := [line for line in text.eligibility.splitlines() if line.strip()]:

@@ -66,6 +66,10 @@ class Stage(Part):
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         """The snapshot of a final round. It holds no pseudonym, and no order that follows one."""
 
+    def is_planned(self, study: Study) -> bool:
+        """Whether the study's protocol describes this stage."""
+        return True
+
     def coverage(self, round_: Round) -> str:
         """For the team, before a round is final: whether it has enough answers, in counts."""
         return ""
@@ -114,6 +118,14 @@ class Stage(Part):
     def decided(self, study: Study) -> list[str]:
         """What the stage handed on, a line each and with no figures, for a late joiner."""
         return []
+
+    def welcome(self, panellist: Panellist) -> None:
+        """Gives them their share of the rounds under way."""
+        rounds = panellist.study.rounds.filter(stage=self.key, state__in=[State.OPEN, State.CLOSED])
+        theirs = Assignment.objects.filter(pseudonym=panellist.pseudonym_id)
+        for round_ in rounds if panellist.role in self.roles else ():
+            if not theirs.filter(item__round=round_).exists():
+                self.assign(round_, [panellist.pseudonym_id])
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
         """Called for those who have joined when a round opens, and then for each who joins."""
@@ -176,12 +188,3 @@ def stages() -> dict[str, Stage]:
 
 def stage_of(round_: Round) -> Stage:
     return stages()[round_.stage]
-
-
-def welcome(panellist: Panellist) -> None:
-    """Give someone who has just joined their share of the rounds under way."""
-    for round_ in panellist.study.rounds.filter(state__in=[State.OPEN, State.CLOSED]):
-        stage = stage_of(round_)
-        theirs = Assignment.objects.filter(item__round=round_, pseudonym=panellist.pseudonym_id)
-        if panellist.role in stage.roles and not theirs.exists():
-            stage.assign(round_, [panellist.pseudonym_id])

@@ -43,6 +43,9 @@ class StatementsStage(WorkshopStage):
         done = all(key in figures for key in keys)
         return Status(summary % {"agreed": agreed, "all": len(keys)}, done=done, pages=pages)
 
+    def is_planned(self, study: Study) -> bool:
+        return study.statement_lists.exists()
+
     def plan(self, study: Study) -> Plan:
         if self.finished_rounds(study).filter(snapshot__isnull=True).exists():
             raise InputError(_("The last round's results are still being worked out."))

@@ -10,7 +10,6 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
 from elicitation.models.panellist import named_people
 from elicitation.panel.access import studies_signed_in_to
-from elicitation.privacy.retention import erased_at, is_near
 from elicitation.registry import parts
 from elicitation.studies import actions, removing
 from elicitation.studies.access import Can, TeamRequest, team_view
@@ -69,7 +68,7 @@ def study_page(request: TeamRequest, study: Study) -> HttpResponse:
     pending = ((part, s.step) for part, s, _rounds in needed if s.step and not s.done)
     next_part, next_step = next(pending, (None, None))
     context = {"sections": sections, "next_part": next_part, "next_step": next_step, "start": start}
-    retention = {"expires": is_near(study), "erased_at": erased_at(study)}
+    retention = {"expires": study.expires_soon, "erased_at": study.erased_at}
     return render(request, "elicitation/study.html", context | retention)
 
 
