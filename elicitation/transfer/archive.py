@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 
+import msgspec
 from django.db.models import Q
 
 from elicitation.audit import record
@@ -9,19 +10,23 @@ from elicitation.errors import InputError
 from elicitation.models import ConsentText, Membership, Outcome, Override, Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.records import dump_rows, each, load_rows, record_of, row_from
-from elicitation.transfer.registry import Record, Rows, transfers
+from elicitation.transfer.registry import Record, Rows, Transfer, transfers
 from elicitation.transfer.rounds import dump_round, final_rounds, load_round
 
 FILE = "study.json"
 STUDY = "title population improvement settings reminder_days"
 
 
+def _transfer_of(row: Record) -> Transfer:
+    return transfers()[msgspec.convert(row["stage"], str)]
+
+
 def _outcome(outcome: Record, ids: Ids) -> None:
-    transfers()[outcome["stage"]].translate_outcome(outcome["data"], ids)
+    _transfer_of(outcome).translate_outcome(outcome["data"], ids)
 
 
 def _override(override: Record, ids: Ids) -> None:
-    override["key"] = transfers()[override["stage"]].key(override["key"], ids)
+    override["key"] = _transfer_of(override).key(msgspec.convert(override["key"], str), ids)
 
 
 def sections(*, after_rounds: bool = False) -> list[Rows]:
@@ -54,6 +59,9 @@ def dump_study(study: Study) -> Record:
 
 def load_study(archive: Record, by: User) -> Study:
     """Call it in a transaction. Later sections name earlier ones, so a faulty one ends it."""
+    lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
+    shape = [("study", Record), *((name, list[Record]) for name in lists)]
+    msgspec.convert(archive, msgspec.defstruct("Archive", shape))
     ids = Ids(exporting=False)
     study: Study = row_from(Study, STUDY, archive["study"])
     study.settings = asdict(study.method)

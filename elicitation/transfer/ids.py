@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+import msgspec
 from django.db.models import Model
 
 from elicitation.errors import InputError
@@ -25,17 +26,17 @@ class Ids:
         self._new[model][old] = new
 
     def row(self, model: type[Model], old: int) -> int:
-        if old not in self._new[model]:
+        if type(old) is not int or old not in self._new[model]:
             raise InputError(f"There is no {model._meta.verbose_name} {old!r} in this study.")
         return self._new[model][old]
 
     def mention(self, model: type[Model], old: int) -> int:
         """A frozen record may mention a row that has since been deleted."""
-        if old < 0 or (self._exporting and old not in self._new[model]):
+        if msgspec.convert(old, int) < 0 or (self._exporting and old not in self._new[model]):
             return -abs(old)
         return self.row(model, old)
 
     def key(self, model: type[Model], key: str) -> str:
         """For a key that is an id, a full stop and versions."""
-        old, versions = key.split(".", 1)
+        old, versions = msgspec.convert(key, str).split(".", 1)
         return f"{self.mention(model, int(old))}.{versions}"

@@ -3,6 +3,7 @@
 import json
 from pathlib import PurePath
 
+import msgspec
 from django.db import transaction
 
 from elicitation.audit import record
@@ -35,7 +36,11 @@ def import_study(*, source: Source, by: User) -> Study:
 def _exported(folder: StudyFolder, text: str, by: User) -> Study:
     problems: list[str] = []
     with problems_at(FILE, problems):
-        archive = json.loads(text, parse_constant=int)  # Which refuses NaN and Infinity.
+        try:
+            # `int` refuses NaN and Infinity.
+            archive = msgspec.convert(json.loads(text, parse_constant=int), Record)
+        except RecursionError:
+            raise InputError("It is nested too deeply.") from None
         if archive["format"] != FORMAT:
             raise InputError(f"This version of Delphinet reads only format {FORMAT}.")
         _refuse_changed_tables(folder, archive)
@@ -50,7 +55,7 @@ def _exported(folder: StudyFolder, text: str, by: User) -> Study:
 
 def _refuse_changed_tables(folder: StudyFolder, archive: Record) -> None:
     """The study comes from the records, so an edit to a table would be lost without a word."""
-    written = archive["files"]
+    written = msgspec.convert(archive["files"], dict[str, str])
     typed = {
         f"{name}.csv" for t in transfers().values() for name in t.typed_tables if folder.has(name)
     }

@@ -5,20 +5,18 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
+import msgspec
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError
-from django.db.models import JSONField, Model, Q
+from django.db.models import DateField, JSONField, Model, Q
 
 from elicitation.errors import InputError
 from elicitation.models import Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.registry import Record, Rows
 
-# What data of the wrong shape causes, in code that was written for the site's own.
-MALFORMED = (
-    *(LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError),
-    *(DataError, IntegrityError),
-)
+# What values of the right shape cause when they do not fit together, such as a key with no item.
+INCONSISTENT = (LookupError, ValueError, ArithmeticError, DataError, IntegrityError)
 
 
 @contextmanager
@@ -27,7 +25,9 @@ def problems_at(place: str, problems: list[str]) -> Iterator[None]:
         yield
     except InputError as error:
         problems += (f"{place}: {problem}" for problem in error.problems)
-    except MALFORMED:
+    except msgspec.ValidationError as error:
+        problems.append(f"{place}: It is not as Delphinet writes it. {error}.")
+    except (*INCONSISTENT, TypeError, AttributeError):
         problems.append(f"{place}: It is incomplete, or not as Delphinet writes it.")
 
 
@@ -98,7 +98,7 @@ def load_rows(rows: Rows, records: list[Record], study: Study, by: User, ids: Id
         model._default_manager.bulk_update(made.values(), later)
 
 
-def each(name: str, records: Iterable[Any], work: Callable[[Any], None]) -> None:
+def each(name: str, records: list[Record], work: Callable[[Record], None]) -> None:
     """Goes on past a faulty record, so that all of them are listed."""
     problems: list[str] = []
     for number, record in enumerate(records, 1):
@@ -122,4 +122,5 @@ def _cleaned(field: Any, value: Any) -> Any:
             raise ValidationError("It is the wrong kind of value.")
         return value
     is_empty = (value is None and field.null) or (value == "" and field.empty_strings_allowed)
-    return value if is_empty else field.clean(value, None)
+    shape: Any = str | None if isinstance(field, DateField) else str | int | float | bool | None
+    return value if is_empty else field.clean(msgspec.convert(value, shape), None)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import msgspec
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -32,6 +33,37 @@ PARTS: dict[str, tuple[Any, str]] = {
     "ballots": (Ballot, "number keys snapshot"),
     "comments": (Comment, "key label text redacted"),
 }
+
+
+class KeyedRecord(msgspec.Struct):
+    key: str
+
+
+class TopicRecord(KeyedRecord):
+    term_ids: list[int]
+
+
+class BallotRecord(msgspec.Struct):
+    keys: list[str]
+    snapshot: dict[str, Record]
+
+
+class PersonRecord(msgspec.Struct):
+    finished: bool
+    answers: list[tuple[int, str, Any]]
+
+
+class RoundRecord(msgspec.Struct):
+    """The shape of what is read from a record before its models check the rest."""
+
+    stage: str
+    context: Record
+    snapshot: Record
+    items: list[KeyedRecord]
+    agenda: list[TopicRecord]
+    ballots: list[BallotRecord]
+    comments: list[KeyedRecord]
+    people: list[PersonRecord]
 
 
 def final_rounds(study: Study, stage: str) -> list[Round]:
@@ -73,9 +105,10 @@ def dump_round(round_: Round, ids: Ids) -> Record:
 
 @transaction.atomic
 def load_round(record: Record, study: Study, ids: Ids) -> Round:
+    msgspec.convert(record, RoundRecord)
     _translate(record, ids)
     round_: Round = row_from(Round, ROUND, record, study=study)
-    if round_.state not in FINISHED or not isinstance(round_.snapshot, dict):
+    if round_.state not in FINISHED:
         raise InputError("Only a final round can be imported.")
     round_.settings = asdict(round_.method)
     round_.save()
