@@ -67,7 +67,7 @@ def ratings_in(round_: Round) -> RatingRound:
         round_.panel_size,
         relabelled=Context.of(round_).relabelled,
         smallest_group=round_.smallest_group,
-        is_workshop=round_.is_workshop,
+        saw_own_counts=round_.format.has_votes,
         hidden=set(map(link_of, hidden_verdicts(round_))),
         verdicts=verdicts_in(round_),
     )
@@ -81,7 +81,7 @@ def _as_first_counted(rated: RatingRound) -> RatingRound:
     return replace(
         rated,
         ratings=[r for r in rated.ratings if turnout[r.link] >= rated.smallest_group],
-        fewest_carried=rated.smallest_group if rated.is_workshop else 0,
+        fewest_carried=rated.smallest_group if rated.saw_own_counts else 0,
     )
 
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from elicitation.maths.names import name_key
 from elicitation.models import Item, Round
 from elicitation.rounds.responses import (
+    ON_OWN_PAGE,
     Response,
     counted,
     counted_people,
@@ -27,7 +28,7 @@ from variables.stored import (
 def ranking_round(round_: Round) -> RankingRound:
     """Its variables are named by `Variable.key`."""
     items = [item for item in round_.items.all() if not is_order(item.key)]
-    if round_.is_workshop:
+    if round_.format.has_votes:
         return _workshop(round_, items)
     suggested, responses = VariablesSnapshot.of(round_).suggestions, counted(round_)
     placements = [
@@ -52,7 +53,7 @@ def allows_abstaining(round_: Round) -> bool:
 
 def _workshop(round_: Round, items: Sequence[Item]) -> RankingRound:
     """A topic with no deciding vote counts as not asked, so it keeps its earlier figures."""
-    closing = current(counted_revisions(round_).filter(ballot__keys=[]))
+    closing = current(counted_revisions(round_).filter(ON_OWN_PAGE))
     placements = [
         placement
         for person, theirs in groupby(closing, key=lambda response: response.person)

@@ -1,4 +1,4 @@
-"""All that differs between an online round and a workshop, for `Round.format`."""
+"""What differs between an online round and a workshop, for `Round.format`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

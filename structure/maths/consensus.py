@@ -58,7 +58,7 @@ class RatingRound:
     fewest_carried: int = 0
     relabelled: bool = False  # By an export, which has already carried absentees' scores.
     smallest_group: int = 0  # Figures that tell of fewer people than this are hidden.
-    is_workshop: bool = False
+    saw_own_counts: bool = False  # As a room does, when a vote is revealed.
     hidden: Collection[Link] = ()  # The room's votes whose counts were hidden.
     verdicts: Sequence[CellConsensus] = ()  # How hidden cells stood after the round.
 
@@ -114,7 +114,7 @@ def scores_by_round(
 
 def _too_few(round_: RatingRound, fresh: int, total: int) -> bool:
     """A room sees its own counts, and could subtract them to find its absentees' scores."""
-    few_absent = round_.is_workshop and 0 < total - fresh < round_.smallest_group
+    few_absent = round_.saw_own_counts and 0 < total - fresh < round_.smallest_group
     return fresh < round_.smallest_group or few_absent
 
 

@@ -67,6 +67,6 @@ def test_a_room_cannot_subtract_its_votes_to_find_a_lone_absentees_score(present
     method = MethodSettings(carry_absentees=True)
     first = RatingRound([Rating(str(n), LINK, 3 * (n % 2)) for n in range(6)], method, 6)
     votes = [Rating(str(n), LINK, 2) for n in range(present)]
-    room = RatingRound(votes, method, 6, smallest_group=3, is_workshop=True)
+    room = RatingRound(votes, method, 6, smallest_group=3, saw_own_counts=True)
     cell = summarise_cells([first, room])[LINK]
     assert (cell.counts, cell.hidden) == (counts, hidden)

@@ -35,7 +35,7 @@ def add_variables(
 ) -> list[Variable]:
     """`places` says where each came from, for the messages."""
     study.lock()
-    if study.rounds.filter(stage=STAGE, is_workshop=True, state=State.OPEN).exists():
+    if study.rounds.workshops().filter(stage=STAGE, state=State.OPEN).exists():
         raise InputError(_("No variable can be added during the workshop. Add it afterwards."))
     taken = _names_taken(study)
     if len(taken) + len(variables) > MAX_VARIABLES:

@@ -20,7 +20,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
         for item in sheet.items
         if not is_order(item.key)
     ]
-    if sheet.round.is_workshop:  # The room may have clarified a definition.
+    if sheet.round.format.can_be_reworded:
         wording = {row.key: row.question for row in request.study.variables.all()}
         for item in items:
             item["question"] = wording.get(item["key"], item["question"])
