@@ -37,7 +37,9 @@ def confirm_structure(study, links=LINKS, names=tuple(VARIABLES)):
         if name in names
     }
     data = {
-        "variables": [{"id": pk, "category": VARIABLES[name][0]} for name, pk in ids.items()],
+        "variables": [
+            {"id": pk, "key": f"{pk}.1", "category": VARIABLES[name][0]} for name, pk in ids.items()
+        ],
         "links": [{"cause": ids[a], "effect": ids[b], "score": 3} for a, b in links],
     }
     freeze_outcome(study=study, stage="structure", data=data, based_on=None, by=owner_of(study))

@@ -67,7 +67,7 @@ def test_a_large_studys_page_stays_light(study, researcher, django_assert_max_nu
     clinician = Clinician(study)
     ids = [Variable.objects.create(study=study, name=f"Finding {n}").pk for n in range(50)]
     data = {
-        "variables": [{"id": pk, "category": "sign"} for pk in ids],
+        "variables": [{"id": pk, "key": f"{pk}.1", "category": "sign"} for pk in ids],
         "links": [{"cause": a, "effect": b, "score": 3} for a in ids[:4] for b in ids[4:]],
     }
     freeze_outcome(study=study, stage="structure", data=data, based_on=None, by=researcher)
