@@ -12,7 +12,7 @@ from bnbuild.maths.network import Node
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.models import NetworkVersion
 from bnbuild.sources import of_kind
-from bnbuild.stored_fits import fits_to_json
+from bnbuild.stored import fits_to_json
 from elicitation.audit import record
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study, User

@@ -10,6 +10,7 @@ from bnbuild.maths.fitting.checks import model_problems, question_problems
 from bnbuild.maths.fitting.known import Figure, Impossible, known_problems
 from bnbuild.models import Amendment
 from bnbuild.sources import Meaning, ModelChoice, amended, meanings, of_kind, variable_of, worded
+from bnbuild.stored import AmendmentPayload
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User
@@ -83,13 +84,14 @@ def _problems(structure: Structure, meaning: Meaning, others: Sequence[Meaning])
 def _stored(chosen: ChosenStructure, meaning: Meaning) -> Amendment:
     if isinstance(meaning, ModelChoice):
         pk = chosen.rows[meaning.variable].pk
+        payload = AmendmentPayload(pk).as_json()
         return Amendment(
-            kind=Amendment.Kind.MODEL, key=str(pk), payload={"variable": pk}, value=meaning.model
+            kind=Amendment.Kind.MODEL, key=str(pk), payload=payload, value=meaning.model
         )
     item = item_for(chosen, meaning.question)
-    # The key is a hash of ids, so an export needs what it was made from.
     identity = next(identities_of(chosen, meaning.question))
-    result = Amendment(key=item.key, payload=item.payload | {"identity": identity})
+    payload = AmendmentPayload.read(item.payload).replace(identity=identity).as_json()
+    result = Amendment(key=item.key, payload=payload)
     if isinstance(meaning, Figure):
         result.kind, result.note = Amendment.Kind.FIGURE, meaning.citation
         result.value, result.same_population = list(meaning.proportions), meaning.same_population

@@ -5,7 +5,7 @@ from typing import Any
 
 from bnbuild.maths.said import Said, said
 from bnbuild.models import Amendment, NetworkVersion
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
 from elicitation.rounds.responses import counted_revisions, current
 from probabilities.items import definition_in, still_applying
@@ -17,7 +17,7 @@ from variables.maths.definitions import Category, Definition
 
 def asked_about(version: NetworkVersion, name: str) -> list[Said]:
     """In the order of the table's rows. Empty for a table that was not fitted."""
-    if not (fits := fits_from_json(fit for fit in version.fits if fit["variable"] == name)):
+    if not (fits := [fit for fit in fits_from_json(version.fits) if fit.variable == name]):
         return []
     rounds, chosen = {round_.pk: round_ for round_ in version.rounds}, _chosen_for(version)
     items = list(Item.objects.filter(round__in=rounds, payload__variable=chosen.rows[name].pk))

@@ -11,7 +11,7 @@ from bnbuild.files.formats import WRITERS
 from bnbuild.maths.strength import link_strengths
 from bnbuild.models import NetworkVersion
 from bnbuild.staleness import why_version_stale
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored import fits_from_json
 from elicitation.downloads import attachment
 from elicitation.models import Study
 from structure.drawing import draw

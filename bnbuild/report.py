@@ -10,7 +10,7 @@ from bnbuild.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.maths.leaving_out import ranges
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.staleness import why_version_stale
-from bnbuild.stored_fits import bias_from_json, fits_from_json
+from bnbuild.stored import bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.flow import Step
 from elicitation.errors import InputError

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from bnbuild.maths.fitting.report import LARGE_MISS, Fit
 from bnbuild.models import NetworkVersion
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored import fits_from_json
 from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 

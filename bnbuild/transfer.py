@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 
 from bnbuild.amending import amend
 from bnbuild.files.known import read_figures, read_impossible
@@ -12,21 +11,19 @@ from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import Meaning, amended, meanings, of_kind
-from bnbuild.stored_fits import bias_from_json
+from bnbuild.stored import AmendmentPayload, bias_from_json
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
-from elicitation.transfer.rounds import rekeyed
 from probabilities.files.given import given_text
 from probabilities.items import identities_of, key_for, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
-from variables.models import Variable
 from variables.tables import variables_text
 from variables.transfer import variable_key
 
@@ -46,16 +43,12 @@ def _network(record: Record, ids: Ids) -> None:
 
 def _amendment(record: Record, ids: Ids) -> None:
     record.setdefault("same_population", False)  # An export from 0.1.0 lacks it.
-    old = record["payload"]
-    record["payload"] = {"variable": ids.mention(Variable, old["variable"])}
+    payload = AmendmentPayload.read(record["payload"]).remapped(ids)
+    record["payload"] = payload.as_json()
     if record["kind"] == Amendment.Kind.MODEL:
-        record["key"] = str(record["payload"]["variable"])
-    else:
-        record["payload"]["given"] = [[ids.mention(Variable, pk), n] for pk, n in old["given"]]
-    if "identity" in old:
-        own, is_treatment, given = old["identity"]
-        identity = ids.key(Variable, own), is_treatment, rekeyed(given, partial(ids.key, Variable))
-        record["payload"]["identity"], record["key"] = identity, key_for(*identity)
+        record["key"] = str(payload.variable)
+    elif payload.identity:
+        record["key"] = key_for(*payload.identity)
 
 
 class NetworkTransfer(Transfer):
@@ -77,7 +70,8 @@ class NetworkTransfer(Transfer):
         chosen, amendments, inputs = chosen_structure(study), study.amendments.all(), _inputs(study)
         applying = meanings(amendments, chosen) if chosen else {}
         for amendment, record in zip(amendments, archive["amendment"], strict=True):
-            if amendment.kind != Amendment.Kind.MODEL and "identity" not in amendment.payload:
+            identity = AmendmentPayload.read(amendment.payload).identity
+            if amendment.kind != Amendment.Kind.MODEL and not identity:
                 record["key"] = CURRENT if amendment in applying else LAPSED
         rounds = dict(study.networks.values_list("number", "round_ids"))
         for record in archive["networkversion"]:
@@ -90,11 +84,12 @@ class NetworkTransfer(Transfer):
         if chosen := chosen_structure(study):
             structure, names = chosen.structure, {v.pk: name for name, v in chosen.rows.items()}
             for amendment in study.amendments.filter(key=CURRENT):
-                payload = amendment.payload
-                given = {names[pk]: structure[names[pk]].states[n] for pk, n in payload["given"]}
-                question = question_with(structure, names[payload["variable"]], given)
+                payload = AmendmentPayload.read(amendment.payload)
+                given = {names[pk]: structure[names[pk]].states[n] for pk, n in payload.given or ()}
+                question = question_with(structure, names[payload.variable], given)
                 amendment.key = key_of(chosen, question)
-                payload["identity"] = next(identities_of(chosen, question))
+                identity = next(identities_of(chosen, question))
+                amendment.payload = payload.replace(identity=identity).as_json()
                 amendment.save()
         inputs, current = _inputs(study), study.networks.filter(inputs_hash=CURRENT)
         for pk, rounds in list(current.values_list("pk", "round_ids")):

@@ -13,7 +13,7 @@ from bnbuild.files.method import bias_in_words
 from bnbuild.part import why_not_buildable
 from bnbuild.percentages import percent_text
 from bnbuild.review import entries_of
-from bnbuild.stored_fits import bias_from_json, fits_from_json
+from bnbuild.stored import bias_from_json, fits_from_json
 from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
 

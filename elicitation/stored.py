@@ -18,7 +18,7 @@ class Stored(msgspec.Struct, frozen=True, omit_defaults=True):
         return msgspec.convert(data, cls)
 
     def as_json(self) -> dict[str, Any]:
-        return msgspec.to_builtins(self)
+        return msgspec.to_builtins(self, enc_hook=lambda numpy_number: numpy_number.item())
 
     def replace(self, **changes: Any) -> Self:
         return msgspec.structs.replace(self, **changes)

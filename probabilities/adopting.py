@@ -32,7 +32,7 @@ def typed_answers(folder: StudyFolder) -> Store | None:
                 study,
                 STAGE,
                 items=[item_for(chosen, question) for question in questions],
-                context=context_for(study, chosen) | {"planned": False, "budget": len(questions)},
+                context=context_for(study, chosen, planned=False, budget=len(questions)).as_json(),
                 people=people.people(said),
                 panel_size=len(said),
             )

@@ -13,7 +13,7 @@ SHOWN = ("label", "answers", "quorum", "outliers", "never_offer", "spreads")
 def _results(round_: Round) -> dict[str, Any]:
     """The page says that a panel is split, and not how."""
     rows = [
-        {name: row[name] for name in SHOWN} | {"is_split": bool(row["camps"])}
+        {name: getattr(row, name) for name in SHOWN} | {"is_split": row.camps}
         for row in rows_of(round_)
     ]
     return {"questions": rows}

@@ -23,6 +23,7 @@ from probabilities.maths.respondents import People, Respondents, Row
 from probabilities.maths.waves import SMALLEST_GROUP
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, Workload
 from variables.maths.definitions import TARGETS, USUAL_CARE
 
 OUTSIDE_RATE = 0.02
@@ -36,7 +37,7 @@ Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a shar
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, Any]]:
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
-    if person % SMALLEST_GROUP == 0 and round_.context["planned"]:
+    if person % SMALLEST_GROUP == 0 and Workload.of(round_).planned:
         replan(round_)
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
     # Seeded by the person alone, who therefore has the same traits in every round.
@@ -47,10 +48,10 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, A
 
 
 def _asked(round_: Round, item: Item) -> tuple[str, Causes]:
-    defined = round_.context["definitions"]
-    parents = ((defined[str(pk)], state) for pk, state in item.payload["given"])
-    causes = tuple((p["name"], p["states"][i]) for p, i in parents if i != p["normal"])
-    return defined[str(item.payload["variable"])]["name"], causes
+    payload, defined = QuestionPayload.of(item), partial(ProbabilitiesContext.definition, round_)
+    parents = ((defined(pk), state) for pk, state in payload.given)
+    causes = tuple((p.name, p.states[i]) for p, i in parents if i != p.normal)
+    return defined(payload.variable).name, causes
 
 
 def _value(name: str, causes: Causes, answer: Answering) -> dict[str, Any]:

@@ -2,9 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict
 from itertools import product
-from typing import Any
 
 from elicitation.errors import InputError
 from elicitation.models import Item, Outcome, Round, Study
@@ -12,8 +10,14 @@ from probabilities.maths import wording
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with, usual_care_question
 from probabilities.maths.values import shown_states, unit_of
+from probabilities.stored import (
+    ProbabilitiesContext,
+    QuestionPayload,
+    WordedVariable,
+    Wording,
+)
 from structure.handover import ChosenStructure
-from structure.maths.graph import Link, Structure
+from structure.maths.graph import Structure
 from variables.handover import unconfirmed_normals, variables_at
 from variables.maths.definitions import Category, Definition, Kind
 
@@ -50,16 +54,14 @@ def key_for(states_key: str, is_treatment: bool, given: dict[str, int]) -> str:
 
 def item_for(chosen: ChosenStructure, question: Question) -> Item:
     structure = chosen.structure
-    payload: dict[str, Any] = {
-        "variable": chosen.rows[question.variable].pk,
-        "given": [[chosen.rows[p].pk, structure[p].states.index(s)] for p, s in question.given],
-    }
+    given = [(chosen.rows[p].pk, structure[p].states.index(s)) for p, s in question.given]
+    payload = QuestionPayload(chosen.rows[question.variable].pk, given)
     if usual := usual_care_question(structure, question):
-        payload["usual"] = key_of(chosen, usual)
+        payload = payload.replace(usual=key_of(chosen, usual))
     elif (reference := question_with(structure, question.variable, {})) != question:
-        payload["reference"] = key_of(chosen, reference)
+        payload = payload.replace(reference=key_of(chosen, reference))
     label = wording.label(structure, question)
-    return Item(key=key_of(chosen, question), label=label, payload=payload)
+    return Item(key=key_of(chosen, question), label=label, payload=payload.as_json())
 
 
 def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, Question]:
@@ -67,8 +69,9 @@ def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, 
     names = {row.pk: name for name, row in chosen.rows.items()}
     questions = {}
     for item in items:
-        name = names.get(item.payload["variable"])
-        given = {names.get(pk): state for pk, state in item.payload["given"]}
+        payload = QuestionPayload.of(item)
+        name = names.get(payload.variable)
+        given = {names.get(pk): state for pk, state in payload.given}
         if name is None or set(given) != set(chosen.structure.parents(name)):
             continue
         parents = [chosen.structure[parent] for parent in chosen.structure.parents(name)]
@@ -79,57 +82,56 @@ def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, 
     return questions
 
 
-def context_for(study: Study, chosen: ChosenStructure) -> dict[str, Any]:
+def context_for(
+    study: Study, chosen: ChosenStructure, *, planned: bool, budget: int
+) -> ProbabilitiesContext:
     """Each variable is defined and worded once, however many questions mention it."""
     if faults := unconfirmed_normals(chosen.rows.values()):
         raise InputError(*faults)
     by_id = {str(chosen.rows[v.name].pk): v for v in chosen.structure.variables}
-    return {
-        "outcome": chosen.outcome.pk,
-        "links": chosen.structure.links,
-        "states_keys": {name: row.states_key for name, row in chosen.rows.items()},
-        "definitions": {pk: asdict(variable) for pk, variable in by_id.items()},
-        "wording": {
-            "alone": wording.opening(study.population, described=False),
-            "described": wording.opening(study.population, described=True),
-            "assume": wording.ASSUME,
-            "variables": {pk: _worded(v, study.improvement) for pk, v in by_id.items()},
-        },
-    }
+    return ProbabilitiesContext(
+        planned=planned,
+        budget=budget,
+        outcome=chosen.outcome.pk,
+        links=chosen.structure.links,
+        states_keys={name: row.states_key for name, row in chosen.rows.items()},
+        definitions=by_id,
+        wording=Wording(
+            alone=wording.opening(study.population, described=False),
+            described=wording.opening(study.population, described=True),
+            assume=wording.ASSUME,
+            variables={pk: _worded(v, study.improvement) for pk, v in by_id.items()},
+        ),
+    )
 
 
 def definition_in(round_: Round, item: Item) -> Definition:
     """The item's variable, as it was when the round opened."""
-    return _thawed(round_.context["definitions"][str(item.payload["variable"])])
+    return ProbabilitiesContext.definition(round_, QuestionPayload.of(item).variable)
 
 
 def chosen_in(round_: Round) -> ChosenStructure:
     """The structure as it was when the round opened."""
-    context, rows = round_.context, variables_at(round_.context["states_keys"])
-    variables = sorted(map(_thawed, context["definitions"].values()), key=lambda v: v.name)
-    structure = Structure(tuple(variables), tuple(Link(*link) for link in context["links"]))
-    return ChosenStructure(Outcome(pk=context["outcome"]), structure, rows, {})
+    context = ProbabilitiesContext.of(round_)
+    variables = sorted(context.definitions.values(), key=lambda v: v.name)
+    structure, rows = Structure(tuple(variables), context.links), variables_at(context.states_keys)
+    return ChosenStructure(Outcome(pk=context.outcome), structure, rows, {})
 
 
-def _thawed(frozen: dict[str, Any]) -> Definition:
-    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in frozen.items()}
-    fields.update(category=Category(frozen["category"]), kind=Kind(frozen["kind"]))
-    return Definition(**fields)
-
-
-def _worded(variable: Definition, improvement: str) -> dict[str, Any]:
-    worded = {
-        "name": variable.name,
-        "question": variable.question,
-        "states": variable.states,
-        "normal": variable.normal,
-        "phrases": [wording.phrase(variable, state) for state in range(len(variable.states))],
-        "ask": wording.ask(variable, improvement),
-        "treatment": variable.category is Category.TREATMENT,
-    }
+def _worded(variable: Definition, improvement: str) -> WordedVariable:
+    worded = WordedVariable(
+        name=variable.name,
+        question=variable.question,
+        states=variable.states,
+        normal=variable.normal,
+        phrases=[wording.phrase(variable, state) for state in range(len(variable.states))],
+        ask=wording.ask(variable, improvement),
+        treatment=variable.category is Category.TREATMENT,
+    )
     if variable.kind is Kind.BINARY:
-        [worded["counted"]] = shown_states(variable)
+        [counted] = shown_states(variable)
+        return worded.replace(counted=counted)
     if variable.kind is Kind.RANKED:
-        worded["askRange"], worded["unit"] = wording.ask_range(variable), unit_of(variable)
-        worded["cuts"] = variable.cut_points or (0, 100)
+        ask_range, cuts = wording.ask_range(variable), variable.cut_points or (0, 100)
+        return worded.replace(ask_range=ask_range, unit=unit_of(variable), cuts=cuts)
     return worded

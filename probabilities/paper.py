@@ -1,6 +1,7 @@
 """Stage 3 on paper: each person's booklet has questions of its own."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -12,6 +13,7 @@ from probabilities.files.figures import share_in
 from probabilities.items import STAGE
 from probabilities.models import Printed, Seen
 from probabilities.sharing.printing import print_lists
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, WordedVariable, Wording
 
 
 class ProbabilitiesPaper(Paper):
@@ -29,23 +31,23 @@ class ProbabilitiesPaper(Paper):
         if not (items := [row.item for row in printed.select_related("item")]):
             raise InputError(_("%s has no booklet yet. Hand out their questions.") % person.name)
         for item in items:
-            worded = self._worded(item.payload["variable"])
+            worded = self._worded(item)
             yield Question(
                 item,
-                worded["name"],
+                worded.name,
                 self._text(item),
                 _boxes(worded),
                 _("Fill in the first three boxes, or else say how many are in each group.")
-                if "askRange" in worded
+                if worded.ask_range
                 else "",
-                worded["question"],
+                worded.question,
             )
 
     def value(self, question: Question, typed: Typed) -> Any:
-        worded, boxes = self._worded(question.item.payload["variable"]), question.boxes
+        worded, boxes = self._worded(question.item), question.boxes
         if typed.text(boxes[0]).casefold() in ("n", "never") and not any(typed.cells[1:]):
             return self.cleaned(question, {"never": True})
-        if "askRange" in worded:
+        if worded.ask_range:
             if any(typed.cells[:3]) and any(typed.cells[3:]):
                 raise InputError(_("Give a range or a number for each group, not both."))
             if any(typed.cells[:3]):
@@ -53,8 +55,8 @@ class ProbabilitiesPaper(Paper):
                 return self.cleaned(question, {"range": ends})
             boxes = boxes[3:]
         shares = [share_in(typed, box) for box in boxes]
-        if "counted" in worded:
-            shares.insert(1 - worded["counted"], round(100 - shares[0], 10))
+        if worded.counted is not None:
+            shares.insert(1 - worded.counted, round(100 - shares[0], 10))
         return self.cleaned(question, {"shares": shares})
 
     def handing_out(self, people: Sequence[Panellist]) -> None:
@@ -65,19 +67,23 @@ class ProbabilitiesPaper(Paper):
         Seen.objects.filter(item__round=self.round, panellist=person).delete()
         Assignment.objects.filter(item__round=self.round, pseudonym=person.pseudonym_id).delete()
 
-    def _worded(self, variable: int) -> dict[str, Any]:
-        return self.round.context["wording"]["variables"][str(variable)]
+    @cached_property
+    def _wording(self) -> Wording:
+        return ProbabilitiesContext.of(self.round).wording
+
+    def _worded(self, item: Item) -> WordedVariable:
+        return self._wording.variables[str(QuestionPayload.of(item).variable)]
 
     def _text(self, item: Item) -> str:
-        wording, worded = self.round.context["wording"], self._worded(item.payload["variable"])
-        given = [f"• {self._worded(pk)['phrases'][state]}" for pk, state in item.payload["given"]]
-        opening = [wording["described"], *given, wording["assume"]] if given else [wording["alone"]]
-        return "\n".join([*opening, worded.get("askRange", worded["ask"])])
+        wording, worded, causes = self._wording, self._worded(item), QuestionPayload.of(item).given
+        given = [f"• {wording.variables[str(pk)].phrases[state]}" for pk, state in causes]
+        opening = [wording.described, *given, wording.assume] if given else [wording.alone]
+        return "\n".join([*opening, worded.ask_range or worded.ask])
 
 
-def _boxes(worded: dict[str, Any]) -> tuple[str, ...]:
-    if "counted" in worded:
+def _boxes(worded: WordedVariable) -> tuple[str, ...]:
+    if worded.counted is not None:
         return (_("Of 100"),)
-    groups = tuple(_("In “%s”") % state for state in worded["states"])
-    ends = (_("Most likely"), _("8 in 10 from"), _("Up to")) if "askRange" in worded else ()
+    groups = tuple(_("In “%s”") % state for state in worded.states)
+    ends = (_("Most likely"), _("8 in 10 from"), _("Up to")) if worded.ask_range else ()
     return ends + groups

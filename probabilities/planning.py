@@ -15,6 +15,7 @@ from probabilities.maths.answers import NeverOffer, Question
 from probabilities.maths.outliers import screen
 from probabilities.sharing.order import in_order, opening_questions
 from probabilities.sharing.planner import planner
+from probabilities.stored import SentBack
 from structure.handover import ChosenStructure
 from structure.maths.cost import Sharing
 
@@ -34,7 +35,7 @@ def never_asked(study: Study, chosen: ChosenStructure) -> list[Question]:
 def sent_back(study: Study, chosen: ChosenStructure) -> list[Question]:
     """The questions that the team chose for the round which has yet to open, if it chose any."""
     draft = study.rounds.filter(stage=STAGE, opened_at=None).first()
-    keys = set(draft.context.get("sent_back", [])) if draft else set()
+    keys = set(SentBack.of(draft).sent_back) if draft else set()
     if not keys:
         return []
     if questions := [q for key, q in asked_questions(study, chosen).items() if key in keys]:

@@ -12,6 +12,7 @@ from elicitation.models.round import UNFINISHED, State
 from elicitation.rounds.lifecycle import draft_round
 from probabilities.handover import asked_questions
 from probabilities.items import STAGE
+from probabilities.stored import SentBack
 from structure.handover import chosen_structure
 
 
@@ -27,13 +28,13 @@ def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
             _("The variables or links have changed, so some of these questions no longer apply.")
         )
     under_way = study.rounds.filter(stage=STAGE, state__in=UNFINISHED).first()
-    if under_way and (under_way.state != State.DRAFT or "sent_back" not in under_way.context):
+    if under_way and (under_way.state != State.DRAFT or not SentBack.of(under_way).sent_back):
         raise InputError(
             _("Round %(number)s of probabilities is under way. Finish or discard it first.")
             % {"number": under_way.number}
         )
     round_ = draft_round(study=study, stage=STAGE, by=by)
-    round_.context = {"sent_back": sorted({*keys, *round_.context.get("sent_back", [])})}
+    round_.context = SentBack(tuple(sorted({*keys, *SentBack.of(round_).sent_back}))).as_json()
     round_.save()
     record(study, by, f"Chose questions to ask again in round {round_.number} of probabilities")
     return round_

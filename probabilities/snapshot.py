@@ -1,8 +1,6 @@
 """A final round's figures: frozen once, and read by the team's page and the panel's."""
 
 from collections import defaultdict
-from dataclasses import asdict
-from typing import Any
 
 from elicitation.jobs.kinds import Progress
 from elicitation.maths.agreement import has_quorum
@@ -11,12 +9,13 @@ from elicitation.rounds.responses import counted
 from probabilities.items import definition_in
 from probabilities.maths.answers import read_value
 from probabilities.maths.outliers import study_noise
-from probabilities.maths.summary import Spread, summarise
+from probabilities.maths.summary import summarise
+from probabilities.stored import ProbabilitiesSnapshot, QuestionPayload, QuestionResult, Workload
 
 REPORT_EVERY = 25  # Reporting progress is a write to the database.
 
 
-def take_snapshot(round_: Round, progress: Progress) -> dict[str, Any]:
+def take_snapshot(round_: Round, progress: Progress) -> ProbabilitiesSnapshot:
     said = defaultdict(list)
     for response in counted(round_):
         if response.is_answered:
@@ -27,20 +26,19 @@ def take_snapshot(round_: Round, progress: Progress) -> dict[str, Any]:
         if len(said.get(item.key, ())) > 1
     )
     # The planner may have thought better of a question before anyone answered it.
-    settings, rows, planned = round_.method, [], round_.context["planned"]
+    settings, rows, planned = round_.method, [], Workload.of(round_).planned
     items = [item for item in round_.items.all() if item.key in said or not planned]
-    first = {item.payload["variable"]: item.pk for item in reversed(items)}
-    items.sort(key=lambda item: first[item.payload["variable"]])
+    first = {QuestionPayload.of(item).variable: item.pk for item in reversed(items)}
+    items.sort(key=lambda item: first[QuestionPayload.of(item).variable])
     for done, item in enumerate(items):
         if done % REPORT_EVERY == 0:
             progress(done, len(items))
         variable = definition_in(round_, item)
         summary = summarise(variable, said[item.key], settings, round_.smallest_group, noise)
         quorum = has_quorum(summary.answers, settings.probability_quorum, round_.panel_size)
-        rows.append({"key": item.key, "label": item.label, "quorum": quorum} | asdict(summary))
-    return {"questions": rows}
+        rows.append(QuestionResult(item.key, item.label, quorum, **vars(summary)))
+    return ProbabilitiesSnapshot(rows)
 
 
-def rows_of(round_: Round) -> list[dict[str, Any]]:
-    rows = round_.snapshot["questions"] if round_.snapshot else []
-    return [row | {"spreads": [Spread(**spread) for spread in row["spreads"]]} for row in rows]
+def rows_of(round_: Round) -> list[QuestionResult]:
+    return ProbabilitiesSnapshot.of(round_).questions if round_.snapshot else []

@@ -130,14 +130,14 @@ class ProbabilitiesStage(Stage):
         return Plan(
             [item_for(chosen, question) for question in questions],
             summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
-            context_for(study, chosen) | {"planned": planned, "budget": budget},
+            context_for(study, chosen, planned=planned, budget=budget).as_json(),
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),
             seconds_each=_most_each(chosen, len(questions), planned, budget) * sharing.seconds,
         )
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
-        return take_snapshot(round_, progress)
+        return take_snapshot(round_, progress).as_json()
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
         deal(round_, people)
@@ -166,12 +166,12 @@ class ProbabilitiesStage(Stage):
         for row in rows_of(round_):
             lines = [
                 line % dict(zip(("of", "low", "middle", "high"), (s.of, *s.in_words), strict=True))
-                for s in row["spreads"]
+                for s in row.spreads
             ]
-            if row["never_offer"]:
-                lines.append(_("%(count)s would never offer this") % {"count": row["never_offer"]})
+            if row.never_offer:
+                lines.append(_("%(count)s would never offer this") % {"count": row.never_offer})
             if lines:
-                spreads[row["key"]] = Spread("\n".join(lines))
+                spreads[row.key] = Spread("\n".join(lines))
         return spreads
 
 

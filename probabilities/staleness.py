@@ -7,6 +7,7 @@ from elicitation.models import Round, Study
 from probabilities.handover import finished_rounds
 from probabilities.items import still_applying
 from probabilities.planning import never_asked
+from probabilities.snapshot import rows_of
 from structure.handover import chosen_structure
 from structure.staleness import why_structure_stale
 
@@ -37,4 +38,4 @@ def lapsed_keys(round_: Round) -> set[str]:
     """The questions in a round's results that the confirmed structure does not have."""
     chosen = chosen_structure(round_.study)
     applying = still_applying(chosen, round_.items.all()) if chosen else {}
-    return {row["key"] for row in (round_.snapshot or {}).get("questions", [])} - applying.keys()
+    return {row.key for row in rows_of(round_)} - applying.keys()

@@ -19,6 +19,7 @@ from probabilities.items import STAGE
 from probabilities.sharing.views import for_page
 from probabilities.snapshot import rows_of
 from probabilities.staleness import lapsed_keys
+from probabilities.stored import ProbabilitiesContext, QuestionPayload
 from probabilities.training.progress import exercises_owed
 from probabilities.training.views import exercise_page, training_url
 
@@ -31,7 +32,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
         return redirect("check", sheet.round.study_id, round_id)
     if is_live and exercises_owed(sheet):
         return exercise_page(request, sheet)
-    asked = sheet.round.context["wording"] | {
+    asked = ProbabilitiesContext.of(sheet.round).wording.as_json() | {
         "questions": for_page(sheet.items),
         "seenUrl": is_live and reverse("probabilities:seen", args=[sheet.round.study_id, round_id]),
         "panellist": visitor.panellist.pk,
@@ -46,9 +47,7 @@ def _earlier_references(visitor: Visitor, sheet: Sheet) -> dict[str, Any]:
     revisions = Answer.objects.filter(
         ballot__round__in=finished_rounds(visitor.panellist.study),
         pseudonym=visitor.panellist.pseudonym_id,
-        key__in={
-            item.payload.get("usual", item.payload.get("reference", "")) for item in sheet.items
-        },
+        key__in={p.usual or p.reference or "" for p in map(QuestionPayload.of, sheet.items)},
         late=False,
     )
     return {own.key: own.value for own in current(revisions) if own.access in visitor.may_see}
@@ -60,7 +59,7 @@ def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
     stage = stage_of(sheet.round)
     keys = [item.key for item in sheet.items if sheet.is_settled(item.key)]
     own = {key: line.text for key, line in zip(keys, stage.review(sheet), strict=True)}
-    rows = [row | {"own": own.get(row["key"])} for row in rows_of(sheet.round)]
+    rows = [(row, own.get(row.key)) for row in rows_of(sheet.round)]
     context = {"round": sheet.round, "stage": stage, "rows": rows}
     return render(request, "probabilities/feedback.html", context)
 
@@ -74,7 +73,7 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "round": round_,
         "stage": stage_of(round_),
         "rows": rows,
-        "split": [row for row in rows if row["camps"]],
-        "outliers": sum(row["outliers"] for row in rows),
+        "split": [row for row in rows if row.camps],
+        "outliers": sum(row.outliers for row in rows),
     }
     return render(request, "probabilities/results.html", context)

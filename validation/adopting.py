@@ -15,6 +15,7 @@ from elicitation.transfer.rounds import typed_round
 from structure.files.study import read_structure
 from validation.files.scenarios import Judged, read_judgements, read_scenarios
 from validation.scenarios.actions import add_scenario
+from validation.stored import TargetPayload, ValidationContext
 
 
 def typed_scenarios(folder: StudyFolder) -> Store | None:
@@ -47,15 +48,16 @@ def typed_scenarios(folder: StudyFolder) -> Store | None:
 
 def _store_round(study: Study, judged: dict[Judged, dict[str, float]]) -> None:
     plan = stages()["validation"].plan(study)
-    titles = {scenario["key"]: scenario["title"] for scenario in plan.context["scenarios"]}
-    items = {(titles[item.payload["scenario"]], item.payload["name"]): item for item in plan.items}
+    titles = {each.key: each.title for each in ValidationContext.read(plan.context).scenarios}
+    asked = ((item.key, TargetPayload.of(item)) for item in plan.items)
+    items = {(titles[p.scenario], p.name): (key, p.states) for key, p in asked}
     if unasked := sorted({key[2:] for key in judged} - items.keys()):
         cause = "is not a judgement factor or treatment that the scenario leaves open"
         raise InputError(*(f"judgements, “{title}”: “{name}” {cause}." for title, name in unasked))
     said: dict[str, dict[str, Any]] = defaultdict(dict)
     for (_, who, title, name), percents in judged.items():
-        item = items[title, name]
-        said[who][item.key] = [percents[state] for state in item.payload["states"]]
+        item_key, states = items[title, name]
+        said[who][item_key] = [percents[state] for state in states]
     typed_round(
         study,
         "validation",

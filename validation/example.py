@@ -21,6 +21,7 @@ from validation.chest_pain.load import load_chest_pain
 from validation.patients.example import add_patients
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.stage import ValidationStage
+from validation.stored import TargetPayload, ValidationContext
 from validation.triage.example import add_letters
 
 NOISE = 0.45  # In log-odds.
@@ -31,11 +32,12 @@ UNLISTED = 0.5  # In 100.
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, object]]:
     by_title = {scenario["title"]: scenario["expected"] for scenario in content()["scenarios"]}
-    expected = {asked["key"]: by_title[asked["title"]] for asked in round_.context["scenarios"]}
-    for key, payload in round_.items.values_list("key", "payload"):
-        believed = expected[payload["scenario"]].get(payload["name"], UNLISTED) / 100
+    expected = {each.key: by_title[each.title] for each in ValidationContext.of(round_).scenarios}
+    for item in round_.items.all():
+        asked = TargetPayload.of(item)
+        believed = expected[asked.scenario].get(asked.name, UNLISTED) / 100
         given = round(100 * float(expit(chance.gauss(logit(believed), NOISE))))
-        yield key, OUTSIDE_EXPERTISE if chance.random() < OUTSIDE_RATE else [given]
+        yield item.key, OUTSIDE_EXPERTISE if chance.random() < OUTSIDE_RATE else [given]
 
 
 def _send_back(simulation: Simulation) -> None:

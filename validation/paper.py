@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from elicitation.models import Panellist
 from elicitation.paper.description import Paper, Question, Typed
 from probabilities.files.figures import share_in
+from validation.stored import TargetPayload, ValidationContext
 from variables.maths.definitions import Category
 
 
@@ -14,7 +15,7 @@ class ValidationPaper(Paper):
     stage, letter = "validation", "C"
 
     def instructions(self) -> list[str]:
-        meaning = self.round.context["improvement"]
+        meaning = ValidationContext.of(self.round).improvement
         return [
             _("Think of 100 patients like each one described, and write a number from 0 to 100."),
             _("For something rare, write it like 1 in 500."),
@@ -23,19 +24,20 @@ class ValidationPaper(Paper):
         ]
 
     def questions(self, person: Panellist) -> Iterator[Question]:
-        scenarios = {each["key"]: each for each in self.round.context["scenarios"]}
+        scenarios = {each.key: each for each in ValidationContext.of(self.round).scenarios}
         for item in self.round.items.all():
-            asked, scenario = item.payload, scenarios[item.payload["scenario"]]
-            findings = [f"• {name}: {state}" for name, state in scenario["findings"]]
-            is_treatment = asked["category"] == Category.TREATMENT
+            asked = TargetPayload.of(item)
+            scenario = scenarios[asked.scenario]
+            findings = [f"• {name}: {state}" for name, state in scenario.findings]
+            is_treatment = asked.category == Category.TREATMENT
             ask = _("How many improve with “%s”?") if is_treatment else _("How many have “%s”?")
             yield Question(
                 item,
-                scenario["title"],
-                ask % asked["name"],
-                tuple(_("%s, of 100") % state for state in asked["states"]),
-                asked["question"],
-                "\n".join([scenario["vignette"], *findings]).strip(),
+                scenario.title,
+                ask % asked.name,
+                tuple(_("%s, of 100") % state for state in asked.states),
+                asked.question,
+                "\n".join([scenario.vignette, *findings]).strip(),
             )
 
     def value(self, question: Question, typed: Typed) -> list[float]:

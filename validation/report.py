@@ -13,6 +13,7 @@ from validation.patients.evidence import kinds as evidence
 from validation.scenarios import plots
 from validation.scenarios.summary import comparisons_in
 from validation.staleness import stale_note
+from validation.stored import ValidationContext
 
 STAGE = "validation"
 HEADER = ("Scenario", "Variable", "State", "Validators", "Network", "Median", "P10", "P90")
@@ -45,8 +46,9 @@ def _round(round_: Round) -> Iterator[Block]:
     compared, mark = comparisons_in(round_), round_.method.pass_mark
     scenarios = list(compared.values())
     figures = overall(scenarios, mark)
-    yield Heading(f"Round {round_.number}, on version {round_.context['network']}", 2)
-    yield from stale_note(round_.study, round_.context["network"])
+    network = ValidationContext.of(round_).network
+    yield Heading(f"Round {round_.number}, on version {network}", 2)
+    yield from stale_note(round_.study, network)
     rows = _measures(figures, mark) + [
         (f"Would pass with a mark of {other:g}", overall(scenarios, other).passed)
         for other in (mark - 5, mark + 5)

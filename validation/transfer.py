@@ -15,6 +15,7 @@ from validation.adopting import typed_scenarios
 from validation.files.scenarios import JUDGEMENTS, SCENARIOS
 from validation.models import DecisionRule, Scenario
 from validation.scenarios.findings import resolve
+from validation.stored import TargetPayload, ValidationContext, ValidationSnapshot, remapped_key
 from variables.transfer import variable_key
 
 
@@ -35,23 +36,10 @@ class ValidationTransfer(Transfer):
         ),
         Rows(DecisionRule, "variables actions cutoffs", translate=_rule),
     )
-
-    def translate_round(self, record: Record, ids: Ids) -> None:
-        snapshot = record["snapshot"]
-        for scenario in record["context"]["scenarios"] + snapshot["scenarios"]:
-            scenario["key"] = ids.key(Scenario, scenario["key"])
-        for item in record["items"]:
-            item["payload"]["scenario"] = ids.key(Scenario, item["payload"]["scenario"])
-        for scenario in snapshot["scenarios"]:
-            for variable in scenario["judgement"]["variables"] + scenario["treatment"]["variables"]:
-                variable["key"] = self.key(variable["key"], ids)
-        for disagreement in snapshot.get("disagreements", ()):
-            for driver in disagreement["drivers"]:
-                driver["key"] = ids.hashed.get(driver["key"])
+    stored = (ValidationContext, TargetPayload, ValidationSnapshot)
 
     def key(self, key: str, ids: Ids) -> str:
-        scenario, variable = key.split(":")
-        return f"{ids.key(Scenario, scenario)}:{variable_key(variable, ids)}"
+        return remapped_key(key, ids)
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """What lies outside someone's expertise is private."""
@@ -78,13 +66,13 @@ class ValidationTransfer(Transfer):
 
 
 def _judgements(round_: Round) -> list[list[Any]]:
-    titles = {scenario["key"]: scenario["title"] for scenario in round_.context["scenarios"]}
-    asked = dict(round_.items.values_list("key", "payload"))
+    titles = {scenario.key: scenario.title for scenario in ValidationContext.of(round_).scenarios}
+    asked = {item.key: TargetPayload.of(item) for item in round_.items.all()}
     people = (
         [
-            (titles[asked[key]["scenario"]], asked[key]["name"], state, percent)
+            (titles[asked[key].scenario], asked[key].name, state, percent)
             for key, value in person.answers.items()
-            for state, percent in zip(asked[key]["states"], value, strict=True)
+            for state, percent in zip(asked[key].states, value, strict=True)
         ]
         for person in settled_people(round_)
     )

@@ -22,6 +22,7 @@ from probabilities.sharing.lists import ask_to_replan
 from probabilities.sharing.order import continued, in_order, opening_questions
 from probabilities.sharing.planner import Seat, planner
 from probabilities.sharing.sittings import Sitting, sittings
+from probabilities.stored import Workload
 from structure.handover import ChosenStructure
 from structure.sharing import sharing_for
 
@@ -37,7 +38,7 @@ def deal(round_: Round, people: Collection[UUID]) -> None:
     seats = [table.seat(s, starts[s.id], is_dealt=s in dealt) for s in table.present]
     lists = table.evenly([], seats)
     _store(round_, table.chosen, {s.person: continued(starts[s.id], lists[s.id]) for s in dealt})
-    if people and round_.context["planned"]:
+    if people and Workload.of(round_).planned:
         ask_to_replan(round_)
 
 
@@ -46,7 +47,7 @@ def replan(round_: Round) -> None:
     round_.refresh_from_db()
     if round_.state != State.OPEN:
         return
-    everyone, budget = sittings(round_), round_.context["budget"]
+    everyone, budget = sittings(round_), Workload.of(round_).budget
     online = [sitting for sitting in everyone if not sitting.is_on_paper]
     places = {place.panellist_id: place for place in Place.objects.filter(round=round_)}
     members = [_member(sitting, places.get(sitting.panellist), budget) for sitting in online]
@@ -58,16 +59,16 @@ def replan(round_: Round) -> None:
         return
     # A panel that proves slower than was thought is asked less, so that its minutes hold.
     affordable = sharing_for(round_.study).questions_in(round_.method.minutes_each)
-    round_.context["budget"] = min(budget, affordable)
+    budget = min(budget, affordable)
+    Workload.set_budget(round_, budget)
     lists, basis = table.plan(cuts), table.basis()
     with transaction.atomic():
-        budget = round_.context["budget"]
         lock(round_)
         now = sittings(round_)
         if any(s.person in lists and table.has_passed(s, cuts[s.id]) for s in now):
             ask_to_replan(round_)  # They would keep questions that the rest of their group lose.
         elif round_.state == State.OPEN:
-            round_.context["budget"] = budget
+            Workload.set_budget(round_, budget)
             round_.save(update_fields=["context"])
             _store(round_, table.chosen, lists)
             Place.objects.filter(round=round_).delete()
@@ -114,7 +115,7 @@ class _Table:
     def basis(self) -> str:
         """Changes with anything, other than answers, that calls for a new plan."""
         people = [(s.id, s.outside, s.is_on_paper and s.printed) for s in self.present]
-        given = (self.round.context["budget"], people, pool(self.round, self.chosen))
+        given = (Workload.of(self.round).budget, people, pool(self.round, self.chosen))
         return sha256(repr(given).encode()).hexdigest()
 
     def plan(self, cuts: Mapping[str, Cut]) -> dict[UUID, list[Question]]:
@@ -131,10 +132,10 @@ class _Table:
             seats.append(replace(seat, held=seat.held - known, passed=passed))
             answers += own
         lists: dict[str, list[Question]] = {}
-        if self.round.context["planned"] and any(seat.room for seat in seats):
+        if Workload.of(self.round).planned and any(seat.room for seat in seats):
             lists = planner().choose(self.round, self.chosen, self._with_earlier(answers), seats)
         # Someone who has answered all there is in earlier rounds is asked again.
-        if not self.round.context["planned"] or self.round.number > 1:
+        if not Workload.of(self.round).planned or self.round.number > 1:
             lists |= self.evenly(answers, [seat for seat in seats if not lists.get(seat.id)])
         return {
             s.person: continued(starts[s.id], lists.get(s.id, [])[: seat.room])
@@ -162,7 +163,7 @@ class _Table:
 
     def seat(self, sitting: Sitting, start: Sequence[Question], is_dealt: bool) -> Seat:
         is_open = is_dealt and not sitting.submitted
-        room = max(self.round.context["budget"] - len(start), 0) if is_open else 0
+        room = max(Workload.of(self.round).budget - len(start), 0) if is_open else 0
         return Seat(sitting.id, room, self._outside(sitting), frozenset(start), frozenset())
 
     def evenly(self, answers: list[Answer], seats: Sequence[Seat]) -> dict[str, list[Question]]:
@@ -197,7 +198,7 @@ class _Table:
 
 def pool(round_: Round, chosen: ChosenStructure) -> list[Question]:
     """What may be dealt without the planner, whose own choices it may since have dropped."""
-    if round_.context["planned"]:
+    if Workload.of(round_).planned:
         return sorted(opening_questions(round_.study, chosen))
     asked = set(still_applying(chosen, round_.items.all()).values())
     return sorted(asked - planner().published(round_.study, chosen))

@@ -13,6 +13,10 @@ from elicitation.jobs.kinds import enqueue
 from elicitation.models import Answer, Assignment, Item, Job, Panellist, Round
 from elicitation.rounds.responses import current, on_time, submitted
 from probabilities.models import Expertise, Seen
+from probabilities.stored import (
+    QuestionPayload,
+    Workload,
+)
 
 REPLAN = "replan_round"
 REPLAN_EVERY = timedelta(minutes=1)
@@ -29,7 +33,7 @@ def list_for(round_: Round, person: UUID) -> list[Item]:
         key=lambda item: (seen.get(item.pk, math.inf), assigned.get(item.pk, -1), item.pk),
     )
     # A budget that is cut mid-round reaches a list only when its group is next planned.
-    length = max(round_.context["budget"], sum(item.pk in assigned for item in items))
+    length = max(Workload.of(round_).budget, sum(item.pk in assigned for item in items))
     items = _within_expertise(round_, person, items)
     untouched = [item for item in items if item.key not in touched]
     room = max(length - (len(items) - len(untouched)), 0)
@@ -44,7 +48,7 @@ def _within_expertise(round_: Round, person: UUID, items: list[Item]) -> list[It
         return items
     own = current(on_time(round_).filter(pseudonym=person))
     settled = {response.key for response in own if response.status != Answer.Status.BLANK}
-    return [i for i in items if i.payload["variable"] not in outside or i.key in settled]
+    return [i for i in items if QuestionPayload.of(i).variable not in outside or i.key in settled]
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from probabilities.sharing.dealing import evenly, item_ids, pool
 from probabilities.sharing.lists import ask_to_replan
 from probabilities.sharing.order import continued, in_order
 from probabilities.sharing.planner import Seat, planner
+from probabilities.stored import Workload
 
 
 def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
@@ -32,14 +33,14 @@ def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
     seats = [
         Seat(
             f"{person:09}",
-            0 if held[person] else round_.context["budget"],
+            0 if held[person] else Workload.of(round_).budget,
             frozenset(),
             frozenset(held[person]),
             frozenset(),
         )
         for person in sorted(asked)
     ]
-    if round_.context["planned"] and round_.number == 1:
+    if Workload.of(round_).planned and round_.number == 1:
         lists = planner().choose(round_, chosen, [], seats)
     else:
         dealt = evenly(pool(round_, chosen), [], seats, shuffled=False)
@@ -51,5 +52,5 @@ def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
         for person in wanted
         for question in own[person]
     )
-    if round_.context["planned"]:
+    if Workload.of(round_).planned:
         ask_to_replan(round_)

@@ -24,6 +24,7 @@ from probabilities.models import Expertise
 from probabilities.planning import needed_questions, set_minutes, verdict
 from probabilities.sharing.dealing import declare_expertise
 from probabilities.sharing.lists import mark_seen
+from probabilities.stored import QuestionPayload
 from structure.handover import chosen_structure
 from structure.maths.gap import gap_in
 from structure.sharing import sharing_for
@@ -110,4 +111,4 @@ def seen(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse
 
 
 def for_page(items: list[Item]) -> list[dict[str, Any]]:
-    return [{"key": item.key} | item.payload for item in items]
+    return [{"key": item.key} | QuestionPayload.of(item).as_json() for item in items]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bnbuild.maths.fitting.report import Fit
 from bnbuild.maths.network import Network
 from bnbuild.maths.uncertainty import from_counts
-from bnbuild.stored_fits import fits_to_json
+from bnbuild.stored import fits_to_json
 from probabilities.maths.answers import Question
 from tests.bnbuild.networks import awkward_network, binary, either_network
 from tests.browsing import as_team, expect_accessible

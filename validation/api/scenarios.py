@@ -16,6 +16,7 @@ from validation.models import Scenario
 from validation.scenarios import actions
 from validation.scenarios.findings import resolve
 from validation.scenarios.summary import comparisons_in
+from validation.stored import ValidationContext
 
 
 class ScenarioSerializer(serializers.Serializer):
@@ -66,7 +67,7 @@ def remove_scenario(request: Request, study: Study, scenario_id: int) -> None:
 def _results(round_: Round) -> dict[str, Any]:
     compared = comparisons_in(round_)
     return {
-        "network": round_.context["network"],
+        "network": ValidationContext.of(round_).network,
         "overall": overall(list(compared.values()), round_.method.pass_mark),
         "scenarios": [{"title": title, "variables": each} for title, each in compared.items()],
     }

@@ -8,7 +8,7 @@ from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.prevalence import localise, shifted_draws
 from bnbuild.models import NetworkVersion
-from bnbuild.stored_fits import fits_from_json
+from bnbuild.stored import fits_from_json
 from probabilities.maths.answers import Question
 from validation.maths.decision import Rule
 

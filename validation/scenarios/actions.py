@@ -15,6 +15,7 @@ from elicitation.models import Study, User
 from elicitation.setting_aside import keeping_answers
 from validation.models import Scenario
 from validation.scenarios.findings import resolve, to_stored
+from validation.stored import ValidationContext
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000
 
@@ -88,12 +89,12 @@ def _asks(scenario: Scenario) -> tuple[str, set[tuple[str, int]]]:
 
 def _version_for(scenario: Scenario) -> int:
     """The latest under which a round asked the same, or else an unused one."""
-    contexts = scenario.study.rounds.filter(stage="validation").values_list("context", flat=True)
+    rounds = scenario.study.rounds.filter(stage="validation", context__has_key="scenarios")
     asked = {
-        int(each["key"].split(".")[1]): (name_key(each["vignette"]), dict(each["findings"]))
-        for context in contexts
-        for each in context.get("scenarios", ())
-        if each["key"].startswith(f"{scenario.pk}.")
+        int(each.key.split(".")[1]): (name_key(each.vignette), dict(each.findings))
+        for round_ in rounds.defer("snapshot")
+        for each in ValidationContext.of(round_).scenarios
+        if each.key.startswith(f"{scenario.pk}.")
     }
     now = name_key(scenario.vignette), {f["variable"]: f["state"] for f in scenario.findings}
     return max((n for n, then in asked.items() if then == now), default=max(asked, default=0) + 1)

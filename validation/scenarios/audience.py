@@ -1,7 +1,6 @@
 """Who a round is for, and what it asks them about. The team chooses before it opens."""
 
 from collections.abc import Collection
-from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -12,8 +11,7 @@ from elicitation.models import Panellist, Round, Study, User
 from elicitation.models.round import SMALLEST_GROUP, State
 from elicitation.rounds.lifecycle import draft_round
 from elicitation.rounds.responses import counted_people
-
-CHOICES = ("validators_only", "left_out")
+from validation.stored import Audience, Independence
 
 
 @transaction.atomic
@@ -29,26 +27,26 @@ def prepare_round(
     )
     if validators_only and not validators.exists():
         raise InputError(_("Nobody has been invited as a validator. Invite some first."))
-    round_.context = {"validators_only": validators_only, "left_out": sorted(left_out)}
+    round_.context = Audience(validators_only, sorted(left_out)).as_json()
     round_.save()
     who = "validators only" if validators_only else "the panel and validators"
     record(study, by, f"Prepared round {round_.number} of validation for {who}")
     return round_
 
 
-def next_choices(study: Study) -> dict[str, Any]:
+def next_choices(study: Study) -> Audience:
     """The draft's; failing those, the last round's, so that an independent test stays one."""
     chosen = study.rounds.filter(stage="validation", context__has_key="validators_only")
     context = chosen.values_list("context", flat=True).last()
-    return {key: context[key] for key in CHOICES} if context else _everyone()
+    return Audience.read(context) if context else Audience(validators_only=False, left_out=[])
 
 
 def is_for_validators_only(round_: Round) -> bool:
-    choices = round_.context if round_.opened_at else next_choices(round_.study)
-    return bool(choices.get("validators_only"))
+    choices = Audience.of(round_) if round_.opened_at else next_choices(round_.study)
+    return choices.validators_only
 
 
-def independence(round_: Round) -> dict[str, Any]:
+def independence(round_: Round) -> Independence:
     """How many of those who count were not on the panel. A group of one or two is not counted."""
     people = counted_people(round_)
     if is_for_validators_only(round_):
@@ -59,7 +57,3 @@ def independence(round_: Round) -> dict[str, Any]:
     total, count = len(people), validators.count()
     exposed = count not in (0, total) and min(count, total - count) < SMALLEST_GROUP
     return {"people": total, "independent": None if exposed else count}
-
-
-def _everyone() -> dict[str, Any]:
-    return {"validators_only": False, "left_out": []}

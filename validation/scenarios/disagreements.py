@@ -1,7 +1,6 @@
 """Where the network and the validators differ, and the questions behind each difference."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from bnbuild.maths.inference import Engine, TooDenseError
 from bnbuild.models import NetworkVersion
@@ -12,6 +11,7 @@ from probabilities.maths.wording import label
 from structure.handover import ChosenStructure, chosen_structure
 from validation.maths.comparison import Comparison, disagreement
 from validation.maths.drivers import Driver, drivers
+from validation.stored import AskedScenario, Disagreement, WordedDriver
 
 
 class Tracer:
@@ -27,44 +27,44 @@ class Tracer:
             }
 
     def disagreements(
-        self, scenario: Mapping[str, Any], comparisons: Sequence[Comparison]
-    ) -> list[dict[str, Any]]:
+        self, scenario: AskedScenario, comparisons: Sequence[Comparison]
+    ) -> list[Disagreement]:
         return [
-            {
-                "scenario": scenario["title"],
-                "variable": comparison.variable,
-                "state": row.state,
-                "network": row.network,
-                "median": row.validators.median,
-                "difference": row.validators.difference,
-                "drivers": [
+            Disagreement(
+                scenario=scenario.title,
+                variable=comparison.variable,
+                state=row.state,
+                network=row.network,
+                median=row.validators.median,
+                difference=row.validators.difference,
+                drivers=[
                     self._worded(driver, row.validators.difference)
                     for driver in self._drivers(scenario, comparison.variable, row.state)
                 ],
-            }
+            )
             for comparison in comparisons
             if (row := disagreement(comparison)) and row.validators
         ]
 
-    def _drivers(self, scenario: Mapping[str, Any], variable: str, state: str) -> list[Driver]:
-        findings, asked = dict(scenario["findings"]), list(self._keys)
+    def _drivers(self, scenario: AskedScenario, variable: str, state: str) -> list[Driver]:
+        findings, asked = dict(scenario.findings), list(self._keys)
         try:
             return drivers(self._engine, findings, (variable, state), self._structure, asked)
         except TooDenseError:  # The round's verdict does not need them.
             return []
 
-    def _worded(self, driver: Driver, difference: float) -> dict[str, Any]:
+    def _worded(self, driver: Driver, difference: float) -> WordedDriver:
         key, question = self._keys.get(driver.question), driver.question
-        return {
-            "key": key,
-            "label": label(self._structure, question)
+        return WordedDriver(
+            key=key,
+            label=label(self._structure, question)
             if key and self._structure
             else describe(question),
-            "state": driver.state,
-            "percent": driver.percent,
-            "points": abs(driver.points),
-            "higher": driver.points * difference < 0,  # Whether raising it would close the gap.
-        }
+            state=driver.state,
+            percent=driver.percent,
+            points=abs(driver.points),
+            higher=driver.points * difference < 0,
+        )
 
 
 def _is_unchanged(version: NetworkVersion, chosen: ChosenStructure, name: str) -> bool:

@@ -81,8 +81,8 @@ class RoundForm(MergesEdits, forms.Form):
     def __init__(self, data: QueryDict | None, version: NetworkVersion) -> None:
         self._names = [target.name for target in targets_of(version.network)]
         choices = next_choices(version.study)
-        asked = [name for name in self._names if name not in choices["left_out"]]
-        super().__init__(data, initial=choices | {"asked": asked}, label_suffix="")
+        asked = [name for name in self._names if name not in choices.left_out]
+        super().__init__(data, initial=choices.as_json() | {"asked": asked}, label_suffix="")
         field = cast("forms.MultipleChoiceField", self.fields["asked"])
         field.choices = [(name, name) for name in self._names]
 

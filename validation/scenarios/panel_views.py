@@ -1,5 +1,6 @@
 """A validator's pages: judging the scenarios, and afterwards seeing how everyone did."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.http import HttpResponse
@@ -9,16 +10,19 @@ from elicitation.models.round import UNFINISHED
 from elicitation.panel.access import PanelRequest, Visitor, panel_view
 from elicitation.rounds.pages import answer_page, released_sheet_or_404, sheet_or_404
 from elicitation.rounds.sheet import Sheet
+from validation.stored import CategoryResult, TargetPayload, ValidationContext, ValidationSnapshot
 
 
 @panel_view()
 def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, "validation", round_id)
-    scenarios = [
-        (scenario, [item for item in sheet.items if item.payload["scenario"] == scenario["key"]])
-        for scenario in sheet.round.context["scenarios"]
-    ]
-    return answer_page(request, sheet, "validation/answer.html", {"scenarios": scenarios})
+    frozen, items = ValidationContext.of(sheet.round), defaultdict(list)
+    for item in sheet.items:
+        asked = TargetPayload.of(item)
+        items[asked.scenario].append((item, asked))
+    scenarios = [(scenario, items[scenario.key]) for scenario in frozen.scenarios]
+    context = {"scenarios": scenarios, "improvement": frozen.improvement}
+    return answer_page(request, sheet, "validation/answer.html", context)
 
 
 @panel_view()
@@ -26,20 +30,24 @@ def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
     sheet = released_sheet_or_404(visitor, "validation", round_id)
     # A further round may ask the same scenarios, and must be judged without these figures.
     withheld = request.study.rounds.filter(stage="validation", state__in=UNFINISHED).exists()
-    scenarios = [] if withheld else (sheet.round.snapshot or {})["scenarios"]
+    scenarios = [] if withheld else ValidationSnapshot.of(sheet.round).scenarios
     context = {
         "withheld": withheld,
         "scenarios": [
-            (scenario, [_beside_own(sheet, scenario[kind]) for kind in ("judgement", "treatment")])
+            (
+                scenario,
+                [_beside_own(sheet, each) for each in (scenario.judgement, scenario.treatment)],
+            )
             for scenario in scenarios
         ],
     }
     return render(request, "validation/feedback.html", context)
 
 
-def _beside_own(sheet: Sheet, group: dict[str, Any]) -> list[dict[str, Any]]:
+def _beside_own(sheet: Sheet, group: CategoryResult) -> list[dict[str, Any]]:
     return [
-        row | {"of": variable, "own": own[index] if (own := sheet.value(variable["key"])) else None}
-        for variable in group["variables"]
-        for index, row in enumerate(variable["rows"])
+        vars(row)
+        | {"of": variable, "own": own[index] if (own := sheet.value(variable.key)) else None}
+        for variable in group.variables
+        for index, row in enumerate(variable.rows)
     ]

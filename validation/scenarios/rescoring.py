@@ -9,6 +9,7 @@ from elicitation.models import Round
 from validation.maths.comparison import Comparison, recompared
 from validation.scenarios.keys import counterparts
 from validation.scenarios.summary import comparisons_in, targets_asked
+from validation.stored import ValidationContext
 
 Compared = dict[str, list[Comparison]]  # By scenario title.
 
@@ -50,7 +51,7 @@ def moved_rows(before: Compared, after: Compared) -> list[dict[str, Any]]:
 
 def _answers(round_: Round, version: NetworkVersion) -> dict[str, dict[str, Comparison]]:
     """By scenario and variable, in the round's own words."""
-    judged = round_.study.networks.get(number=round_.context["network"])
+    judged = round_.study.networks.get(number=ValidationContext.of(round_).network)
     names, engine = counterparts(judged, version), Engine(version.network)
     targets, compared = {t.name: t for t in targets_asked(round_)}, comparisons_in(round_)
 
@@ -58,16 +59,16 @@ def _answers(round_: Round, version: NetworkVersion) -> dict[str, dict[str, Comp
         return version.network[names[name]].states[judged.network[name].states.index(state)]
 
     answers = {}
-    for scenario in round_.context["scenarios"]:
-        if any(name not in names for name, _ in scenario["findings"]):
+    for scenario in ValidationContext.of(round_).scenarios:
+        if any(name not in names for name, _ in scenario.findings):
             continue
-        findings = {names[name]: place(name, state) for name, state in scenario["findings"]}
-        asked = {c.variable: c for c in compared[scenario["title"]] if c.variable in names}
+        findings = {names[name]: place(name, state) for name, state in scenario.findings}
+        asked = {c.variable: c for c in compared[scenario.title] if c.variable in names}
         try:
             posteriors = query(engine, findings, [names[name] for name in asked])
         except ImpossibleFindingsError:
             continue
-        answers[scenario["title"]] = {
+        answers[scenario.title] = {
             name: recompared(
                 comparison,
                 targets[name],

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -21,6 +22,7 @@ from validation.scenarios.forms import CompareForm
 from validation.scenarios.keys import counterparts
 from validation.scenarios.rescoring import moved_rows, rescored
 from validation.scenarios.summary import comparisons_in
+from validation.stored import ValidationContext, ValidationSnapshot
 
 MOST_ROWS = 20
 
@@ -30,19 +32,20 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = summarised_round_or_404(study, "validation", round_id)
     compared, mark = comparisons_in(round_), round_.method.pass_mark
     figures = overall(list(compared.values()), mark)
-    context: dict[str, Any] = (round_.snapshot or {}) | {
+    snapshot, network = ValidationSnapshot.of(round_), ValidationContext.of(round_).network
+    context = msgspec.structs.asdict(snapshot) | {
+        "network": network,
         "round": round_,
         "stage": stage_of(round_),
-        "has_newer": round_.context["network"] != network_to_validate(study).number,
+        "has_newer": network != network_to_validate(study).number,
         "overall": figures,
         "agreement_plot": plots.agreement_plot(compared, mark),
         "roc_plot": plots.roc_plot(figures),
         "fewest_pairs": ranking.FEWEST_PAIRS,
         "fewest_each": ranking.FEWEST_EACH,
         "least_disagreement": LEAST_DISAGREEMENT,
+        "can_send_back": any(d.key for each in snapshot.disagreements for d in each.drivers),
     }
-    found = context.get("disagreements", [])
-    context["can_send_back"] = any(driver["key"] for each in found for driver in each["drivers"])
     return render(request, "validation/results.html", context)
 
 
@@ -71,7 +74,8 @@ def _on_scenarios(round_: Round, before: NetworkVersion, after: NetworkVersion) 
     moved = moved_rows(old, new)
     return {
         "sides": [overall(list(side.values()), mark) for side in (old, new)],
-        "left_out": len(round_.context["scenarios"]) - len(old),
+        "judged": ValidationContext.of(round_).network,
+        "left_out": len(ValidationContext.of(round_).scenarios) - len(old),
         "plot": plots.versions_plot((before.number, old), (after.number, new), mark),
         "moved": moved[:MOST_ROWS],
         "moved_count": len(moved),

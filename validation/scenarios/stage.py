@@ -19,6 +19,7 @@ from elicitation.rounds.responses import submitted
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.maths.values import frequency
+from validation.maths.comparison import Figures
 from validation.maths.targets import targets_of
 from validation.scenarios.actions import network_to_validate
 from validation.scenarios.audience import is_for_validators_only, next_choices
@@ -27,6 +28,12 @@ from validation.scenarios.keys import item_key, variable_key
 from validation.scenarios.standing import standing
 from validation.scenarios.summary import summarise
 from validation.staleness import why_stale_on
+from validation.stored import (
+    AskedScenario,
+    TargetPayload,
+    ValidationContext,
+    ValidationSnapshot,
+)
 
 
 class ValidationStage(Stage):
@@ -48,51 +55,49 @@ class ValidationStage(Stage):
         return self.why_round_stale(last) if last else ""
 
     def why_round_stale(self, round_: Round) -> str:
-        return why_stale_on(round_.study, round_.context["network"])
+        return why_stale_on(round_.study, ValidationContext.of(round_).network)
 
     def plan(self, study: Study) -> Plan:
         version = network_to_validate(study)
         scenarios, choices = _worded(study, version), next_choices(study)
-        targets = [t for t in targets_of(version.network) if t.name not in choices["left_out"]]
+        targets = [t for t in targets_of(version.network) if t.name not in choices.left_out]
         if not targets:
             raise InputError(_("The network has no judgement factor or treatment to ask about."))
         questions = {row.states_key: row.question for row in study.variables.all()}
         items = [
             Item(
-                key=item_key(scenario["key"], version, target.name),
-                label=f"{scenario['title']}: {target.name}",
-                payload={
-                    "scenario": scenario["key"],
-                    "question": questions.get(variable_key(version, target.name), ""),
+                key=item_key(scenario.key, version, target.name),
+                label=f"{scenario.title}: {target.name}",
+                payload=TargetPayload(
+                    scenario=scenario.key,
+                    question=questions.get(variable_key(version, target.name), ""),
                     **asdict(target),
-                },
+                ).as_json(),
             )
             for scenario in scenarios
             for target in targets
-            if target.name not in dict(scenario["findings"])
+            if target.name not in dict(scenario.findings)
         ]
-        asked = {item.payload["scenario"] for item in items}
-        if idle := [scenario["title"] for scenario in scenarios if scenario["key"] not in asked]:
+        asked = {TargetPayload.of(item).scenario for item in items}
+        if idle := [scenario.title for scenario in scenarios if scenario.key not in asked]:
             problem = _("The findings of “%s” leave nothing to ask about.")
             raise InputError(*(problem % title for title in idle))
         summary = _(
             "Scenarios to judge: %(count)s. Version %(number)s of the network passes if it differs "
             "from the validators by at most %(mark)g points on average."
         ) % {"count": len(scenarios), "number": version.number, "mark": study.method.pass_mark}
-        if choices["validators_only"]:
+        if choices.validators_only:
             summary += " " + _("Only independent validators are asked.")
         if self._any_released(study, scenarios):
             summary += " " + _("The panel has been shown the network's answers to some of them.")
-        context = {
-            "network": version.number,
-            "scenarios": scenarios,
-            "improvement": study.improvement,
-        }
+        context = ValidationContext(
+            choices.validators_only, choices.left_out, version.number, scenarios, study.improvement
+        )
         page = (
             _("Choose who is asked, and about what"),
             reverse("validation:prepare", args=[study.pk]),
         )
-        return Plan(items, summary, context | choices, pages=(page,))
+        return Plan(items, summary, context.as_json(), pages=(page,))
 
     def _invited(self, round_: Round) -> QuerySet[Panellist]:
         invited = super()._invited(round_)
@@ -107,10 +112,10 @@ class ValidationStage(Stage):
         )
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
-        return summarise(round_, progress)
+        return summarise(round_, progress).as_json()
 
     def clean(self, round_: Round, item: Item, value: Any) -> list[float]:
-        count = len(item.payload["states"])
+        count = len(TargetPayload.of(item).states)
         if not isinstance(value, list) or len(value) != count:
             raise InputError(_("give a list of numbers, %(count)s long.") % {"count": count})
         if not all(type(number) in (int, float) and 0 <= number <= 100 for number in value):
@@ -124,41 +129,41 @@ class ValidationStage(Stage):
         return "\n".join(
             ("" if state.casefold() == "yes" and len(value) == 1 else f"{state}: ")
             + (frequency(number) if 0 < number < 1 else _("%(number)g in 100") % {"number": number})
-            for state, number in zip(item.payload["states"], value, strict=True)
+            for state, number in zip(TargetPayload.of(item).states, value, strict=True)
         )
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
         """The validators' figures alone: the network's would sway the answers that test it."""
         return {
-            variable["key"]: Spread("\n".join(lines))
-            for scenario in (round_.snapshot or {}).get("scenarios", [])
-            for variable in scenario["judgement"]["variables"] + scenario["treatment"]["variables"]
-            if (lines := [_said(row) for row in variable["rows"] if row["validators"]])
+            variable.key: Spread("\n".join(lines))
+            for scenario in (ValidationSnapshot.of(round_).scenarios if round_.snapshot else ())
+            for variable in scenario.variables
+            if (lines := [_said(r.state, r.validators) for r in variable.rows if r.validators])
         }
 
-    def _any_released(self, study: Study, scenarios: list[dict[str, Any]]) -> bool:
+    def _any_released(self, study: Study, scenarios: list[AskedScenario]) -> bool:
         released = study.rounds.filter(stage=self.key, state=State.RELEASED).defer("snapshot")
-        seen = [old["findings"] for round_ in released for old in round_.context["scenarios"]]
-        return any(scenario["findings"] in seen for scenario in scenarios)
+        seen = [
+            old.findings for round_ in released for old in ValidationContext.of(round_).scenarios
+        ]
+        return any(scenario.findings in seen for scenario in scenarios)
 
 
-def _said(row: dict[str, Any]) -> str:
-    figures = {name: f"{row['validators'][name]:.2g}" for name in ("median", "p10", "p90")}
+def _said(state: str, validators: Figures) -> str:
+    figures = {name: f"{getattr(validators, name):.2g}" for name in ("median", "p10", "p90")}
     line = _("%(state)s for %(median)g in 100 (most said %(p10)g to %(p90)g)")
-    return line % ({name: float(text) for name, text in figures.items()} | {"state": row["state"]})
+    return line % ({name: float(text) for name, text in figures.items()} | {"state": state})
 
 
-def _worded(study: Study, version: NetworkVersion) -> list[dict[str, Any]]:
-    """Findings are pairs, because PostgreSQL does not keep the order of a JSON object's keys."""
+def _worded(study: Study, version: NetworkVersion) -> list[AskedScenario]:
     worded, problems = [], list[str]()
     for scenario in study.scenarios.all():
         try:
-            findings = [list(pair) for pair in usable_findings(scenario, version).items()]
+            findings = list(usable_findings(scenario, version).items())
         except InputError as error:
             problems += error.problems
         else:
-            words = {"title": scenario.title, "vignette": scenario.vignette}
-            worded.append({"key": scenario.key, **words, "findings": findings})
+            worded.append(AskedScenario(scenario.key, scenario.title, scenario.vignette, findings))
     if problems or not worded:
         raise InputError(*problems or [_("Write a scenario before you prepare a round.")])
     return worded

@@ -8,6 +8,7 @@ from bnbuild.staleness import why_version_stale
 from elicitation.models import Round, Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.stage import Stage
+from validation.stored import ValidationContext, ValidationSnapshot
 
 
 def standing(stage: Stage, study: Study) -> Status:
@@ -49,20 +50,20 @@ def standing(stage: Stage, study: Study) -> Status:
 
 
 def _verdict(round_: Round) -> tuple[str, bool | None]:
-    overall = (round_.snapshot or {})["overall"]
-    if overall["passed"] is None:
+    overall = ValidationSnapshot.of(round_).overall
+    if overall.passed is None:
         return _("Too few people gave figures to judge the network."), None
     text = (
         _("Version %(number)s passed: a mean difference of %(mean).1f points (pass mark %(mark)g).")
-        if overall["passed"]
+        if overall.passed
         else _(
             "Version %(number)s did not pass: a mean difference of %(mean).1f points "
             "(pass mark %(mark)g)."
         )
     )
     facts = {
-        "number": round_.context["network"],
-        "mean": overall["mean_difference"],
+        "number": ValidationContext.of(round_).network,
+        "mean": overall.mean_difference,
         "mark": round_.method.pass_mark,
     }
-    return text % facts, overall["passed"]
+    return text % facts, overall.passed
