@@ -1,9 +1,10 @@
 """Stage 1 in a study folder."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import Q
+from msgspec import Meta
 
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -11,6 +12,7 @@ from elicitation.maths.names import name_key
 from elicitation.models import Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person
+from elicitation.transfer.records import check_shape
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
 from variables.adopting import typed_variables
 from variables.answers import is_order, is_suggestion, order_key
@@ -28,6 +30,8 @@ from variables.stored import (
 from variables.tables import stage_tables
 from variables.tally import ranking_round
 
+KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
+
 
 def variable_key(key: str, ids: Ids) -> str:
     """A network from a file keys its variables by a hash of their names, which needs no change."""
@@ -35,13 +39,14 @@ def variable_key(key: str, ids: Ids) -> str:
 
 
 def _variable(record: Record, ids: Ids) -> None:
+    check_shape(record, kind=str, states=list[str], phrases=list[str], cut_points=list[float])
     if "states_version" in record:
         record.update(states_aliases=numbered(record), meanings={}, normal_confirmed=True)
-    aliases, meanings = record["states_aliases"].values(), record["meanings"].values()
-    if not all(type(number) is int and 0 < number < 2**31 for number in meanings) or not all(
-        type(keys) is list and len(keys) <= 100 and all(map(str.isalnum, keys)) for keys in aliases
-    ):
-        raise ValueError("They are parts of keys.")
+    check_shape(
+        record,
+        states_aliases=dict[str, Annotated[list[KeyPart], Meta(max_length=100)]],
+        meanings=dict[str, Annotated[int, Meta(gt=0, lt=2**31)]],
+    )
 
 
 class OnVariables(Transfer):

@@ -31,6 +31,11 @@ def problems_at(place: str, problems: list[str]) -> Iterator[None]:
         problems.append(f"{place}: It is incomplete, or not as Delphinet writes it.")
 
 
+def check_shape(record: Record, **shapes: Any) -> None:
+    """Refuses a record unless each field named has the type given."""
+    msgspec.convert(record, msgspec.defstruct("Shape", list(shapes.items())))
+
+
 def record_of(row: Model, fields: str) -> Record:
     values = {name: row.serializable_value(name) for name in fields.split()}
     return {name: v.isoformat() if isinstance(v, datetime) else v for name, v in values.items()}
