@@ -3,9 +3,11 @@
 A field that is left at its default is not written, so one that is always written has no default.
 """
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
+from django.db.models import Q
 
 if TYPE_CHECKING:
     from elicitation.models import Item, Round
@@ -57,3 +59,26 @@ class Snapshot(Stored, frozen=True):
     def of(cls, round_: "Round") -> Self:
         """For a round that has been summarised."""
         return cls.read(round_.snapshot)
+
+
+class RoundTraits(Context, frozen=True):
+    """What the pages that serve every stage read of a context."""
+
+    imported: str = ""  # Not blank where its answers came from a survey tool's file.
+    budget: int = 0  # Above 0 where each person has questions of their own.
+
+
+VALIDATORS_ONLY = Q(context__has_key="validators_only", context__validators_only=True)
+
+
+class BallotSnapshot(Stored, frozen=True, omit_defaults=False):
+    """A revealed vote, by topic. Where counts are hidden they are empty, and a verdict is kept."""
+
+    counts: dict[str, list[int]] = {}
+    verdicts: dict[str, str] = {}
+
+    def rekeyed(self, key: Callable[[str], str]) -> Self:
+        return self.replace(
+            counts={key(old): counts for old, counts in self.counts.items()},
+            verdicts={key(old): code for old, code in self.verdicts.items()},
+        )

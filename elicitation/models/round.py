@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.models.round_format import ONLINE, WORKSHOP, RoundFormat
+from elicitation.stored import BallotSnapshot, RoundTraits
 
 SMALLEST_GROUP = 3
 
@@ -86,6 +87,10 @@ class Round(models.Model):
         return MethodSettings.from_mapping(self.settings)
 
     @property
+    def traits(self) -> RoundTraits:
+        return RoundTraits.of(self)
+
+    @property
     def smallest_group(self) -> int:
         """Figures from fewer answers than this could point at a person, and are never shown."""
         return max(1, min(SMALLEST_GROUP, self.panel_size))
@@ -149,9 +154,9 @@ class Ballot(models.Model):
     @property
     def figures(self) -> dict[str, list[int]]:
         """The revealed counts of each topic whose vote counts. Hidden ones are empty."""
-        return self.snapshot["counts"] if self.snapshot else {}
+        return BallotSnapshot.read(self.snapshot or {}).counts
 
     @property
     def verdicts(self) -> dict[str, str]:
         """The verdict's code, for each topic whose counts are hidden."""
-        return (self.snapshot or {}).get("verdicts", {})
+        return BallotSnapshot.read(self.snapshot or {}).verdicts

@@ -22,6 +22,7 @@ from elicitation.prepared import Prepared
 from elicitation.rounds import responses
 from elicitation.rounds.sheet import Sheet
 from elicitation.rounds.stage import stage_of, stages
+from elicitation.stored import VALIDATORS_ONLY
 
 MAX_COMMENT = 2000
 YEAR_MS = 365 * 24 * 3600 * 1000
@@ -75,7 +76,7 @@ def _visible(panellist: Panellist) -> Prepared[Round]:
 def _rounds_for(study_id: int, role: str, theirs: tuple[str, ...]) -> Prepared[Round]:
     rounds = Round.objects.filter(study_id=study_id, stage__in=theirs)
     if role != Panellist.Role.VALIDATOR:
-        rounds = rounds.exclude(context__has_key="validators_only", context__validators_only=True)
+        rounds = rounds.exclude(VALIDATORS_ONLY)
     return Prepared(rounds.exclude(state=State.DRAFT))
 
 

@@ -14,6 +14,7 @@ from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Ballot, Comment, Item, Round, Study, Workshop
 from elicitation.models.round import FINISHED, State
 from elicitation.rounds.stage import stage_of
+from elicitation.stored import BallotSnapshot, Context
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, people_in, store_people
 from elicitation.transfer.records import record_of, row_from
@@ -94,7 +95,7 @@ def dump_round(round_: Round, ids: Ids) -> Record:
         if person.finished or person.answers
     ]
     record = json.loads(json.dumps(record))
-    record["context"]["relabelled"] = True
+    record["context"] |= Context(relabelled=True).as_json()
     _translate(record, ids)
     for person in record["people"]:
         person["answers"].sort(key=_content)
@@ -172,8 +173,7 @@ def _translate(record: Record, ids: Ids) -> None:
         topic["term_ids"] = [transfer.term(term, ids) for term in topic["term_ids"]]
     for ballot in record["ballots"]:
         ballot["keys"] = list(map(key, ballot["keys"]))
-        parts = ballot["snapshot"].items()
-        ballot["snapshot"] = {name: rekeyed(by_topic, key) for name, by_topic in parts}
+        ballot["snapshot"] = BallotSnapshot.read(ballot["snapshot"]).rekeyed(key).as_json()
     for person in record["people"]:
         person["answers"] = [
             [number, key(old), None if value is None else transfer.value(old, value, ids)]

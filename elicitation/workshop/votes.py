@@ -12,6 +12,7 @@ from elicitation.models import AgendaItem, Ballot, Round
 from elicitation.rounds import responses
 from elicitation.rounds.responses import Response
 from elicitation.rounds.stage import stage_of
+from elicitation.stored import BallotSnapshot
 from elicitation.workshop.agenda import workshop_stage
 from elicitation.workshop.stage import Counts, Vote
 
@@ -74,7 +75,7 @@ def snapshot_of(ballot: Ballot) -> dict[str, Any]:
         ):
             verdict = workshop_stage(round_).judge(round_, poll.counts, topic.before)
             counts[topic.key], verdicts[topic.key] = (), verdict.code
-    return {"counts": counts, "verdicts": verdicts}
+    return BallotSnapshot({key: list(each) for key, each in counts.items()}, verdicts).as_json()
 
 
 def can_be_subtracted(new: Poll, old: Poll) -> bool:

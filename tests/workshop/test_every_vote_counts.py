@@ -230,7 +230,7 @@ def test_a_lone_absentees_score_is_carried_and_the_counts_hidden(study, panel):
     room.save()
     key = room.agenda.get().key
     assert take_snapshot(room)["cells"][key] == {
-        "counts": (0, 4, 3, 0),
+        "counts": [0, 4, 3, 0],
         "status": "fixed",
         "kept": False,
     }
