@@ -59,7 +59,7 @@ def test_findings_follow_a_renamed_variable(study, version):
     study.variables.filter(name="Fall").update(name="Recent fall")
     build(study)
     [scenario] = opened(study, "validation").context["scenarios"]
-    assert scenario["findings"] == [["Recent fall", "yes"], ["Leg pain", "yes"]]
+    assert scenario["findings"] == [("Recent fall", "yes"), ("Leg pain", "yes")]
 
 
 def test_a_finding_that_left_the_network_stops_the_round(study, version):
