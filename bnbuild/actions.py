@@ -13,6 +13,7 @@ from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.models import NetworkVersion
 from bnbuild.sources import of_kind
 from bnbuild.stored import fits_to_json
+from bnbuild.storing import add_version
 from elicitation.audit import record
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study, User
@@ -82,10 +83,10 @@ def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
     newest = current_network(study)
     if newest and is_built_from(newest, inputs):
         return newest
-    version = NetworkVersion.objects.create(
-        study=study,
-        number=newest.number + 1 if newest else 1,
-        origin=NetworkVersion.Origin.BUILT,
+    return add_version(
+        study,
+        NetworkVersion.Origin.BUILT,
+        by=None,
         parent=newest,
         data=build.network.annotated_like(_earlier_nodes(newest, inputs)).to_json(),
         variable_keys=inputs.variable_keys,
@@ -98,5 +99,3 @@ def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
         bias=asdict(build.bias) if build.bias else None,
         noise=build.noise,
     )
-    record(study, None, f"Built version {version.number} of the network")
-    return version

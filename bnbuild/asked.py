@@ -7,7 +7,7 @@ from bnbuild.maths.said import Said, said
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
-from elicitation.rounds.responses import counted_revisions, current
+from elicitation.rounds.responses import latest_counted
 from probabilities.items import definition_in, still_applying
 from structure.handover import ChosenStructure
 from structure.maths.graph import Link, Structure
@@ -22,16 +22,9 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
     rounds, chosen = {round_.pk: round_ for round_ in version.rounds}, _chosen_for(version)
     items = list(Item.objects.filter(round__in=rounds, payload__variable=chosen.rows[name].pk))
     questions = still_applying(chosen, items)
-    latest = {
-        (response.person, response.key): response
-        for round_ in rounds.values()
-        for response in current(counted_revisions(round_).filter(key__in=questions))
-        if response.is_settled
-    }
     values: dict[str, list[Any]] = defaultdict(list)
-    for response in latest.values():
-        if response.is_answered:
-            values[response.key].append(response.value)
+    for key, response, _round in latest_counted(rounds.values(), {key: key for key in questions}):
+        values[key].append(response.value)
     items = [item for item in items if item.key in values]
     if not items:
         return []

@@ -1,4 +1,4 @@
-"""Storing a network that was not built from the panel's answers."""
+"""Storing a network as the study's next version."""
 
 import hashlib
 import json
@@ -27,21 +27,31 @@ def store_network(
     source: str = "",
     settings: dict[str, Any] | None = None,
 ) -> NetworkVersion:
-    """It becomes the current network. `parent` defaults to the one that it replaces."""
+    """One that was not built from answers. `parent` defaults to the one that it replaces."""
     query(Engine(network), {})  # Refuses a network too dense to compute.
     study.lock()
-    newest, data = current_network(study), network.to_json()
-    parent = parent or newest
-    version = NetworkVersion.objects.create(
-        study=study,
-        number=newest.number + 1 if newest else 1,
-        origin=origin,
+    parent, data = parent or current_network(study), network.to_json()
+    return add_version(
+        study,
+        origin,
+        by,
+        source,
         parent=parent,
         data=data,
         variable_keys={node.name: _key(node, parent) for node in network.nodes},
         uncertainty=uncertainty or {},
         settings=settings or {},
         inputs_hash=_digest(data),
+    )
+
+
+def add_version(
+    study: Study, origin: NetworkVersion.Origin, by: User | None, source: str = "", **fields: Any
+) -> NetworkVersion:
+    """Numbers it, and records it in the history. The caller holds the study's lock."""
+    newest = current_network(study)
+    version = study.networks.create(
+        number=newest.number + 1 if newest else 1, origin=origin, **fields
     )
     where = f" from {source}" if source else ""
     record(study, by, f"{origin.capitalize()} version {version.number} of the network{where}")

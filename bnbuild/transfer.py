@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bnbuild.amending import amend
-from bnbuild.files.known import read_figures, read_impossible
+from bnbuild.files.known import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
 from bnbuild.inputs import Inputs, inputs_of
 from bnbuild.maths.fitting.known import Figure, Impossible
 from bnbuild.maths.network import Network
@@ -14,7 +14,6 @@ from bnbuild.sources import Meaning, amended, meanings, of_kind
 from bnbuild.stored import AmendmentPayload, bias_from_json
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
-from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
@@ -24,12 +23,11 @@ from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
-from variables.tables import variables_text
+from variables.files.definitions import write_variables
 from variables.transfer import variable_key
 
 # These stand for hashes of ids, which the importing site makes again.
 CURRENT, LAPSED = "current", "lapsed"
-CELL = ("variable", "given", "state")
 
 
 def _network(record: Record, ids: Ids) -> None:
@@ -100,7 +98,7 @@ class NetworkTransfer(Transfer):
             return {}
         applying = meanings(study.amendments.all(), chosen).values()
         structure = amended(chosen.structure, applying)
-        files = {"variables.csv": variables_text(structure.variables)}
+        files = write_variables(structure.variables)
         if figures := [
             [*_cell(f.question, state), repr(100 * share), *_source(f)]
             for f in of_kind(Figure, applying)
@@ -108,13 +106,12 @@ class NetworkTransfer(Transfer):
                 structure[f.question.variable].states, f.proportions, strict=True
             )
         ]:
-            columns = [*CELL, "percent", "citation", "same_population"]
-            files["literature.csv"] = csv_text(columns, figures)
+            files |= LITERATURE.write(figures)
         if cells := [
             [*_cell(cell.question, cell.state), cell.reason]
             for cell in of_kind(Impossible, applying)
         ]:
-            files["impossible.csv"] = csv_text([*CELL, "reason"], cells)
+            files |= IMPOSSIBLE.write(cells)
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:

@@ -20,7 +20,7 @@ from rest_framework import serializers
 from elicitation.errors import NotAgreedError
 from elicitation.models import Item, Study
 from elicitation.models.round import FINISHED, State
-from elicitation.rounds.responses import counted_revisions, current
+from elicitation.rounds.responses import latest_counted
 from elicitation.rounds.stage import stage_of
 from elicitation.studies.access import TeamRequest, View
 
@@ -101,13 +101,7 @@ def asks_first(view: View) -> View:
 def _answers(stage: str, study: Study, keys: Collection[str]) -> Iterator[str]:
     """A round under way is told in questions, as a count of answers could point at someone."""
     rounds = study.rounds.filter(stage=stage).defer("snapshot", "context")
-    latest = {
-        (response.person, response.key): response.is_answered
-        for round_ in rounds.filter(state__in=FINISHED)
-        for response in current(counted_revisions(round_))
-        if response.key in keys and response.is_settled
-    }
-    if count := sum(latest.values()):
+    if count := len(latest_counted(rounds.filter(state__in=FINISHED), {key: key for key in keys})):
         yield ngettext(
             "%(stage)s: this sets aside %(count)s answer.",
             "%(stage)s: this sets aside %(count)s answers.",

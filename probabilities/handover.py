@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.responses import counted
+from elicitation.rounds.responses import latest_counted
 from probabilities.items import STAGE, still_applying
 from probabilities.maths.answers import Answer, Question, read_value
 from structure.handover import ChosenStructure
@@ -24,18 +24,11 @@ def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question
 
 
 def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[Answer]:
-    """Under pseudonyms. A later "outside my expertise" takes an earlier answer back."""
+    """Under pseudonyms."""
     questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
-    latest = {
-        (questions[response.key], str(response.person)): (response, round_.number)
-        for round_ in rounds
-        for response in counted(round_)
-        if response.is_settled and response.key in questions
-    }
     return [
-        Answer(who, question, read_value(chosen.structure[question.variable], said.value), number)
-        for (question, who), (said, number) in latest.items()
-        if said.is_answered
+        Answer(str(said.person), q, read_value(chosen.structure[q.variable], said.value), on.number)
+        for q, said, on in latest_counted(rounds, questions)
     ]
 
 

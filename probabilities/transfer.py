@@ -6,14 +6,14 @@ from typing import Any
 from uuid import UUID
 
 from elicitation.files.folder import StudyFolder
+from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Outcome, Round, Study
-from elicitation.transfer.export import toml_text
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled, people_in
 from elicitation.transfer.registry import Record, Store, Transfer, register
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from probabilities.adopting import typed_answers
-from probabilities.files.answers import answers_file
+from probabilities.files.answers import ANSWERS
 from probabilities.files.given import given_text
 from probabilities.handover import asked_questions, settings_for
 from probabilities.items import STAGE, chosen_in, item_for, still_applying
@@ -87,10 +87,10 @@ class ProbabilitiesTransfer(Transfer):
                 for person in settled_people(round_)
             )
             rows += labelled(round_.number, people)
-        return {
-            **answers_file(rows),
-            "study.toml": toml_text(study, settings_for(study)),
-        }
+        return ANSWERS.write(rows)
+
+    def settings(self, study: Study) -> MethodSettings | None:
+        return settings_for(study) if chosen_structure(study) else None
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         return [lambda: typed_answers(folder)]

@@ -6,7 +6,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.files.folder import StudyFolder
-from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
@@ -14,10 +13,10 @@ from elicitation.transfer.registry import Record, Store, register
 from elicitation.transfer.rounds import final_rounds, settled_people
 from structure.adopting import adopt_structure, typed_ratings, typed_structure
 from structure.cells import STAGE, cell_key, link_of
-from structure.files.ratings import COLUMNS, VERDICTS
+from structure.files.links import LINKS
+from structure.files.ratings import RATINGS, VERDICTS
 from structure.handover import chosen_structure
 from structure.maths.consensus import scores_by_round
-from structure.maths.graph import Link
 from structure.snapshots import ratings_in, verdicts_in
 from structure.stored import (
     CellPayload,
@@ -27,7 +26,8 @@ from structure.stored import (
     remapped_key,
 )
 from variables.adopting import adopt_variables
-from variables.tables import names_by_key, variables_text
+from variables.files.definitions import write_variables
+from variables.tables import names_by_key
 from variables.transfer import OnVariables
 
 
@@ -65,7 +65,8 @@ class StructureTransfer(OnVariables):
         return dealt
 
     def tables(self, study: Study) -> dict[str, str]:
-        names, files = names_by_key(study), {}
+        names = names_by_key(study)
+        files: dict[str, str] = {}
         rows: list[list[Any]] = []
         verdicts: list[list[Any]] = []
         for round_ in final_rounds(study, STAGE):
@@ -84,12 +85,12 @@ class StructureTransfer(OnVariables):
                 if names.keys() >= set(c.link)
             )
         if verdicts:
-            files["link_verdicts.csv"] = csv_text(VERDICTS, verdicts)
+            files |= VERDICTS.write(verdicts)
         if rows or verdicts:
-            files["ratings.csv"] = csv_text(["round", *COLUMNS], rows)
+            files |= RATINGS.write(rows)
         if chosen := chosen_structure(study):
-            files["variables.csv"] = variables_text(chosen.structure.variables)
-            files["links.csv"] = csv_text(Link._fields, sorted(chosen.structure.links))
+            files |= write_variables(chosen.structure.variables)
+            files |= LINKS.write(sorted(chosen.structure.links))
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:

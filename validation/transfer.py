@@ -5,7 +5,6 @@ from typing import Any
 
 from bnbuild.handover import current_network
 from elicitation.files.folder import StudyFolder
-from elicitation.files.output import csv_text
 from elicitation.models import Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled
@@ -48,7 +47,8 @@ class ValidationTransfer(Transfer):
         return people
 
     def tables(self, study: Study) -> dict[str, str]:
-        version, files = current_network(study), {}
+        version = current_network(study)
+        files: dict[str, str] = {}
         if version and (
             findings := [
                 [scenario.title, *finding, scenario.vignette]
@@ -56,9 +56,9 @@ class ValidationTransfer(Transfer):
                 for finding in resolve(scenario, version)[0].items()
             ]
         ):
-            files["scenarios.csv"] = csv_text([*SCENARIOS, "vignette"], findings)
+            files |= SCENARIOS.write(findings)
         if rows := [row for r in final_rounds(study, self.stage) for row in _judgements(r)]:
-            files["judgements.csv"] = csv_text(["round", *JUDGEMENTS], rows)
+            files |= JUDGEMENTS.write(rows)
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:

@@ -1,17 +1,15 @@
 """Stage 1 as the tables of a study folder."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 
-from elicitation.files.output import csv_text
 from elicitation.models import Study
 from elicitation.transfer.people import labelled
-from variables.files.definitions import OPTIONAL, REQUIRED
-from variables.files.rankings import COLUMNS, OUTSIDE
+from variables.files.definitions import write_variables
+from variables.files.rankings import OUTSIDE, RANKINGS
 from variables.files.rounds import ASKED, CANDIDATES, VOTES
 from variables.handover import chosen_variables
-from variables.maths.definitions import Category, Definition
+from variables.maths.definitions import Category
 from variables.results import Standing, summarised_rounds, tidying_of
 from variables.tally import ranking_round
 
@@ -23,21 +21,6 @@ def names_by_key(study: Study) -> dict[str, str]:
         for row in study.variables.order_by("pk")
         for n in range(1, min(row.last_meaning, 1000) + 1)
     }
-
-
-def variables_text(definitions: Iterable[Definition], categories: Iterable[str] = ()) -> str:
-    """`categories` replaces the definitions' own."""
-    rows = [
-        [
-            *(d.name, d.category.value, d.kind.value, "|".join(d.states), d.states[d.normal]),
-            *(d.question, d.unit, d.model, d.serious),
-            *("|".join(map(repr, d.cut_points)), "|".join(d.phrases)),
-        ]
-        for d in definitions
-    ]
-    for row, category in zip(rows, categories, strict=False):
-        row[1] = category
-    return csv_text([*REQUIRED, *OPTIONAL], rows)
 
 
 def stage_tables(study: Study) -> dict[str, str]:
@@ -57,14 +40,13 @@ def stage_tables(study: Study) -> dict[str, str]:
         for key, name in names.items()
     )
     listed = study.variables.filter(standing=Standing.LISTED).order_by("pk")
-    files = {
-        "candidates.csv": csv_text(CANDIDATES, candidates),
-        "variables.csv": variables_text(chosen.definitions)
+    files = CANDIDATES.write(candidates) | (
+        write_variables(chosen.definitions)
         if chosen
-        else variables_text(
+        else write_variables(
             (v.definition(Category.RISK) for v in listed), (v.guess for v in listed)
-        ),
-    }
+        )
+    )
     rankings: list[list[Any]] = []
     asked: list[list[Any]] = []
     for number, tally in tallies.items():
@@ -84,6 +66,5 @@ def stage_tables(study: Study) -> dict[str, str]:
             if key in tally.asked
         )
     if tallies:
-        files["rankings.csv"] = csv_text(["round", *COLUMNS], rankings)
-        files["asked.csv"] = csv_text([*ASKED, "verdict"], asked)
+        files |= RANKINGS.write(rankings) | ASKED.write(asked)
     return files

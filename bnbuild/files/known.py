@@ -5,7 +5,7 @@ from collections import defaultdict
 from bnbuild.maths.fitting.known import Figure, Impossible, proportions_from
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names
 from probabilities.files.given import question_in, states_of
@@ -13,13 +13,18 @@ from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 
+CELL = ("variable", "given", "state")
+LITERATURE = FolderTable(
+    "literature", (*CELL, "percent", "citation", "same_population"), ("given", "same_population")
+)
+IMPOSSIBLE = FolderTable("impossible", (*CELL, "reason"), ("given",))
+
 
 def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
     """A figure takes a row for each state, or one row where there are two."""
     if not folder.has("literature"):
         return []
-    required = ("variable", "state", "percent", "citation")
-    table = folder.table("literature", required=required, optional=("given", "same_population"))
+    table = LITERATURE.read(folder)
     names, repeats = Names(structure.order), Repeats()
     percents: dict[Question, dict[str, float]] = defaultdict(dict)
     rows: dict[Question, list[Row]] = defaultdict(list)
@@ -57,8 +62,7 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
 def read_impossible(folder: StudyFolder, structure: Structure) -> list[Impossible]:
     if not folder.has("impossible"):
         return []
-    required, names = ("variable", "state", "reason"), Names(structure.order)
-    table = folder.table("impossible", required=required, optional=("given",))
+    table, names = IMPOSSIBLE.read(folder), Names(structure.order)
     return table.parse(lambda row: Impossible(*_cell(row, structure, names), row.filled("reason")))
 
 

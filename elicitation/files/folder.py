@@ -1,11 +1,13 @@
 """A study as files: a directory, or a zip of one."""
 
 import io
+import json
 import tomllib
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -21,6 +23,7 @@ from elicitation.files.folder_names import (
 )
 from elicitation.files.headers import quoted
 from elicitation.files.notes import note, notes_to
+from elicitation.files.output import csv_text
 from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.sources import Source, decode, load, read_limited
 from elicitation.files.tables import Table, read_table
@@ -117,6 +120,23 @@ class StudyFolder:
             raise InputError(*problems)
 
 
+@dataclass(frozen=True)
+class FolderTable:
+    """One table of a study folder: its name and columns, for reading and for writing."""
+
+    name: str
+    columns: tuple[str, ...]
+    optional: tuple[str, ...] = ()  # Those of the columns that a typed file may leave out.
+
+    def read(self, folder: StudyFolder) -> Table:
+        required = [column for column in self.columns if column not in self.optional]
+        return folder.table(self.name, required=required, optional=self.optional)
+
+    def write(self, rows: Iterable[Sequence[object]]) -> dict[str, str]:
+        """The text, under its file name."""
+        return {f"{self.name}.csv": csv_text(self.columns, rows)}
+
+
 def _listed(folder: Path) -> _Files:
     """Its files, and those one folder down."""
     paths = (path for pattern in ("*", "*/*") for path in folder.glob(pattern))
@@ -160,6 +180,15 @@ def _zipped(name: str, content: bytes) -> _Files:
             path = path.relative_to(top)
         files[path] = partial(read, member)
     return files
+
+
+def write_study_toml(
+    title: str, population: str, improvement: str, settings: MethodSettings
+) -> dict[str, str]:
+    words = {"title": title, "population": population, "improvement": improvement}
+    values = {"format": FORMAT, **words, **asdict(settings)}
+    text = "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
+    return {"study.toml": text.replace("\x7f", "\\u007f")}  # JSON allows it bare; TOML does not.
 
 
 def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:

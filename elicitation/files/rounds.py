@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from elicitation.errors import InputError
 from elicitation.files.answers import round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rows import Row
 from elicitation.maths.settings import MethodSettings
 
-COLUMNS = ("stage", "round", "panel_size", "submitted", "settings")
+ROUNDS = FolderTable("rounds", ("stage", "round", "panel_size", "submitted", "settings"))
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ def frozen_rounds(folder: StudyFolder, stage: str, used: set[int]) -> dict[int, 
     """By number, earliest first. Empty without the table; with it, it must list all of `used`."""
     if not folder.has("rounds"):
         return {}
-    table = folder.table("rounds", required=COLUMNS)
+    table = ROUNDS.read(folder)
     rows = table.parse(lambda row: (row.text("stage"), round_in(row), _frozen(row)))
     found = {number: frozen for of, number, frozen in rows if of == stage}
     if missing := sorted(used - found.keys()):

@@ -1,10 +1,10 @@
 """From stored revisions to what each person now says."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -12,6 +12,8 @@ from django.db.models import Q, QuerySet
 from elicitation.models import Answer, Ballot, Round, Submission
 
 ON_OWN_PAGE = ~Q(ballot__kind=Ballot.Kind.VOTE)
+
+Asked = TypeVar("Asked")
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,22 @@ def counted_revisions(round_: Round) -> QuerySet[Answer]:
 def counted(round_: Round) -> list[Response]:
     """Everything that a final round's figures rest on, including blanks with a comment."""
     return current(counted_revisions(round_))
+
+
+def latest_counted(
+    rounds: Iterable[Round], asked: Mapping[str, Asked]
+) -> list[tuple[Asked, Response, Round]]:
+    """Each person's latest answer to each thing asked, which several keys may stand for.
+
+    A later "outside my expertise" takes an earlier answer back.
+    """
+    latest = {
+        (asked[said.key], said.person): (asked[said.key], said, round_)
+        for round_ in rounds
+        for said in current(counted_revisions(round_).filter(key__in=asked))
+        if said.is_settled
+    }
+    return [(what, said, round_) for what, said, round_ in latest.values() if said.is_answered]
 
 
 def _finishers(round_: Round) -> set[UUID]:

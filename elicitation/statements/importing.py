@@ -2,12 +2,8 @@
 
 import hashlib
 from collections import defaultdict
-from dataclasses import asdict
-from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
@@ -24,6 +20,7 @@ from elicitation.statements.maths.consensus import RAND, Rating, Scale
 from elicitation.statements.models import StatementList
 from elicitation.statements.snapshots import take_snapshot
 from elicitation.transfer.people import Typed, store_people
+from elicitation.transfer.rounds import add_final_round
 
 MAX_RATINGS = 50_000
 MAX_ROUNDS = 10
@@ -67,7 +64,7 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
     save_list(statement_list=statement_list, fields={}, texts=[*texts, *survey.items], by=by)
     context = {"imported": _digest(survey), "added": added}
     for ratings in by_round(survey.ratings):
-        round_ = _finished_round(study, len({r.panellist for r in ratings}), context)
+        round_ = add_final_round(study, STAGE, context, len({r.panellist for r in ratings}))
         rated = {name_key(rating.item) for rating in ratings}
         statements = listed(study).filter(statement_list=statement_list)
         items = {key: item_for(s) for s in statements if (key := name_key(s.text)) in rated}
@@ -119,20 +116,6 @@ def undo_import(*, round_: Round, by: User) -> None:
 def _digest(survey: Survey) -> str:
     given = sorted(f"{r.round} {r.item} {r.score}" for r in survey.ratings)
     return hashlib.sha256(repr((survey.scale, given)).encode()).hexdigest()
-
-
-def _finished_round(study: Study, people: int, context: dict[str, Any]) -> Round:
-    last = study.rounds.filter(stage=STAGE).aggregate(last=Max("number"))["last"] or 0
-    return study.rounds.create(
-        stage=STAGE,
-        number=last + 1,
-        state=State.FINAL,
-        settings=asdict(study.method),
-        context=context,
-        panel_size=people,
-        opened_at=timezone.now(),
-        closed_at=timezone.now(),
-    )
 
 
 def _store_answers(round_: Round, ratings: list[Rating], items: dict[str, Item]) -> None:

@@ -9,10 +9,9 @@ from django.utils.translation import gettext as _
 
 from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import note
-from elicitation.files.output import csv_text
 from elicitation.maths.names import name_key
 from elicitation.models import Item, Round, Study, User
-from elicitation.statements.files.exported import COLUMNS, VERDICTS
+from elicitation.statements.files.exported import RATINGS, VERDICTS
 from elicitation.statements.files.surveys import read_survey
 from elicitation.statements.importing import import_survey, wording_for
 from elicitation.statements.items import STAGE, scale_of
@@ -74,12 +73,13 @@ class StatementsTransfer(Transfer):
         restore_versions(study.statement_lists.all(), Item.objects.all())
 
     def tables(self, study: Study) -> dict[str, str]:
-        rounds, files = final_rounds(study, STAGE), {}
+        rounds = final_rounds(study, STAGE)
+        files: dict[str, str] = {}
         rows = [row for round_ in rounds for row in _ratings(round_)]
         if verdicts := [row for round_ in rounds for row in _verdicts(round_)]:
-            files["statement_verdicts.csv"] = csv_text(VERDICTS, verdicts)
+            files |= VERDICTS.write(verdicts)
         if rows or verdicts:
-            files["statements.csv"] = csv_text(COLUMNS, rows)
+            files |= RATINGS.write(rows)
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:

@@ -11,10 +11,8 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.files.folder import FORMAT
-from elicitation.files.output import csv_text
-from elicitation.files.rounds import COLUMNS
-from elicitation.maths.settings import MethodSettings
+from elicitation.files.folder import FORMAT, write_study_toml
+from elicitation.files.rounds import ROUNDS
 from elicitation.models import Study, User
 from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted_people
@@ -59,17 +57,11 @@ def tables_of(study: Study) -> dict[str, str]:
         for stage in transfers()
         for round_ in final_rounds(study, stage)
     )
-    files = {"study.toml": toml_text(study, study.method), "rounds.csv": csv_text(COLUMNS, rounds)}
+    files, settings = ROUNDS.write(rounds), study.method
     for transfer in transfers().values():
         files |= transfer.tables(study)
-    return files
-
-
-def toml_text(study: Study, settings: MethodSettings) -> str:
-    words = {name: getattr(study, name) for name in ("title", "population", "improvement")}
-    values = {"format": FORMAT, **words, **asdict(settings)}
-    text = "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
-    return text.replace("\x7f", "\\u007f")  # JSON allows it bare, and TOML does not.
+        settings = transfer.settings(study) or settings
+    return files | write_study_toml(study.title, study.population, study.improvement, settings)
 
 
 def digest(content: bytes) -> str:

@@ -8,6 +8,7 @@ from django.db.models import Model, Q
 from django.utils.module_loading import autodiscover_modules
 
 from elicitation.files.folder import StudyFolder
+from elicitation.maths.settings import MethodSettings
 from elicitation.models import Round, Study, User
 from elicitation.stored import Context, Payload, Snapshot
 from elicitation.transfer.ids import Ids
@@ -76,6 +77,10 @@ class Transfer:
     def tables(self, study: Study) -> Mapping[str, str]:
         """By file name. A later app's file replaces an earlier one's."""
         return {}
+
+    def settings(self, study: Study) -> MethodSettings | None:
+        """Those that study.toml must hold, where they are not the study's own."""
+        return None
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         """For a typed folder: a reader for each table, which checks it and says how to store it."""

@@ -126,6 +126,20 @@ def load_round(record: Record, study: Study, ids: Ids) -> Round:
     return round_
 
 
+def add_final_round(study: Study, stage: str, context: Record, panel_size: int) -> Round:
+    last = study.rounds.filter(stage=stage).aggregate(last=Max("number"))["last"] or 0
+    return study.rounds.create(
+        stage=stage,
+        number=last + 1,
+        state=State.FINAL,
+        settings=asdict(study.method),
+        context=context,
+        panel_size=panel_size,
+        opened_at=timezone.now(),
+        closed_at=timezone.now(),
+    )
+
+
 def typed_round(
     study: Study,
     stage: str,
@@ -136,17 +150,7 @@ def typed_round(
     panel_size: int,
 ) -> None:
     """A round that was run on paper, stored as final."""
-    last = study.rounds.filter(stage=stage).aggregate(last=Max("number"))["last"] or 0
-    round_ = study.rounds.create(
-        stage=stage,
-        number=last + 1,
-        state=State.FINAL,
-        settings=asdict(study.method),
-        context=context,
-        panel_size=panel_size,
-        opened_at=timezone.now(),
-        closed_at=timezone.now(),
-    )
+    round_ = add_final_round(study, stage, context, panel_size)
     round_.refresh_from_db()
     for item in items:
         item.round = round_

@@ -1,13 +1,11 @@
 """answers.csv"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import StudyFolder
-from elicitation.files.output import csv_text
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import MAX_PROBLEMS, Row
 from elicitation.maths.names import Names, name_key
 from probabilities.files.given import question_in, states_of
@@ -24,9 +22,9 @@ from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
-REQUIRED = ("panellist", "variable")
 RANGE = ("most_likely", "low", "high")
 OPTIONAL = ("round", "given", "state", "percent", *RANGE)
+ANSWERS = FolderTable("answers", ("round", "panellist", "variable", *OPTIONAL[1:]), OPTIONAL)
 
 _Key = tuple[int, Question, str]  # The round, the question and the panellist.
 
@@ -37,14 +35,9 @@ class _Line:
     value: tuple[str, float] | Range | NeverOffer  # A tuple is one state's percentage.
 
 
-def answers_file(rows: Iterable[Sequence[object]]) -> dict[str, str]:
-    """Each row ends in an answer's `cells`, whose figures are text so that none is rounded."""
-    return {"answers.csv": csv_text(("round", *REQUIRED, *OPTIONAL[1:]), rows)}
-
-
 def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...]:
     """Each panellist's latest answer to each question. A row with no figure is no answer."""
-    table = folder.table("answers", required=REQUIRED, optional=OPTIONAL)
+    table = ANSWERS.read(folder)
     if not {"percent", *RANGE}.intersection(table.columns):
         raise InputError(f"{table.name}: The header has no column “percent” or “most_likely”.")
     lines = _Lines(structure)

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from elicitation.errors import InputError
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row
 from elicitation.maths.names import Names
 from structure.maths.graph import CyclicLinks, Link, Structure
 from variables.maths.definitions import Definition
 
+LINKS = FolderTable("links", Link._fields)
+
 
 def read_links(folder: StudyFolder, variables: Sequence[Definition]) -> Structure:
-    table = folder.table("links", required=Link._fields)
+    table = LINKS.read(folder)
     names = Names(variable.name for variable in variables)
     rows = dict(table.parse(lambda row: (link_in(row, names), row.number)))
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.tables import Row
 from elicitation.maths.names import Names, name_key
@@ -21,8 +21,8 @@ from structure.maths.graph import Link
 from variables.files.names import names_for
 from variables.maths.definitions import Definition
 
-COLUMNS = ("panellist", *Link._fields, "score")
-VERDICTS = ("round", *Link._fields, "status", "kept", "place")
+RATINGS = FolderTable("ratings", ("round", "panellist", *Link._fields, "score"), ("round",))
+VERDICTS = FolderTable("link_verdicts", ("round", *Link._fields, "status", "kept", "place"))
 
 
 def read_rating_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RatingRound]:
@@ -50,7 +50,7 @@ def _read_verdicts(
     """Each with its round."""
     if not folder.has("link_verdicts"):
         return []
-    table = folder.table("link_verdicts", required=VERDICTS)
+    table = VERDICTS.read(folder)
     names = names_for(table, Link._fields, variables)
 
     def read(row: Row) -> tuple[int, CellConsensus]:
@@ -66,7 +66,7 @@ def _read_verdicts(
 
 
 def read_ratings(folder: StudyFolder, variables: Sequence[Definition]) -> list[Rating]:
-    table = folder.table("ratings", required=COLUMNS, optional=["round"])
+    table = RATINGS.read(folder)
     if not (table.rows or folder.has("link_verdicts")):
         raise InputError(f"{table.name}: There are no rows under the header.")
     names = names_for(table, Link._fields, variables)

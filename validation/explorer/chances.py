@@ -7,6 +7,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference import encode
+from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Node
 from validation.explorer import wording
 from validation.explorer.prepared import Prepared
@@ -15,7 +16,6 @@ from validation.maths.treatments import chances_of_being, patients_meant
 from variables.maths.definitions import USUAL_CARE
 from variables.maths.states import AFFIRMATIVE, NEGATIVE
 
-ENDS = (5, 95)
 NO_SPREAD = 1e-12
 WORTH_A_CAUTION = 0.05
 
@@ -66,7 +66,7 @@ def interval_of(draws: FloatArray) -> tuple[float, float] | None:
     """None for a network that carries no uncertainty, whose draws are all alike."""
     if len(draws) == 0 or np.ptp(draws) <= NO_SPREAD * np.abs(draws).max():
         return None
-    low, high = np.percentile(draws, ENDS)
+    low, high = np.quantile(draws, ENDS)
     return float(low), float(high)
 
 

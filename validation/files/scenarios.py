@@ -5,14 +5,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names, name_key
 from probabilities.files.given import states_of
 from structure.maths.graph import Structure
 
-SCENARIOS = ("scenario", "variable", "state")
-JUDGEMENTS = ("panellist", "scenario", "variable", "state", "percent")
+SCENARIOS = FolderTable("scenarios", ("scenario", "variable", "state", "vignette"), ("vignette",))
+JUDGEMENTS = FolderTable(
+    "judgements", ("round", "panellist", "scenario", "variable", "state", "percent"), ("round",)
+)
 
 Judged = tuple[int, str, str, str]  # The round, panellist, scenario and variable.
 
@@ -37,7 +39,7 @@ def read_scenarios(folder: StudyFolder, structure: Structure) -> dict[str, Typed
         found[title].findings[variable] = state
         found[title].vignette = found[title].vignette or row.text("vignette")
 
-    folder.table("scenarios", required=SCENARIOS, optional=["vignette"]).parse(add)
+    SCENARIOS.read(folder).parse(add)
     return dict(found)
 
 
@@ -72,6 +74,6 @@ def read_judgements(
         if len(percents) < len(states) or not 99 <= total <= 101:
             raise row.error(f"“{key[3]}” needs a percentage for each state, totalling 100.")
 
-    folder.table("judgements", required=JUDGEMENTS, optional=["round"]).parse(add)
+    JUDGEMENTS.read(folder).parse(add)
     list(parse_rows((row for row, _ in rows.values()), complete))
     return dict(found)

@@ -1,10 +1,11 @@
 """variables.csv"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
+from elicitation.files.output import csv_text
 from elicitation.files.rows import column_key
 from elicitation.files.tables import Row, Source, Table, read_table
 from elicitation.maths.names import Names, name_key
@@ -123,3 +124,20 @@ def _kind(row: Row, states: int) -> Kind:
 def _parts(row: Row, column: str) -> tuple[str, ...]:
     text = row.text(column)
     return tuple(" ".join(part.split()) for part in text.split("|")) if text else ()
+
+
+def write_variables(
+    definitions: Iterable[Definition], categories: Iterable[str] = ()
+) -> dict[str, str]:
+    """`categories` replaces the definitions' own."""
+    rows = [
+        [
+            *(d.name, d.category.value, d.kind.value, "|".join(d.states), d.states[d.normal]),
+            *(d.question, d.unit, d.model, d.serious),
+            *("|".join(map(repr, d.cut_points)), "|".join(d.phrases)),
+        ]
+        for d in definitions
+    ]
+    for row, category in zip(rows, categories, strict=False):
+        row[1] = category
+    return {"variables.csv": csv_text([*REQUIRED, *OPTIONAL], rows)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row
 from elicitation.maths.names import name_key
 from variables.files.definitions import category_in
@@ -12,14 +12,16 @@ from variables.files.names import names_for
 from variables.maths.definitions import Definition
 from variables.maths.lists import Abstention, Placement
 
-COLUMNS = ("panellist", "variable", "category", "position")
+RANKINGS = FolderTable(
+    "rankings", ("round", "panellist", "variable", "category", "position"), ("round",)
+)
 OUTSIDE = "outside"  # The category that stands for "outside my expertise".
 
 
 def read_rankings(
     folder: StudyFolder, variables: Sequence[Definition]
 ) -> list[Placement | Abstention]:
-    table = folder.table("rankings", required=COLUMNS, optional=["round"])
+    table = RANKINGS.read(folder)
     if not table.rows:
         raise InputError(f"{table.name}: There are no rows under the header.")
     names = names_for(table, ["variable"], variables)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from elicitation.files.answers import round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
 from elicitation.maths.names import Names
@@ -21,8 +21,8 @@ from variables.maths.definitions import Category, Definition
 from variables.maths.lists import merged_into
 
 VOTES = (*(category.value for category in Category), "out")
-ASKED = ("round", "variable", *VOTES)
-CANDIDATES = ("variable", "category", "suggestion", "merged_into")
+ASKED = FolderTable("asked", ("round", "variable", *VOTES, "verdict"), ("verdict",))
+CANDIDATES = FolderTable("candidates", ("variable", "category", "suggestion", "merged_into"))
 
 
 def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RankingRound]:
@@ -40,7 +40,7 @@ def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) ->
         else:
             votes[number][name] = [row.whole_in(column, 0, 10**6) or 0 for column in VOTES]
 
-    folder.table("asked", required=ASKED, optional=["verdict"]).parse(add)
+    ASKED.read(folder).parse(add)
     return [
         replace(
             ranking_round_of([r for r in rows if r.round == n], round_.settings, round_.panel_size),
@@ -67,5 +67,5 @@ def read_tidying(folder: StudyFolder, variables: Sequence[Definition]) -> Tidyin
                 raise row.error(f"The merges of “{name}” run in a circle.")
             merges[name] = into
 
-    folder.table("candidates", required=CANDIDATES).parse(add)
+    CANDIDATES.read(folder).parse(add)
     return Tidying(merges, decided["accepted"], decided["declined"])

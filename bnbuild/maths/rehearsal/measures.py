@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bnbuild.maths.inference import Engine, Findings
+from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network, Node
-
-ENDS = (0.05, 0.95)
 
 
 def error(truth: Network, built: Network, patients: Findings, targets: Sequence[str]) -> float:

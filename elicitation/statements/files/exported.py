@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from elicitation.files.answers import round_in
-from elicitation.files.folder import StudyFolder
+from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rounds import frozen_rounds
 from elicitation.files.rows import Row
 from elicitation.maths.names import Names
@@ -19,13 +19,13 @@ from elicitation.statements.maths.consensus import (
     figures_of,
 )
 
-COLUMNS = (*LONG_FORM, "lowest", "highest")
-VERDICTS = ("round", "item", "verdict", "lowest", "highest")
+RATINGS = FolderTable("statements", (*LONG_FORM, "lowest", "highest"))
+VERDICTS = FolderTable("statement_verdicts", ("round", "item", "verdict", "lowest", "highest"))
 
 
 def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
     """By round and item."""
-    table, by_scale = folder.table("statements", required=COLUMNS), defaultdict(list)
+    table, by_scale = RATINGS.read(folder), defaultdict(list)
     table.parse(lambda row: by_scale[_scale(row)].append(row))
     rounds, figures = frozen_rounds(folder, "statements", set(table.parse(round_in))), {}
     for scale, rows in by_scale.items():
@@ -39,7 +39,7 @@ def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
                 scale, counts, tally[None], frozen.settings, frozen.panel_size
             )
     if folder.has("statement_verdicts"):
-        figures.update(folder.table("statement_verdicts", required=VERDICTS).parse(_verdict))
+        figures.update(VERDICTS.read(folder).parse(_verdict))
     return figures
 
 
