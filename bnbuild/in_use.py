@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 from bnbuild.models import Amendment
 from bnbuild.sources import meanings
 from elicitation.models import Study
-from elicitation.setting_aside import IN_USE, InUse
+from elicitation.setting_aside import InUse
 from structure.handover import chosen_structure
 
 
@@ -24,4 +24,4 @@ def _warnings(study: Study, lapsed: set[Amendment]) -> Iterator[str]:
     ) % {"count": len(lapsed)}
 
 
-IN_USE.append(InUse(_amendments, _warnings))
+IN_USE = [InUse(_amendments, _warnings)]

@@ -17,13 +17,11 @@ from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Outcome, Study
 from elicitation.outcomes import current_outcome
-from elicitation.report.registry import FLOW, REPORT, ROBUSTNESS, SLOW_WORK
 from probabilities.handover import answers_for
 
 LEFT_OUT = "one left out"  # The outcome that keeps the ranges.
 
 
-@REPORT.add(80)
 def network(study: Study) -> Iterator[Block]:
     if (version := current_network(study)) is None:
         return
@@ -59,7 +57,6 @@ def _amendments(version: NetworkVersion) -> Iterator[Block]:
         yield Table(caption, ["Amendment", note], [(a["wording"], a["note"]) for a in own])
 
 
-@FLOW.add(30)
 def flow(study: Study) -> Iterator[Step]:
     if study.rounds.exists() and (version := current_network(study)):
         built = version.network
@@ -97,7 +94,6 @@ def _stored(version: NetworkVersion) -> Outcome | None:
     return outcome if outcome and outcome.data["inputs"] == version.inputs_hash else None
 
 
-@SLOW_WORK.add(10)
 def leave_each_out(study: Study, progress: Progress) -> None:
     version = _built(study)
     if version is None or _stored(version) or (inputs := _inputs(version)) is None:
@@ -112,7 +108,6 @@ def leave_each_out(study: Study, progress: Progress) -> None:
     study.outcomes.create(stage=LEFT_OUT, data=asdict(found) | {"inputs": version.inputs_hash})
 
 
-@ROBUSTNESS.add(30)
 def robustness(study: Study) -> Iterator[Block]:
     if (version := _built(study)) is None:
         return

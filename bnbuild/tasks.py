@@ -2,6 +2,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from bnbuild.actions import build_version
+from bnbuild.planning import planner
 from bnbuild.planning.rehearsing import run_rehearsal
 from elicitation.jobs.kinds import Progress, job
 from elicitation.models import Job, Round, Study
@@ -17,7 +18,7 @@ def build_study_network(progress: Progress, study_id: int) -> str:
 @job(_("Choosing the next questions"), Job.Queue.HEAVY)
 def replan_round(progress: Progress, round_id: int) -> str:
     round_ = Round.objects.get(pk=round_id)
-    replan(round_)
+    replan(round_, planner)
     return round_.get_absolute_url()
 
 

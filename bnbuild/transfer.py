@@ -16,7 +16,7 @@ from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
-from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
+from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from probabilities.files.given import given_text
 from probabilities.items import identities_of, key_for, key_of
 from probabilities.maths.answers import Question
@@ -50,7 +50,7 @@ def _amendment(record: Record, ids: Ids) -> None:
 
 
 class NetworkTransfer(Transfer):
-    stage, order, typed_tables = "network", 40, ("literature", "impossible")
+    stage, typed_tables = "network", ("literature", "impossible")
     rows = (
         Rows(
             Amendment, "kind key payload value note same_population wording", translate=_amendment
@@ -143,6 +143,3 @@ def _amending(known: Sequence[Meaning]) -> Store:
             amend(study=study, meaning=meaning, by=by)
 
     return store
-
-
-register(NetworkTransfer())

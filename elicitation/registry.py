@@ -1,14 +1,28 @@
-"""The parts of a study. Each app adds its own in `AppConfig.ready()`."""
+"""What an app adds to the site. Its `stage.py` says so in one `Plugin`, named `plugin`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from elicitation.models import Panellist, Study
+from django.apps import apps
+from django.utils.module_loading import import_string, module_has_submodule
+
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Panellist, Round, Study, User
 
 if TYPE_CHECKING:
+    from django.urls import URLPattern
     from django_stubs_ext import StrOrPromise
+
+    from elicitation.documents.blocks import Block
+    from elicitation.documents.flow import Step as FlowStep
+    from elicitation.example.simulation import Chapter
+    from elicitation.jobs.kinds import Progress
+    from elicitation.paper.description import Paper
+    from elicitation.setting_aside import InUse
+    from elicitation.transfer.registry import Transfer
 
 
 @dataclass(frozen=True)
@@ -56,14 +70,47 @@ class Part(ABC):
         """Called when someone joins the panel, or comes back to it."""
 
 
-_PARTS: dict[str, Part] = {}
-CHORES: list[Callable[[], None]] = []  # Done at every tick.
-AT_RETENTION_DATE: list[Callable[[Study], None]] = []  # Each deletes what must not be kept.
+Section = Callable[[Study], Iterable["Block"]]
 
 
-def register(part: Part) -> None:
-    _PARTS[part.key] = part
+@dataclass(frozen=True, kw_only=True)
+class Plugin:
+    """Mappings are by stage, unless a comment says otherwise. Celery finds an app's jobs itself."""
+
+    parts: Sequence[Part] = ()
+    api: Sequence["URLPattern"] = ()
+    results: Mapping[str, Callable[[Round], dict[str, Any]]] = field(default_factory=dict)  # API.
+    papers: Mapping[str, Callable[[Round], "Paper"]] = field(default_factory=dict)
+    transfer: "Transfer | None" = None  # Its tables in the study folder.
+    in_use: Sequence["InUse"] = ()  # What a change to the study could set aside.
+    analyses: Sequence[Any] = ()  # Of patients. `validation` defines their type, and runs them.
+    on_tick: Sequence[Callable[[], None]] = ()
+    on_retention_date: Sequence[Callable[[Study], None]] = ()
+
+    # The report and the protocol.
+    sections: Mapping[int, Section] = field(default_factory=dict)  # By place in the report.
+    rules: Mapping[str, Callable[[MethodSettings], list[str]]] = field(default_factory=dict)
+    flow: Callable[[Study], Iterable["FlowStep"]] = lambda study: ()
+    robustness: Section = lambda study: ()  # Under "How firm the outcome is".
+    samples: Section = lambda study: ()  # The protocol's sample questions.
+    prepare_report: Callable[[Study, "Progress"], None] | None = None  # Slow, so a job does it.
+
+    # The example study.
+    chapters: Mapping[str, "Chapter"] = field(default_factory=dict)
+    further_examples: Sequence[Callable[[User], Study]] = ()  # Each makes a study for that owner.
+
+
+@cache
+def plugins() -> tuple[Plugin, ...]:
+    """In the order of `INSTALLED_APPS`. Loaded on first use, so file commands start quickly."""
+    ours = (app for app in apps.get_app_configs() if module_has_submodule(app.module, "stage"))
+    return tuple(import_string(f"{app.name}.stage.plugin") for app in ours)
 
 
 def parts() -> list[Part]:
-    return sorted(_PARTS.values(), key=lambda part: part.order)
+    return sorted((part for each in plugins() for part in each.parts), key=lambda part: part.order)
+
+
+def rules_of(stage: str, settings: MethodSettings) -> list[str]:
+    """The stage's method, in sentences."""
+    return next((each.rules[stage](settings) for each in plugins() if stage in each.rules), [])

@@ -1,6 +1,6 @@
 """A change that would set answers aside says how many, and is made only once that is agreed.
 
-Each app's `in_use.py` registers what of its own applies to the study as it is now defined.
+Each app's `in_use.py` says what of its own applies to the study as it is now defined.
 The change is tried, and rolled back if less applies after it than before.
 """
 
@@ -13,13 +13,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import ngettext
 from rest_framework import serializers
 
 from elicitation.errors import NotAgreedError
 from elicitation.models import Item, Study
 from elicitation.models.round import FINISHED, State
+from elicitation.registry import plugins
 from elicitation.rounds.responses import latest_counted
 from elicitation.rounds.stage import stage_of
 from elicitation.studies.access import TeamRequest, View
@@ -29,9 +29,6 @@ from elicitation.studies.access import TeamRequest, View
 class InUse:
     keys: Callable[[Study], set[Any]]
     warnings: Callable[[Study, set[Any]], Iterator[str]]  # About the keys that would lapse.
-
-
-IN_USE: list[InUse] = []
 
 
 class SetAsideSerializer(serializers.Serializer):
@@ -48,9 +45,9 @@ class RewordingSerializer(SetAsideSerializer):
     )
 
 
-def register_answers(stage: str, keys: Callable[[Study], set[str]]) -> None:
+def answers_in_use(stage: str, keys: Callable[[Study], set[str]]) -> InUse:
     """`keys` gives those of the stage's items that still ask what the study would ask."""
-    IN_USE.append(InUse(keys, partial(_answers, stage)))
+    return InUse(keys, partial(_answers, stage))
 
 
 def items_of(study: Study, stage: str) -> QuerySet[Item]:
@@ -69,9 +66,9 @@ def keeping_answers(
 
     A view adds `@asks_first`, and the API turns the error into a refusal.
     """
-    autodiscover_modules("in_use")
+    in_use = [each for plugin in plugins() for each in plugin.in_use]
     with study.locked():
-        before = [] if unless else [(each, each.keys(study)) for each in IN_USE]
+        before = [] if unless else [(each, each.keys(study)) for each in in_use]
         yield
         if warnings := [
             warning

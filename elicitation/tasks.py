@@ -9,9 +9,8 @@ from elicitation.mail.sending import send_due
 from elicitation.models import Job, Round, Study
 from elicitation.privacy.retention import keep_retention_dates
 from elicitation.privacy.traces import empty_write_ahead_log
-from elicitation.registry import CHORES
+from elicitation.registry import plugins
 from elicitation.repeats import forget_sent_forms
-from elicitation.report.registry import SLOW_WORK
 from elicitation.rounds.lifecycle import close_overdue_rounds
 from elicitation.rounds.stage import stage_of
 from elicitation.serving.health import note_tick
@@ -23,8 +22,9 @@ def tick() -> None:
     recover_jobs()
     close_overdue_rounds()
     keep_retention_dates()
-    for chore in CHORES:
-        chore()
+    for plugin in plugins():
+        for chore in plugin.on_tick:
+            chore()
     forget_sent_forms()
     empty_write_ahead_log()
     queue_due()
@@ -44,6 +44,7 @@ def summarise_round(progress: Progress, round_id: int) -> str:
 
 @job(_("Working out the report's ranges"), Job.Queue.HEAVY)
 def prepare_report(progress: Progress, study_id: int) -> str:
-    for work in SLOW_WORK:
-        work(Study.objects.get(pk=study_id), progress)
+    for plugin in plugins():
+        if plugin.prepare_report:
+            plugin.prepare_report(Study.objects.get(pk=study_id), progress)
     return reverse("read_report", args=[study_id])

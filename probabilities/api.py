@@ -2,21 +2,16 @@
 
 from typing import Any
 
-from elicitation.api.results import RESULTS
 from elicitation.models import Round
-from probabilities.items import STAGE
 from probabilities.snapshot import rows_of
 
 SHOWN = ("label", "answers", "quorum", "outliers", "never_offer", "spreads")
 
 
-def _results(round_: Round) -> dict[str, Any]:
+def round_results(round_: Round) -> dict[str, Any]:
     """The page says that a panel is split, and not how."""
     rows = [
         {name: getattr(row, name) for name in SHOWN} | {"is_split": row.camps}
         for row in rows_of(round_)
     ]
     return {"questions": rows}
-
-
-RESULTS[STAGE] = _results

@@ -11,10 +11,8 @@ from scipy.special import logit
 
 from elicitation.example.content import candidates
 from elicitation.example.simulation import (
-    CHAPTERS,
     NAME,
     OUTSIDE_EXPERTISE,
-    Chapter,
     Simulation,
 )
 from elicitation.models import Item, Round
@@ -23,6 +21,7 @@ from probabilities.maths.respondents import People, Respondents, Row
 from probabilities.maths.waves import SMALLEST_GROUP
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for
+from probabilities.sharing.planner import Planner
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, Workload
 from variables.maths.definitions import TARGETS, USUAL_CARE
 
@@ -35,10 +34,12 @@ Causes = tuple[tuple[str, str], ...]  # Each parent that is not normal, with its
 Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a share for each state.
 
 
-def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, Any]]:
+def respond(
+    round_: Round, person: int, chance: Random, planner: Planner
+) -> Iterator[tuple[str, Any]]:
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
     if person % SMALLEST_GROUP == 0 and Workload.of(round_).planned:
-        replan(round_)
+        replan(round_, planner)
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
     # Seeded by the person alone, who therefore has the same traits in every round.
     answer = partial(Respondents(People(), np.random.default_rng(person)).shares, person)
@@ -118,8 +119,5 @@ def _shares(belief: float | list[float]) -> NDArray[np.float64]:
     return np.array(belief if isinstance(belief, list) else [100 - belief, belief]) / 100
 
 
-def complete(simulation: Simulation) -> None:
-    simulation.hold_round(STAGE, respond)
-
-
-CHAPTERS[STAGE] = Chapter(complete, respond)
+def complete(simulation: Simulation, planner: Planner) -> None:
+    simulation.hold_round(STAGE, partial(respond, planner=planner))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from elicitation.models import Study
-from elicitation.setting_aside import items_of, register_answers
+from elicitation.setting_aside import answers_in_use, items_of
 from probabilities.items import STAGE, still_applying
 from structure.handover import chosen_structure
 from variables.handover import unmerged
@@ -16,4 +16,4 @@ def _questions(study: Study) -> set[str]:
     return set(still_applying(replace(chosen, rows=rows), items_of(study, STAGE)))
 
 
-register_answers(STAGE, _questions)
+IN_USE = [answers_in_use(STAGE, _questions)]

@@ -7,17 +7,21 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.models import Assignment, Item, Panellist
+from elicitation.models import Assignment, Item, Panellist, Round
 from elicitation.paper.description import Paper, Question, Typed
 from probabilities.files.figures import share_in
-from probabilities.items import STAGE
 from probabilities.models import Printed, Seen
+from probabilities.sharing.planner import Planner
 from probabilities.sharing.printing import print_lists
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, WordedVariable, Wording
 
 
 class ProbabilitiesPaper(Paper):
-    stage, letter = STAGE, "P"
+    letter = "P"
+
+    def __init__(self, round_: Round, planner: Planner) -> None:
+        super().__init__(round_)
+        self.planner = planner
 
     def instructions(self) -> list[str]:
         return [
@@ -60,7 +64,7 @@ class ProbabilitiesPaper(Paper):
         return self.cleaned(question, {"shares": shares})
 
     def handing_out(self, people: Sequence[Panellist]) -> None:
-        print_lists(self.round, people)
+        print_lists(self.round, people, self.planner)
 
     def handed_in(self, person: Panellist) -> None:
         """Their online list goes to others."""

@@ -14,21 +14,16 @@ from probabilities.items import STAGE
 from probabilities.maths.answers import NeverOffer, Question
 from probabilities.maths.outliers import screen
 from probabilities.sharing.order import in_order, opening_questions
-from probabilities.sharing.planner import planner
+from probabilities.sharing.planner import Planner
 from probabilities.stored import SentBack
 from structure.handover import ChosenStructure
 from structure.maths.cost import Sharing
 
 
-def needed_questions(study: Study, chosen: ChosenStructure) -> list[Question]:
-    """The fewest from which, with the published figures, the network can be built."""
-    return planner().missing(study, chosen, [])
-
-
-def never_asked(study: Study, chosen: ChosenStructure) -> list[Question]:
+def never_asked(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """Those that the network lacks, and that no finished round had."""
     asked = set(asked_questions(study, chosen).values())
-    missing = planner().missing(study, chosen, answers_for(study, chosen))
+    missing = planner.missing(study, chosen, answers_for(study, chosen))
     return [question for question in missing if question not in asked]
 
 
@@ -43,14 +38,18 @@ def sent_back(study: Study, chosen: ChosenStructure) -> list[Question]:
     raise InputError(_("The questions that were sent back no longer apply. Discard this draft."))
 
 
-def unsettled(study: Study, chosen: ChosenStructure) -> list[Question]:
+def unsettled(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """What is unanswered of the variables that cannot be built, and what split the panel."""
     answers, said = answers_for(study, chosen), defaultdict(list)
     for answer in answers:
         said[answer.question].append(answer.value)
-    missing = planner().missing(study, chosen, answers)
+    missing = planner.missing(study, chosen, answers)
     short = {question.variable for question in missing}
-    new = [q for q in opening_questions(study, chosen) if q.variable in short and q not in said]
+    new = [
+        q
+        for q in opening_questions(study, chosen, planner)
+        if q.variable in short and q not in said
+    ]
     split = [
         question
         for question, values in said.items()

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 
 from elicitation.documents.blocks import Block, Heading, Paragraph
 from elicitation.models import Study
-from elicitation.report.registry import RULES, SAMPLES
-from probabilities.files.sections import rules
-from probabilities.items import STAGE
 from probabilities.maths.wording import question_text
 from probabilities.sharing.order import single_cause_questions
 from structure.handover import chosen_structure
@@ -14,10 +11,7 @@ from structure.maths.graph import Link, Structure
 from structure.report import sample_name
 from variables.maths.definitions import Category, Definition
 
-RULES[STAGE] = rules
 
-
-@SAMPLES.add(30)
 def samples(study: Study) -> Iterator[Block]:
     chosen = chosen_structure(study)
     structure = chosen.structure if chosen else _imagined(study)

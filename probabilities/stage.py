@@ -15,14 +15,16 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import State
 from elicitation.outcomes import is_stale
-from elicitation.registry import Status
+from elicitation.registry import Plugin, Status
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
+from probabilities import api, report
+from probabilities.files.sections import rules
 from probabilities.handover import answers_for, finished_rounds
+from probabilities.in_use import IN_USE
 from probabilities.items import STAGE, context_for, definition_in, item_for
-from probabilities.maths.answers import read_value
+from probabilities.maths.answers import Question, read_value
 from probabilities.planning import (
-    needed_questions,
     never_asked,
     sent_back,
     unsettled,
@@ -32,11 +34,12 @@ from probabilities.sharing.coverage import coverage
 from probabilities.sharing.dealing import deal
 from probabilities.sharing.lists import list_for
 from probabilities.sharing.order import opening_questions
-from probabilities.sharing.planner import FIGURES_WANTED, planner
+from probabilities.sharing.planner import FIGURES_WANTED, Planner
 from probabilities.snapshot import rows_of, take_snapshot
 from probabilities.staleness import why_answers_stale, why_round_stale
 from probabilities.training.exercises import EXERCISES, SECONDS_EACH
 from probabilities.training.progress import exercises_owed
+from probabilities.transfer import ProbabilitiesTransfer
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.cost import SECONDS_PER_QUESTION
 from structure.sharing import sharing_for
@@ -53,6 +56,13 @@ class ProbabilitiesStage(Stage):
     seconds_per_item = SECONDS_PER_QUESTION
     preview_pages = ("answer", "training")
 
+    def __init__(self, planner: Planner) -> None:
+        self.planner = planner
+
+    def needed_questions(self, study: Study, chosen: ChosenStructure) -> list[Question]:
+        """The fewest from which, with the published figures, the network can be built."""
+        return self.planner.missing(study, chosen, [])
+
     def standing(self, study: Study) -> Status:
         rounds = list(finished_rounds(study).filter(snapshot__isnull=False))
         pages = tuple(
@@ -64,7 +74,7 @@ class ProbabilitiesStage(Stage):
             summary = _("Waiting for the structure to be confirmed.")
             return Status(summary, stale=stale, pages=pages)
         pages += _pages(study)
-        count = len(never_asked(study, chosen))
+        count = len(never_asked(study, chosen, self.planner))
         if rounds and not count:
             return replace(self._after_asking(study, chosen), pages=pages)
         summary = ngettext(
@@ -75,20 +85,21 @@ class ProbabilitiesStage(Stage):
         text = (
             _("The variables or links have changed. Ask the panel the new questions.")
             if rounds
-            else _("Ask the panel for the probabilities.") + _invitation(study, chosen)
+            else _("Ask the panel for the probabilities.")
+            + _invitation(study, chosen, self.planner)
         )
         step = self.new_round_step(study, text)
         return Status(summary % {"count": count}, step, stale=stale, pages=pages)
 
     def why_stale(self, study: Study) -> str:
-        return why_answers_stale(study)
+        return why_answers_stale(study, self.planner)
 
     def why_round_stale(self, round_: Round) -> str:
         return why_round_stale(round_)
 
     def _after_asking(self, study: Study, chosen: ChosenStructure) -> Status:
         answers = answers_for(study, chosen)
-        if not (missing := planner().missing(study, chosen, answers)):
+        if not (missing := self.planner.missing(study, chosen, answers)):
             return Status(_("The answers are enough to build the network."), done=True)
         summary = ngettext(
             "%(count)s question that the network needs has no figure.",
@@ -105,15 +116,15 @@ class ProbabilitiesStage(Stage):
         chosen = chosen_structure(study)
         if chosen is None or is_stale(chosen.outcome):
             raise InputError(_("Confirm the structure before you ask for probabilities."))
-        opening = opening_questions(study, chosen)
+        opening = opening_questions(study, chosen, self.planner)
         if not opening:
             raise InputError(_("The structure has no variables to ask about."))
         again = sent_back(study, chosen)
-        questions = again or unsettled(study, chosen) or opening
+        questions = again or unsettled(study, chosen, self.planner) or opening
         planned = not again and (questions == opening or not finished_rounds(study).exists())
         if planned:
             questions = opening
-        count = len(needed_questions(study, chosen) if planned else questions)
+        count = len(self.needed_questions(study, chosen) if planned else questions)
         sharing, minutes = sharing_for(study), study.method.minutes_each
         budget = sharing.questions_in(minutes)
         summary = (
@@ -126,7 +137,9 @@ class ProbabilitiesStage(Stage):
             if planned
             else _("Questions that are new, lack a figure or split the panel: %(count)s.")
         )
-        invitation = "" if finished_rounds(study).exists() else _invitation(study, chosen)
+        invitation = (
+            "" if finished_rounds(study).exists() else _invitation(study, chosen, self.planner)
+        )
         return Plan(
             [item_for(chosen, question) for question in questions],
             summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
@@ -140,14 +153,14 @@ class ProbabilitiesStage(Stage):
         return take_snapshot(round_, progress).as_json()
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
-        deal(round_, people)
+        deal(round_, people, self.planner)
 
     def items_for(self, round_: Round, person: UUID) -> list[Item]:
         """Any other item of the round is accepted too, since a page may hold an older list."""
         return list_for(round_, person)
 
     def coverage(self, round_: Round) -> str:
-        return coverage(round_) if round_.state in (State.OPEN, State.CLOSED) else ""
+        return coverage(round_, self.planner) if round_.state in (State.OPEN, State.CLOSED) else ""
 
     def clean(self, round_: Round, item: Item, value: Any) -> Any:
         read_value(definition_in(round_, item), value)
@@ -180,8 +193,8 @@ def _named(variables: set[str]) -> str:
     return ", ".join(names[:MOST_NAMED] + ["…"] * (len(names) > MOST_NAMED))
 
 
-def _invitation(study: Study, chosen: ChosenStructure) -> str:
-    if planner().local_figures(study, chosen) >= FIGURES_WANTED:
+def _invitation(study: Study, chosen: ChosenStructure, planner: Planner) -> str:
+    if planner.local_figures(study, chosen) >= FIGURES_WANTED:
         return ""
     return " " + _(
         "If you can, enter about ten published figures from the study's own population before "
@@ -207,3 +220,13 @@ def _most_each(chosen: ChosenStructure, questions: int, planned: bool, budget: i
         for name in structure.order
     )
     return min(rows if planned else questions, budget)
+
+
+# `bnbuild` adds the stage, its booklets and its chapter of the example, as they need its planner.
+plugin = Plugin(
+    results={STAGE: api.round_results},
+    transfer=ProbabilitiesTransfer(),
+    in_use=IN_USE,
+    rules={STAGE: rules},
+    samples=report.samples,
+)

@@ -7,17 +7,18 @@ from elicitation.models import Round, Study
 from probabilities.handover import finished_rounds
 from probabilities.items import still_applying
 from probabilities.planning import never_asked
+from probabilities.sharing.planner import Planner
 from probabilities.snapshot import rows_of
 from structure.handover import chosen_structure
 from structure.staleness import why_structure_stale
 
 
-def why_answers_stale(study: Study) -> str:
+def why_answers_stale(study: Study, planner: Planner) -> str:
     if not finished_rounds(study).exists():
         return ""
     if why := why_structure_stale(study):
         return why
-    if (chosen := chosen_structure(study)) and never_asked(study, chosen):
+    if (chosen := chosen_structure(study)) and never_asked(study, chosen, planner):
         return _("The network needs questions that the panel has not been asked.")
     return ""
 

@@ -10,7 +10,7 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Outcome, Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled, people_in
-from elicitation.transfer.registry import Record, Store, Transfer, register
+from elicitation.transfer.registry import Record, Store, Transfer
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from probabilities.adopting import typed_answers
 from probabilities.files.answers import ANSWERS
@@ -28,7 +28,7 @@ def _cells(variable: Definition, value: Record) -> list[tuple[str, ...]]:
 
 
 class ProbabilitiesTransfer(Transfer):
-    stage, order, typed_tables = STAGE, 30, ("answers",)
+    stage, typed_tables = STAGE, ("answers",)
 
     def translate_round(self, record: Record, ids: Ids) -> None:
         """A question's key is a hash of ids, so it is made again from the frozen structure."""
@@ -94,6 +94,3 @@ class ProbabilitiesTransfer(Transfer):
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         return [lambda: typed_answers(folder)]
-
-
-register(ProbabilitiesTransfer())

@@ -6,7 +6,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from elicitation.api.operations import OBJECT, STUDY, operation, route
-from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
 from elicitation.outcomes import current_outcome
 from elicitation.setting_aside import SetAsideSerializer, keeping_answers
@@ -58,7 +57,7 @@ def _shown(figures: CellConsensus | None) -> dict[str, Any] | None:
     return dict.fromkeys(SHOWN) | {name: getattr(figures, name) for name in names}
 
 
-def _results(round_: Round) -> dict[str, Any]:
+def round_results(round_: Round) -> dict[str, Any]:
     figures = figures_in(round_)
     links = [
         {"cause": c.cause.name, "effect": c.effect.name, "figures": _shown(figures.get(c.key))}
@@ -67,7 +66,6 @@ def _results(round_: Round) -> dict[str, Any]:
     return {"links": links}
 
 
-RESULTS[STAGE] = _results
 urlpatterns = [
     route(STUDY + "links/", "links", get=list_links),
     route(STUDY + "links/overrule/", "overrule_link", post=overrule_link),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from elicitation.example.content import candidates, content
-from elicitation.example.simulation import CHAPTERS, OUTSIDE_EXPERTISE, Chapter, Simulation
+from elicitation.example.simulation import OUTSIDE_EXPERTISE, Simulation
 from elicitation.example.voting import cast_votes
 from elicitation.models import Round
 from elicitation.rounds.lifecycle import open_round
@@ -64,6 +64,3 @@ def complete(simulation: Simulation) -> None:
     for cause, effect in proposal_for(study).selection.cut:
         decide_link(study=study, cause=cause, effect=effect, decision=KEEP, reason=reason, by=by)
     confirm_structure(study=study, by=by)
-
-
-CHAPTERS[STAGE] = Chapter(complete, respond)

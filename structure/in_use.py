@@ -1,7 +1,7 @@
 """Which of stage 2's answers apply."""
 
 from elicitation.models import Study
-from elicitation.setting_aside import items_of, register_answers
+from elicitation.setting_aside import answers_in_use, items_of
 from structure.cells import STAGE
 from variables.handover import unmerged
 
@@ -12,4 +12,4 @@ def _cells(study: Study) -> set[str]:
     return {key for key in asked if variables.issuperset(key.split("_"))}
 
 
-register_answers(STAGE, _cells)
+IN_USE = [answers_in_use(STAGE, _cells)]

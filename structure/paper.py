@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import Item, Panellist
 from elicitation.paper.description import Paper, Question, Typed
-from structure.cells import MEANINGS, STAGE, cells_in, round_grids
+from structure.cells import MEANINGS, cells_in, round_grids
 from structure.maths.consensus import SCORES
 
 REST = "rest"
 
 
 class StructurePaper(Paper):
-    stage, letter = STAGE, "L"
+    letter = "L"
 
     def instructions(self) -> list[str]:
         return [

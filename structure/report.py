@@ -7,8 +7,7 @@ from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Tab
 from elicitation.documents.common import left_out, moved, neighbours
 from elicitation.documents.flow import Step
 from elicitation.models import Study
-from elicitation.report.registry import FLOW, REPORT, ROBUSTNESS, RULES, SAMPLES
-from structure.cells import MEANINGS, STAGE
+from structure.cells import MEANINGS
 from structure.files import sections
 from structure.maths.consensus import CellStatus, RatingRound, summarise_cells
 from structure.maths.graph import Link
@@ -19,7 +18,6 @@ from variables.handover import chosen_variables
 from variables.maths.definitions import Category
 
 STEPS = {"keep_median": (-0.5, 0.5), "fixed_ipr": (-0.5, 0.5), "max_parents": (-2, 2)}
-RULES[STAGE] = sections.rules
 
 
 def _proposal(study: Study) -> Proposal | None:
@@ -27,7 +25,6 @@ def _proposal(study: Study) -> Proposal | None:
     return proposal if proposal and (proposal.round or proposal.overrides) else None
 
 
-@REPORT.add(50)
 def links(study: Study) -> Iterator[Block]:
     if (proposal := _proposal(study)) is None:
         return
@@ -50,7 +47,6 @@ def links(study: Study) -> Iterator[Block]:
             yield Paragraph(f"{words}: {'; '.join(names)}.")
 
 
-@FLOW.add(20)
 def flow(study: Study) -> Iterator[Step]:
     if (proposal := _proposal(study)) is None:
         return
@@ -78,7 +74,6 @@ def flow(study: Study) -> Iterator[Step]:
     )
 
 
-@ROBUSTNESS.add(20)
 def robustness(study: Study) -> Iterator[Block]:
     if (proposal := _proposal(study)) is None or not (rounds := list(summarised_rounds(study))):
         return
@@ -112,7 +107,6 @@ def sample_name(study: Study, category: Category, otherwise: str) -> str:
     return row.name if row else otherwise
 
 
-@SAMPLES.add(20)
 def samples(study: Study) -> Iterator[Block]:
     cause = sample_name(study, Category.RISK, "[a risk factor]")
     effect = sample_name(study, Category.JUDGEMENT, "[a judgement factor]")

@@ -9,16 +9,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
+from elicitation.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
-from elicitation.registry import Status
+from elicitation.registry import Plugin, Status
 from elicitation.rounds.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.workshop.stage import Counts, Topic, Verdict
+from structure import api, example, report
 from structure.agenda import topics_of, verdict_coded, verdict_on
 from structure.cells import STAGE, headings_of
+from structure.files.sections import rules
 from structure.handover import chosen_structure
+from structure.in_use import IN_USE
 from structure.maths.consensus import SCORES
+from structure.paper import StructurePaper
 from structure.proposal import proposal_for
 from structure.review import missing_lines, review_lines, score_in_words
 from structure.snapshots import figures_in, take_snapshot
@@ -28,6 +33,7 @@ from structure.stored import (
     CellPayload,
     StructureContext,
 )
+from structure.transfer import StructureTransfer
 from variables.terms import StageOnVariables
 
 SECONDS_TO_RECONSIDER = 10  # Reading the panel's spread is slower than setting a row to 0.
@@ -123,3 +129,19 @@ class StructureStage(StageOnVariables):
             for key, cell in figures_in(round_).items()
             if cell.n >= round_.smallest_group
         }
+
+
+plugin = Plugin(
+    parts=[StructureStage()],
+    api=api.urlpatterns,
+    results={STAGE: api.round_results},
+    papers={STAGE: StructurePaper},
+    transfer=StructureTransfer(),
+    in_use=IN_USE,
+    sections={50: report.links},
+    flow=report.flow,
+    robustness=report.robustness,
+    rules={STAGE: rules},
+    samples=report.samples,
+    chapters={STAGE: Chapter(example.complete, example.respond)},
+)

@@ -9,7 +9,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
-from elicitation.transfer.registry import Record, Store, register
+from elicitation.transfer.registry import Record, Store
 from elicitation.transfer.rounds import final_rounds, settled_people
 from structure.adopting import adopt_structure, typed_ratings, typed_structure
 from structure.cells import STAGE, cell_key, link_of
@@ -32,7 +32,7 @@ from variables.transfer import OnVariables
 
 
 class StructureTransfer(OnVariables):
-    stage, order, typed_tables = STAGE, 20, ("ratings", "links")
+    stage, typed_tables = STAGE, ("ratings", "links")
     stored = (StructureContext, CellPayload, StructureSnapshot)
 
     def translate_outcome(self, data: Record, ids: Ids) -> None:
@@ -101,6 +101,3 @@ class StructureTransfer(OnVariables):
             structure, reason = chosen.structure, _("Copied from “%s”.") % source.title
             adopt_variables(study, {v.name: v.category for v in structure.variables}, reason, by)
             adopt_structure(study, structure, reason, by)
-
-
-register(StructureTransfer())

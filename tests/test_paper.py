@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
+from bnbuild.planning import planner
 from elicitation.files.output import csv_text
 from elicitation.models import Answer, Round
 from elicitation.paper.booklets import booklet_for, paper_for, people_in
@@ -141,7 +142,7 @@ def test_printed_questions_outlast_replanning(example):
     printed = desk.lines
     desk.round.context |= {"budget": 1, "planned": False}
     desk.round.save()
-    replan(desk.round)
+    replan(desk.round, planner)
     assert desk.lines == printed and len(printed) > 1
     rare = next(line for line in printed if len(line.boxes) == 1)
     desk.client.post(desk.entry, desk.all_outside() | {rare.code: "1 in 500"})

@@ -7,17 +7,13 @@ from scipy.special import expit, logit
 
 from elicitation.example.content import content
 from elicitation.example.simulation import (
-    CHAPTERS,
-    FURTHER_STUDIES,
     OUTSIDE_EXPERTISE,
-    Chapter,
     Simulation,
 )
 from elicitation.models import Round
 from probabilities.handover import asked_questions
 from probabilities.sending_back import send_back
 from structure.handover import chosen_structure
-from validation.chest_pain.load import load_chest_pain
 from validation.patients.example import add_patients
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.stage import ValidationStage
@@ -57,7 +53,3 @@ def complete(simulation: Simulation) -> None:
     _send_back(simulation)
     add_letters(simulation)
     add_patients(simulation)
-
-
-CHAPTERS[ValidationStage.key] = Chapter(complete, respond)
-FURTHER_STUDIES.append(load_chest_pain)

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.models import Study
-from elicitation.setting_aside import IN_USE, InUse, items_of, register_answers
+from elicitation.setting_aside import InUse, answers_in_use, items_of
 from validation.models import DecisionRule
 from variables.handover import unmerged
 
@@ -38,5 +38,4 @@ def _warnings(study: Study, lapsed: set[str]) -> Iterator[str]:
         yield _("Validation: this sets aside its flags, decision score or local prevalence.")
 
 
-register_answers("validation", _judgements)
-IN_USE.append(InUse(_variables, _warnings))
+IN_USE = [answers_in_use("validation", _judgements), InUse(_variables, _warnings)]

@@ -12,7 +12,7 @@ from variables.maths.definitions import Category
 
 
 class ValidationPaper(Paper):
-    stage, letter = "validation", "C"
+    letter = "C"
 
     def instructions(self) -> list[str]:
         meaning = ValidationContext.of(self.round).improvement

@@ -6,10 +6,7 @@ from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.report.registry import REPORT, RULES, SAMPLES
 from validation.maths.comparison import PRESENT_ABOVE, Overall, overall
-from validation.patients.accuracy import report as _accuracy  # noqa: F401 (adds its section)
-from validation.patients.evidence import kinds as evidence
 from validation.scenarios import plots
 from validation.scenarios.summary import comparisons_in
 from validation.staleness import stale_note
@@ -29,11 +26,6 @@ def rules(settings: MethodSettings) -> list[str]:
     ]
 
 
-RULES[STAGE] = rules
-REPORT.add(108)(evidence.report)
-
-
-@REPORT.add(100)
 def validation(study: Study) -> Iterator[Block]:
     if rounds := list(study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False)):
         yield Heading("Validation")
@@ -82,7 +74,6 @@ def _measures(figures: Overall, mark: float) -> list[Sequence[Cell]]:
     ]
 
 
-@SAMPLES.add(40)
 def samples(study: Study) -> Iterator[Block]:
     yield Heading("Validation", 2)
     yield Paragraph(

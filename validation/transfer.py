@@ -8,7 +8,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled
-from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
+from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from validation.adopting import typed_scenarios
 from validation.files.scenarios import JUDGEMENTS, SCENARIOS
@@ -28,7 +28,7 @@ def _rule(record: Record, ids: Ids) -> None:
 
 
 class ValidationTransfer(Transfer):
-    stage, order, typed_tables = "validation", 50, ("scenarios", "judgements")
+    stage, typed_tables = "validation", ("scenarios", "judgements")
     rows = (
         Rows(
             Scenario, "title vignette findings version", translate=_scenario, template="scenarios"
@@ -77,6 +77,3 @@ def _judgements(round_: Round) -> list[list[Any]]:
         for person in settled_people(round_)
     )
     return list(labelled(round_.number, people))
-
-
-register(ValidationTransfer())

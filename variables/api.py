@@ -8,7 +8,6 @@ from rest_framework.request import Request
 
 from elicitation.api.base import UploadSerializer
 from elicitation.api.operations import STUDY, operation, route
-from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
 from elicitation.setting_aside import RewordingSerializer
 from elicitation.studies.access import Can
@@ -18,7 +17,7 @@ from variables.files.definitions import StartingVariable
 from variables.maths.checks import MAX_VARIABLES
 from variables.maths.definitions import Category, Definition, Kind
 from variables.models import Variable
-from variables.results import STAGE, results_of
+from variables.results import results_of
 
 CATEGORIES = [category.value for category in Category]
 VARIABLE = STUDY + "variables/<int:variable_id>/"
@@ -120,7 +119,7 @@ def confirm_variables(request: Request, study: Study) -> None:
     deciding.confirm_variables(study=study, by=request.user)
 
 
-def _results(round_: Round) -> dict[str, Any]:
+def round_results(round_: Round) -> dict[str, Any]:
     rows = [
         {"variable": result.variable.name, "status": result.status, "figures": result.figures}
         for result in results_of(round_.study, up_to=round_)
@@ -129,7 +128,6 @@ def _results(round_: Round) -> dict[str, Any]:
     return {"variables": rows}
 
 
-RESULTS[STAGE] = _results
 urlpatterns = [
     route(STUDY + "variables/", "variables", get=list_variables, post=add_variables),
     route(STUDY + "variables/upload/", "upload_variables", post=upload_variables),

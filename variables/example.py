@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from elicitation.example.content import candidates, content
-from elicitation.example.simulation import CHAPTERS, Chapter, Simulation
+from elicitation.example.simulation import Simulation
 from elicitation.models import Round
 from variables.actions.deciding import confirm_variables, overrule_variable
 from variables.actions.defining import add_variables
@@ -75,6 +75,3 @@ def complete(simulation: Simulation) -> None:
         if reason := entry.get("reason"):
             overrule_variable(variable=rows[name], decision=entry["category"], reason=reason, by=by)
     confirm_variables(study=study, by=by)
-
-
-CHAPTERS[STAGE] = Chapter(complete, respond)

@@ -1,7 +1,7 @@
 """Which of stage 1's answers apply."""
 
 from elicitation.models import Study
-from elicitation.setting_aside import register_answers
+from elicitation.setting_aside import answers_in_use
 from variables.results import STAGE
 
 
@@ -9,4 +9,4 @@ def variable_keys(study: Study) -> set[str]:
     return {row.key for row in study.variables.all()}
 
 
-register_answers(STAGE, variable_keys)
+IN_USE = [answers_in_use(STAGE, variable_keys)]

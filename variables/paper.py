@@ -12,7 +12,6 @@ from elicitation.models import Item, Panellist
 from elicitation.paper.description import Paper, Question, Typed
 from elicitation.rounds.stage import stage_of
 from variables.answers import LEAVE_OUT, is_order, is_suggestion, order_key
-from variables.results import STAGE
 from variables.stored import (
     VariablePayload,
     VariablesContext,
@@ -24,7 +23,7 @@ LAST_RANK = 9999
 
 
 class VariablesPaper(Paper):
-    stage, letter = STAGE, "V"
+    letter = "V"
 
     def instructions(self) -> list[str]:
         return [

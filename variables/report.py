@@ -9,21 +9,18 @@ from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Tab
 from elicitation.documents.common import left_out, moved, neighbours
 from elicitation.documents.flow import Step
 from elicitation.models import Round, Study
-from elicitation.report.registry import FLOW, REPORT, ROBUSTNESS, RULES, SAMPLES
 from elicitation.rounds.responses import counted, counted_people
 from variables.files import sections
 from variables.maths.consensus import RankingRound, Status, summarise_variables
 from variables.maths.selection import select_variables
 from variables.models import Rewording
-from variables.results import STAGE, Result, Standing, results_of, summarised_rounds, tidying_of
+from variables.results import Result, Standing, results_of, summarised_rounds, tidying_of
 from variables.tally import ranking_round
 from variables.wording import LISTS
 
 STEPS = {"agreement_percent": (-10, -5, 5, 10), "quorum": (-1, 1), "max_variables": (-10, 10)}
-RULES[STAGE] = sections.rules
 
 
-@REPORT.add(40)
 def variables(study: Study) -> Iterator[Block]:
     results = results_of(study)
     if summarised_rounds(study):
@@ -74,7 +71,6 @@ def _row(result: Result) -> sections.Row:
     )
 
 
-@FLOW.add(10)
 def flow(study: Study) -> Iterator[Step]:
     if not (rounds := summarised_rounds(study)):
         return
@@ -104,7 +100,6 @@ def flow(study: Study) -> Iterator[Step]:
     )
 
 
-@ROBUSTNESS.add(10)
 def robustness(study: Study) -> Iterator[Block]:
     if not (rounds := summarised_rounds(study)):
         return
@@ -153,7 +148,6 @@ def _each_left_out(round_: Round, tally: RankingRound) -> dict[UUID, RankingRoun
     }
 
 
-@SAMPLES.add(10)
 def samples(study: Study) -> Iterator[Block]:
     listed = study.variables.filter(standing=Standing.LISTED).order_by("pk")[:5]
     yield Heading("Variables", 2)

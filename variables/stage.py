@@ -6,20 +6,24 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from elicitation.errors import InputError
+from elicitation.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
-from elicitation.registry import Status
+from elicitation.registry import Plugin, Status
 from elicitation.rounds import responses
 from elicitation.rounds.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.workshop.ranking import Entry, RankedList
 from elicitation.workshop.stage import Counts, Topic, Verdict, Vote
-from variables import answers
+from variables import answers, api, example, report
 from variables.actions.tidying import gather_suggestions
 from variables.agenda import topics_of, verdict_coded, verdict_on
 from variables.answers import is_order, is_suggestion, order_key, own_lists
 from variables.closing import prepare_ranking
+from variables.files.sections import rules
 from variables.handover import chosen_variables
+from variables.in_use import IN_USE
+from variables.paper import VariablesPaper
 from variables.planning import plan_round
 from variables.results import STAGE
 from variables.spreads import spreads_of
@@ -31,6 +35,7 @@ from variables.stored import (
     VariablesSnapshot,
 )
 from variables.terms import StageOnVariables
+from variables.transfer import VariablesTransfer
 from variables.wording import LISTS
 
 
@@ -169,3 +174,19 @@ class VariablesStage(StageOnVariables):
 
 def _is_to_sort(item: Item) -> bool:
     return not is_order(item.key) and not VariablePayload.of(item).fixed
+
+
+plugin = Plugin(
+    parts=[VariablesStage()],
+    api=api.urlpatterns,
+    results={STAGE: api.round_results},
+    papers={STAGE: VariablesPaper},
+    transfer=VariablesTransfer(),
+    in_use=IN_USE,
+    sections={40: report.variables},
+    flow=report.flow,
+    robustness=report.robustness,
+    rules={STAGE: rules},
+    samples=report.samples,
+    chapters={STAGE: Chapter(example.complete, example.respond)},
+)

@@ -13,7 +13,7 @@ from elicitation.models import Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person
 from elicitation.transfer.records import check_shape
-from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
+from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from variables.adopting import typed_variables
 from variables.answers import is_order, is_suggestion, order_key
 from variables.maths.checks import problems
@@ -55,7 +55,7 @@ class OnVariables(Transfer):
 
 
 class VariablesTransfer(OnVariables):
-    stage, order, typed_tables = STAGE, 10, ("variables", "rankings")
+    stage, typed_tables = STAGE, ("variables", "rankings")
     stored = (VariablesContext, VariablePayload, VariablesSnapshot)
     rows = (
         Rows(
@@ -133,6 +133,3 @@ def _in_order(said: Record, lists: dict[str, list[str]], suggested: dict[str, st
                 }
             keys.append(key)
     return result
-
-
-register(VariablesTransfer())

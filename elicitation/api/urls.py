@@ -1,14 +1,11 @@
-from importlib import import_module
-
-from django.conf import settings
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from elicitation.api import jobs, pages, panel, results, rounds, studies
+from elicitation.registry import plugins
 
-_modules = [studies, panel, rounds, results, jobs]
-_modules += [import_module(f"{app}.api") for app in settings.STAGE_APPS]
-_routes = [route for module in _modules for route in getattr(module, "urlpatterns", [])]
+_routes = [route for each in (studies, panel, rounds, results, jobs) for route in each.urlpatterns]
+_routes += [route for each in plugins() for route in each.api]
 
 urlpatterns = [
     path("api/v1/", include((_routes, "api"))),

@@ -1,15 +1,14 @@
 """Loading the example study, and the links that sign in to it."""
 
 from django.db import transaction
-from django.utils.module_loading import autodiscover_modules
 
 from elicitation.accounts.links import demo_path
 from elicitation.example.content import content
-from elicitation.example.simulation import CHAPTERS, FURTHER_STUDIES, Simulation
+from elicitation.example.simulation import Simulation
 from elicitation.models import Membership, Panellist, Study, User
 from elicitation.panel.invitations import Invitee, invite
 from elicitation.panel.links import issue_link
-from elicitation.registry import parts
+from elicitation.registry import plugins
 from elicitation.studies.actions import create_study
 
 VISITOR = "Visiting clinician"
@@ -37,15 +36,15 @@ def _demo_user(role: str) -> User:
 def _load(researcher: User, facilitator: User) -> Study:
     described = {field: content()[field] for field in ("title", "population", "improvement")}
     study = create_study(**described, by=researcher, is_example=True)
-    autodiscover_modules("example")
-    chapters = {part.key: CHAPTERS[part.key] for part in parts() if part.key in CHAPTERS}
+    chapters = {key: chapter for each in plugins() for key, chapter in each.chapters.items()}
     simulation = Simulation(study, researcher)
     for chapter in chapters.values():
         chapter.complete(simulation)
     for stage, chapter in chapters.items():
         if chapter.respond:
             simulation.ask(stage, chapter.respond)
-    for each in (study, *(load(researcher) for load in FURTHER_STUDIES)):
+    further = [load(researcher) for plugin in plugins() for load in plugin.further_examples]
+    for each in (study, *further):
         Membership.objects.create(study=each, user=facilitator, role=Membership.Role.FACILITATOR)
     return study
 

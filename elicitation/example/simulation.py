@@ -59,15 +59,10 @@ class Simulation:
 
 @dataclass(frozen=True)
 class Chapter:
-    """What an app's `example.py` adds. Its key is that of the app's part of the study page."""
+    """What one part of the study page adds to the example study."""
 
     complete: Callable[[Simulation], None]
     respond: Respond | None = None  # For the further round that a stage leaves open.
-
-
-# Each makes a further example study for the given owner.
-FURTHER_STUDIES: list[Callable[[User], Study]] = []
-CHAPTERS: dict[str, Chapter] = {}
 
 
 def _answer(panellist: Panellist, round_: Round, values: Iterable[tuple[str, Any]]) -> None:

@@ -29,9 +29,6 @@ class Kind:
     upload_page: str  # The name of the URL that starts it, if it deletes its upload when it ends.
 
 
-_KINDS: dict[str, Kind] = {}
-
-
 def job(
     title: "StrOrPromise", queue: Job.Queue, *, upload_page: str = ""
 ) -> Callable[[Work], Work]:
@@ -44,16 +41,19 @@ def job(
         def task(job_id: int) -> None:
             run(job_id, work)
 
-        _KINDS[work.__name__] = Kind(title, queue, work, task, upload_page)
+        task.kind = Kind(title, queue, work, task, upload_page)
         return work
 
     return declare
 
 
 def kind_named(name: str) -> Kind:
-    if name not in _KINDS:
-        autodiscover_modules("tasks")  # Not at start-up, so that file commands skip Celery.
-    return _KINDS[name]
+    from elicitation.config.celery import app  # Not at start-up, so that file commands skip Celery.
+
+    if f"delphinet.{name}" not in app.tasks:
+        autodiscover_modules("tasks")
+    kind: Kind = app.tasks[f"delphinet.{name}"].kind
+    return kind
 
 
 @transaction.atomic

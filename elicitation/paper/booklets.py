@@ -7,7 +7,6 @@ from uuid import uuid5
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
-from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record_about
@@ -17,7 +16,8 @@ from elicitation.models import Consent, Panellist, Round, User
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
 from elicitation.panel.access import Visitor
-from elicitation.paper.description import PAPERS, Paper, Question
+from elicitation.paper.description import Paper, Question
+from elicitation.registry import plugins
 from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.stage import ACTIVE, stage_of
 
@@ -64,8 +64,8 @@ class Booklet:
 def paper_for(round_: Round) -> Paper:
     if round_.state != State.OPEN or not round_.format.is_self_paced:
         raise InputError(_("Paper and spreadsheets need an online round that is open."))
-    autodiscover_modules("paper")
-    return PAPERS[round_.stage](round_)
+    papers = {stage: paper for each in plugins() for stage, paper in each.papers.items()}
+    return papers[round_.stage](round_)
 
 
 def people_in(round_: Round) -> list[Person]:

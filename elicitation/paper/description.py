@@ -32,13 +32,9 @@ class Typed(Row):
 
 
 class Paper(ABC):
-    """A stage's `paper.py` defines one. Defining it registers it."""
+    """How a stage's rounds print, and are typed in."""
 
-    stage: ClassVar[str]
     letter: ClassVar[str]  # Starts each code, so that another stage's sheet is refused.
-
-    def __init_subclass__(cls) -> None:
-        PAPERS[cls.stage] = cls
 
     def __init__(self, round_: Round) -> None:
         self.round = round_
@@ -71,6 +67,3 @@ class Paper(ABC):
 
     def cleaned(self, question: Question, value: Any) -> Any:
         return stage_of(self.round).clean(self.round, question.item, value)
-
-
-PAPERS: dict[str, type[Paper]] = {}

@@ -14,7 +14,7 @@ from elicitation.models.round import State
 from elicitation.models.study import GRACE
 from elicitation.privacy.sealing import has_work_in_hand, seal
 from elicitation.privacy.traces import clear_traces_on_commit
-from elicitation.registry import AT_RETENTION_DATE
+from elicitation.registry import plugins
 from elicitation.rounds import lifecycle
 
 
@@ -76,7 +76,7 @@ def _expire(study: Study, by: User | None) -> bool:
         return False
     if not study.sealed_at:
         seal(study=study, by=by)
-    for delete in AT_RETENTION_DATE:
+    for delete in (delete for each in plugins() for delete in each.on_retention_date):
         delete(study)
     record(study, by, f"The retention date, {study.keep_until}, has passed")
     _update(study, keep_until=None, warned_on=None, overdue_since=None)

@@ -1,4 +1,4 @@
-"""A study's report and protocol, from whatever the apps have registered."""
+"""A study's report and protocol, from what each app's plugin adds."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,10 +9,9 @@ from elicitation.documents.common import software
 from elicitation.documents.flow import flow_chart
 from elicitation.documents.html import to_html
 from elicitation.models import Study
-from elicitation.registry import parts
+from elicitation.registry import parts, plugins
 from elicitation.report.checklist import checklist
 from elicitation.report.protocol import protocol
-from elicitation.report.registry import FLOW, REPORT, ROBUSTNESS
 
 
 def report_html(study: Study) -> str:
@@ -20,7 +19,11 @@ def report_html(study: Study) -> str:
 
 
 def report_of(study: Study) -> Document:
-    blocks = [*(block for section in REPORT for block in section(study)), *software()]
+    sections = {place: section for each in plugins() for place, section in each.sections.items()}
+    blocks = [
+        *(block for place in sorted(sections) for block in sections[place](study)),
+        *software(),
+    ]
     return _document(study, "Study report", [*blocks, *checklist(blocks)])
 
 
@@ -33,7 +36,6 @@ def _document(study: Study, kind: str, blocks: Iterable[Block]) -> Document:
     return Document(study.title, f"{kind}, as of {day.day} {day:%B %Y}", list(blocks))
 
 
-@REPORT.add(0)
 def out_of_date(study: Study) -> Iterator[Block]:
     """A table, so that the report's spreadsheets hold it too."""
     if rows := stale_parts(study):
@@ -45,16 +47,14 @@ def stale_parts(study: Study) -> list[tuple[str, str]]:
     return [(str(part.title), why) for part in parts() if (why := part.why_stale(study))]
 
 
-@REPORT.add(30)
 def flow(study: Study) -> Iterator[Block]:
-    if steps := [step for part in FLOW for step in part(study)]:
+    if steps := [step for each in plugins() for step in each.flow(study)]:
         yield Heading("Flow of variables and links")
         yield Figure("Variables and links at each step.", flow_chart(steps))
 
 
-@REPORT.add(200)
 def robustness(study: Study) -> Iterator[Block]:
-    blocks = [block for section in ROBUSTNESS for block in section(study)]
+    blocks = [block for each in plugins() for block in each.robustness(study)]
     if any(not isinstance(block, Table) or block.rows for block in blocks):
         yield Heading("How firm the outcome is")
         yield Paragraph(

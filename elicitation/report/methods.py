@@ -7,7 +7,7 @@ from elicitation.documents.blocks import OURS, Block, Bullets, Heading, Paragrap
 from elicitation.documents.common import PERCENTILES
 from elicitation.models import Round, Study
 from elicitation.models.round import State
-from elicitation.report.registry import REPORT, rules_of
+from elicitation.registry import rules_of
 from elicitation.rounds.stage import stages
 
 ANONYMITY = (
@@ -40,7 +40,6 @@ def scope(study: Study) -> Iterator[Block]:
         yield Paragraph(f"Improvement means {study.improvement.rstrip('.')}.")
 
 
-@REPORT.add(10)
 def methods(study: Study) -> Iterator[Block]:
     yield Heading("Methods")
     yield from scope(study)

@@ -12,12 +12,10 @@ from elicitation.models import Panellist, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP
 from elicitation.panel.description import described
 from elicitation.report.methods import held_rounds, name_of
-from elicitation.report.registry import REPORT
 from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
 from elicitation.rounds.responses import counted_people, counted_revisions
 
 
-@REPORT.add(20)
 def panel(study: Study) -> Iterator[Block]:
     if not (people := list(study.panellists.all())):
         return
@@ -46,7 +44,6 @@ def _recruitment(people: Sequence[Panellist]) -> list[int]:
     return [len(people), sum(bool(p.joined_at) for p in people), *map(standings.count, gone)]
 
 
-@REPORT.add(25)
 def response_rates(study: Study) -> Iterator[Block]:
     if rounds := held_rounds(study):
         yield Heading("Rounds and response rates")
@@ -66,7 +63,6 @@ def day(moment: datetime | None) -> str | None:
     return timezone.localdate(moment).isoformat() if moment else None
 
 
-@REPORT.add(150)
 def time_spent(study: Study) -> Iterator[Block]:
     if rounds := [r for r in held_rounds(study) if r.state in FINISHED and r.format.is_self_paced]:
         yield Heading("Time spent")

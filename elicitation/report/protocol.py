@@ -7,9 +7,9 @@ from elicitation.documents.blocks import count_of
 from elicitation.documents.common import PERCENTILES, settings_table
 from elicitation.models import Study
 from elicitation.models.round import State
+from elicitation.registry import plugins, rules_of
 from elicitation.report.methods import ANONYMITY, FREEZING, held_rounds, name_of, scope
 from elicitation.report.panel import day
-from elicitation.report.registry import SAMPLES, rules_of
 from elicitation.rounds.stage import Stage, stages
 
 WEEKS_A_ROUND = 2
@@ -43,7 +43,7 @@ def protocol(study: Study) -> Iterator[b.Block]:
     yield from _method(study)
     yield from _timetable(study)
     yield b.Heading("Sample questions")
-    yield from (block for section in SAMPLES for block in section(study))
+    yield from (block for each in plugins() for block in each.samples(study))
     yield b.Heading("Anonymity, workshops and recording")
     yield from map(b.Paragraph, (ANONYMITY, *ROOM))
     yield b.Paragraph(SEALING)

@@ -6,12 +6,10 @@ from elicitation.documents.blocks import Block, Cell, Heading, Paragraph, Table,
 from elicitation.models import Event, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.report.methods import held_rounds, name_of
-from elicitation.report.registry import REPORT
 from elicitation.workshop.agenda import workshop_stage
 from elicitation.workshop.votes import WHY_HIDDEN, decided
 
 
-@REPORT.add(60)
 def workshops(study: Study) -> Iterator[Block]:
     if not (
         rounds := [r for r in held_rounds(study) if r.format.has_votes and r.state in FINISHED]

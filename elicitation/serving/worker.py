@@ -16,8 +16,10 @@ def work(queue: str) -> None:
 
     from elicitation.jobs.polling import run_waiting
     from elicitation.models import Job
+    from elicitation.registry import plugins
 
     autodiscover_modules("tasks")
+    plugins()
     if queue == Job.Queue.HEAVY:
         import_module("pgmpy.models")  # It takes seconds, which the first build would wait for.
     while True:

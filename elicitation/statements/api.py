@@ -2,15 +2,10 @@
 
 from typing import Any
 
-from elicitation.api.results import RESULTS
 from elicitation.models import Round
-from elicitation.statements.items import STAGE
 from elicitation.statements.snapshots import results_of
 
 
-def _results(round_: Round) -> dict[str, Any]:
+def round_results(round_: Round) -> dict[str, Any]:
     rows = results_of(round_)
     return {"statements": [{"statement": row.item.label, "figures": row.figures} for row in rows]}
-
-
-RESULTS[STAGE] = _results

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from elicitation.example.simulation import CHAPTERS, Chapter, Simulation
+from elicitation.example.simulation import Simulation
 from elicitation.models import Round
 from elicitation.statements.actions import save_list
 from elicitation.statements.items import STAGE
@@ -33,6 +33,3 @@ def complete(simulation: Simulation) -> None:
     new = StatementList(study=simulation.study)
     save_list(statement_list=new, fields=LIST, texts=list(RATINGS), by=simulation.by)
     simulation.hold_round(STAGE, respond)
-
-
-CHAPTERS[STAGE] = Chapter(complete, respond)

@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import Panellist
 from elicitation.paper.description import Paper, Question, Typed
-from elicitation.statements.items import STAGE, in_words, scale_of
+from elicitation.statements.items import in_words, scale_of
 
 
 class StatementsPaper(Paper):
-    stage, letter = STAGE, "S"
+    letter = "S"
 
     def instructions(self) -> list[str]:
         return [_("Rate each statement with a whole number.")]

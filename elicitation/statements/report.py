@@ -7,7 +7,6 @@ from elicitation.documents.common import moved, neighbours
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.report.registry import REPORT, ROBUSTNESS, RULES, SAMPLES
 from elicitation.statements.items import STAGE
 from elicitation.statements.maths.consensus import RAND, Figures, Finding, figures_of
 from elicitation.statements.snapshots import Result, results_of
@@ -30,14 +29,10 @@ def rules(settings: MethodSettings) -> list[str]:
     ]
 
 
-RULES[STAGE] = rules
-
-
 def _rounds(study: Study) -> list[Round]:
     return list(study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False))
 
 
-@REPORT.add(70)
 def statements(study: Study) -> Iterator[Block]:
     if rounds := _rounds(study):
         yield Heading("Statements")
@@ -60,7 +55,6 @@ def _verdict(f: Figures, settings: MethodSettings, panel_size: int) -> Finding:
     return figures_of(f.scale, f.counts, f.unsure, settings, panel_size).verdict
 
 
-@ROBUSTNESS.add(40)
 def thresholds(study: Study) -> Iterator[Block]:
     rounds = _rounds(study)
     latest = {r.item.key: (r.figures, on) for on in rounds for r in results_of(on) if r.figures}
@@ -84,7 +78,6 @@ def thresholds(study: Study) -> Iterator[Block]:
         )
 
 
-@SAMPLES.add(50)
 def samples(study: Study) -> Iterator[Block]:
     for own in study.statement_lists.all():
         yield Heading(own.title, 2)

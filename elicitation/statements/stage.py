@@ -8,16 +8,20 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
+from elicitation.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Panellist, Round, Study, User
-from elicitation.registry import Status
+from elicitation.registry import Plugin, Status
 from elicitation.rounds.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.statements import wording
+from elicitation.statements import api, example, report, wording
 from elicitation.statements.actions import clarify_statement
+from elicitation.statements.in_use import IN_USE
 from elicitation.statements.items import STAGE, in_words, item_for, listed, meaning_of, scale_of
 from elicitation.statements.maths.consensus import Figures, Finding, Scale, figures_of
+from elicitation.statements.paper import StatementsPaper
 from elicitation.statements.snapshots import latest_figures, results_of, take_snapshot
+from elicitation.statements.transfer import StatementsTransfer
 from elicitation.workshop.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
 
 
@@ -137,3 +141,17 @@ def _stakes(before: Figures | None) -> float:
     if before is None or not before.n:
         return 0.5
     return 1 if before.disagreement else float(max(before.share_high or 0, before.share_low or 0))
+
+
+plugin = Plugin(
+    parts=[StatementsStage()],
+    results={STAGE: api.round_results},
+    papers={STAGE: StatementsPaper},
+    transfer=StatementsTransfer(),
+    in_use=IN_USE,
+    sections={70: report.statements},
+    robustness=report.thresholds,
+    rules={STAGE: report.rules},
+    samples=report.samples,
+    chapters={STAGE: Chapter(example.complete, example.respond)},
+)

@@ -20,12 +20,12 @@ from elicitation.statements.snapshots import results_of
 from elicitation.statements.versions import restore_versions
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
-from elicitation.transfer.registry import Record, Rows, Store, Transfer, register
+from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 
 
 class StatementsTransfer(Transfer):
-    stage, order, typed_tables = STAGE, 90, ("statements",)
+    stage, typed_tables = STAGE, ("statements",)
     rows = (
         Rows(
             StatementList,
@@ -128,6 +128,3 @@ def _read(folder: StudyFolder) -> Store:
         import_survey(survey=survey, statement_list=statement_list, by=by)
 
     return store
-
-
-register(StatementsTransfer())

@@ -1,15 +1,15 @@
-"""What each app moves in and out of a study folder. It says so in its own `transfer.py`."""
+"""What each app moves in and out of a study folder."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
 from django.db.models import Model, Q
-from django.utils.module_loading import autodiscover_modules
 
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Round, Study, User
+from elicitation.registry import plugins
 from elicitation.stored import Context, Payload, Snapshot
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person
@@ -40,7 +40,6 @@ class Transfer:
     """The methods that take `ids` serve both directions."""
 
     stage: ClassVar[str]
-    order: ClassVar[int]
     rows: ClassVar[tuple[Rows, ...]] = ()
     typed_tables: ClassVar[tuple[str, ...]] = ()
     stored: ClassVar[tuple[type[Context], type[Payload], type[Snapshot]]]
@@ -90,14 +89,6 @@ class Transfer:
         """What a template needs beyond its `rows`."""
 
 
-_TRANSFERS: dict[str, Transfer] = {}
-
-
-def register(transfer: Transfer) -> None:
-    _TRANSFERS[transfer.stage] = transfer
-
-
 def transfers() -> dict[str, Transfer]:
     """By stage, in the order of a study."""
-    autodiscover_modules("transfer")
-    return dict(sorted(_TRANSFERS.items(), key=lambda pair: pair[1].order))
+    return {each.transfer.stage: each.transfer for each in plugins() if each.transfer}

@@ -13,6 +13,7 @@ from elicitation.models import Assignment, Panellist, Round
 from elicitation.models.round import State
 from elicitation.rounds.lifecycle import lock
 from elicitation.rounds.responses import submitted
+from elicitation.rounds.stage import stage_of
 from probabilities.handover import finished_rounds, latest_answers
 from probabilities.items import chosen_in, item_for, key_of, still_applying
 from probabilities.maths.answers import Answer, Question, read_value
@@ -20,19 +21,21 @@ from probabilities.maths.waves import SMALLEST_GROUP, Cut, Member, next_cuts
 from probabilities.models import Expertise, Place
 from probabilities.sharing.lists import ask_to_replan
 from probabilities.sharing.order import continued, in_order, opening_questions
-from probabilities.sharing.planner import Seat, planner
+from probabilities.sharing.planner import Planner, Seat
 from probabilities.sharing.sittings import Sitting, sittings
 from probabilities.stored import Workload
 from structure.handover import ChosenStructure
 from structure.sharing import sharing_for
 
 
-def deal(round_: Round, people: Collection[UUID]) -> None:
+def deal(round_: Round, people: Collection[UUID], planner: Planner) -> None:
     """The planner takes seconds, so a request tops up with the least asked and leaves it to a job.
 
     No answer bears on what is dealt here.
     """
-    table = _Table(round_, [s for s in sittings(round_) if s.person in people or not s.is_idle])
+    table = _Table(
+        round_, [s for s in sittings(round_) if s.person in people or not s.is_idle], planner
+    )
     starts = {s.id: table.start(s, len(s.order)) for s in table.present}
     dealt = [s for s in table.present if s.person in people and not s.is_on_paper]
     seats = [table.seat(s, starts[s.id], is_dealt=s in dealt) for s in table.present]
@@ -42,7 +45,7 @@ def deal(round_: Round, people: Collection[UUID]) -> None:
         ask_to_replan(round_)
 
 
-def replan(round_: Round) -> None:
+def replan(round_: Round, planner: Planner) -> None:
     """When a wave is due or the panel has changed. Planning takes no lock."""
     round_.refresh_from_db()
     if round_.state != State.OPEN:
@@ -53,7 +56,7 @@ def replan(round_: Round) -> None:
     members = [_member(sitting, places.get(sitting.panellist), budget) for sitting in online]
     cuts = next_cuts(members, budget)
     expected = _expected(online, cuts)
-    table = _Table(round_, [s for s in everyone if s.id in expected or not s.is_idle])
+    table = _Table(round_, [s for s in everyone if s.id in expected or not s.is_idle], planner)
     is_wave = any(cuts[member.id].read > member.read for member in members)
     if not is_wave and {place.basis for place in places.values()} == {table.basis()}:
         return
@@ -108,14 +111,19 @@ def _expected(online: Sequence[Sitting], cuts: Mapping[str, Cut]) -> set[str]:
 class _Table:
     """A round, and the people whose answers are in or expected."""
 
-    def __init__(self, round_: Round, present: list[Sitting]) -> None:
+    def __init__(self, round_: Round, present: list[Sitting], planner: Planner) -> None:
         self.round, self.present, self.chosen = round_, present, chosen_in(round_)
+        self.planner = planner
         self.questions = still_applying(self.chosen, round_.items.all())
 
     def basis(self) -> str:
         """Changes with anything, other than answers, that calls for a new plan."""
         people = [(s.id, s.outside, s.is_on_paper and s.printed) for s in self.present]
-        given = (Workload.of(self.round).budget, people, pool(self.round, self.chosen))
+        given = (
+            Workload.of(self.round).budget,
+            people,
+            pool(self.round, self.chosen, self.planner),
+        )
         return sha256(repr(given).encode()).hexdigest()
 
     def plan(self, cuts: Mapping[str, Cut]) -> dict[UUID, list[Question]]:
@@ -133,7 +141,7 @@ class _Table:
             answers += own
         lists: dict[str, list[Question]] = {}
         if Workload.of(self.round).planned and any(seat.room for seat in seats):
-            lists = planner().choose(self.round, self.chosen, self._with_earlier(answers), seats)
+            lists = self.planner.choose(self.round, self.chosen, self._with_earlier(answers), seats)
         # Someone who has answered all there is in earlier rounds is asked again.
         if not Workload.of(self.round).planned or self.round.number > 1:
             lists |= self.evenly(answers, [seat for seat in seats if not lists.get(seat.id)])
@@ -168,7 +176,7 @@ class _Table:
 
     def evenly(self, answers: list[Answer], seats: Sequence[Seat]) -> dict[str, list[Question]]:
         shuffled = not self.round.study.is_example
-        lists = evenly(pool(self.round, self.chosen), answers, seats, shuffled)
+        lists = evenly(pool(self.round, self.chosen, self.planner), answers, seats, shuffled)
         return {who: in_order(self.chosen.structure, own) for who, own in lists.items()}
 
     def _outside(self, sitting: Sitting) -> frozenset[str]:
@@ -196,12 +204,12 @@ class _Table:
         return [latest[key] for key in sorted(latest)]
 
 
-def pool(round_: Round, chosen: ChosenStructure) -> list[Question]:
+def pool(round_: Round, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """What may be dealt without the planner, whose own choices it may since have dropped."""
     if Workload.of(round_).planned:
-        return sorted(opening_questions(round_.study, chosen))
+        return sorted(opening_questions(round_.study, chosen, planner))
     asked = set(still_applying(chosen, round_.items.all()).values())
-    return sorted(asked - planner().published(round_.study, chosen))
+    return sorted(asked - planner.published(round_.study, chosen))
 
 
 def declare_expertise(
@@ -211,7 +219,7 @@ def declare_expertise(
         panellist=panellist, defaults={"outside": outside, "access": access}
     )
     if round_.state == State.OPEN:
-        deal(round_, [panellist.pseudonym_id])
+        stage_of(round_).assign(round_, [panellist.pseudonym_id])
 
 
 def evenly(

@@ -6,7 +6,7 @@ from elicitation.models import Study
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import core_questions, determining_questions
 from probabilities.maths.waves import LONGEST_RUN
-from probabilities.sharing.planner import planner
+from probabilities.sharing.planner import Planner
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 
@@ -17,10 +17,10 @@ def single_cause_questions(structure: Structure) -> list[Question]:
     return in_order(structure, questions)
 
 
-def opening_questions(study: Study, chosen: ChosenStructure) -> list[Question]:
+def opening_questions(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """Those that a planned round starts with."""
-    simple = set(single_cause_questions(chosen.structure)) - planner().published(study, chosen)
-    return in_order(chosen.structure, {*simple, *planner().missing(study, chosen, [])})
+    simple = set(single_cause_questions(chosen.structure)) - planner.published(study, chosen)
+    return in_order(chosen.structure, {*simple, *planner.missing(study, chosen, [])})
 
 
 def in_order(structure: Structure, questions: Iterable[Question]) -> list[Question]:

@@ -1,4 +1,4 @@
-"""The planner needs the estimator, which lies in a later app. That app registers it here."""
+"""What stage 3 asks of a planner. `bnbuild`, which has the estimator, passes one in."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,14 +38,3 @@ class Planner(Protocol):
         self, round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
     ) -> dict[str, list[Question]]:
         """Each seat's further questions, by its id, in the order in which to ask them."""
-
-
-_registered: list[Planner] = []
-
-
-def register_planner(planner: Planner) -> None:
-    _registered.append(planner)
-
-
-def planner() -> Planner:
-    return _registered[-1]

@@ -15,11 +15,11 @@ from probabilities.models import Printed
 from probabilities.sharing.dealing import evenly, item_ids, pool
 from probabilities.sharing.lists import ask_to_replan
 from probabilities.sharing.order import continued, in_order
-from probabilities.sharing.planner import Seat, planner
+from probabilities.sharing.planner import Planner, Seat
 from probabilities.stored import Workload
 
 
-def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
+def print_lists(round_: Round, people: Sequence[Panellist], planner: Planner) -> None:
     """For those who have none. Call it with the round locked."""
     chosen = chosen_in(round_)
     questions = still_applying(chosen, round_.items.all())
@@ -41,9 +41,9 @@ def print_lists(round_: Round, people: Sequence[Panellist]) -> None:
         for person in sorted(asked)
     ]
     if Workload.of(round_).planned and round_.number == 1:
-        lists = planner().choose(round_, chosen, [], seats)
+        lists = planner.choose(round_, chosen, [], seats)
     else:
-        dealt = evenly(pool(round_, chosen), [], seats, shuffled=False)
+        dealt = evenly(pool(round_, chosen, planner), [], seats, shuffled=False)
         lists = {who: in_order(chosen.structure, theirs) for who, theirs in dealt.items()}
     own = {person: continued([], lists.get(f"{person:09}", [])) for person in wanted}
     ids = item_ids(round_, chosen, set().union(*own.values()))

@@ -1,6 +1,6 @@
 """The team's page for the panel's minutes, and a panellist's say in their own list."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -17,13 +17,14 @@ from elicitation.models.round import State
 from elicitation.panel.access import PanelRequest, Visitor, panel_view
 from elicitation.rounds.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.pages import sheet_or_404
-from elicitation.rounds.stage import stage_of
+from elicitation.rounds.stage import stage_of, stages
 from elicitation.studies.access import Can, TeamRequest, team_view
 from probabilities.items import STAGE, chosen_in
 from probabilities.models import Expertise
-from probabilities.planning import needed_questions, set_minutes, verdict
+from probabilities.planning import set_minutes, verdict
 from probabilities.sharing.dealing import declare_expertise
 from probabilities.sharing.lists import mark_seen
+from probabilities.stage import ProbabilitiesStage
 from probabilities.stored import QuestionPayload
 from structure.handover import chosen_structure
 from structure.maths.gap import gap_in
@@ -58,7 +59,8 @@ def minutes(request: TeamRequest, study: Study) -> HttpResponse:
         set_minutes(study=study, minutes=form.cleaned_data["minutes"], by=request.user)
         messages.success(request, _("The minutes are saved."))
         return redirect(request.path)
-    sharing, count = sharing_for(study), len(needed_questions(study, chosen))
+    stage = cast(ProbabilitiesStage, stages()[STAGE])
+    sharing, count = sharing_for(study), len(stage.needed_questions(study, chosen))
     context = {
         "form": form,
         "sharing": sharing,

@@ -14,6 +14,7 @@ from bnbuild.files.known import read_figures
 from bnbuild.files.method import bias_in_words
 from bnbuild.maths.build import Bias, Figure
 from bnbuild.part import NetworkPart
+from bnbuild.planning import planner
 from bnbuild.sources import figures_for
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -153,7 +154,7 @@ def test_the_invitation_ends_with_enough_figures(study, monkeypatch, wanted, is_
     publish(study)
     elsewhere = Figure(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
     amend(study=study, meaning=elsewhere, by=owner_of(study))
-    stage = ProbabilitiesStage()
+    stage = ProbabilitiesStage(planner)
     for shown in (stage.status(study), stage.plan(study)):
         assert ("enter about ten" in repr(shown)) == is_invited
 

@@ -41,7 +41,8 @@ class Dice(Stage):
 
 @pytest.fixture
 def dice(monkeypatch):
-    monkeypatch.setitem(registry._PARTS, "dice", Dice())
+    plugins = (*registry.plugins(), registry.Plugin(parts=[Dice()]))
+    monkeypatch.setattr(registry, "plugins", lambda: plugins)
 
 
 @pytest.fixture

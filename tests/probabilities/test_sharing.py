@@ -107,14 +107,14 @@ def test_only_the_job_runs_the_planner_and_a_topic_ruled_out_meanwhile_stays_out
     assert len(listed(round_, Clinician(study))) == 6
     assert study.jobs.filter(kind="replan_round").count() == 1
     monkeypatch.setattr(planner, "choose", overtaken)
-    replan(round_)
+    replan(round_, planner)
     assert ruled_out[0] not in {item.payload["variable"] for item in listed(round_, first)}
 
 
 @pytest.mark.parametrize("how", ["stops", "erased", "idle"])
 def test_the_questions_of_those_who_go_are_given_to_the_rest(study, how):
     round_, panel = start(study, people=6)
-    replan(round_)
+    replan(round_, planner)
     for gone in panel[3:]:
         if how == "idle":
             long_ago = timezone.now() - timedelta(days=4)
@@ -122,7 +122,7 @@ def test_the_questions_of_those_who_go_are_given_to_the_rest(study, how):
             Panellist.objects.filter(pk=gone.panellist.pk).update(joined_at=long_ago)
         else:
             (stop if how == "stops" else erase)(panellist=gone.panellist, by=None)
-    replan(round_)
+    replan(round_, planner)
     assert "not determined" in STAGE.coverage(round_)
     for clinician in panel[:3]:
         clinician.answer(round_, even(round_, listed(round_, clinician)))
@@ -179,7 +179,7 @@ def test_a_slow_panel_is_timed_and_asked_less_but_bulk_saves_are_not(study):
         for n, (key, value) in enumerate(even(round_, listed(round_, clinician)[:11]).items()):
             clinician.send(round_, clinician.revision(key, value, age_ms=(11 - n) * 45_000))
     assert pooled_seconds(study, "probabilities") == pytest.approx(45, abs=1)
-    replan(round_)
+    replan(round_, planner)
     assert round_.context["budget"] == 13  # 600 s at 45 s each.
     assert len(listed(round_, panel[0])) == 13
 
@@ -204,7 +204,7 @@ def test_the_page_takes_up_a_new_list_between_variables(live_server, new_page, s
     round_.context["budget"] = 12
     round_.save()
     Round.objects.update(settings=round_.settings | {"minutes_each": 6})
-    replan(round_)
+    replan(round_, planner)
     for _ in range(5):
         page.get_by_role("button", name="Next").tap()
         page.wait_for_timeout(200)

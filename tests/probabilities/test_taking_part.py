@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from bnbuild.planning import planner
 from elicitation.panel.leaving import erase
 from elicitation.rounds.answering import sheet_for
 from elicitation.rounds.lifecycle import draft_round
@@ -15,7 +16,7 @@ from tests.pressing import pressing
 from tests.probabilities.steps import go_on, warm_up
 from tests.probabilities.studies import answer_all, confirm_structure, keys, percent
 
-stage = ProbabilitiesStage()
+stage = ProbabilitiesStage(planner)
 JARGON = re.compile(r"\b(mean|variance|nodes?|parents?|IPR|median|distribution)\b", re.IGNORECASE)
 
 

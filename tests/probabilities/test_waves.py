@@ -23,7 +23,6 @@ from probabilities.items import chosen_in, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.waves import Member, next_cuts
 from probabilities.models import Printed
-from probabilities.planning import needed_questions
 from probabilities.sharing.dealing import replan
 from probabilities.sharing.lists import list_for, mark_seen
 from probabilities.sharing.order import continued
@@ -107,7 +106,7 @@ def nine(study, researcher):
     }
     freeze_outcome(study=study, stage="structure", data=data, based_on=None, by=researcher)
     round_ = opened(study, "probabilities")
-    replan(round_)
+    replan(round_, planner)
     return round_, panel
 
 
@@ -119,7 +118,7 @@ def arrive(round_, clinician):
     items = listed(round_, clinician)
     run = takewhile(lambda item: item.payload["variable"] == items[0].payload["variable"], items)
     mark_seen(round_=round_, panellist=clinician.panellist, keys=[item.key for item in run])
-    replan(round_)
+    replan(round_, planner)
 
 
 def give(round_, clinician, who, count=None):
@@ -166,8 +165,8 @@ def test_at_once_the_planner_reads_as_much_of_everyone_and_lists_keep_its_order(
     for who, clinician in enumerate(panel):
         give(round_, clinician, who, count=4 + who % 2)
     before = [listed(round_, clinician) for clinician in panel]
-    replan(round_)
-    replan(round_)
+    replan(round_, planner)
+    replan(round_, planner)
     [(answers, _seats, lists)] = plans
     assert list(Counter(answer.panellist for answer in answers).values()) == [4] * 9
     for clinician, old in zip(panel, before, strict=True):
@@ -183,7 +182,7 @@ def test_at_once_the_planner_reads_as_much_of_everyone_and_lists_keep_its_order(
 
 def test_a_booklet_keeps_the_planners_order(nine, plans):
     round_, [clinician, *_] = nine
-    print_lists(round_, [clinician.panellist])
+    print_lists(round_, [clinician.panellist], planner)
     [(_answers, _seats, lists)] = plans
     chosen = continued([], lists[f"{clinician.panellist.pk:09}"])
     printed = list(Printed.objects.values_list("item__key", flat=True))
@@ -210,7 +209,7 @@ def test_a_late_arrival_is_planned_from_whole_waves_alone(study, nine, plans):
     for who in range(2):
         give(round_, panel[who], who)
     late = Clinician(study)
-    replan(round_)
+    replan(round_, planner)
     assert [answers for answers, _seats, _lists in plans] == [[]]
     assert len(listed(round_, late)) == 16
 
@@ -224,7 +223,9 @@ def test_only_a_figure_from_the_same_population_is_asked(
     confirm_structure(study, [], ["Job", "Sciatica"])
     round_ = opened(study, "probabilities")
     assert ("Sciatica" in {item.label for item in listed(round_, panel[0])}) == same_population
-    assert {question.variable for question in needed_questions(study, chosen_in(round_))} == {"Job"}
+    assert {question.variable for question in planner.missing(study, chosen_in(round_), [])} == {
+        "Job"
+    }
 
 
 def test_rounds_are_the_same_in_a_folder_on_the_site_and_in_its_export(researcher, tmp_path):

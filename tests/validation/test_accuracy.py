@@ -10,13 +10,13 @@ from bnbuild.files.formats import read_network
 from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.documents.blocks import Bullets, Table
-from elicitation.report.registry import REPORT
 from tests.bnbuild.networks import binary
 from tests.cast import owner_of, with_token
 from tests.validation.test_explorer import stored
 from validation.decisions.rules import save_rule
 from validation.files.cases import read_cases
 from validation.maths.decision import Rule, Score
+from validation.patients.accuracy.report import accuracy
 from validation.patients.accuracy.sections import accuracy_blocks
 from validation.patients.analyses import complete_analysis
 from validation.patients.datasets import store_dataset
@@ -93,8 +93,7 @@ def test_the_page_and_the_report_give_predictive_values_in_three_settings(datase
     page = team_client.get(row.get_absolute_url(), follow=True).content.decode()
     assert "675 have it and test positive" in page
     assert "Clinic: assuming that everyone has it is right more often" in page
-    [section] = [s for s in REPORT if s.__module__ == "validation.patients.accuracy.report"]
-    rates = [block for block in section(study) if isinstance(block, Table)][-1]
+    rates = [block for block in accuracy(study) if isinstance(block, Table)][-1]
     assert [cell.split()[0] for cell in rates.rows[1][1:]] == ["75%", "25%", "96.4%"]
 
 

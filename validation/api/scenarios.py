@@ -7,7 +7,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from elicitation.api.operations import STUDY, operation, route
-from elicitation.api.results import RESULTS
 from elicitation.models import Round, Study
 from elicitation.setting_aside import RewordingSerializer
 from elicitation.studies.access import Can
@@ -64,7 +63,7 @@ def remove_scenario(request: Request, study: Study, scenario_id: int) -> None:
     actions.remove_scenario(scenario=scenario, by=request.user)
 
 
-def _results(round_: Round) -> dict[str, Any]:
+def round_results(round_: Round) -> dict[str, Any]:
     compared = comparisons_in(round_)
     return {
         "network": ValidationContext.of(round_).network,
@@ -73,7 +72,6 @@ def _results(round_: Round) -> dict[str, Any]:
     }
 
 
-RESULTS["validation"] = _results
 urlpatterns = [
     route(STUDY + "scenarios/", "scenarios", get=list_scenarios, post=add_scenario),
     route(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
@@ -15,6 +14,7 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Study, User
+from elicitation.registry import plugins
 from validation.models import Analysis, Dataset
 
 if TYPE_CHECKING:
@@ -33,9 +33,6 @@ class Kind:
     example: Callable[[NetworkVersion], dict[str, Any]]  # Its options in the example study.
 
 
-_KINDS: dict[str, Kind] = {}
-
-
 def analysis(
     kind: str,
     title: "StrOrPromise",
@@ -43,20 +40,18 @@ def analysis(
     result_url_name: str = "",
     *,
     example: Callable[[NetworkVersion], dict[str, Any]] = lambda version: {},
-) -> Callable[[Work], Work]:
-    """For a function that the pages import. The result's page defaults to `validation:<kind>`."""
+) -> Callable[[Work], Kind]:
+    """For a plugin's `analyses`. The result's page defaults to `validation:<kind>`."""
 
-    def declare(work: Work) -> Work:
+    def declare(work: Work) -> Kind:
         page = result_url_name or f"validation:{kind}"
-        _KINDS[kind] = Kind(kind, title, form_url_name, page, work, example)
-        return work
+        return Kind(kind, title, form_url_name, page, work, example)
 
     return declare
 
 
 def kinds() -> dict[str, Kind]:
-    import_module("validation.patients.urls")  # A worker serves no pages, so has not loaded them.
-    return _KINDS
+    return {kind.key: kind for each in plugins() for kind in each.analyses}
 
 
 def network_needed(study: Study) -> NetworkVersion:

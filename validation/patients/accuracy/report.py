@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from elicitation.documents.blocks import Block, Heading, Paragraph, ToWrite
 from elicitation.models import Study
-from elicitation.report.registry import REPORT
 from validation.patients.accuracy.sections import accuracy_blocks
 from validation.patients.accuracy.work import KIND
 from validation.staleness import stale_note
 
 
-@REPORT.add(102)
 def accuracy(study: Study) -> Iterator[Block]:
     """The latest analysis of each dataset, version and condition."""
     rows = study.analyses.filter(kind=KIND, result__isnull=False).values_list(
