@@ -73,7 +73,8 @@ class ProbabilitiesContext(Workload, frozen=True):
         return msgspec.convert(round_.context["definitions"][str(variable)], Definition)
 
     def remapped(self, ids: Ids) -> Self:
-        new = {pk: str(ids.mention(Variable, int(pk))) for pk in self.definitions}
+        pks = self.definitions.keys() | self.wording.variables.keys()
+        new = {pk: str(ids.mention(Variable, int(pk))) for pk in pks}
         worded = {new[pk]: variable for pk, variable in self.wording.variables.items()}
         return self.replace(
             outcome=ids.row(Outcome, self.outcome),

@@ -7,20 +7,20 @@ from uuid import UUID
 
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Item, Outcome, Round, Study
+from elicitation.models import Item, Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled, people_in
 from elicitation.transfer.registry import Record, Store, Transfer
-from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
+from elicitation.transfer.rounds import final_rounds, settled_people
 from probabilities.adopting import typed_answers
 from probabilities.files.answers import ANSWERS
 from probabilities.files.given import given_text
 from probabilities.handover import asked_questions, settings_for
 from probabilities.items import STAGE, chosen_in, item_for, still_applying
 from probabilities.maths.answers import read_value
+from probabilities.stored import ProbabilitiesContext, ProbabilitiesSnapshot
 from structure.handover import chosen_structure
 from variables.maths.definitions import Definition
-from variables.models import Variable
 
 
 def _cells(variable: Definition, value: Record) -> list[tuple[str, ...]]:
@@ -32,26 +32,14 @@ class ProbabilitiesTransfer(Transfer):
 
     def translate_round(self, record: Record, ids: Ids) -> None:
         """A question's key is a hash of ids, so it is made again from the frozen structure."""
-        context = record["context"]
         items = [Item(key=item["key"], payload=item["payload"]) for item in record["items"]]
-        questions = still_applying(chosen_in(Round(context=context)), items)
-
-        def variable(pk: str) -> str:
-            return str(ids.mention(Variable, int(pk)))
-
-        context["outcome"] = ids.row(Outcome, context["outcome"])
-        context["states_keys"] = {
-            n: ids.key(Variable, k) for n, k in context["states_keys"].items()
-        }
-        context["definitions"] = rekeyed(context["definitions"], variable)
-        context["wording"]["variables"] = rekeyed(context["wording"]["variables"], variable)
-        context.pop("sent_back", None)
-        chosen = chosen_in(Round(context=context))
+        questions = still_applying(chosen_in(Round(context=record["context"])), items)
+        record["context"] = ProbabilitiesContext.read(record["context"]).remapped(ids).as_json()
+        chosen = chosen_in(Round(context=record["context"]))
         for item in record["items"]:
             made = item_for(chosen, questions[item["key"]])
             ids.hashed[item["key"]], item["payload"] = made.key, made.payload
-        for row in record["snapshot"]["questions"]:
-            row["key"] = self.key(row["key"], ids)
+        record["snapshot"] = ProbabilitiesSnapshot.read(record["snapshot"]).remapped(ids).as_json()
 
     def key(self, key: str, ids: Ids) -> str:
         return ids.hashed[key]
