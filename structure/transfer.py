@@ -58,7 +58,7 @@ class StructureTransfer(OnVariables):
             return people
         ballots = {key: n for person in people for n, said in person.said.items() for key in said}
         most = max(map(len, scores.values()), default=0)
-        dealt = [Person(finished=not round_.is_workshop) for _place in range(most)]
+        dealt = [Person(finished=round_.format.is_submitted) for _place in range(most)]
         for key, given in scores.items():
             for person, score in zip(dealt, given, strict=False):
                 person.said.setdefault(ballots[key], {})[key] = score

@@ -165,7 +165,7 @@ def _freeze_questions(round_: Round) -> None:
     for item in plan.items:
         item.round = round_
     Item.objects.bulk_create(plan.items)
-    if round_.is_workshop:
+    if round_.format.has_votes:
         freeze_agenda(round_)
     else:
         Ballot.objects.create(round=round_)
