@@ -14,6 +14,9 @@ from elicitation.models import Item, Study, User
 from elicitation.statements.files.surveys import MAX_STATEMENTS
 from elicitation.statements.items import STAGE, listed
 from elicitation.statements.models import Statement, StatementList
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 from elicitation.statements.versions import version_for
 
 MAX_LENGTH = 1000
@@ -88,7 +91,7 @@ def _known(statement_list: StatementList) -> dict[str, Statement]:
     """By the `name_key` of its words, and of any that a round asked it in."""
     rows = statement_list.statements.in_bulk()
     items = Item.objects.filter(round__study=statement_list.study, round__stage=STAGE)
-    asked = items.order_by("pk").values_list("label", "payload__statement")
+    asked = ((item.label, StatementPayload.of(item).statement) for item in items.order_by("pk"))
     known = {name_key(label): rows[pk] for label, pk in asked if pk in rows}
     return known | {name_key(each.text): each for each in rows.values()}
 

@@ -19,6 +19,10 @@ from elicitation.statements.items import STAGE, item_for, listed
 from elicitation.statements.maths.consensus import RAND, Rating, Scale
 from elicitation.statements.models import StatementList
 from elicitation.statements.snapshots import take_snapshot
+from elicitation.statements.stored import (
+    StatementPayload,
+    StatementsContext,
+)
 from elicitation.transfer.people import Typed, store_people
 from elicitation.transfer.rounds import add_final_round
 
@@ -36,8 +40,10 @@ def check_import(study: Study, survey: Survey) -> None:
     rounds = study.rounds.filter(stage=STAGE)
     if rounds.filter(state__in=UNFINISHED).exists():
         raise InputError(_("A statement round is under way. Finish or discard it first."))
-    if same := rounds.filter(context__imported=_digest(survey)).first():
-        raise InputError(_("These ratings are already round %(number)s.") % {"number": same.number})
+    if same := _imported_from(study, _digest(survey)):
+        raise InputError(
+            _("These ratings are already round %(number)s.") % {"number": same[0].number}
+        )
 
 
 def wording_for(scale: Scale, labels: dict[int, str]) -> dict[str, str]:
@@ -62,7 +68,7 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
     texts = list(held.values_list("text", flat=True))
     added = sorted(set(map(name_key, survey.items)) - set(map(name_key, texts)))
     save_list(statement_list=statement_list, fields={}, texts=[*texts, *survey.items], by=by)
-    context = {"imported": _digest(survey), "added": added}
+    context = StatementsContext(_digest(survey), added).as_json()
     for ratings in by_round(survey.ratings):
         round_ = add_final_round(study, STAGE, context, len({r.panellist for r in ratings}))
         rated = {name_key(rating.item) for rating in ratings}
@@ -80,17 +86,17 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
 
 def rounds_imported_with(round_: Round) -> list[Round]:
     """Every round that came from its file, if the import can still be undone."""
-    if "imported" not in round_.context:
+    if not (digest := StatementsContext.of(round_).imported):
         raise InputError(_("Round %(number)s was not imported.") % {"number": round_.number})
     rounds = round_.study.rounds.filter(stage=STAGE)
-    together = list(rounds.filter(context__imported=round_.context["imported"]))
+    together = _imported_from(round_.study, digest)
     later = rounds.filter(number__gt=together[-1].number).last()
     if later and later.state == State.DRAFT:
         raise InputError(_("A statement round is under way. Finish or discard it first."))
     if later:
         problem = (
             _("Round %(number)s was imported later. Undo that import first.")
-            if "imported" in later.context
+            if StatementsContext.of(later).imported
             else _("The panel was asked round %(number)s after this import, so it must stay.")
         )
         raise InputError(problem % {"number": later.number})
@@ -103,14 +109,19 @@ def undo_import(*, round_: Round, by: User) -> None:
     study = round_.study
     study.lock_active()
     for each in rounds_imported_with(round_):
-        lists = each.items.values_list("payload__list__id", flat=True)
-        held = listed(study).filter(statement_list__in=set(lists))
-        added = set(each.context.get("added", ()))
+        lists = {StatementPayload.of(item).list.id for item in each.items.all()}
+        held = listed(study).filter(statement_list__in=lists)
+        added = set(StatementsContext.of(each).added or ())
         held.filter(pk__in=[s.pk for s in held if name_key(s.text) in added]).update(position=None)
         # An import's pseudonyms belong to nobody, and take their answers with them.
         study.pseudonyms.filter(submissions__ballot__round=each).delete()
         record(study, by, f"Undid the import of round {each.number} of the {STAGE} stage")
         each.delete()
+
+
+def _imported_from(study: Study, digest: str) -> list[Round]:
+    rounds = study.rounds.filter(stage=STAGE)
+    return [each for each in rounds if StatementsContext.of(each).imported == digest]
 
 
 def _digest(survey: Survey) -> str:

@@ -5,9 +5,12 @@ from django.db.models import QuerySet
 from elicitation.models import Item, Study
 from elicitation.statements.maths.consensus import Scale
 from elicitation.statements.models import Statement
+from elicitation.statements.stored import (
+    AskedList,
+    StatementPayload,
+)
 
 STAGE = "statements"
-LIST_FIELDS = ("id", "title", "question", "low", "high", "low_label", "high_label")
 
 
 def listed(study: Study) -> QuerySet[Statement]:
@@ -16,19 +19,20 @@ def listed(study: Study) -> QuerySet[Statement]:
 
 
 def item_for(statement: Statement) -> Item:
-    frozen = {name: getattr(statement.statement_list, name) for name in LIST_FIELDS}
-    payload = {"statement": statement.pk, "note": statement.note, "list": frozen}
+    asked = AskedList.copy_of(statement.statement_list)
+    payload = StatementPayload(statement.pk, statement.note, asked).as_json()
     return Item(key=statement.key, label=statement.text, payload=payload)
 
 
 def scale_of(item: Item) -> Scale:
-    return Scale(item.payload["list"]["low"], item.payload["list"]["high"])
+    asked = StatementPayload.of(item).list
+    return Scale(asked.low, asked.high)
 
 
 def meaning_of(item: Item, score: int) -> str:
     """Blank except at the ends of the scale."""
-    asked = item.payload["list"]
-    return {asked["low"]: asked["low_label"], asked["high"]: asked["high_label"]}.get(score, "")
+    asked = StatementPayload.of(item).list
+    return {asked.low: asked.low_label, asked.high: asked.high_label}.get(score, "")
 
 
 def in_words(item: Item, score: int) -> str:

@@ -8,6 +8,9 @@ from elicitation.rounds.comments import comments_by_key
 from elicitation.rounds.pages import answer_page, released_sheet_or_404, sheet_or_404
 from elicitation.statements.items import STAGE, meaning_of, scale_of
 from elicitation.statements.rows import sections_of
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 
 
 @panel_view()
@@ -16,7 +19,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
     entries = [
         {
             "item": item,
-            "list": item.payload["list"],
+            "asked": StatementPayload.of(item),
             "scores": [(score, meaning_of(item, score)) for score in scale_of(item).scores],
         }
         for item in sheet.items

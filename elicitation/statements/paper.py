@@ -7,6 +7,9 @@ from django.utils.translation import gettext as _
 from elicitation.models import Panellist
 from elicitation.paper.description import Paper, Question, Typed
 from elicitation.statements.items import in_words, scale_of
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 
 
 class StatementsPaper(Paper):
@@ -17,11 +20,11 @@ class StatementsPaper(Paper):
 
     def questions(self, person: Panellist) -> Iterator[Question]:
         for item in self.round.items.all():
-            asked, scale = item.payload["list"], scale_of(item)
+            asked, scale = StatementPayload.of(item).list, scale_of(item)
             ends = {"low": in_words(item, scale.low), "high": in_words(item, scale.high)}
-            preamble = f"{asked['question']}\n" + _("From %(low)s to %(high)s.") % ends
-            note = item.payload["note"]
-            yield Question(item, asked["title"], item.label, (_("Rating"),), note, preamble)
+            preamble = f"{asked.question}\n" + _("From %(low)s to %(high)s.") % ends
+            note = StatementPayload.of(item).note
+            yield Question(item, asked.title, item.label, (_("Rating"),), note, preamble)
 
     def value(self, question: Question, typed: Typed) -> int | None:
         scale = scale_of(question.item)

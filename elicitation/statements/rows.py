@@ -8,6 +8,9 @@ from elicitation.statements import wording
 from elicitation.statements.items import scale_of
 from elicitation.statements.maths.consensus import Figures
 from elicitation.statements.snapshots import results_of
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 
 BAR_HEIGHT = 30
 
@@ -38,8 +41,8 @@ def sections_of(round_: Round) -> list[dict[str, Any]]:
     sections: dict[int, dict[str, Any]] = {}
     method = round_.method
     for result in results_of(round_):
-        item, asked = result.item, result.item.payload["list"]
-        heading = asked | {"rule": wording.rule(scale_of(item), method), "rows": []}
+        item, asked = result.item, StatementPayload.of(result.item).list
+        heading = asked.as_json() | {"rule": wording.rule(scale_of(item), method), "rows": []}
         row = row_for(item.label, result.figures) | {"item": item}
-        sections.setdefault(asked["id"], heading)["rows"].append(row)
+        sections.setdefault(asked.id, heading)["rows"].append(row)
     return list(sections.values())

@@ -9,6 +9,10 @@ from elicitation.models.round import FINISHED
 from elicitation.rounds.responses import counted
 from elicitation.statements.items import STAGE, scale_of
 from elicitation.statements.maths.consensus import Figures, Finding, figures_of
+from elicitation.statements.stored import (
+    StatementsSnapshot,
+    StatementTally,
+)
 from elicitation.workshop.votes import hidden_verdicts
 
 
@@ -24,30 +28,31 @@ def take_snapshot(round_: Round) -> dict[str, Any]:
     for response in counted(round_):
         if response.is_answered or (response.is_settled and round_.format.counts_abstentions):
             given[response.key][response.value if response.is_answered else None] += 1
-    tallies: dict[str, Any] = {}
+    tallies: dict[str, StatementTally] = {}
     hidden, method = hidden_verdicts(round_), round_.method
     for item in round_.items.all():
         scale, unsure = scale_of(item), given[item.key][None]
         counts = [given[item.key][score] for score in scale.scores]
         if item.key in hidden:
-            tallies[item.key] = {"verdict": hidden[item.key]}
+            tallies[item.key] = StatementTally(verdict=Finding(hidden[item.key]))
         elif sum(counts) >= round_.smallest_group:
-            tallies[item.key] = {"counts": counts, "unsure": unsure}
+            tallies[item.key] = StatementTally(counts, unsure)
         elif sum(counts) >= method.quorum:
             figures = figures_of(scale, counts, unsure, method, round_.panel_size)
-            tallies[item.key] = {"verdict": figures.verdict}
-    return {"statements": tallies}
+            tallies[item.key] = StatementTally(verdict=figures.verdict)
+    return StatementsSnapshot(tallies).as_json()
 
 
 def results_of(round_: Round) -> list[Result]:
-    tallies, method = (round_.snapshot or {}).get("statements", {}), round_.method
+    tallies = StatementsSnapshot.of(round_).statements if round_.snapshot else {}
+    method = round_.method
 
     def figures(item: Item) -> Figures | None:
         if (tally := tallies.get(item.key)) is None:
             return None
-        if "verdict" in tally:
-            return Figures(scale_of(item), (), None, Finding(tally["verdict"]))
-        counts, unsure = tally["counts"], tally["unsure"]
+        if tally.verdict:
+            return Figures(scale_of(item), (), None, tally.verdict)
+        counts, unsure = tally.counts or [], tally.unsure or 0
         return figures_of(scale_of(item), counts, unsure, method, round_.panel_size)
 
     return [Result(item, figures(item)) for item in round_.items.all()]

@@ -21,6 +21,10 @@ from elicitation.statements.items import STAGE, in_words, item_for, listed, mean
 from elicitation.statements.maths.consensus import Figures, Finding, Scale, figures_of
 from elicitation.statements.paper import StatementsPaper
 from elicitation.statements.snapshots import latest_figures, results_of, take_snapshot
+from elicitation.statements.stored import (
+    StatementPayload,
+    StatementsContext,
+)
 from elicitation.statements.transfer import StatementsTransfer
 from elicitation.workshop.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
 
@@ -67,7 +71,8 @@ class StatementsStage(WorkshopStage):
 
     def people(self, round_: Round) -> QuerySet[Panellist]:
         """An imported round asked nobody on this study's panel."""
-        return Panellist.objects.none() if "imported" in round_.context else super().people(round_)
+        is_imported = StatementsContext.of(round_).imported
+        return Panellist.objects.none() if is_imported else super().people(round_)
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         return take_snapshot(round_)
@@ -125,12 +130,12 @@ def _topic(item: Item, before: Figures | None) -> Topic:
     return Topic(
         key=item.key,
         label=item.label,
-        ask=item.payload["list"]["question"],
+        ask=StatementPayload.of(item).list.question,
         prompt=_("What might those at the other end of the scale have in mind?")
         if is_split
         else _("For which patients does this hold, and for which does it not?"),
         choices=tuple(Choice(s, str(s), meaning_of(item, s)) for s in scale_of(item).scores),
-        term_ids=(item.payload["statement"],),
+        term_ids=(StatementPayload.of(item).statement,),
         before=before.counts if before and before.n else None,
         stakes=_stakes(before),
     )

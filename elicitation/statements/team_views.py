@@ -20,6 +20,9 @@ from elicitation.statements.maths.consensus import COLUMNS
 from elicitation.statements.models import StatementList
 from elicitation.statements.rows import row_for, sections_of
 from elicitation.statements.snapshots import latest_figures, results_of
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 from elicitation.studies.access import Can, TeamRequest, team_view
 
 
@@ -82,7 +85,7 @@ def download(request: TeamRequest, study: Study, round_id: int) -> FileResponse:
             result.item.label,
             *(getattr(result.figures, column, None) for column in COLUMNS),
             str(scale_of(result.item)),
-            result.item.payload["list"]["title"],
+            StatementPayload.of(result.item).list.title,
         ]
         for result in results_of(round_)
     )

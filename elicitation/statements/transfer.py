@@ -17,11 +17,17 @@ from elicitation.statements.importing import import_survey, wording_for
 from elicitation.statements.items import STAGE, scale_of
 from elicitation.statements.models import Statement, StatementList
 from elicitation.statements.snapshots import results_of
+from elicitation.statements.stored import (
+    StatementPayload,
+    StatementsContext,
+    StatementsSnapshot,
+    remapped_key,
+)
 from elicitation.statements.versions import restore_versions
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import Person, labelled
-from elicitation.transfer.registry import Record, Rows, Store, Transfer
-from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
+from elicitation.transfer.registry import Rows, Store, Transfer
+from elicitation.transfer.rounds import final_rounds, settled_people
 
 
 class StatementsTransfer(Transfer):
@@ -40,17 +46,10 @@ class StatementsTransfer(Transfer):
             in_template=Q(position__isnull=False),
         ),
     )
-
-    def translate_round(self, record: Record, ids: Ids) -> None:
-        for payload in (item["payload"] for item in record["items"]):
-            payload["statement"] = self.term(payload["statement"], ids)
-            payload["list"]["id"] = ids.mention(StatementList, payload["list"]["id"])
-        tallies = record["snapshot"]["statements"]
-        record["snapshot"]["statements"] = rekeyed(tallies, lambda key: self.key(key, ids))
+    stored = (StatementsContext, StatementPayload, StatementsSnapshot)
 
     def key(self, key: str, ids: Ids) -> str:
-        statement, version = key.removeprefix("s").split("v")
-        return f"s{self.term(int(statement), ids)}v{version}"
+        return remapped_key(key, ids)
 
     def term(self, term_id: int, ids: Ids) -> int:
         return ids.mention(Statement, term_id)
@@ -91,7 +90,7 @@ def _names(items: Collection[Item]) -> dict[str, str]:
     uses = Counter(name_key(item.label) for item in items)
     return {
         item.key: item.label
-        + f" ({item.payload['list']['title']})" * (uses[name_key(item.label)] > 1)
+        + f" ({StatementPayload.of(item).list.title})" * (uses[name_key(item.label)] > 1)
         for item in items
     }
 

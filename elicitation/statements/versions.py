@@ -1,9 +1,12 @@
 """Which of a list's ratings apply: those given to the question and scale that it has now."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from elicitation.maths.names import name_key
+from elicitation.statements.stored import (
+    StatementPayload,
+)
 
 
 def version_for(statement_list: Any, items: Iterable[Any]) -> int:
@@ -12,11 +15,11 @@ def version_for(statement_list: Any, items: Iterable[Any]) -> int:
     A migration calls this too, so it uses nothing of the rows but their fields.
     """
     asked = {
-        int(item.key.rpartition("v")[2]): _meaning(item.payload["list"])
+        int(item.key.rpartition("v")[2]): _meaning(StatementPayload.of(item).list)
         for item in items
-        if item.payload["list"]["id"] == statement_list.pk
+        if StatementPayload.of(item).list.id == statement_list.pk
     }
-    same = [number for number, each in asked.items() if each == _meaning(vars(statement_list))]
+    same = [number for number, each in asked.items() if each == _meaning(statement_list)]
     return max(same, default=max(asked, default=0) + 1)
 
 
@@ -28,5 +31,5 @@ def restore_versions(lists: Iterable[Any], items: Any) -> None:
         row.save(update_fields=["version"])
 
 
-def _meaning(fields: Mapping[str, Any]) -> tuple[str, int, int]:
-    return name_key(fields["question"]), fields["low"], fields["high"]
+def _meaning(asked: Any) -> tuple[str, int, int]:
+    return name_key(asked.question), asked.low, asked.high
