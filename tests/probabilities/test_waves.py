@@ -101,7 +101,10 @@ def nine(study, researcher):
     ids = [Variable.objects.create(study=study, name=f"Finding {n}").pk for n in range(8)]
     kinds = ["judgement"] * 3 + ["sign"] * 5
     data = {
-        "variables": [{"id": pk, "category": kind} for pk, kind in zip(ids, kinds, strict=True)],
+        "variables": [
+            {"id": pk, "key": f"{pk}.1", "category": kind}
+            for pk, kind in zip(ids, kinds, strict=True)
+        ],
         "links": [{"cause": a, "effect": b, "score": 3} for a in ids[:3] for b in ids[3:]],
     }
     freeze_outcome(study=study, stage="structure", data=data, based_on=None, by=researcher)
