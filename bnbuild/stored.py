@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, Self
 
 import msgspec
+import numpy as np
 
 from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
@@ -31,6 +32,43 @@ class AmendmentPayload(Stored, frozen=True):
         own, is_treatment, parents = self.identity
         parents = {ids.key(Variable, key): place for key, place in parents.items()}
         return new.replace(identity=(ids.key(Variable, own), is_treatment, parents))
+
+
+class NodeShape(Stored, frozen=True):
+    name: str
+    states: list[str]
+    parents: list[str]
+    table: list[Any]
+    category: str
+    normal: int
+    serious: bool
+    improves: int | None = None
+
+    def __post_init__(self) -> None:
+        msgspec.convert(np.array(self.table, dtype=object).ravel().tolist(), list[float])
+
+
+class NetworkShape(Stored, frozen=True):
+    """What `Network.from_json` needs."""
+
+    nodes: list[NodeShape]
+
+
+class SpreadShape(Stored, frozen=True):
+    bases: list[list[list[float]]]
+    departure: float
+    hazards: list[Any] | None
+    rows: list[list[int]]
+    variances: list[float]
+    rival: list[list[float]] | None
+    flat: float | None
+
+
+class UncertaintyShape(Stored, frozen=True):
+    """What `upgraded` reads of a table's uncertainty from release 0.1.0."""
+
+    spread: SpreadShape | msgspec.UnsetType = msgspec.UNSET
+    baseline: str | None = None
 
 
 def fits_to_json(fits: Iterable[Fit]) -> list[dict[str, Any]]:

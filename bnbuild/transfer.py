@@ -11,11 +11,12 @@ from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.sources import Meaning, amended, meanings, of_kind
-from bnbuild.stored import AmendmentPayload, bias_from_json
+from bnbuild.stored import AmendmentPayload, NetworkShape, UncertaintyShape, bias_from_json
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.transfer.ids import Ids
+from elicitation.transfer.records import check_shape
 from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from probabilities.files.given import given_text
 from probabilities.items import identities_of, key_for, key_of
@@ -28,9 +29,16 @@ from variables.transfer import variable_key
 
 # These stand for hashes of ids, which the importing site makes again.
 CURRENT, LAPSED = "current", "lapsed"
+AMENDMENT_VALUES = {
+    Amendment.Kind.MODEL: str,
+    Amendment.Kind.FIGURE: list[float],
+    Amendment.Kind.IMPOSSIBLE: int,
+}
 
 
 def _network(record: Record, ids: Ids) -> None:
+    check_shape(record, data=NetworkShape, uncertainty=dict[str, UncertaintyShape])
+    check_shape(record, variable_keys=dict[str, str], round_ids=list[int])
     record["uncertainty"] = upgraded(Network.from_json(record["data"]), record["uncertainty"])
     for name in ("bias", "noise"):  # An export from 0.1.0 lacks them.
         record.setdefault(name, None)
@@ -41,6 +49,8 @@ def _network(record: Record, ids: Ids) -> None:
 
 def _amendment(record: Record, ids: Ids) -> None:
     record.setdefault("same_population", False)  # An export from 0.1.0 lacks it.
+    check_shape(record, kind=str)
+    check_shape(record, value=AMENDMENT_VALUES[record["kind"]])
     payload = AmendmentPayload.read(record["payload"]).remapped(ids)
     record["payload"] = payload.as_json()
     if record["kind"] == Amendment.Kind.MODEL:

@@ -172,10 +172,27 @@ def with_a_wrong_value(archive, chance):
         holder = inner
 
 
-def test_a_damaged_export_is_imported_or_refused_with_a_message(db):
+@pytest.fixture
+def exported(db):
     sized = SizedStudy(panellists=3, candidates=3, kept=3)
     list(sized.steps())
-    files, by = unzipped(export_zip(sized.study)), owner_of(sized.study)
+    return unzipped(export_zip(sized.study)), owner_of(sized.study)
+
+
+def test_a_wrong_shape_is_named_but_our_own_bug_is_not_blamed_on_the_file(exported, monkeypatch):
+    files, by = exported
+    archive = json.loads(files["study.json"])
+    archive["round"][0]["people"][0]["answers"] = 7
+    with pytest.raises(InputError, match=r"round 1: .*Expected `array`.*people\[0\]\.answers"):
+        import_study(source=("s.zip", zipped(files | {"study.json": json.dumps(archive)})), by=by)
+    for bug, error in [(None, TypeError), (lambda study: study.misspelt, AttributeError)]:
+        monkeypatch.setattr("elicitation.transfer.importing.tables_of", bug)
+        with pytest.raises(error):
+            import_study(source=("s.zip", zipped(files)), by=by)
+
+
+def test_a_damaged_export_is_imported_or_refused_with_a_message(exported):
+    files, by = exported
     assert import_study(source=("study.zip", zipped(files)), by=by).variables.count() >= 3
     archive = json.loads(files["study.json"])
     for seed in range(TRIES // 5):

@@ -15,6 +15,20 @@ def remapped_key(item_key: str, ids: Ids) -> str:
     return f"{ids.key(Scenario, scenario)}:{variable_key(variable, ids)}"
 
 
+class FindingShape(Stored, frozen=True):
+    key: str
+    index: int
+    variable: str
+    state: str
+
+
+class RuleVariableShape(Stored, frozen=True):
+    name: str
+    values: list[float | None]
+    thresholds: list[float | None]
+    prevalences: list[float | None]
+
+
 class TargetPayload(Payload, frozen=True):
     """A `Target`, in the scenario that has this key."""
 

@@ -8,22 +8,33 @@ from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study
 from elicitation.transfer.ids import Ids
 from elicitation.transfer.people import OWN_PAGE, Person, labelled
+from elicitation.transfer.records import check_shape
 from elicitation.transfer.registry import Record, Rows, Store, Transfer
 from elicitation.transfer.rounds import final_rounds, rekeyed, settled_people
 from validation.adopting import typed_scenarios
 from validation.files.scenarios import JUDGEMENTS, SCENARIOS
 from validation.models import DecisionRule, Scenario
 from validation.scenarios.findings import resolve
-from validation.stored import TargetPayload, ValidationContext, ValidationSnapshot, remapped_key
+from validation.stored import (
+    FindingShape,
+    RuleVariableShape,
+    TargetPayload,
+    ValidationContext,
+    ValidationSnapshot,
+    remapped_key,
+)
 from variables.transfer import variable_key
 
 
 def _scenario(record: Record, ids: Ids) -> None:
+    check_shape(record, findings=list[FindingShape])
     for finding in record["findings"]:
         finding["key"] = variable_key(finding["key"], ids)
 
 
 def _rule(record: Record, ids: Ids) -> None:
+    check_shape(record, variables=dict[str, RuleVariableShape])
+    check_shape(record, actions=list[str], cutoffs=list[float])
     record["variables"] = rekeyed(record["variables"], lambda key: variable_key(key, ids))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from django.db.models import Q
-from msgspec import Meta
+from msgspec import Meta, convert
 
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -76,7 +76,9 @@ class VariablesTransfer(OnVariables):
         return key if is_order(key) or is_suggestion(key) else ids.key(Variable, key)
 
     def value(self, key: str, value: Any, ids: Ids) -> Any:
-        return [self.key(each, ids) for each in value] if is_order(key) else value
+        if is_order(key):
+            return [self.key(each, ids) for each in convert(value, list[str])]
+        return convert(value, dict[str, str]) if is_suggestion(key) else value
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """An unconfirmed order follows the pseudonym, and a suggestion's key names a device."""

@@ -9,7 +9,14 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import ConsentText, Membership, Outcome, Override, Round, Study, User
 from elicitation.transfer.ids import Ids
-from elicitation.transfer.records import dump_rows, each, load_rows, record_of, row_from
+from elicitation.transfer.records import (
+    check_shape,
+    dump_rows,
+    each,
+    load_rows,
+    record_of,
+    row_from,
+)
 from elicitation.transfer.registry import Record, Rows, Transfer, transfers
 from elicitation.transfer.rounds import dump_round, final_rounds, load_round
 
@@ -60,8 +67,7 @@ def dump_study(study: Study) -> Record:
 def load_study(archive: Record, by: User) -> Study:
     """Call it in a transaction. Later sections name earlier ones, so a faulty one ends it."""
     lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
-    shape = [("study", Record), *((name, list[Record]) for name in lists)]
-    msgspec.convert(archive, msgspec.defstruct("Archive", shape))
+    check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
     ids = Ids(exporting=False)
     study: Study = row_from(Study, STUDY, archive["study"])
     study.settings = asdict(study.method)

@@ -27,7 +27,7 @@ def problems_at(place: str, problems: list[str]) -> Iterator[None]:
         problems += (f"{place}: {problem}" for problem in error.problems)
     except msgspec.ValidationError as error:
         problems.append(f"{place}: It is not as Delphinet writes it. {error}.")
-    except (*INCONSISTENT, TypeError, AttributeError):
+    except INCONSISTENT:
         problems.append(f"{place}: It is incomplete, or not as Delphinet writes it.")
 
 
