@@ -17,7 +17,8 @@ def cell_key(cause: str, effect: str) -> str:
 
 
 def remapped_key(key: str, ids: Ids) -> str:
-    return cell_key(*(ids.key(Variable, end) for end in key.split("_")))
+    cause, effect = key.split("_")
+    return cell_key(ids.key(Variable, cause), ids.key(Variable, effect))
 
 
 class Heading(Stored, frozen=True):
