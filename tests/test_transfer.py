@@ -195,7 +195,7 @@ def test_a_file_cannot_name_a_row_outside_it(example, exported):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"study.json": "[" * 100_000}, "study.json: It is incomplete"),
+        ({"study.json": "[" * 100_000}, "study.json: It is nested too deeply"),
         ({"study.json": '{"format": 1, "files": {}}'}, "since the export"),
         ({"links.csv": "cause,effect\n"}, "since the export: links.csv"),
     ],
