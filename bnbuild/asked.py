@@ -23,8 +23,8 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
     items = list(Item.objects.filter(round__in=rounds, payload__variable=chosen.rows[name].pk))
     questions = still_applying(chosen, items)
     values: dict[str, list[Any]] = defaultdict(list)
-    for key, response, _round in latest_counted(rounds.values(), {key: key for key in questions}):
-        values[key].append(response.value)
+    for _key, response, _round in latest_counted(rounds.values(), {key: key for key in questions}):
+        values[response.key].append(response.value)
     items = [item for item in items if item.key in values]
     if not items:
         return []

@@ -11,7 +11,7 @@ from elicitation.errors import InputError
 from elicitation.models import Study, User
 from probabilities.handover import answers_for, asked_questions
 from probabilities.items import STAGE
-from probabilities.maths.answers import NeverOffer, Question
+from probabilities.maths.answers import Question, figures_among
 from probabilities.maths.outliers import screen
 from probabilities.sharing.order import in_order, opening_questions
 from probabilities.sharing.planner import Planner
@@ -53,7 +53,7 @@ def unsettled(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Q
     split = [
         question
         for question, values in said.items()
-        if screen([v for v in values if not isinstance(v, NeverOffer)], study.method).camp
+        if screen(figures_among(values), study.method).camp
     ]
     return in_order(chosen.structure, {*missing, *new, *split})
 

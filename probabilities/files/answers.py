@@ -17,6 +17,7 @@ from probabilities.maths.answers import (
     Range,
     Shares,
     Value,
+    latest_of,
 )
 from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
@@ -48,18 +49,18 @@ def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...
         if len(error.problems) > MAX_PROBLEMS:  # Answers past that point are only half read.
             raise
         problems += error.problems
-    latest = {}
+    answers = []
     for (round_, question, who), own in sorted(lines.complete().items()):
         try:
             value = _value(structure[question.variable], own)
-            latest[question, who] = Answer(who, question, value, round_)
+            answers.append(Answer(who, question, value, round_))
         except InputError as error:
             problems += map(own[0].row.problem, error.problems)
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"{table.name}: More problems follow these."]
     if problems:
         raise InputError(*problems)
-    return tuple(latest.values())
+    return tuple(latest_of(answers))
 
 
 class _Lines:

@@ -187,6 +187,11 @@ def read_value(variable: Definition, value: Any) -> Value:
     raise InputError("An answer needs a share for each state, or a most likely value and a range.")
 
 
+def latest_of(answers: Iterable[Answer]) -> list[Answer]:
+    """Of answers in the order given, each panellist's last to each question."""
+    return list({(answer.question, answer.panellist): answer for answer in answers}.values())
+
+
 def figures_among(values: Iterable[Value]) -> list[Shares | Range]:
     return [value for value in values if not isinstance(value, NeverOffer)]
 

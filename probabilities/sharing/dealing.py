@@ -16,7 +16,7 @@ from elicitation.rounds.responses import submitted
 from elicitation.rounds.stage import stage_of
 from probabilities.handover import finished_rounds, latest_answers
 from probabilities.items import chosen_in, item_for, key_of, still_applying
-from probabilities.maths.answers import Answer, Question, read_value
+from probabilities.maths.answers import Answer, Question, latest_of, read_value
 from probabilities.maths.waves import SMALLEST_GROUP, Cut, Member, next_cuts
 from probabilities.models import Expertise, Place
 from probabilities.sharing.lists import ask_to_replan
@@ -196,12 +196,9 @@ class _Table:
     def _with_earlier(self, answers: list[Answer]) -> list[Answer]:
         """These answers, with those of finished rounds that they do not replace."""
         ids = {str(sitting.person): sitting.id for sitting in self.present}
-        latest = {}
-        for answer in latest_answers(list(finished_rounds(self.round.study)), self.chosen):
-            who = ids.get(answer.panellist, answer.panellist)
-            latest[answer.question, who] = replace(answer, panellist=who)
-        latest |= {(answer.question, answer.panellist): answer for answer in answers}
-        return [latest[key] for key in sorted(latest)]
+        finished = latest_answers(list(finished_rounds(self.round.study)), self.chosen)
+        earlier = [replace(a, panellist=ids.get(a.panellist, a.panellist)) for a in finished]
+        return sorted(latest_of(earlier + answers), key=lambda a: (a.question, a.panellist))
 
 
 def pool(round_: Round, chosen: ChosenStructure, planner: Planner) -> list[Question]:
