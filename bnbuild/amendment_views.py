@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -16,6 +17,7 @@ from bnbuild.sources import amended, meanings, worded
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.studies.access import Can, TeamRequest, team_view
+from probabilities.stored import about_variable
 from structure.handover import ChosenStructure, chosen_structure
 
 
@@ -46,7 +48,7 @@ def amend(request: TeamRequest, study: Study, variable_id: int) -> HttpResponse:
                 if form.cleaned_data.get("same_population"):
                     back = reverse("bnbuild:published", args=[study.pk])
                 return redirect(f"{back}#top")  # Or the browser keeps the form's fragment.
-    context = _listing(study, chosen, payload__variable=row.pk)
+    context = _listing(study, chosen, about_variable(row.pk))
     context |= {"row": row, "has_parents": bool(structure.parents(name))}
     return render(request, "bnbuild/amend.html", context | {str(f.prefix): f for f in forms})
 
@@ -61,8 +63,8 @@ def undo(request: TeamRequest, study: Study) -> HttpResponse:
     return redirect("bnbuild:amendments", study.pk)
 
 
-def _listing(study: Study, chosen: ChosenStructure | None, **only: int) -> dict[str, Any]:
-    listed = list(study.amendments.filter(**only))
+def _listing(study: Study, chosen: ChosenStructure | None, *only: Q) -> dict[str, Any]:
+    listed = list(study.amendments.filter(*only))
     words = {}
     if chosen:
         words = {a: worded(chosen.structure, m) for a, m in meanings(listed, chosen).items()}

@@ -9,6 +9,7 @@ from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
 from elicitation.rounds.responses import latest_counted
 from probabilities.items import definition_in, still_applying
+from probabilities.stored import about_variable
 from structure.handover import ChosenStructure
 from structure.maths.graph import Link, Structure
 from variables.handover import variables_at
@@ -20,7 +21,7 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
     if not (fits := [fit for fit in fits_from_json(version.fits) if fit.variable == name]):
         return []
     rounds, chosen = {round_.pk: round_ for round_ in version.rounds}, _chosen_for(version)
-    items = list(Item.objects.filter(round__in=rounds, payload__variable=chosen.rows[name].pk))
+    items = list(Item.objects.filter(about_variable(chosen.rows[name].pk), round__in=rounds))
     questions = still_applying(chosen, items)
     values: dict[str, list[Any]] = defaultdict(list)
     for _key, response, _round in latest_counted(rounds.values(), {key: key for key in questions}):

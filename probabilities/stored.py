@@ -3,6 +3,7 @@
 from typing import Self
 
 import msgspec
+from django.db.models import Q
 
 from elicitation.models import Outcome, Round
 from elicitation.stored import Context, Payload, Snapshot, Stored
@@ -100,3 +101,8 @@ class ProbabilitiesSnapshot(Snapshot, frozen=True):
 
     def remapped(self, ids: Ids) -> Self:
         return self.replace(questions=[q.replace(key=ids.hashed[q.key]) for q in self.questions])
+
+
+def about_variable(pk: int) -> Q:
+    """Selects the items or amendments that concern one variable's table."""
+    return Q(payload__variable=pk)

@@ -300,7 +300,7 @@ def test_an_absentees_carried_score_counts_once_after_relabelling(example, tmp_p
     assert (row["n"], float(row["median"])) == ("4", 3)
     again = import_study(source=("study.zip", content), by=owner_of(example))
     [cell] = take_snapshot(again.rounds.get(number=2))["cells"].values()
-    assert cell["counts"] == (0, 0, 1, 3)
+    assert cell["counts"] == [0, 0, 1, 3]
 
 
 def test_a_replaced_answer_counts_once_after_relabelling(example):

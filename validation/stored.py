@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self, TypedDict
 
+from django.db.models import Q
+
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from elicitation.transfer.ids import Ids
 from validation.maths.comparison import Comparison, Leaders, Overall
@@ -142,3 +144,8 @@ class ValidationSnapshot(Snapshot, frozen=True):
             scenarios=[scenario.remapped(ids) for scenario in self.scenarios],
             disagreements=[found.remapped(ids) for found in self.disagreements],
         )
+
+
+# These select the rounds whose context holds an `Audience`, and a whole `ValidationContext`.
+HAS_AUDIENCE = Q(context__has_key="validators_only")
+HAS_SCENARIOS = Q(context__has_key="scenarios")

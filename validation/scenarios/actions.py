@@ -15,7 +15,7 @@ from elicitation.models import Study, User
 from elicitation.setting_aside import keeping_answers
 from validation.models import Scenario
 from validation.scenarios.findings import resolve, to_stored
-from validation.stored import ValidationContext
+from validation.stored import HAS_SCENARIOS, ValidationContext
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000
 
@@ -89,7 +89,7 @@ def _asks(scenario: Scenario) -> tuple[str, set[tuple[str, int]]]:
 
 def _version_for(scenario: Scenario) -> int:
     """The latest under which a round asked the same, or else an unused one."""
-    rounds = scenario.study.rounds.filter(stage="validation", context__has_key="scenarios")
+    rounds = scenario.study.rounds.filter(HAS_SCENARIOS, stage="validation")
     asked = {
         int(each.key.split(".")[1]): (name_key(each.vignette), dict(each.findings))
         for round_ in rounds.defer("snapshot")

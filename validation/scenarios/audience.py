@@ -11,7 +11,7 @@ from elicitation.models import Panellist, Round, Study, User
 from elicitation.models.round import SMALLEST_GROUP, State
 from elicitation.rounds.lifecycle import draft_round
 from elicitation.rounds.responses import counted_people
-from validation.stored import Audience, Independence
+from validation.stored import HAS_AUDIENCE, Audience, Independence
 
 
 @transaction.atomic
@@ -36,7 +36,7 @@ def prepare_round(
 
 def next_choices(study: Study) -> Audience:
     """The draft's; failing those, the last round's, so that an independent test stays one."""
-    chosen = study.rounds.filter(stage="validation", context__has_key="validators_only")
+    chosen = study.rounds.filter(HAS_AUDIENCE, stage="validation")
     context = chosen.values_list("context", flat=True).last()
     return Audience.read(context) if context else Audience(validators_only=False, left_out=[])
 
