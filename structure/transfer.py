@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
+import msgspec
 from django.utils.translation import gettext as _
 
 from elicitation.files.folder import StudyFolder
@@ -40,6 +41,9 @@ class StructureTransfer(OnVariables):
 
     def key(self, key: str, ids: Ids) -> str:
         return remapped_key(key, ids)
+
+    def value(self, key: str, value: Any, ids: Ids) -> int:
+        return msgspec.convert(value, int)
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
         """Absentees' carried scores would point at them, so such a round is dealt out by size."""

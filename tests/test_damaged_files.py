@@ -185,6 +185,11 @@ def test_a_wrong_shape_is_named_but_our_own_bug_is_not_blamed_on_the_file(export
     archive["round"][0]["people"][0]["answers"] = 7
     with pytest.raises(InputError, match=r"round 1: .*Expected `array`.*people\[0\]\.answers"):
         import_study(source=("s.zip", zipped(files | {"study.json": json.dumps(archive)})), by=by)
+    archive = json.loads(files["study.json"])
+    scored = next(each for each in archive["round"] if each["stage"] == "structure")
+    scored["people"][0]["answers"][0][2] = [[]]
+    with pytest.raises(InputError, match="Expected `int`"):
+        import_study(source=("s.zip", zipped(files | {"study.json": json.dumps(archive)})), by=by)
     for bug, error in [(None, TypeError), (lambda study: study.misspelt, AttributeError)]:
         monkeypatch.setattr("elicitation.transfer.importing.tables_of", bug)
         with pytest.raises(error):
