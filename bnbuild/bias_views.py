@@ -1,6 +1,7 @@
 """The pages that collect published figures to check the panel, and switch the correction."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -31,7 +32,11 @@ class Suggestion:
 
 @team_view(Can.VIEW)
 def published(request: TeamRequest, study: Study) -> HttpResponse:
-    context = {"wanted": FIGURES_WANTED, "least": LEAST_FIGURES, "current": current_network(study)}
+    context: dict[str, Any] = {
+        "wanted": FIGURES_WANTED,
+        "least": LEAST_FIGURES,
+        "current": current_network(study),
+    }
     if chosen := chosen_structure(study):
         applying = meanings(study.amendments.all(), chosen)
         entered = [
