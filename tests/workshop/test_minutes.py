@@ -1,5 +1,6 @@
 """The minutes, on the page and in Word."""
 
+from html import unescape
 from io import BytesIO
 
 import docx
@@ -51,7 +52,7 @@ def test_minutes_hold_every_vote_with_notes_times_and_movement(room):
         "Draft minutes",
     ):
         assert text in " ".join(paragraphs)
-        assert text.replace("'", "&#x27;") in page
+        assert text in unescape(page)
     assert "Bones <thin>" in paragraphs
     assert "Bones &lt;thin&gt;" in page
 
