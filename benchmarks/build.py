@@ -64,10 +64,10 @@ def measure() -> float:
     from django.core.management import call_command
     from django.db import transaction
 
-    from bnbuild.actions import build_version
+    from bnbuild.actions.building import build_version
     from bnbuild.maths.build import build_network
     from bnbuild.maths.pgmpy_model import to_pgmpy
-    from elicitation.example.load import demo_links
+    from elicitation.exchange.example.load import demo_links
     from elicitation.models import Study
     from probabilities.handover import answers_for
     from structure.handover import chosen_structure

@@ -39,7 +39,7 @@ def gather(size: int) -> list[Phone]:
     """The phones of a new study's panel, signed in to an open round."""
     from django.db import transaction
 
-    from elicitation.studies.actions import create_study
+    from elicitation.people.studies.actions import create_study
     from tests.cast import Clinician, opened, team_member
     from tests.structure.studies import confirm_variables
 

@@ -94,8 +94,8 @@ def faults(phones: list[Phone], acknowledged: int) -> dict[str, int]:
 
 def main(parts: dict[str, Service]) -> bool:
     django.setup()
+    from elicitation.hosting.database import migrate
     from elicitation.models import Job
-    from elicitation.serving.database import migrate
     from tests.examples import load_examples
 
     start_stores(parts)

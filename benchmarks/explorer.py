@@ -35,10 +35,10 @@ def measure() -> float:
 
     from benchmarks.inference_inputs import by_name, patients
     from bnbuild.maths.inference import Engine, query
-    from elicitation.config.warm import warm_application
-    from elicitation.example.load import demo_links
+    from elicitation.exchange.example.load import demo_links
+    from elicitation.hosting.warm_up import warm_application
     from elicitation.models import Study
-    from validation.explorer.case import FINDING
+    from validation.explorer.forms import FINDING
     from validation.maths.targets import targets_of
 
     call_command("migrate", verbosity=0)

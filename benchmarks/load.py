@@ -82,8 +82,8 @@ def main(folder: Path, embedded: bool) -> bool:
         django.setup()
         from django.db import connection
 
+        from elicitation.hosting.database import migrate
         from elicitation.models import Answer
-        from elicitation.serving.database import migrate
 
         migrate()
         phones = gather(CLINICIANS)

@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.inference_inputs import three_layers
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.network import Network
-from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.sampling import sample_patients
 from elicitation.files.output import csv_text
 
 PATIENTS, VARIABLES, MISSING = 100_000, 50, 0.05

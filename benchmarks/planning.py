@@ -15,7 +15,7 @@ def measure() -> float:
 
     from bnbuild.maths.build import build_network
     from bnbuild.maths.planning import Person, plan_batch
-    from elicitation.example.load import demo_links
+    from elicitation.exchange.example.load import demo_links
     from elicitation.models import Study
     from probabilities.handover import answers_for
     from structure.handover import chosen_structure

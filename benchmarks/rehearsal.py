@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from bnbuild.files.formats import read_network
+from bnbuild.maths.rehearsal.networks import three_layers, with_commonest_as_normal
 from bnbuild.maths.rehearsal.people import OTHER_BIASES, PEOPLE
 from bnbuild.maths.rehearsal.run import Rehearsal, rehearse
-from bnbuild.maths.rehearsal.truths import three_layers, with_commonest_as_normal
 
 PANEL = 12
 PANELS = PEOPLE | OTHER_BIASES

@@ -60,8 +60,8 @@ class Browser:
 
 
 def session_of(clinician: Any) -> str:
-    from elicitation.config.sessions import SessionStore
-    from elicitation.panel.access import SESSION_KEY
+    from elicitation.people.panel.access import SESSION_KEY
+    from elicitation.people.sessions import SessionStore
 
     session, panellist = SessionStore(), clinician.panellist
     session[SESSION_KEY] = {str(panellist.study_id): [panellist.sign_in_links.get().pk]}
@@ -73,9 +73,9 @@ def open_room() -> tuple[Any, str, list[tuple[int, str]]]:
     """The workshop, the facilitator's session, and each voter's id and session."""
     from django.test import Client
 
-    from elicitation.rounds.lifecycle import open_round
-    from elicitation.studies.actions import create_study
-    from elicitation.workshop.actions import draft_workshop, go_on
+    from elicitation.people.studies.actions import create_study
+    from elicitation.rounds.actions.lifecycle import open_round
+    from elicitation.rounds.workshops.actions import draft_workshop, go_on
     from tests.cast import Clinician, team_member
     from tests.structure.studies import confirm_variables, scored_round
 
@@ -144,8 +144,8 @@ def main(folder: Path) -> bool:
         os.environ.clear()
         os.environ.update(env)
         django.setup()
-        from elicitation.serving.database import migrate
-        from elicitation.workshop.actions import close_vote, open_vote
+        from elicitation.hosting.database import migrate
+        from elicitation.rounds.workshops.actions import close_vote, open_vote
         from tests.cast import owner_of
 
         migrate()

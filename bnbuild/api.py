@@ -7,17 +7,17 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bnbuild import downloads
-from bnbuild.actions import request_build
+from bnbuild.actions.building import request_build
+from bnbuild.actions.versions import store_network
+from bnbuild.exchange import downloads
 from bnbuild.files.formats import read_network
 from bnbuild.models import NetworkVersion
-from bnbuild.staleness import why_version_stale
-from bnbuild.storing import store_network
+from bnbuild.queries.staleness import why_version_stale
 from elicitation.api.base import UploadSerializer
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.models import Job, Study
-from elicitation.studies.access import Can
+from elicitation.people.studies.access import Can
 
 NETWORK = STUDY + "networks/<int:number>/"
 

@@ -2,15 +2,16 @@
 
 from functools import partial
 
-from bnbuild import api, example, report
-from bnbuild.in_use import IN_USE
-from bnbuild.part import NetworkPart
-from bnbuild.planning import planner
-from bnbuild.transfer import NetworkTransfer
-from elicitation.example.simulation import Chapter
+from bnbuild import api
+from bnbuild.exchange import example, report
+from bnbuild.exchange.transfer import NetworkTransfer
+from bnbuild.queries import planner
+from bnbuild.queries.amendments import IN_USE
+from bnbuild.queries.status import NetworkPart
+from elicitation.exchange.example.simulation import Chapter
 from elicitation.registry import Plugin
-from probabilities import example as asking
-from probabilities.paper import ProbabilitiesPaper
+from probabilities.exchange import example as asking
+from probabilities.exchange.paper import ProbabilitiesPaper
 from probabilities.stage import ProbabilitiesStage
 
 plugin = Plugin(

@@ -9,8 +9,8 @@ import numpy as np
 
 from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
+from elicitation.models.ids import Ids
 from elicitation.stored import Stored
-from elicitation.transfer.ids import Ids
 from variables.models import Variable
 
 

@@ -1,13 +1,13 @@
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from bnbuild.actions import build_version
-from bnbuild.planning import planner
-from bnbuild.planning.rehearsing import run_rehearsal
+from bnbuild.actions.building import build_version
+from bnbuild.actions.rehearsing import run_rehearsal
+from bnbuild.queries import planner
 from elicitation.jobs.kinds import Progress, job
 from elicitation.models import Job, Round, Study
+from probabilities.actions.assigning import replan
 from probabilities.models import Rehearsal
-from probabilities.sharing.dealing import replan
 
 
 @job(_("Building the network"), Job.Queue.HEAVY)

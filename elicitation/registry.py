@@ -18,11 +18,11 @@ if TYPE_CHECKING:
 
     from elicitation.documents.blocks import Block
     from elicitation.documents.flow import Step as FlowStep
-    from elicitation.example.simulation import Chapter
+    from elicitation.exchange.example.simulation import Chapter
+    from elicitation.exchange.paper.base import Paper
+    from elicitation.exchange.transfer.base import Transfer
     from elicitation.jobs.kinds import Progress
-    from elicitation.paper.description import Paper
-    from elicitation.setting_aside import InUse
-    from elicitation.transfer.registry import Transfer
+    from elicitation.rounds.actions.setting_aside import InUse
 
 
 @dataclass(frozen=True)

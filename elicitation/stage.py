@@ -1,9 +1,9 @@
 """What every study has, whichever stages it uses."""
 
-from elicitation.panel.part import PanelPart
+from elicitation.exchange.report import assemble, methods, panel, workshops
+from elicitation.exchange.report.status import ReportPart
+from elicitation.people.panel.status import PanelPart
 from elicitation.registry import Plugin
-from elicitation.report import assemble, methods, panel, workshops
-from elicitation.report.part import ReportPart
 
 plugin = Plugin(
     parts=[PanelPart(), ReportPart()],

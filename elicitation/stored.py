@@ -11,7 +11,7 @@ from django.db.models import Q
 
 if TYPE_CHECKING:
     from elicitation.models import Item, Round
-    from elicitation.transfer.ids import Ids
+    from elicitation.models.ids import Ids
 
 
 class Stored(msgspec.Struct, frozen=True, omit_defaults=True):

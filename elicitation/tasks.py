@@ -2,18 +2,18 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.config.celery import app
+from elicitation.hosting.health import note_tick
+from elicitation.hosting.repeated_forms import forget_sent_forms
 from elicitation.jobs.kinds import Progress, job
 from elicitation.jobs.recovery import recover_jobs
-from elicitation.mail.reminders import queue_due
-from elicitation.mail.sending import send_due
 from elicitation.models import Job, Round, Study
-from elicitation.privacy.retention import keep_retention_dates
-from elicitation.privacy.traces import empty_write_ahead_log
+from elicitation.people.privacy.traces import empty_write_ahead_log
 from elicitation.registry import plugins
-from elicitation.repeats import forget_sent_forms
-from elicitation.rounds.lifecycle import close_overdue_rounds
+from elicitation.rounds.actions.lifecycle import close_overdue_rounds
+from elicitation.rounds.actions.retention import keep_retention_dates
+from elicitation.rounds.mail.reminders import queue_due
+from elicitation.rounds.mail.sending import send_due
 from elicitation.rounds.stage import stage_of
-from elicitation.serving.health import note_tick
 
 
 @app.task(name="delphinet.tick")

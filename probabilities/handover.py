@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.responses import latest_counted
-from probabilities.items import STAGE, still_applying
+from elicitation.rounds.queries.responses import latest_counted
 from probabilities.maths.answers import Answer, Question, read_value
+from probabilities.queries.items import STAGE, still_applying
 from structure.handover import ChosenStructure
 
 

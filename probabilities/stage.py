@@ -14,36 +14,29 @@ from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import State
-from elicitation.outcomes import is_stale
 from elicitation.registry import Plugin, Status
-from elicitation.rounds.sheet import Sheet, Spread
+from elicitation.rounds.actions.outcomes import is_stale
+from elicitation.rounds.queries.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
-from probabilities import api, report
+from probabilities import api
+from probabilities.actions.assigning import deal
+from probabilities.actions.lists import list_for
+from probabilities.exchange import report
+from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
 from probabilities.handover import answers_for, finished_rounds
-from probabilities.in_use import IN_USE
-from probabilities.items import STAGE, context_for, definition_in, item_for
 from probabilities.maths.answers import Question, read_value
-from probabilities.planning import (
-    never_asked,
-    sent_back,
-    unsettled,
-    verdict,
-)
-from probabilities.sharing.coverage import coverage
-from probabilities.sharing.dealing import deal
-from probabilities.sharing.lists import list_for
-from probabilities.sharing.order import opening_questions
-from probabilities.sharing.planner import FIGURES_WANTED, Planner
-from probabilities.snapshot import rows_of, take_snapshot
-from probabilities.staleness import why_answers_stale, why_round_stale
-from probabilities.training.exercises import EXERCISES, SECONDS_EACH
-from probabilities.training.progress import exercises_owed
-from probabilities.transfer import ProbabilitiesTransfer
+from probabilities.queries.items import STAGE, context_for, definition_in, item_for
+from probabilities.queries.next_round import coverage, never_asked, sent_back, unsettled, verdict
+from probabilities.queries.order import opening_questions
+from probabilities.queries.planner import FIGURES_WANTED, Planner
+from probabilities.queries.snapshot import rows_of, take_snapshot
+from probabilities.queries.status import IN_USE, why_answers_stale, why_round_stale
+from probabilities.queries.training import EXERCISES, SECONDS_EACH, exercises_owed
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.cost import SECONDS_PER_QUESTION
-from structure.sharing import sharing_for
-from structure.staleness import why_structure_stale
+from structure.queries.sharing import sharing_for
+from structure.queries.status import why_structure_stale
 
 MOST_NAMED = 5
 

@@ -6,8 +6,8 @@ import msgspec
 from django.db.models import Q
 
 from elicitation.models import Outcome, Round
+from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from elicitation.transfer.ids import Ids
 from probabilities.maths.summary import Spread
 from structure.maths.graph import Link
 from variables.maths.definitions import Definition

@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from elicitation.models import Outcome, Study, User
-from elicitation.outcomes import freeze_outcome, override
-from structure.cells import STAGE
+from elicitation.rounds.actions.outcomes import freeze_outcome, override
 from structure.maths.graph import Link
-from structure.proposal import DROP, KEEP, Proposal, proposal_for
-from structure.room import with_votes, workshop_under_way
-from structure.trial import tried
+from structure.queries.cells import STAGE
+from structure.queries.picture import tried
+from structure.queries.proposal import DROP, KEEP, Proposal, proposal_for
+from structure.queries.room import with_votes, workshop_under_way
 
 
 @transaction.atomic

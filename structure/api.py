@@ -7,15 +7,15 @@ from rest_framework.request import Request
 
 from elicitation.api.operations import OBJECT, STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.outcomes import current_outcome
-from elicitation.setting_aside import SetAsideSerializer, keeping_answers
-from elicitation.studies.access import Can
+from elicitation.people.studies.access import Can
+from elicitation.rounds.actions.outcomes import current_outcome
+from elicitation.rounds.actions.setting_aside import SetAsideSerializer, keeping_answers
 from structure import actions
-from structure.cells import STAGE, cells_in, round_grids
 from structure.maths.consensus import CellConsensus
-from structure.proposal import DROP, KEEP, proposal_for
-from structure.snapshots import figures_in
-from structure.standing import is_confirmed
+from structure.queries.cells import STAGE, cells_in, round_grids
+from structure.queries.proposal import DROP, KEEP, proposal_for
+from structure.queries.snapshots import figures_in
+from structure.queries.status import is_confirmed
 
 SHOWN = ("counts", "n", "median", "ipr", "score", "status", "kept")
 

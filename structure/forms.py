@@ -5,7 +5,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from structure.maths.graph import Link
-from structure.proposal import DROP, KEEP, Proposal
+from structure.queries.proposal import DROP, KEEP, Proposal
 
 _NAMES = {"list": "variable-names", "autocomplete": "off"}
 PANELS = "panel"

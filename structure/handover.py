@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from elicitation.models import Outcome, Study
-from elicitation.outcomes import current_outcome
+from elicitation.rounds.actions.outcomes import current_outcome
 from structure.maths.graph import Link, Structure
 from structure.stored import (
     StructureOutcome,

@@ -9,32 +9,31 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
-from elicitation.example.simulation import Chapter
+from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
-from elicitation.rounds.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.workshop.stage import Counts, Topic, Verdict
-from structure import api, example, report
-from structure.agenda import topics_of, verdict_coded, verdict_on
-from structure.cells import STAGE, headings_of
+from elicitation.rounds.workshops.stage import Counts, Topic, Verdict
+from structure import api
+from structure.exchange import example, report
+from structure.exchange.paper import StructurePaper
+from structure.exchange.transfer import StructureTransfer
 from structure.files.sections import rules
 from structure.handover import chosen_structure
-from structure.in_use import IN_USE
 from structure.maths.consensus import SCORES
-from structure.paper import StructurePaper
-from structure.proposal import proposal_for
-from structure.review import missing_lines, review_lines, score_in_words
-from structure.snapshots import figures_in, take_snapshot
-from structure.staleness import why_structure_stale
-from structure.standing import standing_of
+from structure.queries.agenda import topics_of, verdict_coded, verdict_on
+from structure.queries.cells import STAGE, headings_of
+from structure.queries.feedback import missing_lines, review_lines, score_in_words
+from structure.queries.proposal import proposal_for
+from structure.queries.snapshots import figures_in, take_snapshot
+from structure.queries.status import IN_USE, standing_of, why_structure_stale
 from structure.stored import (
     CellPayload,
     StructureContext,
 )
-from structure.transfer import StructureTransfer
-from variables.terms import StageOnVariables
+from variables.queries.terms import StageOnVariables
 
 SECONDS_TO_RECONSIDER = 10  # Reading the panel's spread is slower than setting a row to 0.
 

@@ -4,8 +4,8 @@ from typing import Self
 
 from msgspec import UNSET, UnsetType
 
+from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from elicitation.transfer.ids import Ids
 from structure.maths.consensus import CellStatus
 from variables.models import Variable
 from variables.stored import VariablesOutcome

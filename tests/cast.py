@@ -7,14 +7,14 @@ from django.test import Client
 from django.urls import reverse
 from knox.models import AuthToken
 
-from elicitation.jobs.polling import run_waiting
+from elicitation.jobs.recovery import run_waiting
 from elicitation.models import Membership, Panellist, User
-from elicitation.panel.access import Visitor
-from elicitation.panel.consent import give_consent
-from elicitation.panel.invitations import Invitee, invite
-from elicitation.panel.links import issue_link, link_for
-from elicitation.rounds import lifecycle
-from elicitation.rounds.answering import Fate, Revision, save_answers, submit
+from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.consent import give_consent
+from elicitation.people.panel.invitations import Invitee, invite
+from elicitation.people.panel.links import issue_link, link_for
+from elicitation.rounds.actions import lifecycle
+from elicitation.rounds.actions.answering import Fate, Revision, save_answers, submit
 
 PASSWORD = "correct horse battery"
 _numbers = itertools.count(1)

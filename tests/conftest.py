@@ -8,10 +8,10 @@ from django.db import transaction
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from elicitation.studies.actions import create_study
+from elicitation.people.studies.actions import create_study
 from tests.cast import Clinician, team_member
 from tests.examples import load_examples
-from validation.patients import spool
+from validation.patients.actions import spool
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

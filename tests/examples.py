@@ -10,7 +10,7 @@ from django.core.management.color import no_style
 from django.db import connection
 from filelock import FileLock
 
-from elicitation.example.load import demo_links
+from elicitation.exchange.example.load import demo_links
 from elicitation.models import Study
 
 _ROWS = {}

@@ -1,10 +1,12 @@
-"""Reference data that lives beside the checkout, never in it."""
+"""Where test data lies. Reference data lives beside the checkout, never in it."""
 
 from pathlib import Path
 
 import pytest
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+RELEASES = ROOT / "tests" / "releases"
+SHARED = ROOT.parent / "shared"
 
 
 def shared(relative):

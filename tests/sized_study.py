@@ -5,18 +5,18 @@ from random import Random
 from django.test import Client
 from django.urls import reverse
 
-from bnbuild.actions import build_version
-from elicitation.jobs.polling import run_waiting
-from elicitation.studies.actions import create_study
-from probabilities.sharing.lists import list_for
+from bnbuild.actions.building import build_version
+from elicitation.jobs.recovery import run_waiting
+from elicitation.people.studies.actions import create_study
+from probabilities.actions.lists import list_for
 from structure.actions import confirm_structure
-from structure.cells import cells_in, round_grids
+from structure.queries.cells import cells_in, round_grids
 from tests.cast import Clinician, finalised, opened, team_member, with_token
 from tests.routes import routes
 from variables.actions.deciding import confirm_variables
 from variables.actions.defining import add_variables
-from variables.answers import LEAVE_OUT, is_order, order_key
 from variables.files.definitions import read_starting_variables, variables_table
+from variables.queries.answers import LEAVE_OUT, is_order, order_key
 
 LISTS = ("risk", "judgement", "sign")
 

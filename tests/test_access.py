@@ -11,8 +11,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
-from elicitation.studies.actions import create_study
-from elicitation.workshop import panel_views
+from elicitation.people.studies.actions import create_study
+from elicitation.rounds.workshops.views import panel as panel_views
 from tests.cast import Clinician, owner_of, team_member, with_token
 from tests.roles import PANEL, TEAM, WHO_MAY
 from tests.routes import routes

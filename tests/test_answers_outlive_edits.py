@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import zipfile
-from pathlib import Path
 
 import lxml.html
 import pytest
@@ -14,24 +13,25 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from bnbuild.actions import build_version
-from bnbuild.amending import amend
+from bnbuild.actions.amending import amend
+from bnbuild.actions.building import build_version
 from bnbuild.maths.fitting.known import Figure
-from bnbuild.sources import figures_for
+from bnbuild.queries.amendments import figures_for
 from elicitation.errors import InputError
-from elicitation.outcomes import current_outcome, freeze_outcome
-from elicitation.statements.actions import save_list
-from elicitation.statements.items import listed
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
+from elicitation.rounds.actions.outcomes import current_outcome, freeze_outcome
+from elicitation.statements.actions.editing import save_list
 from elicitation.statements.models import StatementList
-from elicitation.statements.snapshots import latest_figures
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
+from elicitation.statements.queries.items import listed
+from elicitation.statements.queries.results import latest_figures
 from probabilities.handover import answers_for
 from probabilities.maths.answers import Question
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened, with_token
+from tests.elicitation.hosting.test_backups import lines_of, run
 from tests.forms import OpenForm
-from tests.operating.test_backups import lines_of, run
+from tests.shared import RELEASES
 from tests.site import Site, site_environment
 from tests.validation.studies import (
     FINDINGS,
@@ -41,13 +41,13 @@ from tests.validation.studies import (
     judge,
     write,
 )
-from validation.scenarios.findings import resolve
+from validation.scenarios.queries.findings import resolve
 from variables.actions.defining import change_variable
 from variables.actions.tidying import merge_variables
+from variables.exchange.upgrading import link_numbered_states, numbered
 from variables.maths.definitions import Kind
-from variables.numbered_states import link_numbered_states, numbered
 
-RELEASE = Path(__file__).parent / "operating/releases/0.1.0"
+RELEASE = RELEASES / "0.1.0"
 FOUR_STAGES = RELEASE / "four-stages.zip"
 # Three people answer 9 questions. Three are about Fall or its effect, Fracture.
 ALL, WITHOUT_FALL = 27, 18

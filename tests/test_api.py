@@ -5,7 +5,6 @@ import re
 import uuid
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,14 +13,15 @@ from django.test import Client
 from django.urls import reverse
 from knox.models import AuthToken
 
+from bnbuild.actions.versions import store_network
 from bnbuild.maths.network import Network
-from bnbuild.storing import store_network
-from elicitation.jobs.polling import run_waiting
+from elicitation.jobs.recovery import run_waiting
 from elicitation.models import Panellist, Round
 from tests.cast import team_member, with_token
+from tests.shared import ROOT
 from tests.test_every_page import browsing_as, visit
 
-NETWORK = Path(__file__).parents[1] / "docs/sample/network.csv"
+NETWORK = ROOT / "docs/sample/network.csv"
 
 
 class Script:

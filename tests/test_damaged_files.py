@@ -7,7 +7,6 @@ import os
 import re
 import zipfile
 from contextlib import suppress
-from pathlib import Path
 from random import Random
 
 import docx
@@ -19,15 +18,16 @@ from bnbuild.files.formats import read_network
 from bnbuild.files.known import read_figures, read_impossible
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.files.tables import read_table
 from elicitation.statements.files.choices import Choices
 from elicitation.statements.files.surveys import propose
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
 from probabilities.files.answers import read_answers
 from structure.files.study import read_structure
 from tests.cast import owner_of
+from tests.shared import ROOT
 from tests.sized_study import SizedStudy
 from validation.files.cases import read_cases
 from validation.files.letters import read_letters
@@ -37,7 +37,7 @@ from validation.files.mapping import read_mapping
 from variables.files.rankings import read_rankings
 
 TRIES = int(os.environ.get("DELPHINET_DAMAGE_TRIES", "150"))
-SAMPLE = {p.name: p.read_bytes() for p in (Path(__file__).parents[1] / "docs/sample").iterdir()}
+SAMPLE = {p.name: p.read_bytes() for p in (ROOT / "docs/sample").iterdir()}
 NETWORK = read_network(("network.csv", SAMPLE["network.csv"]))
 MAPPING = (
     b"column,variable,value,state\nfall,Trauma,<1,no\nfall,Trauma,1 to 4,yes\nt,Tenderness,,\n"
@@ -191,7 +191,7 @@ def test_a_wrong_shape_is_named_but_our_own_bug_is_not_blamed_on_the_file(export
     with pytest.raises(InputError, match="Expected `int`"):
         import_study(source=("s.zip", zipped(files | {"study.json": json.dumps(archive)})), by=by)
     for bug, error in [(None, TypeError), (lambda study: study.misspelt, AttributeError)]:
-        monkeypatch.setattr("elicitation.transfer.importing.tables_of", bug)
+        monkeypatch.setattr("elicitation.exchange.transfer.importing.tables_of", bug)
         with pytest.raises(error):
             import_study(source=("s.zip", zipped(files)), by=by)
 

@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from probabilities.models import Training
-from probabilities.training.exercises import EXERCISES
+from probabilities.queries.training import EXERCISES
 from tests.browsing import faults_in
 from tests.cast import Clinician, owner_of
 from tests.examples import load_examples

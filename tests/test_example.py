@@ -10,18 +10,18 @@ from django.urls import reverse
 
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
-from elicitation.example.content import candidates, content
-from elicitation.example.load import VISITOR, demo_links
+from elicitation.exchange.example.content import candidates, content
+from elicitation.exchange.example.load import VISITOR, demo_links
 from elicitation.models import Answer, Study, User
-from elicitation.panel.access import Visitor
-from elicitation.panel.consent import give_consent
-from elicitation.panel.links import link_for
-from elicitation.rounds.answering import Revision, save_answers, sheet_for
-from elicitation.rounds.lifecycle import open_round
+from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.consent import give_consent
+from elicitation.people.panel.links import link_for
+from elicitation.people.studies.actions import delete_study
+from elicitation.rounds.actions.answering import Revision, save_answers, sheet_for
+from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.stage import stage_of
-from elicitation.studies.removing import delete_study
-from elicitation.workshop import actions
-from elicitation.workshop.votes import decided
+from elicitation.rounds.workshops import actions
+from elicitation.rounds.workshops.votes import decided
 from probabilities.handover import asked_questions
 from probabilities.maths.questions import core_questions
 from structure.handover import chosen_structure

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from elicitation.errors import InputError
+from elicitation.exchange.paper.base import Typed
 from elicitation.files.rows import Layout
-from elicitation.paper.description import Typed
-from elicitation.rounds.answering import sheet_for
+from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of
 from probabilities.files.figures import share_in
 from probabilities.maths.values import frequency

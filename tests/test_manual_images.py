@@ -6,7 +6,7 @@ from pathlib import Path
 from django.test import Client
 
 from probabilities.models import Training
-from probabilities.training.exercises import EXERCISES
+from probabilities.queries.training import EXERCISES
 from tests.cast import Clinician, owner_of
 from tests.test_every_page import browsing_as, example, pages_for  # noqa: F401
 

@@ -7,9 +7,10 @@ from django.contrib.sessions.models import Session
 from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect
 
-from elicitation import limits
+from elicitation.hosting import limits
 from elicitation.models import Answer
-from elicitation.rounds import lifecycle, responses
+from elicitation.rounds.actions import lifecycle
+from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of
 from tests.browsing import as_clinician, as_team, expect_saved
 from tests.cast import opened

@@ -9,18 +9,18 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.sampling import sample_patients
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.registry import parts
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
 from structure.actions import confirm_structure, decide_link
 from tests.cast import finalised, opened, owner_of, run_waiting, with_token
 from tests.validation.studies import build, judge, write
+from validation.accuracy.actions import updated_with
+from validation.evidence.actions import accept_update
 from validation.files.cases import Cases
-from validation.patients.accuracy.work import updated_with
-from validation.patients.analyses import start_analysis
-from validation.patients.datasets import store_dataset
-from validation.patients.evidence.versions import accept_update
+from validation.patients.actions.analyses import start_analysis
+from validation.patients.actions.datasets import store_dataset
 from variables.actions.deciding import confirm_variables, use_own_categories
 from variables.actions.tidying import merge_variables, undo_merge
 

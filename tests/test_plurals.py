@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from elicitation.documents.blocks import count_of
-from elicitation.rounds.lifecycle import draft_round, open_round
+from elicitation.rounds.actions.lifecycle import draft_round, open_round
 from tests.cast import Clinician
 from tests.validation.studies import confirm_structure
 

@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, replace
 import pytest
 from django.urls import reverse
 
-from bnbuild.inputs import inputs_of
+from bnbuild.queries.inputs import inputs_of
 from elicitation.maths.settings import MethodSettings
-from elicitation.panel.invitations import Invitee, read_invitees
-from elicitation.privacy.sealing import seal
-from elicitation.studies.removing import set_archived
+from elicitation.people.panel.invitations import Invitee, read_invitees
+from elicitation.people.privacy.sealing import seal
+from elicitation.people.studies.actions import set_archived
 from tests import test_out_of_date
 from tests.forms import OpenForm
 from tests.test_answers_outlive_edits import answers, form_for, reply

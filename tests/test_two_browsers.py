@@ -6,18 +6,18 @@ import pytest
 from django.core.servers.basehttp import WSGIRequestHandler
 from playwright.sync_api import expect
 
-from elicitation.panel.links import issue_link
-from elicitation.rounds import responses
-from elicitation.rounds.answering import sheet_for
+from elicitation.people.panel.links import issue_link
+from elicitation.rounds.actions.answering import sheet_for
+from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of
-from elicitation.workshop import actions
+from elicitation.rounds.workshops import actions
 from tests.browsing import as_clinician, expect_accessible, expect_saved
 from tests.cast import finalised, opened, owner_of
+from tests.elicitation.workshops.rooms import AGE, Room
 from tests.structure.steps import square
 from tests.structure.studies import confirm_variables, keys_of, scored_round
 from tests.test_never_lost import hang_up
 from tests.variables.steps import answers_for, listed
-from tests.workshop.rooms import AGE, Room
 
 LISTS = {"risk": ["Age", "Smoking"], "judgement": ["Cancer", "Fracture"]}
 CANCER, FRACTURE = ("Age", "Cancer"), ("Age", "Fracture")

@@ -1,20 +1,22 @@
 """What stage 4 and testing against patients add to the site."""
 
-from elicitation.example.simulation import Chapter
+from elicitation.exchange.example.simulation import Chapter
 from elicitation.registry import Plugin
-from validation import api, example, report
+from validation import api
+from validation.accuracy.actions import measure
+from validation.accuracy.exchange import accuracy
 from validation.api.scenarios import round_results
-from validation.chest_pain.load import load_chest_pain
-from validation.in_use import IN_USE
-from validation.paper import ValidationPaper
-from validation.patients.accuracy.report import accuracy
-from validation.patients.accuracy.work import measure
-from validation.patients.evidence import kinds as evidence
-from validation.patients.part import PatientsPart
-from validation.patients.spool import clear_abandoned
-from validation.retention import delete_patients
+from validation.evidence import exchange as evidence
+from validation.exchange import example
+from validation.exchange.chest_pain import load_chest_pain
+from validation.exchange.retention import delete_patients
+from validation.exchange.transfer import ValidationTransfer
+from validation.patients.actions.spool import clear_abandoned
+from validation.patients.queries import PatientsPart
+from validation.queries import IN_USE
+from validation.scenarios.exchange import report
+from validation.scenarios.exchange.paper import ValidationPaper
 from validation.scenarios.stage import ValidationStage
-from validation.transfer import ValidationTransfer
 
 plugin = Plugin(
     parts=[ValidationStage(), PatientsPart()],

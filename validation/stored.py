@@ -5,11 +5,11 @@ from typing import Self, TypedDict
 
 from django.db.models import Q
 
+from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from elicitation.transfer.ids import Ids
 from validation.maths.comparison import Comparison, Leaders, Overall
 from validation.models import Scenario
-from variables.transfer import variable_key
+from variables.exchange.transfer import variable_key
 
 
 def remapped_key(item_key: str, ids: Ids) -> str:

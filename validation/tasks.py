@@ -7,12 +7,12 @@ from elicitation.jobs.kinds import Progress, job
 from elicitation.models import Job, Study, User
 from validation.files.mapped_cases import read_mapped_cases
 from validation.files.mapping import read_mapping
+from validation.letters.actions.batches import store_batch
 from validation.models import Analysis, SavedMapping
-from validation.patients import spool
-from validation.patients.analyses import complete_analysis, network_needed, result_url
-from validation.patients.datasets import store_dataset
-from validation.triage.baselines.runs import complete_run
-from validation.triage.batches import store_batch
+from validation.patients.actions import spool
+from validation.patients.actions.analyses import complete_analysis, network_needed, result_url
+from validation.patients.actions.datasets import store_dataset
+from validation.triage.actions import complete_run
 
 
 @job(_("Analysing the patients"), Job.Queue.HEAVY)

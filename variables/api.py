@@ -9,15 +9,15 @@ from rest_framework.request import Request
 from elicitation.api.base import UploadSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.setting_aside import RewordingSerializer
-from elicitation.studies.access import Can
+from elicitation.people.studies.access import Can
+from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from variables.actions import deciding, defining
-from variables.answers import LEAVE_OUT
 from variables.files.definitions import StartingVariable
 from variables.maths.checks import MAX_VARIABLES
 from variables.maths.definitions import Category, Definition, Kind
 from variables.models import Variable
-from variables.results import results_of
+from variables.queries.answers import LEAVE_OUT
+from variables.queries.results import results_of
 
 CATEGORIES = [category.value for category in Category]
 VARIABLE = STUDY + "variables/<int:variable_id>/"

@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
 from elicitation.maths.names import Names
-from variables.answers import LEAVE_OUT
 from variables.files.definitions import StartingVariable
 from variables.maths.checks import MODELS
 from variables.maths.definitions import Category, Definition, Kind
 from variables.maths.states import suggested_normal
 from variables.models import Variable
+from variables.queries.answers import LEAVE_OUT
 from variables.wording import CHOICES
 
 

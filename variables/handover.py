@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from elicitation.models import Outcome, Study
-from elicitation.outcomes import current_outcome
+from elicitation.rounds.actions.outcomes import current_outcome
 from variables.maths.definitions import Definition
 from variables.models import Variable
 from variables.stored import (

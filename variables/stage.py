@@ -6,36 +6,34 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from elicitation.errors import InputError
-from elicitation.example.simulation import Chapter
+from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
-from elicitation.rounds import responses
-from elicitation.rounds.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries import responses
+from elicitation.rounds.queries.sheet import Line, Sheet, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.workshop.ranking import Entry, RankedList
-from elicitation.workshop.stage import Counts, Topic, Verdict, Vote
-from variables import answers, api, example, report
+from elicitation.rounds.workshops.ranking import Entry, RankedList
+from elicitation.rounds.workshops.stage import Counts, Topic, Verdict, Vote
+from variables import api
 from variables.actions.tidying import gather_suggestions
-from variables.agenda import topics_of, verdict_coded, verdict_on
-from variables.answers import is_order, is_suggestion, order_key, own_lists
-from variables.closing import prepare_ranking
+from variables.exchange import example, report
+from variables.exchange.paper import VariablesPaper
+from variables.exchange.transfer import VariablesTransfer
 from variables.files.sections import rules
 from variables.handover import chosen_variables
-from variables.in_use import IN_USE
-from variables.paper import VariablesPaper
-from variables.planning import plan_round
-from variables.results import STAGE
-from variables.spreads import spreads_of
-from variables.staleness import why_variables_stale
-from variables.standing import standing_of
+from variables.queries import answers
+from variables.queries.agenda import prepare_ranking, topics_of, verdict_coded, verdict_on
+from variables.queries.answers import is_order, is_suggestion, order_key, own_lists
+from variables.queries.next_round import plan_round
+from variables.queries.results import STAGE, spreads_of
+from variables.queries.status import IN_USE, standing_of, why_variables_stale
+from variables.queries.terms import StageOnVariables
 from variables.stored import (
     VariablePayload,
     VariablesContext,
     VariablesSnapshot,
 )
-from variables.terms import StageOnVariables
-from variables.transfer import VariablesTransfer
 from variables.wording import LISTS
 
 

@@ -3,8 +3,8 @@
 from typing import Any, Self
 
 from elicitation.models import Outcome
+from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from elicitation.transfer.ids import Ids
 from variables.maths.definitions import Category
 from variables.models import Variable
 

@@ -10,7 +10,7 @@ from bnbuild.files.writing import boxes
 from bnbuild.maths.network import Network, Pair, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note
-from structure.drawing.layout import Box
+from structure.maths.drawing.layout import Box
 
 SETTINGS = {"iterations": 50, "convergence": 0.01, "tolerance": 1, "sampleSizeRanked": 5}
 UNDESCRIBED = "New Node"  # AgenaRisk gives every new node this description.

@@ -11,7 +11,7 @@ from bnbuild.files.bif import bif_text, read_bif
 from bnbuild.files.cmpx import cmpx_text, read_cmpx
 from bnbuild.files.dsc import read_dsc
 from bnbuild.files.hugin import hugin_text, read_hugin
-from bnbuild.files.names_csv import names_csv_text
+from bnbuild.files.identifiers import names_csv_text
 from bnbuild.files.netica import netica_text, read_netica
 from bnbuild.files.tables_csv import MOST_BYTES, read_tables_csv, tables_csv_text
 from bnbuild.files.xdsl import read_xdsl, xdsl_text

@@ -1,4 +1,4 @@
-"""Plain identifiers that every network program accepts, for the names that people type."""
+"""Identifiers that other programs accept, and names.csv, which says what each stands for."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from anyascii import anyascii
 
 from bnbuild.maths.network import Network
+from elicitation.files.output import csv_text
 
 LONGEST = 30
 # Words that BIF, Hugin or Netica files reserve.
@@ -100,3 +101,15 @@ def _plain(name: str, prefix: str) -> str:
 
 def _cut(plain: str) -> str:
     return plain[:LONGEST].rstrip("_")
+
+
+def names_csv_text(network: Network) -> str:
+    ids = identifiers(network)
+    return csv_text(
+        ("variable", "state", "variable_id", "state_id"),
+        (
+            (variable, state, ids.variables[variable], state_id)
+            for variable, states in ids.states.items()
+            for state, state_id in states.items()
+        ),
+    )

@@ -9,7 +9,7 @@ from bnbuild.maths.inference import Engine, TooDenseError, query
 from bnbuild.maths.network import Network
 from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table
 from probabilities.maths.questions import describe
-from structure.drawing import draw
+from structure.maths.drawing import draw
 
 
 def estimation(bias: Bias | None, is_corrected: bool, noise: float | None) -> Iterator[Block]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bnbuild.maths.network import FloatArray, Network
-from structure.drawing.layout import Box, lay_out
+from structure.maths.drawing.layout import Box, lay_out
 from structure.maths.graph import Link
 
 MARGIN = 80

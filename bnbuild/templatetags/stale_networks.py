@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from bnbuild.handover import current_network
 from bnbuild.models import NetworkVersion
-from bnbuild.part import NetworkPart
-from bnbuild.staleness import why_version_stale
+from bnbuild.queries.staleness import why_version_stale
+from bnbuild.queries.status import NetworkPart
 
 register = template.Library()
 

@@ -8,13 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from elicitation.api.operations import STUDY, operation, route
-from elicitation.mail import outbox
-from elicitation.mail.setup import require_mail
 from elicitation.models import Mail, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
-from elicitation.panel import invitations
-from elicitation.panel.links import issue_link, site_address
-from elicitation.studies.access import Can
+from elicitation.people.mail import outbox
+from elicitation.people.mail.availability import require_mail
+from elicitation.people.panel import invitations
+from elicitation.people.panel.links import issue_link, site_address
+from elicitation.people.studies.access import Can
 
 
 class PanellistSerializer(serializers.ModelSerializer):

@@ -8,10 +8,10 @@ from rest_framework.request import Request
 from elicitation.api.operations import OBJECT, operation, route
 from elicitation.api.rounds import ROUND
 from elicitation.models import Study
+from elicitation.people.studies.access import Can
 from elicitation.registry import plugins
-from elicitation.rounds.pages import summarised_round_or_404
 from elicitation.rounds.stage import stage_of
-from elicitation.studies.access import Can
+from elicitation.rounds.views.base import summarised_round_or_404
 
 
 @operation(Can.VIEW, gives=OBJECT)

@@ -10,9 +10,10 @@ from rest_framework.request import Request
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Job, Round, Study
-from elicitation.rounds import lifecycle, responses
+from elicitation.people.studies.access import Can
+from elicitation.rounds.actions import lifecycle
+from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
-from elicitation.studies.access import Can
 
 ROUND = STUDY + "rounds/<int:round_id>/"
 MOVES = {

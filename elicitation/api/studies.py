@@ -11,8 +11,8 @@ from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.downloads import attachment
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Override, Study
-from elicitation.studies import actions
-from elicitation.studies.access import Can
+from elicitation.people.studies import actions
+from elicitation.people.studies.access import Can
 
 DESCRIPTION = ("title", "population", "improvement")
 
@@ -71,7 +71,7 @@ def list_overrides(request: Request, study: Study) -> Any:
 @operation(Can.EDIT, gives=FILE)
 def download_export(request: Request, study: Study) -> FileResponse:
     """The anonymised study folder, as a zip."""
-    from elicitation.transfer.export import export_study
+    from elicitation.exchange.transfer.export import export_study
 
     content = export_study(study=study, by=request.user)
     return attachment(f"study-{study.pk}.zip", content)
@@ -80,7 +80,7 @@ def download_export(request: Request, study: Study) -> FileResponse:
 @operation(Can.VIEW, gives=FILE)
 def download_report(request: Request, study: Study) -> FileResponse:
     """The report, as one HTML file."""
-    from elicitation.report.assemble import report_html
+    from elicitation.exchange.report.assemble import report_html
 
     return attachment(f"report-{study.pk}.html", report_html(study))
 

@@ -41,10 +41,10 @@ if SITE_URL.startswith("https://"):
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
     # Putting a domain on browsers' preload list is hard to undo, and is its owner's decision.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
-SESSION_ENGINE = "elicitation.config.sessions"
+SESSION_ENGINE = "elicitation.people.sessions"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
-EMAIL_BACKEND = "elicitation.mail.backend.EmailBackend"
+EMAIL_BACKEND = "elicitation.people.mail.backend.EmailBackend"
 EMAIL_HOST = os.environ.get("DELPHINET_SMTP_HOST", "")
 _SMTP_PORTS = {"starttls": "587", "tls": "465", "none": "25"}
 _security = os.environ.get("DELPHINET_SMTP_SECURITY", "").lower() or "starttls"
@@ -88,24 +88,24 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "elicitation.accounts.referrers.token_free_referrers",
+    "elicitation.people.accounts.referrers.token_free_referrers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
-    "elicitation.limits.LimitsMiddleware",
-    "elicitation.repeats.RepeatedFormMiddleware",
+    "elicitation.hosting.limits.LimitsMiddleware",
+    "elicitation.hosting.repeated_forms.RepeatedFormMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "elicitation.file_notes.file_notes",
+    "elicitation.hosting.file_notes.file_notes",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-ROOT_URLCONF = "elicitation.config.urls"
-WSGI_APPLICATION = "elicitation.config.wsgi.application"
+ROOT_URLCONF = "elicitation.urls"
+WSGI_APPLICATION = "elicitation.hosting.wsgi.application"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -154,13 +154,16 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socke
 
 AUTH_USER_MODEL = "elicitation.User"
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "elicitation.accounts.password_rules.PasswordRules", "OPTIONS": {"min_length": 10}},
+    {
+        "NAME": "elicitation.people.accounts.password_rules.PasswordRules",
+        "OPTIONS": {"min_length": 10},
+    },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
-    "elicitation.accounts.signing_in.DemoBackend",
+    "elicitation.people.accounts.sign_in.DemoBackend",
 ]
 PASSWORD_RESET_TIMEOUT = 3600
 # A whole hospital may share one address, so a lock is on an account and an address together.
@@ -170,7 +173,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_USERNAME_FORM_FIELD = "username"
-AXES_USERNAME_CALLABLE = "elicitation.accounts.signing_in.throttled_name"
+AXES_USERNAME_CALLABLE = "elicitation.people.accounts.sign_in.throttled_name"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "csrfmiddlewaretoken", "next"]
 AXES_LOCKOUT_TEMPLATE = "elicitation/accounts/locked.html"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"

@@ -5,8 +5,8 @@ from fractions import Fraction
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from elicitation.charts.svg import legal
 from elicitation.documents.blocks import Cell, Document, Figure, Table, file_name, shown
+from elicitation.documents.charts.svg import legal
 from elicitation.files.output import csv_text
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
-from elicitation.charts.svg import BLUE, GREY, INK, PALE_BLUE, add
+from elicitation.documents.charts.svg import BLUE, GREY, INK, PALE_BLUE, add
 
 BOX, GAP, LINE, PADDING = 290, 36, 19, 9
 

@@ -1,4 +1,4 @@
-"""Bringing back jobs whose worker or message was lost."""
+"""Finding work in the job rows, and bringing back jobs whose worker or message was lost."""
 
 from datetime import timedelta
 
@@ -10,6 +10,17 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import announce, enqueue, kind_named
 from elicitation.models import Job, User
+
+
+def run_waiting(*queues: str) -> int:
+    """Run every waiting job of those queues (or of all) here, and say how many there were."""
+    waiting = Job.objects.filter(state=Job.State.WAITING, queue__in=queues or Job.Queue.values)
+    count = 0
+    while row := waiting.order_by("pk").first():
+        kind_named(row.kind).task.apply(args=[row.pk], throw=True)
+        count += 1
+    return count
+
 
 MAX_ATTEMPTS = 4
 PATIENCE = timedelta(seconds=10)

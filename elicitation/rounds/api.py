@@ -16,8 +16,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elicitation.models import Answer, Panellist, Round
-from elicitation.panel.access import Visitor, visitor_to
-from elicitation.rounds.answering import (
+from elicitation.people.panel.access import Visitor, visitor_to
+from elicitation.rounds.actions.answering import (
     Fate,
     Revision,
     ballot_for,
@@ -25,7 +25,7 @@ from elicitation.rounds.answering import (
     sheet_for,
     visible_round,
 )
-from elicitation.rounds.pages import milliseconds, stored_for
+from elicitation.rounds.views.base import milliseconds, stored_for
 
 MAX_BATCH = 500
 

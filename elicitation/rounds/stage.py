@@ -13,11 +13,11 @@ from django.utils.translation import gettext as _
 
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Assignment, Item, Job, Panellist, Round, Study
+from elicitation.models.prepared import Prepared
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
-from elicitation.prepared import Prepared
 from elicitation.registry import Part, Status, Step, parts
-from elicitation.rounds.responses import counted_people, submitted
-from elicitation.rounds.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries.responses import counted_people, submitted
+from elicitation.rounds.queries.sheet import Line, Sheet, Spread
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -79,7 +79,7 @@ class Stage(Part):
         return ""
 
     def status(self, study: Study) -> Status:
-        from elicitation.rounds.steps import with_round_under_way
+        from elicitation.rounds.queries.steps import with_round_under_way
 
         return with_round_under_way(self, study)
 

@@ -1,9 +1,9 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from elicitation.mail import views as mail_views
-from elicitation.panel import joining_views, own_views
-from elicitation.rounds import api, comment_views, panel_views, preview, team_views
+from elicitation.rounds import api
+from elicitation.rounds.mail import views as mail_views
+from elicitation.rounds.views import comments, joining, own_data, panel, team
 
 TEAM = "studies/<int:study_id>/rounds/"
 MAIL = "studies/<int:study_id>/panel/mail/"
@@ -15,28 +15,28 @@ offline_worker = TemplateView.as_view(
 )
 
 urlpatterns = [
-    path(TEAM + "new/<slug:stage>/", team_views.new_round, name="new_round"),
-    path(TEAM + "<int:round_id>/", team_views.round_page, name="round"),
-    path(TEAM + "<int:round_id>/move/", team_views.move_round, name="move_round"),
-    path(TEAM + "<int:round_id>/preview/", preview.preview, name="preview"),
-    path(TEAM + "<int:round_id>/comments/", comment_views.comments, name="comments"),
+    path(TEAM + "new/<slug:stage>/", team.new_round, name="new_round"),
+    path(TEAM + "<int:round_id>/", team.round_page, name="round"),
+    path(TEAM + "<int:round_id>/move/", team.move_round, name="move_round"),
+    path(TEAM + "<int:round_id>/preview/", team.preview, name="preview"),
+    path(TEAM + "<int:round_id>/comments/", comments.comments, name="comments"),
     path(
         PANEL + "rounds/<int:round_id>/comments/",
-        comment_views.released_comments,
+        comments.released_comments,
         name="released_comments",
     ),
     path("offline.js", offline_worker, name="offline_worker"),
-    path(PANEL, panel_views.tasks, name="tasks"),
-    path(PANEL + "rounds/<int:round_id>/check/", panel_views.check, name="check"),
+    path(PANEL, panel.tasks, name="tasks"),
+    path(PANEL + "rounds/<int:round_id>/check/", panel.check, name="check"),
     path(PANEL + "rounds/<int:round_id>/answers/", api.answers, name="save_answers"),
     path(MAIL, mail_views.mail, name="mail"),
     path(MAIL + "test/", mail_views.try_mail, name="try_mail"),
     path(MAIL + "retry/", mail_views.retry, name="retry_mail"),
     path(MAIL + "remind/<int:round_id>/", mail_views.remind, name="remind"),
-    path("join/<str:token>/", joining_views.join, name="join"),
-    path(PANEL + "consent/", joining_views.consent, name="consent"),
-    path(PANEL + "so-far/", own_views.summary, name="so_far"),
-    path(PANEL + "you/", own_views.choices, name="choices"),
-    path(PANEL + "you/another-device/", own_views.another_device, name="another_device"),
-    path(PANEL + "you/answers.csv", own_views.download, name="download_answers"),
+    path("join/<str:token>/", joining.join, name="join"),
+    path(PANEL + "consent/", joining.consent, name="consent"),
+    path(PANEL + "so-far/", own_data.summary, name="so_far"),
+    path(PANEL + "you/", own_data.choices, name="choices"),
+    path(PANEL + "you/another-device/", own_data.another_device, name="another_device"),
+    path(PANEL + "you/answers.csv", own_data.download, name="download_answers"),
 ]

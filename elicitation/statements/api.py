@@ -3,7 +3,7 @@
 from typing import Any
 
 from elicitation.models import Round
-from elicitation.statements.snapshots import results_of
+from elicitation.statements.queries.results import results_of
 
 
 def round_results(round_: Round) -> dict[str, Any]:

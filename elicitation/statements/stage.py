@@ -8,25 +8,33 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
-from elicitation.example.simulation import Chapter
+from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Plugin, Status
-from elicitation.rounds.sheet import Sheet, Spread
+from elicitation.rounds.queries.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.statements import api, example, report, wording
-from elicitation.statements.actions import clarify_statement
-from elicitation.statements.in_use import IN_USE
-from elicitation.statements.items import STAGE, in_words, item_for, listed, meaning_of, scale_of
+from elicitation.rounds.workshops.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
+from elicitation.statements import api, wording
+from elicitation.statements.actions.editing import clarify_statement
+from elicitation.statements.exchange import example, report
+from elicitation.statements.exchange.paper import StatementsPaper
+from elicitation.statements.exchange.transfer import StatementsTransfer
 from elicitation.statements.maths.consensus import Figures, Finding, Scale, figures_of
-from elicitation.statements.paper import StatementsPaper
-from elicitation.statements.snapshots import latest_figures, results_of, take_snapshot
+from elicitation.statements.queries.applying import IN_USE
+from elicitation.statements.queries.items import (
+    STAGE,
+    in_words,
+    item_for,
+    listed,
+    meaning_of,
+    scale_of,
+)
+from elicitation.statements.queries.results import latest_figures, results_of, take_snapshot
 from elicitation.statements.stored import (
     StatementPayload,
     StatementsContext,
 )
-from elicitation.statements.transfer import StatementsTransfer
-from elicitation.workshop.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
 
 
 class StatementsStage(WorkshopStage):

@@ -2,10 +2,10 @@
 
 from typing import Self
 
+from elicitation.models.ids import Ids
 from elicitation.statements.maths.consensus import Finding
 from elicitation.statements.models import Statement, StatementList
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from elicitation.transfer.ids import Ids
 
 
 def remapped_key(key: str, ids: Ids) -> str:

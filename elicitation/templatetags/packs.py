@@ -3,7 +3,7 @@ from django.db.models import QuerySet
 
 from elicitation.models import Panellist, Round
 from elicitation.models.round import State
-from elicitation.workshop.papers.pack import workshops_for
+from elicitation.rounds.workshops.pack import workshops_for
 
 register = template.Library()
 

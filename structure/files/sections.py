@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from elicitation.charts import BLUE, GREY, Axis, Chart, Point, Scatter
 from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table, count_of
+from elicitation.documents.charts import BLUE, GREY, Axis, Chart, Point, Scatter
 from elicitation.maths.settings import MethodSettings
 from structure.maths.consensus import CellConsensus
 from structure.maths.graph import Link

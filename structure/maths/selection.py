@@ -1,4 +1,4 @@
-"""From the panel's kept links to a structure."""
+"""Which links are kept, and which open ones could change that."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -7,9 +7,10 @@ from fractions import Fraction
 
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
-from structure.maths.consensus import CellConsensus, CellStatus
+from structure.maths.consensus import SCORES, CellConsensus, CellStatus
 from structure.maths.graph import Link, Structure
 from variables.maths.definitions import USUAL_CARE, Category, Definition
+from variables.maths.selection import second_vote
 
 
 @dataclass(frozen=True)
@@ -113,3 +114,13 @@ def _capped(
     for effect in causes.keys() - usual_care:
         links |= links_into(effect, prognostic if effect in treatments else set())
     return links
+
+
+def chance_of_change(cell: CellConsensus, keep_median: float, voters: int) -> Fraction:
+    """The median follows the majority. An even split can fall either way, so it counts half."""
+    high = sum(cell.counts[score] for score in SCORES if score >= keep_median)
+    chances = second_vote(high, cell.n, voters)
+    kept = sum(chances[voters // 2 + 1 :], Fraction(0))
+    if voters % 2 == 0:
+        kept += chances[voters // 2] / 2
+    return 1 - kept if cell.kept else kept

@@ -1,8 +1,8 @@
 from django.test import Client
 from django.urls import reverse
 
-from bnbuild.part import NetworkPart
-from bnbuild.sources import figures_for
+from bnbuild.queries.amendments import figures_for
+from bnbuild.queries.status import NetworkPart
 from structure.handover import chosen_structure
 from tests.cast import team_member
 from tests.validation import studies

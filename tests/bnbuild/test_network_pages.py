@@ -6,8 +6,8 @@ from django.test import Client
 from django.urls import reverse
 
 from bnbuild.files.xmlbif import read_xmlbif
-from bnbuild.part import NetworkPart
-from bnbuild.percentages import percent_text
+from bnbuild.queries.status import NetworkPart
+from bnbuild.wording import percent_text
 from elicitation.errors import InputError
 from tests.cast import team_member
 from tests.validation.studies import build, build_from_scratch, confirm_structure, elicit

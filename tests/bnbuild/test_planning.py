@@ -7,8 +7,8 @@ import pytest
 from bnbuild.maths.build import build_network
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.maths.planning import Person, plan_batch, suggest_figures
+from bnbuild.maths.rehearsal.networks import structure_of, three_layers
 from bnbuild.maths.rehearsal.panel import SimulatedPanel
-from bnbuild.maths.rehearsal.truths import structure_of, three_layers
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.questions import core_questions, question_with
 from structure.maths.graph import Link, Structure

@@ -2,26 +2,25 @@
 
 import math
 from dataclasses import replace
-from pathlib import Path
 
 import lxml.html
 import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
-from bnbuild.amending import amend
+from bnbuild.actions.amending import amend
 from bnbuild.files.known import read_figures
 from bnbuild.files.method import bias_in_words
 from bnbuild.maths.build import Bias, Figure
-from bnbuild.part import NetworkPart
-from bnbuild.planning import planner
-from bnbuild.sources import figures_for
+from bnbuild.queries import planner
+from bnbuild.queries.amendments import figures_for
+from bnbuild.queries.status import NetworkPart
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
-from elicitation.jobs.polling import run_waiting
-from elicitation.rounds import lifecycle
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
+from elicitation.jobs.recovery import run_waiting
+from elicitation.rounds.actions import lifecycle
 from probabilities.maths.answers import Question
 from probabilities.stage import ProbabilitiesStage
 from structure.handover import chosen_structure
@@ -29,6 +28,7 @@ from structure.maths.graph import Structure
 from tests.bnbuild.test_amendments import FIGURE, send
 from tests.cast import Clinician, opened, owner_of
 from tests.folders import folder_of
+from tests.shared import RELEASES
 from tests.validation.studies import VARIABLES, build, build_from_scratch, confirm_structure, elicit
 from variables.maths.definitions import Category, Definition
 
@@ -160,7 +160,7 @@ def test_the_invitation_ends_with_enough_figures(study, monkeypatch, wanted, is_
 
 
 def test_the_panel_is_asked_blind(study, panel, team_client, monkeypatch):
-    monkeypatch.setattr("probabilities.views.exercises_owed", lambda sheet: 0)
+    monkeypatch.setattr("probabilities.views.rounds.exercises_owed", lambda sheet: 0)
     publish(study)
     round_ = opened(study, "probabilities")
     pages = [clinician.get("probabilities:answer", round_.pk) for clinician in panel]
@@ -221,7 +221,7 @@ def test_the_bias_is_put_into_figures():
 
 
 def test_a_version_from_the_first_release_is_described_by_its_own_method(researcher, team_client):
-    source = Path(__file__).parents[1] / "operating/releases/0.1.0/four-stages.zip"
+    source = RELEASES / "0.1.0/four-stages.zip"
     study = import_study(source=source, by=researcher)
     before = report_of(team_client, study)
     assert "estimated by Delphinet 0.1.0" in before and "hierarchical" not in before

@@ -17,7 +17,8 @@ from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.network import Network
 from bnbuild.maths.uncertainty import table_draws
 from bnbuild.maths.upgrading import upgraded
-from elicitation.transfer.importing import import_study
+from elicitation.exchange.transfer.importing import import_study
+from tests.shared import RELEASES
 
 RELEASED = json.loads(Path(__file__).with_name("released_intervals.json").read_text())
 NETWORK = Network.from_json(RELEASED["network"])
@@ -52,7 +53,7 @@ def test_a_version_that_counted_usual_care_from_patients_is_converted_too():
 
 
 def test_a_released_export_is_converted_as_it_is_imported(researcher):
-    export = Path(__file__).parents[1] / "operating/releases/0.1.0/four-stages.zip"
+    export = RELEASES / "0.1.0/four-stages.zip"
     version = import_study(source=export, by=researcher).networks.get()
     assert "loadings" in version.uncertainty["V1"]
     drawn = table_draws(version.network, version.uncertainty, 20_000)["V1"][0, 1]

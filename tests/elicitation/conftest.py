@@ -3,8 +3,8 @@ import pytest
 from elicitation import registry
 from elicitation.errors import InputError
 from elicitation.models import Item
-from elicitation.rounds.responses import counted
-from elicitation.rounds.sheet import Spread
+from elicitation.rounds.queries.responses import counted
+from elicitation.rounds.queries.sheet import Spread
 from elicitation.rounds.stage import Plan, Stage
 from tests.cast import opened
 from tests.elicitation.mail_server import HOST, mail_server

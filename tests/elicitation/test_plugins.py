@@ -1,9 +1,9 @@
 import subprocess
 import sys
 
+from elicitation.exchange.transfer.base import transfers
 from elicitation.registry import plugins
 from elicitation.rounds.stage import stages
-from elicitation.transfer.registry import transfers
 
 
 def test_every_stage_has_all_that_spans_the_stages():

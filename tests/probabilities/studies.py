@@ -1,6 +1,6 @@
 """A small study that has reached stage 3."""
 
-from elicitation.outcomes import freeze_outcome
+from elicitation.rounds.actions.outcomes import freeze_outcome
 from tests.cast import owner_of
 from variables.models import Variable
 

@@ -3,11 +3,11 @@ from urllib.parse import urljoin
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.rounds.answering import sheet_for
+from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of
-from probabilities.items import definition_in
 from probabilities.maths.answers import read_value
 from probabilities.models import Training
+from probabilities.queries.items import definition_in
 from tests.browsing import as_clinician, expect_accessible, expect_saved
 from tests.cast import Clinician, finalised, opened
 from tests.probabilities.steps import NEVER, OUTSIDE, answer_questions, give, shown

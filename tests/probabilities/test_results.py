@@ -4,7 +4,7 @@ import json
 import pytest
 from django.urls import reverse
 
-from elicitation.outcomes import freeze_outcome
+from elicitation.rounds.actions.outcomes import freeze_outcome
 from probabilities.maths.questions import question_with
 from probabilities.maths.wording import question_text
 from tests.cast import Clinician, finalised, opened

@@ -1,9 +1,9 @@
 import pytest
 
 from elicitation.errors import InputError
-from elicitation.jobs.polling import run_waiting
+from elicitation.jobs.recovery import run_waiting
 from elicitation.models import Answer
-from elicitation.rounds.answering import sheet_for
+from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stages
 from probabilities.handover import answers_for, settings_for
 from probabilities.maths.answers import NeverOffer, Range, Shares

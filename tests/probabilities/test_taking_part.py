@@ -4,10 +4,10 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from bnbuild.planning import planner
-from elicitation.panel.leaving import erase
-from elicitation.rounds.answering import sheet_for
-from elicitation.rounds.lifecycle import draft_round
+from bnbuild.queries import planner
+from elicitation.people.panel.leaving import erase
+from elicitation.rounds.actions.answering import sheet_for
+from elicitation.rounds.actions.lifecycle import draft_round
 from probabilities.models import Training
 from probabilities.stage import ProbabilitiesStage
 from tests.browsing import as_clinician, expect_accessible, tab_to

@@ -11,23 +11,23 @@ from django.db import transaction
 from django.utils import timezone
 
 from bnbuild.maths.fitting.known import Figure
-from bnbuild.planning import planner
+from bnbuild.queries import planner
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Panellist, Round
-from elicitation.outcomes import freeze_outcome
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
+from elicitation.rounds.actions.outcomes import freeze_outcome
+from probabilities.actions.assigning import replan
+from probabilities.actions.lists import list_for, mark_seen
+from probabilities.actions.printing import print_lists
+from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.answers import read_answers
 from probabilities.handover import answers_for
-from probabilities.items import chosen_in, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.waves import Member, next_cuts
 from probabilities.models import Printed
-from probabilities.sharing.dealing import replan
-from probabilities.sharing.lists import list_for, mark_seen
-from probabilities.sharing.order import continued
-from probabilities.sharing.printing import print_lists
-from probabilities.transfer import ProbabilitiesTransfer
+from probabilities.queries.items import chosen_in, key_of
+from probabilities.queries.order import continued
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened

@@ -1,8 +1,8 @@
 """Shortcuts through a workshop."""
 
-from elicitation.rounds.answering import Fate, save_answers
-from elicitation.rounds.lifecycle import open_round
-from elicitation.workshop import actions
+from elicitation.rounds.actions.answering import Fate, save_answers
+from elicitation.rounds.actions.lifecycle import open_round
+from elicitation.rounds.workshops import actions
 from tests.cast import owner_of
 
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.rounds import responses
+from elicitation.rounds.queries import responses
 from structure.handover import chosen_structure
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, as_team, expect_saved

@@ -10,8 +10,7 @@ from probabilities.maths.questions import core_questions
 from structure.maths.consensus import Rating, RatingRound, judged, summarise_cells
 from structure.maths.cost import Cost, cost_of, cost_of_link
 from structure.maths.graph import Link
-from structure.maths.selection import select_links, structure_of
-from structure.maths.stakes import chance_of_change
+from structure.maths.selection import chance_of_change, select_links, structure_of
 from variables.maths.definitions import Category, Definition, Kind
 
 LINK = Link("A", "B")

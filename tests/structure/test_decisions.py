@@ -7,7 +7,7 @@ from django.urls import reverse
 from elicitation.errors import InputError
 from structure.actions import confirm_structure, decide_link
 from structure.handover import chosen_structure
-from structure.proposal import proposal_for
+from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.cast import owner_of, team_member
 from tests.structure.studies import AGREED, SMALL, confirm_variables, scored_round

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
-from structure.drawing import draw
+from structure.maths.drawing import draw
 
 CATEGORIES = ["risk", "judgement", "sign", "treatment"]
 

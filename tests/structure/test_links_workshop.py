@@ -4,12 +4,12 @@ from django.urls import reverse
 
 from elicitation.errors import InputError
 from elicitation.models import Workshop
-from elicitation.workshop import actions
-from elicitation.workshop.papers.minutes import minutes_of
-from elicitation.workshop.scene import scene
+from elicitation.rounds.workshops import actions
+from elicitation.rounds.workshops.minutes import minutes_of
+from elicitation.rounds.workshops.screens import scene
 from structure.maths.cost import Cost
 from structure.maths.graph import Link
-from structure.proposal import proposal_for
+from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.cast import Clinician, finalised, team_member
 from tests.structure.room import vote, workshop_on
@@ -91,7 +91,7 @@ def test_the_projector_draws_the_neighbourhood_of_every_link_in_the_vote(
     actions.go_to(round_=room, keys=[keys[SMOKING]], by=researcher)
     url = reverse("structure:picture", args=[room.study_id, room.pk]) + "?projector"
     assert 'data-variable="Tenderness"' in team_client.get(url).text
-    monkeypatch.setattr("structure.picture.MOST_IN_A_CLOSE_UP", 4)
+    monkeypatch.setattr("structure.queries.picture.MOST_IN_A_CLOSE_UP", 4)
     Workshop.objects.update(keys=[keys[SMOKING], keys[NIGHT]])
     drawing = team_client.get(url).text
     assert drawing.count('class="highlighted"') == 2

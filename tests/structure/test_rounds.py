@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from elicitation.errors import InputError
 from elicitation.models import Answer
-from elicitation.rounds.answering import Fate, sheet_for, submit
-from structure.proposal import proposal_for
+from elicitation.rounds.actions.answering import Fate, sheet_for, submit
+from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.cast import Clinician, finalised, opened
 from tests.shared import shared

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from elicitation.rounds import responses
-from structure.proposal import proposal_for
+from elicitation.rounds.queries import responses
+from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, expect_accessible, expect_saved, tab_to
 from tests.cast import finalised, opened

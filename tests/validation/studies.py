@@ -1,8 +1,8 @@
 """A small study, with simulated answers, whose posteriors can be worked out by hand."""
 
-from bnbuild.actions import request_build
-from elicitation.jobs.polling import run_waiting
-from elicitation.outcomes import freeze_outcome
+from bnbuild.actions.building import request_build
+from elicitation.jobs.recovery import run_waiting
+from elicitation.rounds.actions.outcomes import freeze_outcome
 from tests.cast import finalised, opened, owner_of
 from validation.scenarios.actions import add_scenario
 from variables.models import Variable

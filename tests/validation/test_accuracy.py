@@ -1,6 +1,5 @@
 import io
 import json
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -12,16 +11,17 @@ from bnbuild.models import NetworkVersion
 from elicitation.documents.blocks import Bullets, Table
 from tests.bnbuild.networks import binary
 from tests.cast import owner_of, with_token
+from tests.shared import ROOT
 from tests.validation.test_explorer import stored
-from validation.decisions.rules import save_rule
+from validation.accuracy.exchange import accuracy
+from validation.accuracy.queries.sections import accuracy_blocks
+from validation.decisions.actions import save_rule
 from validation.files.cases import read_cases
 from validation.maths.decision import Rule, Score
-from validation.patients.accuracy.report import accuracy
-from validation.patients.accuracy.sections import accuracy_blocks
-from validation.patients.analyses import complete_analysis
-from validation.patients.datasets import store_dataset
+from validation.patients.actions.analyses import complete_analysis
+from validation.patients.actions.datasets import store_dataset
 
-NETWORK = Path(__file__).parents[2] / "docs/sample/network.csv"
+NETWORK = ROOT / "docs/sample/network.csv"
 # The network gives the first kind of patient 6/7, and one with unknown trauma 1/2.
 PATIENTS = "Trauma,Tenderness,Fracture,HEART\n" + (
     "yes,yes,yes,7\n" * 3 + "yes,yes,no,2\nNA,yes,yes,5\n" + "NA,yes,no,1\n" * 3 + "yes,yes,?,4\n"

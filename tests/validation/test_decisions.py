@@ -2,13 +2,13 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from bnbuild.asked import asked_about
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
-from elicitation.rounds import lifecycle
+from bnbuild.queries.answers import asked_about
+from elicitation.rounds.actions import lifecycle
 from tests.forms import OpenForm
-from validation.chest_pain.load import load_chest_pain
-from validation.decisions.rules import rule_for
+from validation.decisions.actions import rule_for
+from validation.exchange.chest_pain import load_chest_pain
 
 ST, T, TROPONIN = "ST segment on ECG", "T waves on ECG", "High-sensitivity troponin"
 QUIET = {ST: "normal", T: "normal", TROPONIN: "normal"}

@@ -9,7 +9,7 @@ from bnbuild.files.formats import read_network
 from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import Network
 from bnbuild.maths.pgmpy_model import to_pgmpy
-from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.sampling import sample_patients
 from tests.bnbuild.networks import binary, random_network
 from tests.shared import shared
 from validation.maths.evidence import scores, strength

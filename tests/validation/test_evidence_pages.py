@@ -7,19 +7,19 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from bnbuild.actions.versions import store_network
 from bnbuild.files.formats import WRITERS, read_network
 from bnbuild.maths.network import Network
-from bnbuild.maths.rehearsal.patients import sample_patients
-from bnbuild.storing import store_network
+from bnbuild.maths.sampling import sample_patients
 from elicitation.documents.blocks import Bullets
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from tests.bnbuild.networks import binary
 from tests.cast import owner_of, run_waiting
+from validation.accuracy.actions import updated_with
+from validation.evidence.exchange import report
 from validation.files.cases import Cases
-from validation.patients.accuracy.work import updated_with
-from validation.patients.datasets import store_dataset
-from validation.patients.evidence.kinds import report
+from validation.patients.actions.datasets import store_dataset
 
 A = binary("a", [], 0.5)
 TRUTH = Network((A, binary("b", [], 0.5), binary("c", ["a"], [0.1, 0.9])))

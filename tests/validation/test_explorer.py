@@ -14,7 +14,7 @@ from probabilities.maths.answers import Question
 from tests.bnbuild.networks import awkward_network, binary, either_network
 from tests.browsing import as_team, expect_accessible
 from tests.cast import owner_of, team_member
-from validation.decisions.rules import save_rule
+from validation.decisions.actions import save_rule
 from validation.maths.decision import Flag, Rule, Score
 
 # P(Sciatica | Leg pain) = 0.2 × 0.8 ÷ (0.2 × 0.8 + 0.8 × 0.1) = 2/3.

@@ -5,11 +5,11 @@ from django.urls import reverse
 from bnbuild.maths.network import Network, Node
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
-from elicitation.rounds import lifecycle
-from probabilities.sending_back import send_back
+from elicitation.rounds.actions import lifecycle
+from probabilities.actions.asking_again import send_back
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import VARIABLES, build, build_from_scratch, judge, write
-from validation.scenarios.audience import prepare_round
+from validation.scenarios.queries.audience import prepare_round
 from validation.scenarios.stage import ValidationStage
 
 stage = ValidationStage()

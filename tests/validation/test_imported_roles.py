@@ -17,10 +17,10 @@ from tests.browsing import as_team, expect_accessible
 from tests.cast import finalised, opened, owner_of
 from tests.shared import shared
 from tests.validation.studies import write
-from validation.decisions.rules import rule_for
+from validation.decisions.actions import rule_for
 from validation.maths.targets import target_of
 from validation.models import DecisionRule
-from validation.scenarios.rescoring import rescored
+from validation.scenarios.queries.rescoring import rescored
 
 # The nine liver disorders of Hepar II.
 DISORDERS = {"THepatitis", "ChHepatitis", "RHepatitis", "PBC", "fibrosis", "Steatosis"}

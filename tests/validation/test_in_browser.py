@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.jobs.polling import run_waiting
-from elicitation.rounds.answering import sheet_for
+from elicitation.jobs.recovery import run_waiting
+from elicitation.rounds.actions.answering import sheet_for
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved, tab_to
 from tests.cast import finalised, opened
 from tests.pressing import pressing

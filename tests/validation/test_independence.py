@@ -2,8 +2,8 @@
 
 import pytest
 
-from elicitation.rounds.answering import sheet_for
-from elicitation.rounds.earlier import earlier_for
+from elicitation.rounds.actions.answering import sheet_for
+from elicitation.rounds.queries.earlier import earlier_for
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import build_from_scratch, judge, write
 

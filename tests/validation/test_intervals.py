@@ -5,7 +5,6 @@ import io
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,10 +16,11 @@ from bnbuild.maths.inference.intervals import intervals
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.uncertainty import from_counts, table_draws
 from tests.bnbuild.networks import either_network
+from tests.shared import ROOT
 from tests.test_api import Script
 from tests.validation.test_explorer import stored
 
-SAMPLE = Path(__file__).parents[2] / "docs/sample"
+SAMPLE = ROOT / "docs/sample"
 NUMBERS = ("probability", "low", "high")
 FEVER = Network(
     (

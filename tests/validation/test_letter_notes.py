@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from elicitation import example
+from elicitation.exchange import example
 from tests.shared import shared
 from tests.validation import red_flags
 from validation.files.lexicon import read_lexicon, starter_lexicon

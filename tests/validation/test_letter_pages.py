@@ -9,16 +9,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from elicitation.jobs.polling import run_waiting
+from elicitation.jobs.recovery import run_waiting
 from tests.browsing import as_team, expect_accessible
 from tests.validation.test_explorer import stored
 from tests.validation.test_letter_files import pdf
 from tests.validation.test_letter_forms import zip_of
 from validation.files.lexicon import read_lexicon
+from validation.letters.actions.batches import store_batch
+from validation.letters.actions.lexicons import lexicon_of, save_lexicon
 from validation.maths.letters.extraction import Mention
-from validation.patients import spool
-from validation.triage.batches import store_batch
-from validation.triage.lexicons import lexicon_of, save_lexicon
+from validation.patients.actions import spool
 
 PLANTED = "Zqxjvorth"
 LEXICON = b"label,phrase\nLeg pain = yes,leg pain\nNumbness = yes,numb*\n"
@@ -102,7 +102,7 @@ def test_a_letters_text_is_kept_nowhere_however_its_job_ends(
         assert PLANTED in response.text and "no-store" in response["Cache-Control"]
     upload(team_client, study, {"A.txt": LETTER})
     upload(team_client, study, {"t.csv": f"patient,text\n,{LETTER}\n"})
-    monkeypatch.setattr("validation.triage.batches.extract", crash)
+    monkeypatch.setattr("validation.letters.actions.batches.extract", crash)
     upload(team_client, study, {"A.txt": LETTER})
     states = study.jobs.order_by("pk").values_list("state", flat=True)
     assert list(states) == ["done", "failed", "failed"]

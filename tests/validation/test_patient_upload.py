@@ -9,19 +9,19 @@ from django.urls import reverse
 from openpyxl import Workbook
 from playwright.sync_api import expect
 
+from bnbuild.actions.versions import store_network
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.network import Network, Node
-from bnbuild.storing import store_network
 from elicitation.errors import InputError
-from elicitation.jobs.polling import run_waiting
+from elicitation.jobs.recovery import run_waiting
 from elicitation.tasks import tick
 from tests.browsing import as_team, expect_accessible
 from tests.cast import team_member
 from tests.shared import shared
 from validation.files.mapped_cases import read_mapped_cases
 from validation.files.mapping import Rule, mapping_text
-from validation.patients import spool
-from validation.patients.datasets import store_dataset
+from validation.patients.actions import spool
+from validation.patients.actions.datasets import store_dataset
 
 STATES = {"Age": ("<55", ">=55"), "Disease": ("no", "yes"), "Criterion2": ("no", "yes")}
 NETWORK = Network(tuple(Node(n, s, (), np.array([0.5, 0.5])) for n, s in STATES.items()))

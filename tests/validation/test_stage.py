@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bnbuild.models import NetworkVersion
-from elicitation.rounds.answering import Fate
+from elicitation.rounds.actions.answering import Fate
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import build, build_from_scratch, judge, write
 from validation.scenarios.stage import ValidationStage

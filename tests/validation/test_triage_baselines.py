@@ -9,13 +9,13 @@ from django.core.management import call_command
 from django.urls import reverse
 from sklearn.metrics import f1_score
 
+from bnbuild.actions.versions import store_network
 from bnbuild.files.formats import read_network
-from bnbuild.storing import store_network
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.jobs.running import run
 from tests.shared import shared
-from validation.decisions.rules import save_rule
+from validation.decisions.actions import save_rule
 from validation.files.triage import triage
 from validation.files.triage_table import read_mentions, read_triage_table
 from validation.maths.decision import Rule
@@ -23,7 +23,7 @@ from validation.maths.triage.preparing import number_kept, prepare
 from validation.maths.triage.scoring import macro_f1
 from validation.maths.triage.split import split
 from validation.models import LetterBatch
-from validation.patients import spool
+from validation.patients.actions import spool
 from validation.tasks import run_baselines
 
 SMART = "data/patients/lowbackpain_smart2011.csv"

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from variables.actions.defining import add_variables
-from variables.answers import is_order, order_key
 from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition
+from variables.queries.answers import is_order, order_key
 from variables.wording import LISTS
 
 

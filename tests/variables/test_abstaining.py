@@ -5,14 +5,14 @@ from fractions import Fraction
 import pytest
 
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.models import Answer
 from elicitation.rounds.stage import stage_of
-from elicitation.transfer.export import export_zip
-from elicitation.transfer.importing import import_study
 from tests.cast import Clinician, finalised, opened, owner_of
-from tests.test_transfer import consensus, files_in, zipped
+from tests.elicitation.exchange.test_transfer import consensus, files_in, zipped
 from tests.variables.steps import answers_for
-from variables.results import results_of
+from variables.queries.results import results_of
 
 # Age: 4 of 4. Trauma: 2 of 2, which is no quorum. Mood: 3 of 4. Diet: nobody can judge it.
 PEOPLE = [

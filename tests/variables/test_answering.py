@@ -5,10 +5,10 @@ import uuid
 import pytest
 
 from elicitation.errors import InputError
-from elicitation.panel.download import answers_csv
-from elicitation.rounds.answering import Fate, sheet_for
-from elicitation.rounds.earlier import earlier_for
+from elicitation.rounds.actions.answering import Fate, sheet_for
+from elicitation.rounds.queries.earlier import earlier_for
 from elicitation.rounds.stage import stage_of
+from elicitation.rounds.views.own_data import answers_csv
 from tests.cast import finalised, opened
 from tests.variables.steps import answers_for, listed
 

@@ -16,7 +16,7 @@ from variables.actions.deciding import confirm_variables, overrule_variable
 from variables.actions.defining import change_variable, upload_variables
 from variables.actions.tidying import decide_suggestion, merge_variables, undo_merge
 from variables.handover import chosen_variables
-from variables.results import Figures, results_of
+from variables.queries.results import Figures, results_of
 
 
 def results(study):

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.rounds import responses
-from elicitation.rounds.answering import sheet_for
+from elicitation.rounds.actions.answering import sheet_for
+from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of
 from tests.browsing import as_clinician, expect_accessible, expect_saved, tab_to
 from tests.cast import opened

@@ -4,13 +4,13 @@ import pytest
 from django.urls import reverse
 
 from elicitation.errors import InputError
-from elicitation.rounds.answering import Fate
-from elicitation.workshop import actions
+from elicitation.rounds.actions.answering import Fate
+from elicitation.rounds.workshops import actions
 from tests.cast import Clinician, finalised
 from tests.structure.room import vote, workshop_on
 from tests.variables.steps import listed
 from variables.actions.defining import change_variable
-from variables.results import results_of
+from variables.queries.results import results_of
 from variables.stage import VariablesStage
 
 stage = VariablesStage()

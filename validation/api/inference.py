@@ -19,8 +19,8 @@ from elicitation.api.operations import OBJECT, operation, route
 from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from elicitation.models import Study
-from elicitation.studies.access import Can
-from validation.decisions.rules import rule_for
+from elicitation.people.studies.access import Can
+from validation.decisions.actions import rule_for
 
 MAX_CASES = 10_000
 MAX_CASES_WITH_INTERVALS = 1000  # Each is computed again for every draw.

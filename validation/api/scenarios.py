@@ -8,13 +8,13 @@ from rest_framework.request import Request
 
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.setting_aside import RewordingSerializer
-from elicitation.studies.access import Can
+from elicitation.people.studies.access import Can
+from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.maths.comparison import overall
 from validation.models import Scenario
 from validation.scenarios import actions
-from validation.scenarios.findings import resolve
-from validation.scenarios.summary import comparisons_in
+from validation.scenarios.queries.findings import resolve
+from validation.scenarios.queries.snapshot import comparisons_in
 from validation.stored import ValidationContext
 
 

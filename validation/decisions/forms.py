@@ -12,7 +12,7 @@ from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
-from validation.decisions.rules import numbers_of
+from validation.decisions.actions import numbers_of
 from validation.maths.decision import Flag, Rule, Score
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category

@@ -9,9 +9,9 @@ from bnbuild.handover import current_network
 from elicitation.errors import InputError
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.studies.access import Can, TeamRequest, team_view
+from elicitation.people.studies.access import Can, TeamRequest, team_view
+from validation.decisions.actions import rule_for, save_rule
 from validation.decisions.forms import RuleForm
-from validation.decisions.rules import rule_for, save_rule
 
 
 @team_view(Can.VIEW, to_post=Can.EDIT, locks=True)

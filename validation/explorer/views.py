@@ -8,13 +8,12 @@ from django.views.decorators.http import require_POST
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.models import Study
-from elicitation.studies.access import Can, TeamRequest, team_view
-from validation.decisions.rules import rule_for
-from validation.explorer.case import in_category, read_case
-from validation.explorer.decision import prevalence_texts
-from validation.explorer.entry import entry_for, entry_groups
-from validation.explorer.prepared import prepare
-from validation.explorer.report import report
+from elicitation.people.studies.access import Can, TeamRequest, team_view
+from validation.decisions.actions import rule_for
+from validation.explorer.forms import entry_for, entry_groups, in_category, read_case
+from validation.explorer.queries.case import report
+from validation.explorer.queries.decision import prevalence_texts
+from validation.explorer.queries.prepared import prepare
 from validation.scenarios.actions import add_scenario
 from variables.maths.definitions import Category
 

@@ -11,8 +11,7 @@ from elicitation.files.notes import note
 from elicitation.files.sources import Source, load
 from elicitation.files.tables import MAX_PROBLEMS, Row, read_table
 from elicitation.maths.names import name_key
-from validation.files.letter_dates import possible_orders, readings
-from validation.files.letter_names import owners, split_date
+from validation.files.letter_names import owners, possible_orders, readings, split_date
 from validation.files.letter_text import opened_zip, text_of
 from validation.maths.letters.extraction import MAX_CHARACTERS
 

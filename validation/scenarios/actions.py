@@ -12,9 +12,9 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from elicitation.models import Study, User
-from elicitation.setting_aside import keeping_answers
+from elicitation.rounds.actions.setting_aside import keeping_answers
 from validation.models import Scenario
-from validation.scenarios.findings import resolve, to_stored
+from validation.scenarios.queries.findings import resolve, to_stored
 from validation.stored import HAS_SCENARIOS, ValidationContext
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000

@@ -15,19 +15,19 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Job, Panellist, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Status
-from elicitation.rounds.responses import submitted
-from elicitation.rounds.sheet import Sheet, Spread
+from elicitation.rounds.queries.responses import submitted
+from elicitation.rounds.queries.sheet import Sheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.maths.values import frequency
 from validation.maths.comparison import Figures
 from validation.maths.targets import targets_of
+from validation.queries import why_stale_on
 from validation.scenarios.actions import network_to_validate
-from validation.scenarios.audience import is_for_validators_only, next_choices
-from validation.scenarios.findings import usable_findings
-from validation.scenarios.keys import item_key, variable_key
-from validation.scenarios.standing import standing
-from validation.scenarios.summary import summarise
-from validation.staleness import why_stale_on
+from validation.scenarios.queries.audience import is_for_validators_only, next_choices
+from validation.scenarios.queries.findings import usable_findings
+from validation.scenarios.queries.keys import item_key, variable_key
+from validation.scenarios.queries.snapshot import summarise
+from validation.scenarios.queries.status import standing
 from validation.stored import (
     AskedScenario,
     TargetPayload,

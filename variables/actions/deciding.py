@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study, User
-from elicitation.outcomes import current_overrides, freeze_outcome, override
-from variables.answers import LEAVE_OUT
+from elicitation.rounds.actions.outcomes import current_overrides, freeze_outcome, override
 from variables.handover import unconfirmed_normals
 from variables.maths.checks import problems
 from variables.maths.definitions import USUAL_CARE, Category
 from variables.models import Variable
-from variables.results import STAGE, Result, Standing, results_of
+from variables.queries.answers import LEAVE_OUT
+from variables.queries.results import STAGE, Result, Standing, results_of
 from variables.stored import (
     ListedVariable,
     VariablesOutcome,

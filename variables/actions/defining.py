@@ -14,14 +14,14 @@ from elicitation.files.tables import Source
 from elicitation.maths.names import Names, name_key
 from elicitation.models import Item, Study, User
 from elicitation.models.round import State
-from elicitation.setting_aside import keeping_answers
+from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.handover import chosen_variables
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition
 from variables.maths.states import digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
-from variables.results import STAGE
+from variables.queries.results import STAGE
 from variables.stored import (
     AskedStates,
     VariablesOutcome,

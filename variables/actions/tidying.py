@@ -10,10 +10,10 @@ from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from elicitation.models import Round, User
 from elicitation.models.round import State
-from elicitation.rounds.responses import counted
-from variables.answers import SUGGESTION_LIMITS, is_suggestion
+from elicitation.rounds.queries.responses import counted
 from variables.models import Variable
-from variables.results import STAGE, Standing
+from variables.queries.answers import SUGGESTION_LIMITS, is_suggestion
+from variables.queries.results import STAGE, Standing
 from variables.stored import (
     VariablesContext,
     VariablesSnapshot,

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from elicitation.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
 from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table
+from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
 from elicitation.maths.settings import MethodSettings
 from variables.maths.consensus import Status
 

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.db import migrations, models
 
-from variables.numbered_states import link_numbered_states, numbered
+from variables.exchange.upgrading import link_numbered_states
+from variables.exchange.upgrading import numbered
 
 
 def keep_keys(apps: Any, editor: Any) -> None:

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from variables.maths.consensus import Status
-from variables.results import Result
+from variables.queries.results import Result
 from variables.wording import LISTS
 
 

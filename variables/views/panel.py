@@ -3,10 +3,10 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from elicitation.panel.access import PanelRequest, Visitor, panel_view
-from elicitation.rounds.pages import answer_page, released_sheet_or_404, sheet_or_404
-from variables.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
-from variables.results import STAGE, results_of
+from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
+from variables.queries.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
+from variables.queries.results import STAGE, results_of
 from variables.stored import VariablePayload, VariablesContext
 from variables.views.grouping import by_status
 from variables.wording import LISTS

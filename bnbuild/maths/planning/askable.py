@@ -9,7 +9,7 @@ from bnbuild.maths.fitting.design import IntArray
 from bnbuild.maths.fitting.scale import points_of, shares_of
 from bnbuild.maths.fitting.table import TableFit
 from bnbuild.maths.network import FloatArray, Network
-from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.sampling import sample_patients
 from variables.maths.definitions import Category
 
 PATIENTS = 10_000

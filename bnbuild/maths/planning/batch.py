@@ -10,8 +10,8 @@ from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untol
 from bnbuild.maths.fitting.design import Row, question_of, row_of
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.maths.fitting.model import fit
-from bnbuild.maths.planning.people import Person, Roster
-from bnbuild.maths.planning.worth import Worth, weigh
+from bnbuild.maths.planning.gain import Worth, weigh
+from bnbuild.maths.planning.roster import Person, Roster
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question
 from structure.maths.graph import Structure

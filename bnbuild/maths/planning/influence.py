@@ -10,7 +10,7 @@ from bnbuild.maths.fitting.inheriting import matching_states
 from bnbuild.maths.inference import Engine, Findings
 from bnbuild.maths.inference.engine import TooDenseError
 from bnbuild.maths.network import FloatArray, Network, Node
-from bnbuild.maths.rehearsal.patients import sample_patients
+from bnbuild.maths.sampling import sample_patients
 from structure.maths.graph import Structure
 
 READINGS = 1800

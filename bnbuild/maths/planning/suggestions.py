@@ -7,7 +7,7 @@ import numpy as np
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.planning.batch import PASSES
-from bnbuild.maths.planning.worth import weigh
+from bnbuild.maths.planning.gain import weigh
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, Question
 from structure.maths.graph import Structure

@@ -13,10 +13,10 @@ from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import Network
 from bnbuild.maths.planning import Person, plan_batch
 from bnbuild.maths.rehearsal.measures import coverage, error, table_error
+from bnbuild.maths.rehearsal.networks import structure_of
 from bnbuild.maths.rehearsal.panel import SimulatedPanel
-from bnbuild.maths.rehearsal.patients import sample_patients
 from bnbuild.maths.rehearsal.people import HUMAN
-from bnbuild.maths.rehearsal.truths import structure_of
+from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import call_command
 
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.export import export_study
 from elicitation.files.saving import write_one
 from elicitation.management.base import FileCommand
 from elicitation.models import Study
-from elicitation.transfer.export import export_study
 
 
 class Command(FileCommand):

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management import call_command
 
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.management.base import FileCommand
 from elicitation.models import User
-from elicitation.transfer.importing import import_study
 
 
 class Command(FileCommand):

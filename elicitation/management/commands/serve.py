@@ -11,11 +11,12 @@ from django.core.management.base import BaseCommand
 from django.db import connection
 from django.urls import reverse
 
-from elicitation.accounts.links import first_account_path, needs_first_account
+from elicitation.config import address
 from elicitation.config.data import DATA_DIR
-from elicitation.config.warm import warm_application
-from elicitation.serving import address, room
-from elicitation.serving.database import migrate
+from elicitation.hosting import room
+from elicitation.hosting.database import migrate
+from elicitation.hosting.warm_up import warm_application
+from elicitation.people.accounts.links import first_account_path, needs_first_account
 
 
 class Command(BaseCommand):
@@ -46,8 +47,8 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, proxy: str | None, for_room: bool) -> None:
         # Imported here, so that `delphinet --help` need not load Celery.
-        from elicitation.serving.server import serve_site, web_server
-        from elicitation.serving.supervisor import embedded_workers, further_web_processes
+        from elicitation.hosting.server import serve_site, web_server
+        from elicitation.hosting.supervisor import embedded_workers, further_web_processes
 
         with address.listen(host, port) as listener:
             migrate()
@@ -76,7 +77,7 @@ class Command(BaseCommand):
 
     def _links(self) -> dict[str, str]:
         if settings.DEMO:
-            from elicitation.example.load import demo_links
+            from elicitation.exchange.example.load import demo_links
 
             self._tell("Loading the example study...")
             return demo_links()

@@ -14,10 +14,10 @@ from elicitation.errors import InputError
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
 from validation.files.scores import read_outcome, read_score
+from validation.management.arguments import add_cases_arguments, cases_to_analyse
 from validation.maths.accuracy.assessment import ExistingScore, assess
 from validation.maths.accuracy.base_rates import check_proportion
 from validation.maths.accuracy.evaluation import Figures, evaluate
-from validation.patients.arguments import add_cases_arguments, cases_to_analyse
 
 Options = Mapping[str, Any]
 

@@ -22,7 +22,7 @@ from elicitation.files.tables import MAX_PROBLEMS
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
 from validation.files.cases import Cases
-from validation.patients.arguments import add_cases_arguments, cases_from
+from validation.management.arguments import add_cases_arguments, cases_from
 
 PATIENTS_PER_BLOCK = 10_000
 PATIENTS_PER_WRITE = 1000

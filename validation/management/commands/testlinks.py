@@ -6,9 +6,9 @@ from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
+from validation.management.arguments import add_cases_arguments, cases_to_analyse
 from validation.maths.evidence.counting import Tally
 from validation.maths.evidence.links import LinkTest, additions_to, links_into
-from validation.patients.arguments import add_cases_arguments, cases_to_analyse
 
 
 class Command(FileCommand):

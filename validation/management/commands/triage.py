@@ -9,7 +9,7 @@ from elicitation.management.base import FileCommand
 from validation.files.mapping import read_mapping
 from validation.files.triage import triage
 from validation.files.triage_table import read_mentions
-from validation.patients.arguments import add_cases_arguments
+from validation.management.arguments import add_cases_arguments
 
 
 class Command(FileCommand):

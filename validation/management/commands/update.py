@@ -7,8 +7,8 @@ from bnbuild.management.arguments import add_network_argument
 from bnbuild.management.commands.convert import BY_EXTENSION, writer_for
 from elicitation.files.saving import write_one
 from elicitation.management.base import FileCommand
+from validation.management.arguments import add_cases_arguments, cases_to_analyse
 from validation.maths.evidence.updating import update
-from validation.patients.arguments import add_cases_arguments, cases_to_analyse
 
 MOST_NAMED = 20
 

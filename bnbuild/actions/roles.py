@@ -1,0 +1,74 @@
+"""Confirming the roles, normal states and serious conditions of an imported network."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from bnbuild.actions.versions import store_network
+from bnbuild.handover import current_network
+from bnbuild.maths.network import Network, Node
+from bnbuild.maths.roles import suggested_categories
+from bnbuild.models import NetworkVersion
+from elicitation.errors import InputError
+from elicitation.models import User
+from variables.maths.definitions import TARGETS, Category
+from variables.maths.states import improving_state
+
+
+def suggested_nodes(version: NetworkVersion) -> list[Node]:
+    """A variable with no role takes what it had in the version before, or else a suggestion."""
+    categories = suggested_categories(version.network)
+    before = version.parent.network.nodes if version.parent else ()
+    known = {(node.name, node.states): node for node in before if node.category}
+
+    def suggested(node: Node) -> Node:
+        if node.category:
+            return node
+        if old := known.get((node.name, node.states)):
+            return replace(node, category=old.category, normal=old.normal, serious=old.serious)
+        return replace(node, category=categories[node.name].value)
+
+    return [suggested(node) for node in version.network.nodes]
+
+
+@transaction.atomic
+def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> NetworkVersion:
+    """Versions never change, so a change makes a new one with the same tables."""
+    version.study.lock()
+    current = current_network(version.study) or version
+    network = Network(tuple(map(_with_outcome, nodes)))
+    if current.network.to_json() == network.to_json():
+        return current
+    if current != version:
+        raise InputError(_("The network has a newer version. Set the roles there."))
+    if version.elicited.origin == NetworkVersion.Origin.BUILT:
+        raise InputError(_("A built network takes its roles from the study's variables."))
+    problems = [
+        _(
+            "“%(name)s” cannot be a treatment: it needs two states that say whether the patient "
+            "improves, such as “no” and “yes”."
+        )
+        % {"name": node.name}
+        for node in network.nodes
+        if node.category == Category.TREATMENT and node.improves is None
+    ]
+    if not any(node.category in TARGETS for node in nodes):
+        problems.append(_("Make at least one variable a judgement factor or a treatment."))
+    if problems:
+        raise InputError(*problems)
+    return store_network(
+        study=version.study,
+        network=network,
+        origin=NetworkVersion.Origin(version.origin),
+        by=by,
+        parent=version,
+        uncertainty=version.uncertainty,
+        source=f"version {version.number}, by confirming its roles and normal states",
+    )
+
+
+def _with_outcome(node: Node) -> Node:
+    is_treatment = node.category == Category.TREATMENT
+    return replace(node, improves=improving_state(node.states) if is_treatment else None)

@@ -1,0 +1,46 @@
+"""The files that a network version is downloaded as."""
+
+from collections.abc import Callable
+
+from django.http import FileResponse, Http404
+from django.shortcuts import get_object_or_404
+from django.utils.text import slugify
+
+from bnbuild.files.fits import fits_csv_text
+from bnbuild.files.formats import WRITERS
+from bnbuild.maths.strength import link_strengths
+from bnbuild.models import NetworkVersion
+from bnbuild.queries.staleness import why_version_stale
+from bnbuild.stored import fits_from_json
+from elicitation.downloads import attachment
+from elicitation.models import Study
+from structure.maths.drawing import draw
+
+
+def drawing(version: NetworkVersion) -> str:
+    network = version.network
+    return draw([(node.name, node.category) for node in network.nodes], link_strengths(network))
+
+
+def _writer(name: str) -> Callable[[NetworkVersion], str]:
+    return lambda version: WRITERS[name](version.network)
+
+
+FILES: dict[str, Callable[[NetworkVersion], str]] = {
+    **{name: _writer(name) for name in WRITERS},
+    "fits.csv": lambda version: fits_csv_text(fits_from_json(version.elicited.fits)),
+    "network.svg": drawing,
+}
+
+
+def saved_name(version: NetworkVersion, name: str) -> str:
+    """Only ASCII letters, digits and dashes come from the title, so every system takes it."""
+    mark = "-out-of-date" if why_version_stale(version) else ""
+    return f"{slugify(version.study.title)[:60] or 'study'}-v{version.number}{mark}-{name}"
+
+
+def download(study: Study, number: int, name: str) -> FileResponse:
+    version = get_object_or_404(study.networks, number=number)
+    if name not in FILES:
+        raise Http404
+    return attachment(saved_name(version, name), FILES[name](version))

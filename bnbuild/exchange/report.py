@@ -1,0 +1,129 @@
+"""The current network in the report."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from bnbuild.actions.building import build_from
+from bnbuild.files import sections
+from bnbuild.handover import current_network
+from bnbuild.maths.leave_one_out import ranges
+from bnbuild.models import Amendment, NetworkVersion
+from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from
+from bnbuild.queries.staleness import why_version_stale
+from bnbuild.stored import bias_from_json, fits_from_json
+from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
+from elicitation.documents.flow import Step
+from elicitation.errors import InputError
+from elicitation.jobs.kinds import Progress
+from elicitation.models import Outcome, Study
+from elicitation.rounds.actions.outcomes import current_outcome
+from probabilities.handover import answers_for
+
+LEFT_OUT = "one left out"  # The outcome that keeps the ranges.
+
+
+def network(study: Study) -> Iterator[Block]:
+    if (version := current_network(study)) is None:
+        return
+    built, stale = version.elicited, why_version_stale(version)
+    if built.fits:
+        yield from sections.estimation(bias_from_json(built.bias), built.is_corrected, built.noise)
+        yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
+    yield from _amendments(built)
+    notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]
+    if version != built and built.fits:
+        notes.append(f"The fits are those of version {built.number}, before patients changed it.")
+    if uncorrected := built.uncorrected:
+        notes.append(f"Version {uncorrected.number} is the panel's network before the correction.")
+    if stale:
+        notes.append(f"It is out of date. {stale}")
+    if inherited := version.inherited_links:
+        notes.append(f"Its links include {inherited} that treatments inherit from usual care.")
+    caption = "The network, which is out of date." if stale else "The network."
+    yield from sections.network(version.network, " ".join(notes), caption)
+    if built.origin != NetworkVersion.Origin.BUILT:
+        yield ToWrite("Where this network's structure and probabilities came from.")
+    yield Paragraph(f"The SHA-256 digest of its inputs is {version.inputs_hash}.")
+
+
+def _amendments(version: NetworkVersion) -> Iterator[Block]:
+    if version.amendments:
+        yield Heading("Literature figures and amendments")
+    for caption, is_figure, note in (
+        ("Published figures, used in place of the panel's answers.", True, "Source"),
+        ("Models that the team chose, and cells that it marked impossible.", False, "Reason"),
+    ):
+        own = [a for a in version.amendments if (a["kind"] == Amendment.Kind.FIGURE) == is_figure]
+        yield Table(caption, ["Amendment", note], [(a["wording"], a["note"]) for a in own])
+
+
+def flow(study: Study) -> Iterator[Step]:
+    if study.rounds.exists() and (version := current_network(study)):
+        built = version.network
+        yield Step(
+            [
+                f"The network, version {version.number} ({version.origin})",
+                f"Variables: {len(built.nodes)}",
+                f"Links, with any inherited: {len(built.links)}",
+            ]
+        )
+
+
+def _built(study: Study) -> NetworkVersion | None:
+    """The panel's network that the current one is, or was updated from."""
+    version = current_network(study)
+    is_built = version and version.elicited.origin == NetworkVersion.Origin.BUILT
+    return version.elicited if version and is_built else None
+
+
+def _smallest_group(version: NetworkVersion) -> int:
+    return max((round_.smallest_group for round_ in version.rounds), default=1)
+
+
+def _inputs(version: NetworkVersion) -> Inputs | None:
+    """None unless the study as it stands would build this version."""
+    try:
+        inputs = inputs_of(version.study)
+    except InputError:
+        return None
+    return inputs if is_built_from(version, inputs) else None
+
+
+def _stored(version: NetworkVersion) -> Outcome | None:
+    outcome = current_outcome(version.study, LEFT_OUT)
+    return outcome if outcome and outcome.data["inputs"] == version.inputs_hash else None
+
+
+def leave_each_out(study: Study, progress: Progress) -> None:
+    version = _built(study)
+    if version is None or _stored(version) or (inputs := _inputs(version)) is None:
+        return
+    found = ranges(
+        version.network,
+        answers_for(study, inputs.chosen),
+        lambda rest: build_from(inputs, rest).network,
+        _smallest_group(version),
+        progress,
+    )
+    study.outcomes.create(stage=LEFT_OUT, data=asdict(found) | {"inputs": version.inputs_hash})
+
+
+def robustness(study: Study) -> Iterator[Block]:
+    if (version := _built(study)) is None:
+        return
+    if (stored := _stored(version)) is None:
+        yield Paragraph(
+            "The network's range with one panellist left out has not been worked out. With the "
+            "network up to date, choose “Work out the ranges” on the study's report page."
+        )
+        return
+    yield Paragraph(
+        f"Of the {stored.data['people']} people who gave probabilities, version {version.number} "
+        f"could be rebuilt without any one of {stored.data['rebuilt']}. A range is withheld where "
+        "too few people answered on that variable."
+    )
+    yield Table(
+        "Headline probabilities before any finding, with any one panellist left out.",
+        ["Variable", "State", "With everyone (%)", "Lowest (%)", "Highest (%)"],
+        stored.data["rows"],
+    )

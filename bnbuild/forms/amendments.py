@@ -1,0 +1,139 @@
+"""The three ways to amend one variable's table."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils.http import urlencode
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from bnbuild.actions.amending import models_for
+from bnbuild.maths.fitting.known import Figure, Impossible, proportions_from
+from bnbuild.queries.amendments import Meaning, ModelChoice
+from probabilities.maths.answers import Question
+from structure.maths.graph import Structure
+
+LONGEST_NOTE = 1000
+MEANS = {
+    "": gettext_lazy("Let the answers choose"),
+    "noisy-or": gettext_lazy("noisy-or: each cause acts on its own, and none protects"),
+    "logistic": gettext_lazy("logistic: causes multiply the odds, up or down"),
+    "ranked": gettext_lazy("ranked: each cause shifts the place on the scale"),
+    "wmean": gettext_lazy("wmean: a weighted average of the causes"),
+    "wmin": gettext_lazy("wmin: leans to the lowest cause"),
+    "wmax": gettext_lazy("wmax: leans to the highest cause"),
+    "mixminmax": gettext_lazy("mixminmax: between the lowest cause and the highest"),
+    "table": gettext_lazy("table: no model, so every row needs an answer"),
+}
+
+
+class AmendmentForm(forms.Form):
+    def __init__(
+        self, data: QueryDict | None, structure: Structure, name: str, query: QueryDict
+    ) -> None:
+        is_sent = data is not None and data.get("form") == self.prefix
+        super().__init__(data if is_sent else None, initial=query.dict())
+        self.structure, self.variable = structure, structure[name]
+        self.parents = [structure[parent] for parent in structure.parents(name)]
+        self.fields.update(self.own_fields())
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def meaning(self) -> Meaning:
+        raise NotImplementedError
+
+    def row_fields(self) -> dict[str, forms.Field]:
+        return {
+            f"given{place}": forms.ChoiceField(
+                label=parent.name,
+                choices=_choices(parent.states),
+                initial=parent.states[parent.normal],
+            )
+            for place, parent in enumerate(self.parents)
+        }
+
+    def question(self) -> Question:
+        given = ((p.name, self.cleaned_data[f"given{i}"]) for i, p in enumerate(self.parents))
+        return Question(self.variable.name, tuple(given))
+
+
+class ModelChoiceForm(AmendmentForm):
+    prefix = "model"
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        models = ["", *models_for(self.structure, self.variable.name)]
+        field = forms.ChoiceField(
+            label=_("Model"),
+            choices=[(model or "any", MEANS[model]) for model in models],
+            initial=self.variable.model or "any",
+            widget=forms.RadioSelect,
+        )
+        return {"model": field}
+
+    def meaning(self) -> Meaning:
+        model = self.cleaned_data["model"]
+        return ModelChoice(self.variable.name, "" if model == "any" else model)
+
+
+class FigureForm(AmendmentForm):
+    prefix = "figure"
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        states = self.variable.states
+        asked = [s for i, s in enumerate(states) if len(states) > 2 or i != self.variable.normal]
+        self.asked = {f"percent{states.index(state)}": state for state in asked}
+        percents = {
+            key: forms.FloatField(
+                label=_("Percentage with “%(variable)s: %(state)s”")
+                % {"variable": self.variable.name, "state": state},
+                min_value=0,
+                max_value=100,
+            )
+            for key, state in self.asked.items()
+        }
+        same_population = forms.BooleanField(
+            label=_("It comes from the study's own population"),
+            help_text=_("The panel then answers this row without seeing it, to show their bias."),
+            required=False,
+        )
+        source = {"citation": _note(_("Citation")), "same_population": same_population}
+        return {**self.row_fields(), **percents, **source}
+
+    def meaning(self) -> Meaning:
+        percents = {state: self.cleaned_data[key] for key, state in self.asked.items()}
+        proportions = proportions_from(self.variable, percents)
+        data = self.cleaned_data
+        return Figure(self.question(), proportions, data["citation"], data["same_population"])
+
+
+class ImpossibleForm(AmendmentForm):
+    prefix = "impossible"
+
+    def own_fields(self) -> dict[str, forms.Field]:
+        state = forms.ChoiceField(
+            label=_("The state of “%(variable)s” that cannot happen")
+            % {"variable": self.variable.name},
+            choices=_choices(self.variable.states),
+            widget=forms.RadioSelect,
+        )
+        return {**self.row_fields(), "state": state, "reason": _note(_("Reason"))}
+
+    def meaning(self) -> Meaning:
+        return Impossible(self.question(), self.cleaned_data["state"], self.cleaned_data["reason"])
+
+
+def row_query(structure: Structure, question: Question) -> str:
+    """The query string that opens the forms on this row."""
+    given, parents = dict(question.given), structure.parents(question.variable)
+    return urlencode({f"given{place}": given[parent] for place, parent in enumerate(parents)})
+
+
+def _choices(states: tuple[str, ...]) -> list[tuple[str, Any]]:
+    return [(state, state) for state in states]
+
+
+def _note(label: str) -> forms.Field:
+    widget = forms.Textarea(attrs={"rows": 2})
+    return forms.CharField(label=label, max_length=LONGEST_NOTE, widget=widget)

@@ -1,0 +1,97 @@
+"""The networks that a rehearsal takes as true, as a study would set them up."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from bnbuild.maths.inference import Engine, encode
+from bnbuild.maths.network import FloatArray, Network, Node
+from structure.maths.graph import Link, Structure
+from variables.maths.definitions import TARGETS, Category, Definition, Kind
+
+
+def roles_in(network: Network, named: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """The targets and the findings. With no categories, the causes, given the final effects."""
+    if targets := list(named) or [node.name for node in network.nodes if node.category in TARGETS]:
+        return targets, [name for name in network.names if name not in targets]
+    causes = {cause for cause, _ in network.links} or set(network.names)
+    return sorted(causes), [name for name in network.names if name not in causes]
+
+
+def invented_network(structure: Structure, seed: int) -> Network:
+    """Random tables, in which normal states are common and causes make the others likelier."""
+    rng, nodes = np.random.default_rng(seed), []
+    for name in structure.order:
+        variable, parents = structure[name], structure.parents(name)
+        count = len(variable.states)
+        log_odds = rng.uniform(-3.5, -1, count)
+        for parent in map(structure.__getitem__, parents):
+            effects = rng.normal(1.5, 0.8, (len(parent.states), count))
+            effects[parent.normal] = 0
+            log_odds = log_odds[..., None, :] + effects
+        log_odds[..., variable.normal] = 0
+        table = softmax(log_odds, axis=-1)
+        roles = variable.category.value, variable.normal, variable.serious
+        nodes.append(Node(name, variable.states, parents, table, *roles))
+    return Network(tuple(nodes))
+
+
+INTERACTION_RATE = 0.3  # Of the pairs of a judgement factor's parents.
+
+
+def with_commonest_as_normal(truth: Network) -> Network:
+    marginals = Engine(truth).posteriors(encode(truth, [{}]), truth.names).marginals
+    return Network(tuple(replace(n, normal=int(marginals[n.name].argmax())) for n in truth.nodes))
+
+
+def structure_of(truth: Network, targets: Collection[str]) -> Structure:
+    """The targets are the judgement factors."""
+
+    def definition(node: Node) -> Definition:
+        other = Category.SIGN if node.parents else Category.RISK
+        return Definition(
+            node.name,
+            Category.JUDGEMENT if node.name in targets else other,
+            Kind.BINARY if len(node.states) == 2 else Kind.LABELLED,
+            node.states,
+            normal=node.normal,
+            serious=node.serious,
+        )
+
+    return Structure(tuple(map(definition, truth.nodes)), tuple(Link(*x) for x in truth.links))
+
+
+def three_layers(rng: np.random.Generator, size: int = 50) -> Network:
+    """Risk factors, logistic judgement factors with some interactions, then noisy-OR signs."""
+    risks = [f"Risk {i + 1}" for i in range(size * 3 // 10)]
+    judgements = [f"Judgement {i + 1}" for i in range(size // 5)]
+    nodes = [_binary(name, Category.RISK, (), rng.uniform(0.05, 0.5, ())) for name in risks]
+    for name in judgements:
+        parents = _some(rng, risks, 3, 6)
+        nodes.append(_binary(name, Category.JUDGEMENT, parents, _logistic(rng, len(parents))))
+    for i in range(size - len(nodes)):
+        parents = _some(rng, judgements, 2, 4)
+        nodes.append(_binary(f"Sign {i + 1}", Category.SIGN, parents, _noisy_or(rng, len(parents))))
+    return with_commonest_as_normal(Network(tuple(nodes)))
+
+
+def _some(rng: np.random.Generator, names: Sequence[str], least: int, most: int) -> tuple[str, ...]:
+    return tuple(sorted(rng.permutation(names)[: rng.integers(least, most + 1)].tolist()))
+
+
+def _binary(name: str, category: Category, parents: tuple[str, ...], yes: FloatArray) -> Node:
+    return Node(name, ("no", "yes"), parents, np.stack([1 - yes, yes], axis=-1), category.value)
+
+
+def _logistic(rng: np.random.Generator, count: int) -> FloatArray:
+    present = np.moveaxis(np.indices((2,) * count), 0, -1)
+    pairs = rng.normal(0, 1, (count, count)) * (rng.random((count, count)) < INTERACTION_RATE)
+    effects = np.triu(pairs, 1) + np.diag(rng.normal(0.8, 0.7, count))
+    return expit(rng.uniform(-4, -1.5) + (present @ effects * present).sum(axis=-1))
+
+
+def _noisy_or(rng: np.random.Generator, count: int) -> FloatArray:
+    present = np.moveaxis(np.indices((2,) * count), 0, -1)
+    return 1 - rng.uniform(0.85, 0.99) * (rng.uniform(0.1, 0.8, count) ** present).prod(axis=-1)

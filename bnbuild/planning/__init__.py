@@ -1,1 +1,0 @@
-"""The planner and the rehearsal, on the site."""

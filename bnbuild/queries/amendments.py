@@ -1,0 +1,96 @@
+"""The team's amendments, as they apply to a structure."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from django.utils.translation import ngettext
+
+from bnbuild.maths.fitting.known import Figure, Impossible
+from bnbuild.maths.fitting.naming import briefly
+from bnbuild.models import Amendment
+from elicitation.models import Item, Study
+from elicitation.rounds.actions.setting_aside import InUse
+from probabilities.queries.items import still_applying
+from structure.handover import ChosenStructure, chosen_structure
+from structure.maths.graph import Structure
+from variables.maths.checks import RANKED_MODELS
+from variables.maths.definitions import Kind
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    variable: str
+    model: str  # Empty lets the answers choose.
+
+
+Meaning = Figure | Impossible | ModelChoice
+T = TypeVar("T")
+
+
+def figures_for(study: Study, chosen: ChosenStructure) -> list[Figure]:
+    return of_kind(Figure, meanings(study.amendments.all(), chosen).values())
+
+
+def of_kind(kind: type[T], applying: Iterable[Meaning]) -> list[T]:
+    return [meaning for meaning in applying if isinstance(meaning, kind)]
+
+
+def variable_of(meaning: Meaning) -> str:
+    return meaning.variable if isinstance(meaning, ModelChoice) else meaning.question.variable
+
+
+def worded(structure: Structure, meaning: Meaning) -> str:
+    if isinstance(meaning, ModelChoice):
+        model = f"the {meaning.model} model" if meaning.model else "the model its answers choose"
+        return f"“{meaning.variable}” takes {model}."
+    if isinstance(meaning, Impossible):
+        return f"“{meaning.state}” is impossible for {briefly(structure, meaning.question)}."
+    shares = zip(structure[meaning.question.variable].states, meaning.proportions, strict=True)
+    figures = ", ".join(f"{state} {100 * share:.6g}%" for state, share in shares)
+    source = " from the study's own population" if meaning.same_population else ""
+    return f"Published figure{source} for {briefly(structure, meaning.question)}: {figures}."
+
+
+def amended(structure: Structure, applying: Iterable[Meaning]) -> Structure:
+    """With the models that the team has chosen since the structure was."""
+    models = {m.variable: m.model for m in of_kind(ModelChoice, applying)}
+    variables = (replace(v, model=models.get(v.name, v.model)) for v in structure.variables)
+    return replace(structure, variables=tuple(variables))
+
+
+def meanings(amendments: Iterable[Amendment], chosen: ChosenStructure) -> dict[Amendment, Meaning]:
+    """Like an answer, one about a question outlives a renaming but not new states or parents."""
+    names = {str(row.pk): name for name, row in chosen.rows.items()}
+    result: dict[Amendment, Meaning] = {}
+    for each in amendments:
+        if each.kind == Amendment.Kind.MODEL:
+            name = names.get(each.key)
+            if name and (
+                each.value not in RANKED_MODELS or chosen.structure[name].kind is Kind.RANKED
+            ):
+                result[each] = ModelChoice(name, each.value)
+            continue
+        for question in still_applying(chosen, [Item(key=each.key, payload=each.payload)]).values():
+            if each.kind == Amendment.Kind.FIGURE:
+                result[each] = Figure(question, tuple(each.value), each.note, each.same_population)
+            else:
+                state = chosen.structure[question.variable].states[each.value]
+                result[each] = Impossible(question, state, each.note)
+    return result
+
+
+def _amendments(study: Study) -> set[Amendment]:
+    chosen = chosen_structure(study)
+    return set(meanings(study.amendments.all(), chosen)) if chosen else set()
+
+
+def _warnings(study: Study, lapsed: set[Amendment]) -> Iterator[str]:
+    yield ngettext(
+        "Network: this sets aside %(count)s published figure or other amendment.",
+        "Network: this sets aside %(count)s published figures or other amendments.",
+        len(lapsed),
+    ) % {"count": len(lapsed)}
+
+
+IN_USE = [InUse(_amendments, _warnings)]

@@ -1,0 +1,62 @@
+"""Stage 3's planner, with the team's figures and choices of model."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bnbuild.maths.fitting.design import row_of
+from bnbuild.queries.amendments import amended, figures_for, meanings
+from elicitation.models import Round, Study
+from probabilities.maths.answers import Answer, NeverOffer, Question
+from probabilities.queries.planner import Seat
+from structure.handover import ChosenStructure
+from structure.maths.graph import Structure
+
+
+def published(study: Study, chosen: ChosenStructure) -> set[Question]:
+    figures = figures_for(study, chosen)
+    return {figure.question for figure in figures if not figure.same_population}
+
+
+def local_figures(study: Study, chosen: ChosenStructure) -> int:
+    return sum(figure.same_population for figure in figures_for(study, chosen))
+
+
+def missing(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> list[Question]:
+    from bnbuild.maths.fitting.checks import missing_questions  # Every command's start would pay.
+
+    structure = _amended(study, chosen)
+    # "I would never offer this" settles a row only where usual care can stand in for it.
+    settled = {figure.question for figure in figures_for(study, chosen)} | {
+        answer.question
+        for answer in answers
+        if not isinstance(answer.value, NeverOffer)
+        or structure.baseline_of(answer.question.variable)
+    }
+    return [
+        question
+        for name in structure.order
+        for question in missing_questions(
+            structure, name, sorted(row_of(structure, q) for q in settled if q.variable == name)
+        )
+    ]
+
+
+def choose(
+    round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
+) -> dict[str, list[Question]]:
+    from bnbuild.maths.planning import Person, plan_batch  # Every command's start would pay.
+
+    study, answered = round_.study, Counter(answer.panellist for answer in answers)
+    people = [
+        Person(s.id, answered[s.id] + len(s.held) + s.room, s.outside, s.held, s.passed)
+        for s in seats
+    ]
+    structure, figures = _amended(study, chosen), figures_for(study, chosen)
+    # Anyone may finish in one go, so the whole of every budget is planned each time.
+    return plan_batch(
+        structure, answers, people, round_.method, seed=round_.number, final=True, figures=figures
+    )
+
+
+def _amended(study: Study, chosen: ChosenStructure) -> Structure:
+    return amended(chosen.structure, meanings(study.amendments.all(), chosen).values())

@@ -1,0 +1,83 @@
+"""The network's section of the study page."""
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from bnbuild.handover import current_network
+from bnbuild.queries import planner
+from bnbuild.queries.inputs import inputs_of
+from bnbuild.queries.staleness import why_version_stale
+from elicitation.errors import InputError
+from elicitation.models import Job, Study
+from elicitation.registry import Part, Status, Step
+from probabilities.handover import answers_for
+from structure.queries.status import why_structure_stale
+
+
+class NetworkPart(Part):
+    key = "bnbuild"
+    title = gettext_lazy("Network")
+    order = 40
+
+    def status(self, study: Study) -> Status:
+        version = current_network(study)
+        uploads = (
+            (_("Upload a table"), reverse("bnbuild:upload_table", args=[study.pk])),
+            (_("Import a network"), reverse("bnbuild:import_network", args=[study.pk])),
+        )
+        if version is None:
+            if problem := why_not_buildable(study):
+                return Status(problem, pages=uploads)
+            text = _("Fit each variable's table to the panel's answers.")
+            return Status(_("There is no network yet."), _build_step(study, text), pages=uploads)
+        summary = _("Version %(number)s is the current network.") % {"number": version.number}
+        review = reverse("bnbuild:review", args=[study.pk, version.number])
+        see = (_("See the network"), version.get_absolute_url())
+        pages: tuple[tuple[str, str], ...] = (see, *uploads)
+        if version.elicited.origin != version.Origin.BUILT:
+            roles = reverse("bnbuild:roles", args=[study.pk, version.number])
+            pages = (see, (_("Roles and normal states"), roles), *uploads)
+            was_built = study.networks.filter(origin=version.Origin.BUILT).exists()
+            if was_built or why_not_buildable(study):
+                if version.network.has_roles or study.variables.exists():
+                    return Status(summary, done=True, pages=pages, stands_alone=True)
+                text = _("The network's roles and normal states are only suggestions so far.")
+                step = Step(text, _("Confirm the roles"), roles)
+                return Status(summary, step, pages=pages, stands_alone=True)
+            text = _("The panel's answers can now make a network of their own.")
+            return Status(summary, _build_step(study, text), pages=pages)
+        pages = (see, (_("Review the fits"), review), *uploads)
+        if not (why := why_version_stale(version)):
+            return Status(summary, done=True, pages=pages)
+        if why_not_buildable(study):  # An earlier stage has the step that mends this.
+            return Status(f"{summary} {why}", stale=True, pages=pages)
+        if version != version.elicited:
+            why += " " + _("A new build starts from the panel's answers, without the patients.")
+        return Status(summary, _build_step(study, why), stale=True, pages=pages)
+
+    def why_stale(self, study: Study) -> str:
+        version = current_network(study)
+        return why_version_stale(version) if version else ""
+
+
+def why_not_buildable(study: Study) -> str:
+    """Why a build would fail, or be out of date at once."""
+    try:
+        chosen = inputs_of(study).chosen
+    except InputError as error:
+        return str(error)
+    if why := why_structure_stale(study):
+        return why
+    if planner.missing(study, chosen, answers_for(study, chosen)):
+        return _("The network can be built once every question that it needs has a figure.")
+    return ""
+
+
+def _build_step(study: Study, text: str) -> Step:
+    job = study.jobs.filter(kind="build_study_network").order_by("pk").last()
+    if job and job.is_pending:
+        return Step(_("The network is being built."), _("See progress"), job.get_absolute_url())
+    if job and job.state == Job.State.FAILED:
+        text = _("The last build stopped. %(cause)s") % {"cause": " ".join(job.problems[:1])}
+    return Step(text, _("Build the network"), reverse("bnbuild:build", args=[study.pk]), post=True)

@@ -1,6 +1,0 @@
-import os
-
-from elicitation.config.warm import warm_application
-
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "elicitation.config.settings")
-application = warm_application()

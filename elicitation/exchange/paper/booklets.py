@@ -1,0 +1,110 @@
+"""One person's questions, with the codes that tie paper, screen and spreadsheet together."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import uuid5
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
+
+from elicitation.audit import record_about
+from elicitation.errors import InputError
+from elicitation.exchange.paper.base import Paper, Question
+from elicitation.maths.names import name_key
+from elicitation.models import Consent, Panellist, Round, User
+from elicitation.models.panellist import by_name
+from elicitation.models.round import State
+from elicitation.people.panel.access import Visitor
+from elicitation.registry import plugins
+from elicitation.rounds.actions.lifecycle import lock
+from elicitation.rounds.stage import ACTIVE, stage_of
+
+
+@dataclass(frozen=True)
+class Line:
+    code: str
+    question: Question
+
+    @property
+    def boxes(self) -> dict[str, str]:
+        """Labels by code."""
+        labels = self.question.boxes
+        if len(labels) == 1:
+            return {self.code: labels[0]}
+        return {f"{self.code}.{number}": label for number, label in enumerate(labels, 1)}
+
+
+@dataclass(frozen=True)
+class Person:
+    panellist: Panellist
+    name: str  # Unlike anyone else's in the round.
+    has_consented: bool
+
+    @property
+    def on_paper(self) -> Visitor:
+        """No link has this access, so no browser sees what is typed in."""
+        access = uuid5(self.panellist.pseudonym_id, "paper")
+        return Visitor(self.panellist, access, frozenset([access]))
+
+
+@dataclass(frozen=True)
+class Booklet:
+    paper: Paper
+    person: Person
+    lines: list[Line]
+
+    @property
+    def instructions(self) -> list[str]:
+        outside = _("If a question is outside your expertise, write X in its first box.")
+        return [*self.paper.instructions(), outside]
+
+
+def paper_for(round_: Round) -> Paper:
+    if round_.state != State.OPEN or not round_.format.is_self_paced:
+        raise InputError(_("Paper and spreadsheets need an online round that is open."))
+    papers = {stage: paper for each in plugins() for stage, paper in each.papers.items()}
+    return papers[round_.stage](round_)
+
+
+def people_in(round_: Round) -> list[Person]:
+    text = round_.study.consent_texts.latest()
+    consent = Exists(Consent.objects.filter(panellist=OuterRef("pk"), text=text))
+    asked = stage_of(round_).people(round_).filter(ACTIVE)
+    consenting = set(asked.filter(consent).values_list("pk", flat=True))
+    named = Counter(name_key(each.name) for each in asked)
+    return [
+        Person(
+            each,
+            each.name if named[name_key(each.name)] == 1 else f"{each.name} ({each.pk})",
+            each.pk in consenting,
+        )
+        for each in by_name(asked)
+    ]
+
+
+def booklet_for(paper: Paper, person: Person) -> Booklet:
+    """A round only ever gains items, so an item's place in it is a code that lasts."""
+    if not person.has_consented:
+        raise InputError(_("%s has not consented. Record their consent first.") % person.name)
+    questions = list(paper.questions(person.panellist))
+    keys = paper.round.items.values_list("key", flat=True)
+    places = {key: str(number) for number, key in enumerate(keys, 1)}
+    extras = [question.item.key for question in questions if question.item.key not in places]
+    places |= {key: f"E{number}" for number, key in enumerate(extras, 1)}
+    prefix = f"{paper.letter}{paper.round.number}"
+    return Booklet(paper, person, [Line(f"{prefix}-{places[q.item.key]}", q) for q in questions])
+
+
+@transaction.atomic
+def hand_out(*, round_: Round, people: Sequence[Person], by: User) -> list[Booklet]:
+    lock(round_)
+    paper = paper_for(round_)
+    if not people:
+        raise InputError(_("Choose someone who has consented."))
+    paper.handing_out([person.panellist for person in people])
+    booklets = [booklet_for(paper, person) for person in people]
+    for person in people:
+        record_about(person.panellist, by, f"Handed out {round_.stage} round {round_.number}")
+    return booklets

@@ -1,0 +1,53 @@
+"""Putting mail in the outbox."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from elicitation.audit import record
+from elicitation.models import Mail, Panellist, Round, Study, User
+from elicitation.people.mail.availability import obstacle, require_mail
+
+BETWEEN_RESETS = timedelta(minutes=5)  # Anyone can ask, and must not be able to flood a mailbox.
+
+
+@transaction.atomic
+def queue(study: Study, people: Iterable[Panellist], kind: str, round_: Round | None = None) -> int:
+    """Returns how many are new: anyone with no address, or with it on its way, is left out."""
+    require_mail()
+    study.lock()
+    same = Mail.objects.filter(panellist__study=study, round=round_)
+    waiting = set(same.filter(state=Mail.State.WAITING).values_list("panellist", flat=True))
+    wanted = [person for person in people if person.email and person.pk not in waiting]
+    same.filter(panellist__in=wanted, state=Mail.State.FAILED).delete()
+    Mail.objects.bulk_create(Mail(panellist=person, kind=kind, round=round_) for person in wanted)
+    return len(wanted)
+
+
+def queue_reset(address: str) -> None:
+    """Accounts are not looked at here, so the time that this takes reveals none."""
+    if not obstacle():
+        forget_old_resets()
+        Mail.objects.get_or_create(kind=Mail.Kind.RESET, address=address.lower())
+
+
+def forget_old_resets() -> None:
+    old = Mail.objects.filter(kind=Mail.Kind.RESET, created_at__lt=timezone.now() - BETWEEN_RESETS)
+    old.exclude(state=Mail.State.WAITING).delete()
+
+
+def unsent(study: Study) -> QuerySet[Mail]:
+    mails = Mail.objects.filter(panellist__study=study).exclude(state=Mail.State.SENT)
+    return mails.select_related("panellist").order_by("pk")
+
+
+@transaction.atomic
+def retry_mail(*, study: Study, by: User) -> None:
+    require_mail()
+    study.lock()
+    stuck = unsent(study).exclude(problem="")
+    stuck.update(state=Mail.State.WAITING, attempts=0, problem="", due_at=timezone.now())
+    record(study, by, "Tried the unsent mail again")

@@ -1,0 +1,85 @@
+"""Creating, changing, archiving and deleting a study."""
+
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from elicitation.audit import record
+from elicitation.errors import InputError
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Membership, Study, User
+from elicitation.models.round import State
+from elicitation.people.panel.consent import write_first_text
+from elicitation.people.privacy.traces import clear_traces_on_commit
+
+
+@transaction.atomic
+def create_study(
+    *,
+    title: str,
+    population: str,
+    by: User,
+    improvement: str = "",
+    method: MethodSettings | None = None,
+    is_example: bool = False,
+) -> Study:
+    study = Study.objects.create(
+        title=title,
+        population=population,
+        improvement=improvement,
+        settings=asdict(method or MethodSettings()),
+        is_example=is_example,
+    )
+    Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)
+    write_first_text(study)
+    record(study, by, "Created the study")
+    return study
+
+
+@transaction.atomic
+def change_study(
+    *, study: Study, title: str, population: str, improvement: str, method: MethodSettings, by: User
+) -> None:
+    """Call it inside `study.locked()`. Rounds that have opened keep their own settings."""
+    before = asdict(study.method)
+    study.title, study.population, study.improvement = title, population, improvement
+    study.settings = asdict(method)
+    study.save(update_fields=["title", "population", "improvement", "settings"])
+    changes = [
+        f"{name} from {before[name]} to {value}"
+        for name, value in study.settings.items()
+        if value != before[name]
+    ]
+    record(study, by, f"Changed {', '.join(changes) or 'the description of the study'}")
+
+
+# The database lets a study's history be deleted only while it holds this entry.
+LAST_ENTRY = "Deleted the study"
+
+
+@transaction.atomic
+def set_archived(*, study: Study, is_archived: bool, by: User) -> None:
+    study.lock()
+    if is_archived == bool(study.archived_at):
+        return
+    if is_archived and study.rounds.filter(state=State.OPEN).exists():
+        raise InputError(_("A round is open. Close it before you archive the study."))
+    study.archived_at = timezone.now() if is_archived else None
+    study.save(update_fields=["archived_at"])
+    record(study, by, "Archived the study" if is_archived else "Brought the study back")
+
+
+@transaction.atomic
+def delete_study(*, study: Study) -> None:
+    """An app that keeps a study's files removes them on `post_delete`."""
+    study.lock()
+    # Locked as saving an answer locks them, so that none slips in behind.
+    list(study.rounds.select_for_update(no_key=True).values_list("pk"))
+    record(study, None, LAST_ENTRY)
+    study.audit.exclude(text=LAST_ENTRY).delete()
+    study.panellists.all().delete()  # They protect their pseudonyms.
+    study.pseudonyms.all().delete()  # This takes the answers without loading them.
+    Study.objects.filter(pk=study.pk).delete()
+    clear_traces_on_commit()

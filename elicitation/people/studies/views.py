@@ -1,0 +1,88 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from elicitation.forms import posted
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Study
+from elicitation.models.panellist import named_people
+from elicitation.people.panel.access import studies_signed_in_to
+from elicitation.people.studies import actions
+from elicitation.people.studies import actions as removing
+from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.studies.forms import DeleteForm, MethodForm, StudyForm
+from elicitation.registry import parts
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        memberships = request.user.memberships.select_related("study").order_by("-study_id")
+        context = {
+            "memberships": memberships.filter(study__archived_at=None),
+            "archived": memberships.exclude(study__archived_at=None),
+        }
+        return render(request, "elicitation/studies.html", context)
+    if study_ids := studies_signed_in_to(request):
+        return redirect("tasks", study_ids[-1])
+    return redirect("sign_in")
+
+
+@login_required
+def new_study(request: TeamRequest) -> HttpResponse:
+    form, method_form = StudyForm(posted(request)), MethodForm(posted(request), MethodSettings())
+    if form.is_valid() and method_form.is_valid():
+        method = method_form.method
+        return redirect(actions.create_study(**form.cleaned_data, method=method, by=request.user))
+    context = {"form": form, "method_form": method_form}
+    return render(request, "elicitation/study_form.html", context)
+
+
+@team_view(Can.EDIT, locks=True)
+def change_study(request: TeamRequest, study: Study) -> HttpResponse:
+    form = StudyForm(posted(request), instance=study)
+    method_form = MethodForm(posted(request), study.method)
+    if form.is_valid() and method_form.is_valid():
+        method = method_form.method
+        actions.change_study(study=study, **form.cleaned_data, method=method, by=request.user)
+        messages.success(request, _("Saved. Rounds that have opened keep their own settings."))
+        return redirect(study)
+    context = {"form": form, "method_form": method_form}
+    return render(request, "elicitation/study_form.html", context)
+
+
+@team_view(Can.VIEW)
+def study_page(request: TeamRequest, study: Study) -> HttpResponse:
+    rounds = list(study.rounds.defer("context", "snapshot"))
+    sections = [
+        (part, part.status(study), [round_ for round_ in rounds if round_.stage == part.key])
+        for part in parts()
+    ]
+    # A team that has begun a round of an earlier part is still led through it.
+    start = next((part.order for part, status, _rounds in sections if status.stands_alone), 0)
+    if any(own for part, _status, own in sections if part.order < start):
+        start = 0
+    needed = (section for section in sections if section[0].order >= start)
+    pending = ((part, s.step) for part, s, _rounds in needed if s.step and not s.done)
+    next_part, next_step = next(pending, (None, None))
+    context = {"sections": sections, "next_part": next_part, "next_step": next_step, "start": start}
+    retention = {"expires": study.expires_soon, "erased_at": study.erased_at}
+    return render(request, "elicitation/study.html", context | retention)
+
+
+@team_view(Can.OWN)
+def remove_study(request: TeamRequest, study: Study) -> HttpResponse:
+    action = request.POST.get("action")
+    if action in ("archive", "bring_back"):
+        removing.set_archived(study=study, is_archived=action == "archive", by=request.user)
+        return redirect(study)
+    form = DeleteForm(posted(request), study)
+    if form.is_valid():
+        removing.delete_study(study=study)
+        messages.success(request, _("Deleted “%(title)s”.") % {"title": study.title})
+        return redirect("home")
+    context = {"form": form, "people": named_people(study).count(), "rounds": study.rounds.count()}
+    return render(request, "elicitation/remove_study.html", context)

@@ -1,0 +1,44 @@
+"""What a later round shows beside each item: their own answer, and the group's."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from elicitation.people.panel.access import Visitor
+from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
+from elicitation.rounds.queries.comments import comments_by_key
+from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.stage import stage_of
+
+
+def earlier_for(visitor: Visitor, sheet: Sheet) -> dict[str, dict[str, Any]]:
+    """By key, any of `own`, `ownValue`, `spread` and `comments`, each from its latest round.
+
+    `isHidden` stands in for an answer that they gave through another sign-in link.
+    """
+    stage, asked = stage_of(sheet.round), {item.key for item in sheet.items}
+    earlier: dict[str, dict[str, Any]] = defaultdict(dict)
+    finished = stage.finished_rounds(sheet.round.study) & rounds_visible_to(visitor.panellist)
+    for round_ in finished.filter(number__lt=sheet.round.number):
+        then = sheet_for(visitor, round_)
+        for key in then.hidden:
+            earlier[key].pop("own", None)
+            earlier[key].pop("ownValue", None)
+            earlier[key]["isHidden"] = True
+        for item in then.items:
+            own = then.own.get(item.key)
+            if own and own.is_settled:
+                earlier[item.key]["ownValue"] = own.value
+                earlier[item.key]["own"] = (
+                    stage.describe(then, item, own.value)
+                    if own.is_answered
+                    else _("Outside my expertise")
+                )
+        if stage.is_released_to(round_, visitor.panellist):
+            for key, spread in stage.spreads(round_).items():
+                earlier[key]["spread"] = asdict(spread)
+            for key, comments in comments_by_key(round_).items():
+                earlier[key]["comments"] = comments
+    return {key: shown for key, shown in earlier.items() if key in asked}

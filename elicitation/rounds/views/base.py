@@ -1,0 +1,80 @@
+"""What every stage's own pages are built on."""
+
+from datetime import datetime
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from elicitation.models import Round, Study
+from elicitation.models.round import FINISHED, State
+from elicitation.people.panel.access import PanelRequest, Visitor
+from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
+from elicitation.rounds.queries.earlier import earlier_for
+from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.stage import stage_of
+
+
+def sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
+    rounds = rounds_visible_to(visitor.panellist).filter(stage=stage)
+    return sheet_for(visitor, get_object_or_404(rounds, pk=round_id))
+
+
+def released_round_or_404(visitor: Visitor, **filters: Any) -> Round:
+    round_ = get_object_or_404(rounds_visible_to(visitor.panellist), **filters)
+    if not stage_of(round_).is_released_to(round_, visitor.panellist):
+        raise Http404
+    return round_
+
+
+def released_sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
+    return sheet_for(visitor, released_round_or_404(visitor, stage=stage, pk=round_id))
+
+
+def summarised_round_or_404(study: Study, stage: str, round_id: int) -> Round:
+    rounds = study.rounds.filter(stage=stage, state__in=FINISHED, snapshot__isnull=False)
+    return get_object_or_404(rounds, pk=round_id)
+
+
+def answer_page(
+    request: PanelRequest, sheet: Sheet, template: str, context: dict[str, Any]
+) -> HttpResponse:
+    """Render a template that extends `elicitation/panel/answer.html`."""
+    round_ = sheet.round
+    if round_.state != State.OPEN:
+        return redirect("check", round_.study_id, round_.pk)
+    if not request.visitor.is_preview and round_.is_voting:
+        return redirect("workshop", round_.study_id, round_.pk)
+    saved = saved_for(sheet) | {"earlier": earlier_for(request.visitor, sheet)}
+    check = "round" if request.visitor.is_preview else "check"
+    common = {"sheet": sheet, "round": round_, "stage": stage_of(round_), "saved": saved}
+    check_url = reverse(check, args=[round_.study_id, round_.pk])
+    return render(request, template, common | {"check_url": check_url} | context)
+
+
+def saved_for(sheet: Sheet) -> dict[str, Any]:
+    """What answers.js starts from."""
+    last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
+    return stored_for(sheet) | {
+        "url": reverse("save_answers", args=[sheet.round.study_id, sheet.round.pk]),
+        "earlier": {},
+        "last": last and {"key": last.key, "at": milliseconds(last.given_at)},
+    }
+
+
+def stored_for(sheet: Sheet) -> dict[str, Any]:
+    """What the server holds, which a page asks for again to catch up with other devices."""
+    return {
+        "answers": {
+            key: {"status": own.status, "value": own.value, "comment": own.comment}
+            for key, own in sheet.own.items()
+        },
+        "hidden": sorted(sheet.hidden),
+        "at": milliseconds(sheet.read_at),
+    }
+
+
+def milliseconds(moment: datetime) -> int:
+    """As JavaScript counts time."""
+    return int(moment.timestamp() * 1000)

@@ -1,0 +1,202 @@
+"""What a workshop decided, as a document. Every figure is one that the room was shown."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from django.template.defaultfilters import date
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from elicitation.documents.blocks import Block, Bullets, Cell, Document, Heading, Paragraph, Table
+from elicitation.models import AgendaItem, Ballot, Event, Round
+from elicitation.models.round import FINISHED, State
+from elicitation.rounds.queries.responses import deciding_ballots
+from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.stage import Counts, Vote
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, votes_in
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One line of a topic's record: the earlier figures, or a vote."""
+
+    name: str
+    result: str
+    counts: Counts = ()  # Empty where they may not be shown.
+    figures: str = ""  # Such as "Median 2, IPR 1".
+    agreed: bool = False
+    outweighed: bool = False  # The earlier figures stand.
+
+
+@dataclass(frozen=True)
+class Minute:
+    topic: AgendaItem
+    before: Tally | None
+    votes: Sequence[Tally]
+    deciding: Tally | None
+    on_recording: str  # When the room first turned to it.
+
+
+def minutes_of(round_: Round, *, with_names: bool) -> Document:
+    events = list(round_.events.all())
+    minutes = list(_minutes(round_, events))
+    blocks = [
+        *_opening(round_),
+        *_attendance(round_, with_names),
+        *_movement(minutes),
+        *_decisions([minute for minute in minutes if minute.deciding]),
+        *_undecided([minute for minute in minutes if not minute.deciding]),
+        *_proceedings(events),
+    ]
+    return Document(_("Workshop minutes"), round_.study.title, blocks)
+
+
+def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
+    stage, deciding = workshop_stage(round_), deciding_ballots(round_)
+    ballots = list(round_.ballots.filter(snapshot__isnull=False).order_by("number"))
+    timed = [e for e in events if e.on_recording and e.kind != Event.Kind.CLARIFIED]
+    times = {key: event.on_recording for event in reversed(timed) for key in event.keys}
+
+    def judged(name: str, vote: Vote, before: Counts | None = None) -> Tally:
+        verdict = stage.verdict_of(round_, vote, before)
+        figures = ", ".join(map(" ".join, verdict.figures))
+        return Tally(
+            name, verdict.decision, vote.counts, figures, verdict.agreed, verdict.outweighed
+        )
+
+    def tally(number: int, ballot: Ballot, topic: AgendaItem) -> Tally:
+        name, vote = _("Vote %s") % number, votes_in(ballot).get(topic.key)
+        if ballot.undone:
+            return Tally(name, _("Undone"))
+        return judged(name, vote, topic.before) if vote else Tally(name, _("Did not count"))
+
+    for topic in round_.agenda.all():
+        held = enumerate((ballot for ballot in ballots if topic.key in ballot.keys), 1)
+        votes = {ballot: tally(number, ballot, topic) for number, ballot in held}
+        earlier = tuple(topic.before or ())
+        yield Minute(
+            topic,
+            judged(_("Before"), Vote(earlier)) if any(earlier) else None,
+            list(votes.values()),
+            votes[deciding[topic.key]] if topic.key in deciding else None,
+            times.get(topic.key, ""),
+        )
+
+
+def _opening(round_: Round) -> Iterator[Block]:
+    facts = {
+        "stage": workshop_stage(round_).title,
+        "number": round_.number,
+        "day": date(localtime(round_.opened_at), "j F Y"),
+    }
+    yield Paragraph(_("%(stage)s, round %(number)s. Opened on %(day)s.") % facts)
+    if round_.study.is_example:
+        yield Paragraph(_("This is an example study, and its votes are simulated."))
+    if round_.state == State.CANCELLED:
+        yield Paragraph(_("This workshop was cancelled, so none of its votes count."))
+    elif round_.state not in FINISHED:
+        yield Paragraph(_("Draft minutes: the workshop is not final yet."))
+
+
+def _attendance(round_: Round, with_names: bool) -> Iterator[Block]:
+    rows = round_.attendance.order_by("panellist__name").values_list("panellist__name", "present")
+    names = [name if stayed else _("%s (left early)") % name for name, stayed in rows]
+    yield Heading(_("Attendance: %s") % len(names))
+    if with_names and names:
+        yield Paragraph(", ".join(names))
+
+
+def _movement(minutes: Sequence[Minute]) -> Iterator[Block]:
+    """Over the topics that have figures both before and from a vote that replaces them."""
+    pairs = [
+        (minute.before, after)
+        for minute in minutes
+        if minute.before and (after := minute.deciding) and after.counts and not after.outweighed
+    ]
+    if not pairs:
+        return
+    sides = list(zip(*pairs, strict=True))
+    was, now = (sum(tally.agreed for tally in side) for side in sides)
+    shares = [round(fmean(100 * max(t.counts) / sum(t.counts) for t in side)) for side in sides]
+    settled = ngettext(
+        "Of %(all)s topic with figures before and after, %(was)s met the study's rule for "
+        "consensus before, and %(now)s after.",
+        "Of %(all)s topics with figures before and after, %(was)s met the study's rule for "
+        "consensus before, and %(now)s after.",
+        len(pairs),
+    )
+    share = _("On average, %(was)s%% gave a topic's commonest answer before, and %(now)s%% after.")
+    yield Heading(_("How far agreement moved"))
+    yield Paragraph(settled % {"all": len(pairs), "was": was, "now": now})
+    yield Paragraph(share % {"was": shares[0], "now": shares[1]})
+
+
+def _decisions(minutes: Sequence[Minute]) -> Iterator[Block]:
+    yield Heading(_("Decisions"))
+    if not minutes:
+        yield Paragraph(_("No vote has decided anything."))
+    for minute in minutes:
+        assert minute.deciding
+        facts = {"vote": minute.deciding.name, "result": minute.deciding.result}
+        yield Heading(minute.topic.label, 2)
+        yield Paragraph(_("%(result)s (%(vote)s).") % facts)
+        if not minute.deciding.counts:
+            yield Paragraph(str(WHY_HIDDEN))
+        yield _table(minute)
+        yield from map(Paragraph, _remarks(minute))
+
+
+def _table(minute: Minute) -> Table:
+    labels = [choice["label"] for choice in minute.topic.choices]
+    rows: list[Sequence[Cell]] = [
+        (
+            tally.name,
+            *(tally.counts or [None] * len(labels)),
+            tally.figures,
+            tally.result,
+        )
+        for tally in filter(None, [minute.before, *minute.votes])
+    ]
+    header = [_("When"), *labels, _("Figures"), _("Result")]
+    return Table(_("How many gave each answer to: %s") % minute.topic.ask, header, rows)
+
+
+def _undecided(minutes: Sequence[Minute]) -> Iterator[Block]:
+    if minutes:
+        rows = [(m.topic.label, _why_undecided(m), "\n".join(_remarks(m))) for m in minutes]
+        header = [_("Topic"), _("What happened"), _("Notes")]
+        yield Heading(_("Not decided"))
+        yield Table(_("Topics that stay as the last round left them."), header, rows)
+
+
+def _why_undecided(minute: Minute) -> str:
+    reasons = [f"{tally.name}: {tally.result}" for tally in minute.votes]
+    if aside := minute.topic.aside:
+        reasons.append(_("Parked") if aside == AgendaItem.Aside.PARKED else _("Skipped"))
+    return "\n".join(reasons) or _("No vote")
+
+
+def _remarks(minute: Minute) -> Iterator[str]:
+    if minute.topic.notes:
+        yield minute.topic.notes
+    if minute.on_recording:
+        yield _("From %s on the recording.") % minute.on_recording
+
+
+def _proceedings(events: Sequence[Event]) -> Iterator[Block]:
+    if clarified := [event.text for event in events if event.kind == Event.Kind.CLARIFIED]:
+        yield Heading(_("Definitions clarified"))
+        yield Bullets(clarified)
+    if events:
+        rows = [
+            (
+                f"{localtime(event.at):%H:%M}",
+                event.on_recording or None,
+                _("%s (undone)") % event.text if event.undone else event.text,
+            )
+            for event in events
+        ]
+        yield Heading(_("What happened when"))
+        yield Table(_("The proceedings."), [_("Time"), _("Recording"), _("Event")], rows)

@@ -1,0 +1,135 @@
+"""What the room's screens show. Figures come only from frozen snapshots."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from elicitation.models import AgendaItem, Ballot, Round, Workshop
+from elicitation.models.round import State
+from elicitation.rounds.queries.comments import comments_by_key
+from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.stage import Counts, Term, Verdict, Vote
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, turnout
+
+
+@dataclass(frozen=True)
+class Figures:
+    bars: list[tuple[str, int, int]]  # (a choice, how many gave it, their percentage)
+    voters: int
+    verdict: Verdict
+
+    @property
+    def has_short_labels(self) -> bool:
+        return all(len(bar[0]) <= 2 for bar in self.bars)
+
+
+@dataclass(frozen=True)
+class Slide:
+    topic: AgendaItem
+    before: Figures | None
+    after: Figures | None
+    verdict: Verdict | None  # The deciding vote's.
+    withheld: str  # Why the last vote showed no figures.
+
+
+def rooms() -> QuerySet[Workshop]:
+    """With all that `stamp` needs, in one query."""
+    light = Workshop.objects.select_related("round").defer("round__snapshot", "round__context")
+    return light.annotate(last_event=Max("round__events"))
+
+
+def stamp(room: Any) -> str:
+    """It changes when a phone should, which a timer or the picture does not call for."""
+    return f"{room.round.state}-{room.last_event}-{len(room.keys)}"
+
+
+def open_ballot(round_: Round) -> Ballot | None:
+    return round_.ballots.filter(is_open=True).first()
+
+
+def pulse(room: Workshop) -> dict[str, Any]:
+    """What the team's screens ask for each second."""
+    ballot, ends = open_ballot(room.round), room.timer_ends_at
+    return {
+        "stamp": f"{room.round.state}-{room.version}",
+        "votes": turnout(ballot) if ballot else 0,
+        "present": room.round.attendance.filter(present=True).count(),
+        "seconds": ends and max(0, round((ends - timezone.now()).total_seconds())),
+    }
+
+
+def before_the_room(room: Workshop) -> dict[str, Any]:
+    round_, stage = room.round, workshop_stage(room.round)
+    is_open = round_.state == State.OPEN
+    topics = list(round_.agenda.filter(key__in=room.keys if is_open else []))
+    return {
+        "room": room,
+        "round": round_,
+        "stage": stage,
+        "is_open": is_open,
+        "topics": topics,
+        "terms": _terms(round_, topics),
+        "ballot": open_ballot(round_),
+    }
+
+
+def scene(room: Workshop) -> dict[str, Any]:
+    shown, round_ = before_the_room(room), room.round
+    votes = decided(round_)
+    closed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
+    last = {key: ballot for ballot in closed for key in ballot.keys if not shown["ballot"]}
+    slides = [
+        slide_of(round_, topic, votes.get(topic.key), last.get(topic.key))
+        for topic in shown["topics"]
+    ]
+    return shown | {
+        "slides": slides,
+        "decided": votes,
+        "comments": _comments(round_, room.keys),
+        "total": round_.agenda.count(),
+        "pulse": pulse(room),
+    }
+
+
+def slide_of(
+    round_: Round, topic: AgendaItem, vote: Vote | None, last: Ballot | None = None
+) -> Slide:
+    withheld = ""
+    if last and topic.key not in last.figures:
+        withheld = _("Too few voted to decide, so the earlier result stands.")
+    elif last and topic.key in last.verdicts:
+        withheld = str(WHY_HIDDEN)
+    return Slide(
+        topic,
+        figures(round_, topic, topic.before),
+        figures(round_, topic, vote.counts, topic.before) if vote else None,
+        workshop_stage(round_).verdict_of(round_, vote, topic.before) if vote else None,
+        withheld,
+    )
+
+
+def figures(
+    round_: Round, topic: AgendaItem, counts: Counts | None, before: Counts | None = None
+) -> Figures | None:
+    if not counts or not (voters := sum(counts)):
+        return None
+    bars = [
+        (choice["label"], count, round(100 * count / voters))
+        for choice, count in zip(topic.choices, counts, strict=True)
+    ]
+    return Figures(bars, voters, workshop_stage(round_).judge(round_, tuple(counts), before))
+
+
+def _terms(round_: Round, topics: list[AgendaItem]) -> list[Term]:
+    terms = workshop_stage(round_).terms(round_.study) if topics else {}
+    ids = dict.fromkeys(term_id for topic in topics for term_id in topic.term_ids)
+    return [terms[term_id] for term_id in ids if term_id in terms]
+
+
+def _comments(round_: Round, keys: list[str]) -> list[str]:
+    released = round_.study.rounds.filter(stage=round_.stage, state=State.RELEASED)
+    by_round = [comments_by_key(each) for each in released.only("pk", "study")]
+    return [text for comments in by_round for key in keys for text in comments.get(key, [])]

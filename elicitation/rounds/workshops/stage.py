@@ -1,0 +1,103 @@
+"""What a stage adds so that one of its rounds can be a workshop."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from elicitation.models import Round, Study, User
+from elicitation.rounds.stage import Stage
+from elicitation.rounds.workshops.ranking import RankedList
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Counts = tuple[int, ...]  # How many gave each of a topic's choices.
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: Any  # As `Stage.clean` takes it.
+    label: str  # Short enough for a button and a bar: "2".
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Term:
+    """Something whose definition the room sees, and may clarify."""
+
+    id: int
+    name: str
+    definition: str
+
+
+@dataclass(frozen=True)
+class Topic:
+    """An item that lacks consensus."""
+
+    key: str  # Its item's.
+    label: str
+    ask: str  # What a phone asks, as a sentence.
+    prompt: str  # An open question to start the discussion.
+    choices: tuple[Choice, ...]
+    term_ids: tuple[int, ...]
+    before: Counts | None  # None where too few answered for figures to be shown.
+    stakes: float  # From 0 to 1: how likely discussion is to change what goes forward.
+    group: str = ""  # Topics of one group are related, and can share a vote.
+
+
+@dataclass(frozen=True)
+class Vote:
+    """All that may be shown of a topic's vote: its counts, or else only its verdict's code."""
+
+    counts: Counts = ()
+    code: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    code: str  # How it is stored and exported: "fixed kept".
+    agreed: bool
+    decision: str  # "Link kept".
+    figures: tuple[tuple[str, str], ...] = ()  # (("Median", "2"), ("IPR", "1")).
+    outweighed: bool = False  # The earlier figures stand.
+
+
+class WorkshopStage(Stage):
+    holds_workshops = True
+    # If set, the workshop ends with a ballot on the stage's own answer page, and this names it.
+    closing_task: ClassVar["StrOrPromise | None"] = None
+    # The URL name of a team page, taking a study and a round, that is the room's live picture.
+    picture_page: ClassVar[str] = ""
+
+    @abstractmethod
+    def agenda(self, study: Study) -> list[Topic]:
+        """Among the items that `plan` would give now. Stores nothing."""
+
+    @abstractmethod
+    def judge(self, round_: Round, counts: Counts, before: Counts | None = None) -> Verdict:
+        """What a topic's votes mean after its earlier ones, by the round's thresholds."""
+
+    @abstractmethod
+    def verdict_coded(self, code: str) -> Verdict:
+        """A verdict without its figures."""
+
+    def verdict_of(self, round_: Round, vote: Vote, before: Counts | None = None) -> Verdict:
+        if vote.code:
+            return self.verdict_coded(vote.code)
+        return self.judge(round_, vote.counts, before)
+
+    @abstractmethod
+    def terms(self, study: Study) -> dict[int, Term]:
+        """By id, as they are worded now."""
+
+    @abstractmethod
+    def clarify(self, *, study: Study, term_id: int, definition: str, by: User) -> None:
+        """Reword a definition. Its meaning is the same, so every answer still applies."""
+
+    def prepare_closing(self, round_: Round, decided: Mapping[str, Vote]) -> None:
+        """Called as the closing ballot opens, with each topic's deciding vote."""
+
+    def closing_lists(self, round_: Round) -> list[RankedList]:
+        """What the closing ballot asks, for someone who answers it on the shared device."""
+        return []

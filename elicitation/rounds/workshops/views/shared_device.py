@@ -1,0 +1,137 @@
+"""A device that anyone in the room can vote on. It signs nobody in, and remembers nothing."""
+
+import random
+import uuid
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django.contrib.auth import logout
+from django.core import signing
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from elicitation.errors import InputError
+from elicitation.models import AgendaItem, Answer, Panellist, Round, Workshop
+from elicitation.models.round import UNFINISHED, State
+from elicitation.people.panel.access import Visitor, studies_signed_in_to
+from elicitation.rounds.actions.answering import (
+    Fate,
+    Revision,
+    rounds_visible_to,
+    save_answers,
+    submit,
+)
+from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.codes import holder_of
+from elicitation.rounds.workshops.facilitating import arrive
+from elicitation.rounds.workshops.ranking import OUTSIDE, Given, read_ranking
+from elicitation.rounds.workshops.screens import before_the_room, open_ballot, rooms, stamp
+
+SALT = "shared device"
+
+
+class TooLate(Exception):
+    """The ballot closed before the answer arrived."""
+
+
+def shared_path(round_: Round) -> str:
+    return reverse("workshop_shared", args=[signing.Signer(salt=SALT).sign(str(round_.pk))])
+
+
+def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str]) -> None:
+    """Mark the card's owner present, and store their answer to the ballot numbered `vote`."""
+    person = _card_owner(round_, code)
+    arrive(round_=round_, panellist=person)
+    if not vote:
+        return
+    ballot = open_ballot(round_)
+    if ballot is None or str(ballot.number) != vote:
+        raise TooLate
+    if ballot.is_vote:
+        given = [_choice(topic, picks) for topic in round_.agenda.filter(key__in=ballot.keys)]
+    else:
+        given = list(read_ranking(workshop_stage(round_).closing_lists(round_), picks))
+    device = uuid.uuid4()
+    revisions = [
+        Revision(uuid.uuid4(), device, 0, key, status, value, change=Answer.Change.VALUE)
+        for key, status, value in given
+    ]
+    # No link has this access, so whoever later finds the card cannot read the vote.
+    visitor = Visitor(person, uuid.uuid4(), frozenset())
+    with transaction.atomic():
+        sent = save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
+        if refused := [receipt.message for receipt in sent if receipt.fate == Fate.REFUSED]:
+            raise InputError(*refused)
+        if any(receipt.fate == Fate.LATE for receipt in sent):
+            raise TooLate
+        if not ballot.is_vote:
+            submit(visitor=visitor, round_=round_, is_checked=True)
+
+
+def _card_owner(round_: Round, code: str) -> Panellist:
+    if round_.state != State.OPEN:
+        raise TooLate
+    person = holder_of(round_.study, code)
+    if person is None or not rounds_visible_to(person).filter(pk=round_.pk).exists():
+        raise InputError(_("That code is not on anyone's card. Check it and try again."))
+    if person.standing != Panellist.Standing.ACTIVE or not person.has_consented():
+        raise InputError(
+            _("First agree to take part: ask the team for a consent form, or open your own link.")
+        )
+    return person
+
+
+def _choice(topic: AgendaItem, picks: Mapping[str, str]) -> Given:
+    """`picks` holds, by a topic's position, the index of a choice or "outside"."""
+    pick = picks.get(str(topic.position), "")
+    values = {str(index): value for index, value in enumerate(topic.values)}
+    if pick == OUTSIDE:
+        return topic.key, Answer.Status.OUTSIDE_EXPERTISE, None
+    if pick not in values:
+        raise InputError(_("Choose an answer for %(topic)s.") % {"topic": topic.label})
+    return topic.key, Answer.Status.ANSWERED, values[pick]
+
+
+def _stamp(room: Workshop) -> str:
+    """Nothing but the end of a ballot interrupts someone who is filling it in."""
+    ballot = open_ballot(room.round)
+    return f"ballot-{ballot.number}" if ballot else stamp(room)
+
+
+@never_cache
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        round_id = signing.Signer(salt=SALT).unsign(token)
+    except signing.BadSignature:
+        raise Http404 from None
+    room = get_object_or_404(rooms(), round=round_id, round__state__in=UNFINISHED)
+    if "pulse" in request.GET:
+        return JsonResponse({"stamp": _stamp(room)})
+    context: dict[str, Any] = before_the_room(room)
+    context |= {"stamp": _stamp(room), "sent": request.GET.get("sent")}
+    if "hand_over" in request.POST:
+        logout(request)
+        return redirect(request.path)
+    if request.method == "POST":
+        code, vote = request.POST.get("code", ""), request.POST.get("vote", "")
+        try:
+            vote_by_code(round_=room.round, code=code, vote=vote, picks=request.POST.dict())
+        except TooLate:
+            return redirect(f"{request.path}?sent=late")
+        except InputError as error:
+            context["problems"] = error.problems
+        else:
+            return redirect(f"{request.path}?sent={'vote' if vote else 'arrival'}")
+    if context["ballot"] and not context["ballot"].is_vote:
+        # Each person gets another order, so that none anchors the panel.
+        context["lists"] = [
+            replace(listed, entries=random.sample(listed.entries, len(listed.entries)))
+            for listed in context["stage"].closing_lists(room.round)
+        ]
+    context["signed_in"] = request.user.is_authenticated or bool(studies_signed_in_to(request))
+    return render(request, "elicitation/workshop/shared.html", context)

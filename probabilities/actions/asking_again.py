@@ -1,0 +1,40 @@
+"""A round that asks a few chosen questions again."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from elicitation.audit import record
+from elicitation.errors import InputError
+from elicitation.models import Round, Study, User
+from elicitation.models.round import UNFINISHED, State
+from elicitation.rounds.actions.lifecycle import draft_round
+from probabilities.handover import asked_questions
+from probabilities.queries.items import STAGE
+from probabilities.stored import SentBack
+from structure.handover import chosen_structure
+
+
+@transaction.atomic
+def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
+    """Drafts the round, or adds to the draft of questions already chosen."""
+    study.lock()
+    chosen = chosen_structure(study)
+    if not keys:
+        raise InputError(_("Tick at least one question to send back."))
+    if chosen is None or not set(keys) <= set(asked_questions(study, chosen)):
+        raise InputError(
+            _("The variables or links have changed, so some of these questions no longer apply.")
+        )
+    under_way = study.rounds.filter(stage=STAGE, state__in=UNFINISHED).first()
+    if under_way and (under_way.state != State.DRAFT or not SentBack.of(under_way).sent_back):
+        raise InputError(
+            _("Round %(number)s of probabilities is under way. Finish or discard it first.")
+            % {"number": under_way.number}
+        )
+    round_ = draft_round(study=study, stage=STAGE, by=by)
+    round_.context = SentBack(tuple(sorted({*keys, *SentBack.of(round_).sent_back}))).as_json()
+    round_.save()
+    record(study, by, f"Chose questions to ask again in round {round_.number} of probabilities")
+    return round_

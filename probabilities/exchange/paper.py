@@ -1,0 +1,93 @@
+"""Stage 3 on paper: each person's booklet has questions of its own."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from elicitation.errors import InputError
+from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.models import Assignment, Item, Panellist, Round
+from probabilities.actions.printing import print_lists
+from probabilities.files.figures import share_in
+from probabilities.models import Printed, Seen
+from probabilities.queries.planner import Planner
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, WordedVariable, Wording
+
+
+class ProbabilitiesPaper(Paper):
+    letter = "P"
+
+    def __init__(self, round_: Round, planner: Planner) -> None:
+        super().__init__(round_)
+        self.planner = planner
+
+    def instructions(self) -> list[str]:
+        return [
+            _("Write how many of 100 patients. For something rare, write it like 1 in 500."),
+            _("Where there are several groups, their numbers must total 100."),
+            _("If you would never offer a treatment to such patients, write N."),
+        ]
+
+    def questions(self, person: Panellist) -> Iterator[Question]:
+        printed = Printed.objects.filter(item__round=self.round, panellist=person)
+        if not (items := [row.item for row in printed.select_related("item")]):
+            raise InputError(_("%s has no booklet yet. Hand out their questions.") % person.name)
+        for item in items:
+            worded = self._worded(item)
+            yield Question(
+                item,
+                worded.name,
+                self._text(item),
+                _boxes(worded),
+                _("Fill in the first three boxes, or else say how many are in each group.")
+                if worded.ask_range
+                else "",
+                worded.question,
+            )
+
+    def value(self, question: Question, typed: Typed) -> Any:
+        worded, boxes = self._worded(question.item), question.boxes
+        if typed.text(boxes[0]).casefold() in ("n", "never") and not any(typed.cells[1:]):
+            return self.cleaned(question, {"never": True})
+        if worded.ask_range:
+            if any(typed.cells[:3]) and any(typed.cells[3:]):
+                raise InputError(_("Give a range or a number for each group, not both."))
+            if any(typed.cells[:3]):
+                ends = [typed.parse_number(box, typed.filled(box)) for box in boxes[:3]]
+                return self.cleaned(question, {"range": ends})
+            boxes = boxes[3:]
+        shares = [share_in(typed, box) for box in boxes]
+        if worded.counted is not None:
+            shares.insert(1 - worded.counted, round(100 - shares[0], 10))
+        return self.cleaned(question, {"shares": shares})
+
+    def handing_out(self, people: Sequence[Panellist]) -> None:
+        print_lists(self.round, people, self.planner)
+
+    def handed_in(self, person: Panellist) -> None:
+        """Their online list goes to others."""
+        Seen.objects.filter(item__round=self.round, panellist=person).delete()
+        Assignment.objects.filter(item__round=self.round, pseudonym=person.pseudonym_id).delete()
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return ProbabilitiesContext.of(self.round).wording
+
+    def _worded(self, item: Item) -> WordedVariable:
+        return self._wording.variables[str(QuestionPayload.of(item).variable)]
+
+    def _text(self, item: Item) -> str:
+        wording, worded, causes = self._wording, self._worded(item), QuestionPayload.of(item).given
+        given = [f"• {wording.variables[str(pk)].phrases[state]}" for pk, state in causes]
+        opening = [wording.described, *given, wording.assume] if given else [wording.alone]
+        return "\n".join([*opening, worded.ask_range or worded.ask])
+
+
+def _boxes(worded: WordedVariable) -> tuple[str, ...]:
+    if worded.counted is not None:
+        return (_("Of 100"),)
+    groups = tuple(_("In “%s”") % state for state in worded.states)
+    ends = (_("Most likely"), _("8 in 10 from"), _("Up to")) if worded.ask_range else ()
+    return ends + groups

@@ -1,0 +1,27 @@
+"""Stage 3 in the protocol and the methods. Its results are the network's fits."""
+
+from collections.abc import Iterator
+
+from elicitation.documents.blocks import Block, Heading, Paragraph
+from elicitation.models import Study
+from probabilities.maths.wording import question_text
+from probabilities.queries.order import single_cause_questions
+from structure.exchange.report import sample_name
+from structure.handover import chosen_structure
+from structure.maths.graph import Link, Structure
+from variables.maths.definitions import Category, Definition
+
+
+def samples(study: Study) -> Iterator[Block]:
+    chosen = chosen_structure(study)
+    structure = chosen.structure if chosen else _imagined(study)
+    questions = single_cause_questions(structure)
+    yield Heading("Probabilities", 2)
+    for question in dict.fromkeys(questions[:1] + questions[-1:]):
+        yield Paragraph(question_text(structure, question, study.population, study.improvement))
+
+
+def _imagined(study: Study) -> Structure:
+    cause = Definition(sample_name(study, Category.RISK, "[a risk factor]"), Category.RISK)
+    name = sample_name(study, Category.JUDGEMENT, "[a judgement factor]")
+    return Structure((cause, Definition(name, Category.JUDGEMENT)), (Link(cause.name, name),))

@@ -1,0 +1,117 @@
+"""Stage 3 in a study folder, exported or typed."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from elicitation.exchange.transfer.base import Record, Store, Transfer
+from elicitation.exchange.transfer.people import OWN_PAGE, Person, Typed, labelled, people_in
+from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
+from elicitation.files.folder import StudyFolder
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Item, Round, Study, User
+from elicitation.models.ids import Ids
+from probabilities.files.answers import ANSWERS, read_answers
+from probabilities.files.given import given_text
+from probabilities.handover import asked_questions, settings_for
+from probabilities.maths.answers import read_value
+from probabilities.queries.items import (
+    STAGE,
+    chosen_in,
+    context_for,
+    item_for,
+    key_of,
+    still_applying,
+)
+from probabilities.stored import ProbabilitiesContext, ProbabilitiesSnapshot
+from structure.files.study import read_structure
+from structure.handover import chosen_structure
+from variables.maths.definitions import Definition
+
+
+def typed_answers(folder: StudyFolder) -> Store | None:
+    """Each person's latest answers, in the rounds in which they were given."""
+    answers = read_answers(folder, read_structure(folder)) if folder.has("answers") else ()
+
+    def store(study: Study, by: User) -> None:
+        chosen = chosen_structure(study)
+        assert chosen  # The same structure was stored just before.
+        people = Typed()
+        for number in sorted({answer.round for answer in answers}):
+            given = [answer for answer in answers if answer.round == number]
+            said: dict[str, dict[str, Any]] = defaultdict(dict)
+            for answer in given:
+                said[answer.panellist][key_of(chosen, answer.question)] = answer.value.to_json()
+            questions = sorted({answer.question for answer in given})
+            typed_round(
+                study,
+                STAGE,
+                items=[item_for(chosen, question) for question in questions],
+                context=context_for(study, chosen, planned=False, budget=len(questions)).as_json(),
+                people=people.people(said),
+                panel_size=len(said),
+            )
+
+    return store if answers else None
+
+
+def _cells(variable: Definition, value: Record) -> list[tuple[str, ...]]:
+    return read_value(variable, value).cells(variable)
+
+
+class ProbabilitiesTransfer(Transfer):
+    stage, typed_tables = STAGE, ("answers",)
+
+    def translate_round(self, record: Record, ids: Ids) -> None:
+        """A question's key is a hash of ids, so it is made again from the frozen structure."""
+        items = [Item(key=item["key"], payload=item["payload"]) for item in record["items"]]
+        questions = still_applying(chosen_in(Round(context=record["context"])), items)
+        record["context"] = ProbabilitiesContext.read(record["context"]).remapped(ids).as_json()
+        chosen = chosen_in(Round(context=record["context"]))
+        for item in record["items"]:
+            made = item_for(chosen, questions[item["key"]])
+            ids.hashed[item["key"]], item["payload"] = made.key, made.payload
+        record["snapshot"] = ProbabilitiesSnapshot.read(record["snapshot"]).remapped(ids).as_json()
+
+    def key(self, key: str, ids: Ids) -> str:
+        return ids.hashed[key]
+
+    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+        """New labels would count a replaced answer twice, and "outside my expertise" is private."""
+        chosen = chosen_structure(round_.study)
+        questions = asked_questions(round_.study, chosen) if chosen else {}
+        replaced: dict[UUID, set[object]] = defaultdict(set)
+        for later in final_rounds(round_.study, STAGE):
+            for person in people_in(later) if later.number > round_.number else ():
+                replaced[person.pseudonym] |= {questions.get(key, key) for key in person.answers}
+        for person in people:
+            gone, said = replaced[person.pseudonym], person.answers
+            kept = {k: v for k, v in said.items() if v and questions.get(k, k) not in gone}
+            person.said = {OWN_PAGE: kept}
+        return people
+
+    def tables(self, study: Study) -> dict[str, str]:
+        chosen, rounds = chosen_structure(study), final_rounds(study, STAGE)
+        if not (chosen and rounds):
+            return {}
+        questions = asked_questions(study, chosen)
+        rows: list[list[Any]] = []
+        for round_ in rounds:
+            people = (
+                [
+                    (question.variable, given_text(question.given), *cells)
+                    for key, value in person.answers.items()
+                    if (question := questions.get(key))
+                    for cells in _cells(chosen.structure[question.variable], value)
+                ]
+                for person in settled_people(round_)
+            )
+            rows += labelled(round_.number, people)
+        return ANSWERS.write(rows)
+
+    def settings(self, study: Study) -> MethodSettings | None:
+        return settings_for(study) if chosen_structure(study) else None
+
+    def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
+        return [lambda: typed_answers(folder)]

@@ -1,0 +1,42 @@
+"""The questions that can be dealt without the planner, and the order of a list."""
+
+from collections.abc import Iterable, Sequence
+
+from elicitation.models import Study
+from probabilities.maths.answers import Question
+from probabilities.maths.questions import core_questions, determining_questions
+from probabilities.maths.waves import LONGEST_RUN
+from probabilities.queries.planner import Planner
+from structure.handover import ChosenStructure
+from structure.maths.graph import Structure
+
+
+def single_cause_questions(structure: Structure) -> list[Question]:
+    """Only the planner can tell which causes come together in real patients."""
+    questions = (q for name in structure.order for q in determining_questions(structure, name))
+    return in_order(structure, questions)
+
+
+def opening_questions(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
+    """Those that a planned round starts with."""
+    simple = set(single_cause_questions(chosen.structure)) - planner.published(study, chosen)
+    return in_order(chosen.structure, {*simple, *planner.missing(study, chosen, [])})
+
+
+def in_order(structure: Structure, questions: Iterable[Question]) -> list[Question]:
+    """A variable's questions together, simplest first."""
+    core = {question: i for i, question in enumerate(core_questions(structure))}
+    variables = {question.variable: i for question, i in core.items()}
+    return sorted(questions, key=lambda q: (variables[q.variable], core.get(q, len(core)), q))
+
+
+def continued(start: Sequence[Question], further: Iterable[Question]) -> list[Question]:
+    """In their own order, but finishing the variable in hand and breaking any long run."""
+    whole, left = list(start), [question for question in further if question not in start]
+    if start:
+        left.sort(key=lambda question: question.variable != start[-1].variable)
+    while left:
+        run = [question.variable for question in whole[-LONGEST_RUN:]]
+        place = next((i for i, q in enumerate(left) if run.count(q.variable) < LONGEST_RUN), 0)
+        whole.append(left.pop(place))
+    return whole

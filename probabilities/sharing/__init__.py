@@ -1,1 +1,0 @@
-"""Who is asked which question."""

@@ -1,0 +1,79 @@
+"""The panel's questions and feedback, and the team's results."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from elicitation.models import Answer, Study
+from elicitation.models.round import State
+from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.rounds.queries.responses import current
+from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.stage import stage_of
+from elicitation.rounds.views import base
+from probabilities.handover import finished_rounds
+from probabilities.queries.items import STAGE
+from probabilities.queries.snapshot import rows_of
+from probabilities.queries.status import lapsed_keys
+from probabilities.queries.training import exercises_owed
+from probabilities.stored import ProbabilitiesContext, QuestionPayload
+from probabilities.views.budget import for_page
+from probabilities.views.training import exercise_page, training_url
+
+
+@panel_view()
+def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+    sheet = base.sheet_or_404(visitor, STAGE, round_id)
+    is_live = sheet.round.state == State.OPEN and not visitor.is_preview
+    if is_live and not sheet.items:
+        return redirect("check", sheet.round.study_id, round_id)
+    if is_live and exercises_owed(sheet):
+        return exercise_page(request, sheet)
+    asked = ProbabilitiesContext.of(sheet.round).wording.as_json() | {
+        "questions": for_page(sheet.items),
+        "seenUrl": is_live and reverse("probabilities:seen", args=[sheet.round.study_id, round_id]),
+        "panellist": visitor.panellist.pk,
+        "earlier": _earlier_references(visitor, sheet),
+    }
+    context = {"asked": asked, "training_url": training_url(visitor, sheet)}
+    return base.answer_page(request, sheet, "probabilities/answer.html", context)
+
+
+def _earlier_references(visitor: Visitor, sheet: Sheet) -> dict[str, Any]:
+    """A further round may ask a question without the one that it is compared with."""
+    revisions = Answer.objects.filter(
+        ballot__round__in=finished_rounds(visitor.panellist.study),
+        pseudonym=visitor.panellist.pseudonym_id,
+        key__in={p.usual or p.reference or "" for p in map(QuestionPayload.of, sheet.items)},
+        late=False,
+    )
+    return {own.key: own.value for own in current(revisions) if own.access in visitor.may_see}
+
+
+@panel_view()
+def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+    sheet = base.released_sheet_or_404(visitor, STAGE, round_id)
+    stage = stage_of(sheet.round)
+    keys = [item.key for item in sheet.items if sheet.is_settled(item.key)]
+    own = {key: line.text for key, line in zip(keys, stage.review(sheet), strict=True)}
+    rows = [(row, own.get(row.key)) for row in rows_of(sheet.round)]
+    context = {"round": sheet.round, "stage": stage, "rows": rows}
+    return render(request, "probabilities/feedback.html", context)
+
+
+@team_view(Can.VIEW)
+def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
+    round_ = base.summarised_round_or_404(study, STAGE, round_id)
+    rows = rows_of(round_)
+    context = {
+        "lapsed": lapsed_keys(round_),
+        "round": round_,
+        "stage": stage_of(round_),
+        "rows": rows,
+        "split": [row for row in rows if row.camps],
+        "outliers": sum(row.outliers for row in rows),
+    }
+    return render(request, "probabilities/results.html", context)

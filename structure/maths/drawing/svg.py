@@ -1,0 +1,159 @@
+"""The SVG itself. It has no style attributes, which a strict Content-Security-Policy forbids."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+from structure.maths.drawing.labels import FONT_SIZE
+from structure.maths.drawing.layout import LINE, MARGIN, PADDING, Box, Layout, Point, lay_out
+from structure.maths.graph import Link
+from variables.maths.definitions import Category
+
+INK, LINK_INK, HIGHLIGHT, ARROW = "#1c2630", "#5b6b7a", "#b3261e", 7
+# Each category's heading, fill and outline.
+LOOKS: dict[str, tuple[str, str, str]] = {
+    Category.RISK: ("Risk factors", "#fdf3df", "#96650b"),
+    Category.JUDGEMENT: ("Judgement factors", "#e1edfa", "#1d5c9e"),
+    Category.SIGN: ("Signs and symptoms", "#e4f4ea", "#23744a"),
+    Category.TREATMENT: ("Treatments", "#f1e9f8", "#6f4699"),
+    "": ("", "#f2f5f7", LINK_INK),
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Pen(NamedTuple):
+    ink: str = LINK_INK
+    dashes: str = ""
+    note: str = ""  # Follows the link's name under the pointer.
+
+
+def draw(
+    nodes: Sequence[tuple[str, str]],
+    links: Sequence[tuple[str, str] | tuple[str, str, float]],
+    title: str = "The network",
+    *,
+    highlight: Sequence[Link] = (),
+    dashed: Collection[Link] = (),
+    pens: Mapping[Link, Pen] | None = None,
+) -> str:
+    """`nodes` are names with categories, blank if unknown. `links` must form no cycle.
+
+    A link's optional third item is its strength, on any scale from 0: the strongest is thickest.
+    """
+    categories = {name: str(category or "") for name, category in nodes}
+    strengths = {Link(link[0], link[1]): link[2] if len(link) == 3 else None for link in links}
+    strongest = max((strength or 0 for strength in strengths.values()), default=0) or 1
+    layout = lay_out(categories, list(strengths))
+    arrows = (
+        _arrow(
+            link,
+            layout.routes[link],
+            1.3 if value is None else 0.5 + 3 * value / strongest,
+            (pens or {}).get(link, Pen()),
+        )
+        for link, value in strengths.items()
+        if link not in highlight
+    )
+    size = {"width": round(layout.width), "height": round(layout.height)}
+    return _element(
+        "svg",
+        _element("title", _text(title)),
+        _element("desc", _text(_description(categories, list(strengths)))),
+        _element("rect", fill="#fff", **size),
+        *_headings(categories, layout),
+        *arrows,
+        *(_box(name, categories[name], box) for name, box in layout.boxes.items()),
+        *(mark for link in highlight for mark in _highlighted(link, layout, link in dashed)),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox="0 0 {width} {height}".format(**size),
+        role="img",
+        class_="network-drawing",
+        font_family="Arial, Helvetica, sans-serif",
+        font_size=FONT_SIZE,
+        **size,
+    )
+
+
+def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
+    sentences = [f"Variables: {len(categories)}. Links: {len(links)}."]
+    for name in categories:
+        if effects := [effect for cause, effect in links if cause == name]:
+            sentences.append(f"{name} affects {'; '.join(effects)}.")
+    return " ".join(sentences)
+
+
+def _headings(categories: Mapping[str, str], layout: Layout) -> Iterator[str]:
+    """Over each category's first column, unless another category shares its columns."""
+    columns: dict[str, set[float]] = {}
+    for name, box in layout.boxes.items():
+        columns.setdefault(categories[name], set()).add(box.left)
+    for category, own in columns.items():
+        heading, _, colour = LOOKS[category]
+        if heading and sum(bool(own & other) for other in columns.values()) == 1:
+            yield _element(
+                "text", heading, x=min(own), y=MARGIN + LINE, fill=colour, font_weight="bold"
+            )
+
+
+def _box(name: str, category: str, box: Box) -> str:
+    _, fill, outline = LOOKS[category]
+    first = box.top + (box.height - LINE * (len(box.lines) - 1)) / 2 + 0.35 * FONT_SIZE
+    lines = (
+        _element("tspan", _text(line), x=box.left + PADDING, y=first + LINE * index)
+        for index, line in enumerate(box.lines)
+    )
+    return _element(
+        "g",
+        _element("title", _text(name)),
+        _element("rect", rx=5, fill=fill, stroke=outline, **_frame(box)),
+        _element("text", " ".join(lines), fill=INK),
+        data_variable=name,
+        data_category=category,
+    )
+
+
+def _highlighted(link: Link, layout: Layout, dashed: bool) -> Iterator[str]:
+    arrow = _arrow(link, layout.routes[link], 7, Pen(HIGHLIGHT))
+    yield _element("g", arrow, stroke_dasharray="14 8" if dashed else "none", class_="highlighted")
+    for box in map(layout.boxes.__getitem__, link):
+        yield _element("rect", rx=5, fill="none", stroke=HIGHLIGHT, stroke_width=4, **_frame(box))
+
+
+def _frame(box: Box) -> dict[str, float]:
+    return {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
+
+
+def _arrow(link: Link, points: Sequence[Point], width: float, pen: Pen) -> str:
+    """The head is a path too: markers need ids, which clash when a page has two drawings."""
+    tip_x, tip_y = points[-1]
+    ends = [*points[:-1], (tip_x - ARROW, tip_y)]
+    curves = (
+        f"{x:.1f} {y:.1f}C{(x + u) / 2:.1f} {y:.1f} {(x + u) / 2:.1f} {v:.1f} {u:.1f} {v:.1f}"
+        for (x, y), (u, v) in zip(ends[::2], ends[1::2], strict=True)
+    )
+    line = "M" + "L".join(curves)
+    dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
+    return _element(
+        "g",
+        _element("title", _text(f"{link.cause} → {link.effect}{pen.note}")),
+        _element(
+            "path", d=line, fill="none", stroke=pen.ink, stroke_width=width, opacity=0.7, **dashes
+        ),
+        _element("path", d=f"M{tip_x:.1f} {tip_y:.1f}l-{ARROW} -4v8z", fill=pen.ink),
+        data_cause=link.cause,
+        data_effect=link.effect,
+    )
+
+
+def _element(tag: str, /, *markup: str, **attributes: str | float) -> str:
+    pairs = "".join(
+        f" {key.rstrip('_').replace('_', '-')}="
+        f'"{_text(value) if isinstance(value, str) else round(value, 1)}"'
+        for key, value in attributes.items()
+    )
+    return f"<{tag}{pairs}>{''.join(markup)}</{tag}>"
+
+
+def _text(text: str) -> str:
+    return escape(_NOT_XML.sub(" ", text))

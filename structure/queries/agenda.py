@@ -1,0 +1,83 @@
+"""What a workshop on the links discusses, and what its votes mean."""
+
+from dataclasses import replace
+
+from django.utils.translation import gettext as _
+
+from elicitation.maths.settings import MethodSettings
+from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
+from structure.maths.consensus import CellConsensus, CellStatus, judged, replaces
+from structure.maths.graph import Link
+from structure.maths.selection import chance_of_change
+from structure.queries.cells import MEANINGS, Cell
+from structure.queries.proposal import Proposal
+from structure.queries.tables import LinkRow
+from variables.maths.definitions import Category
+
+OUTWEIGHED = "outweighed"
+
+
+def topics_of(proposal: Proposal, settings: MethodSettings, voters: int) -> list[Topic]:
+    """Highest stakes first."""
+    topics = [_topic(proposal, cell, settings, voters) for cell in proposal.open_cells]
+    return sorted(topics, key=lambda topic: -topic.stakes)
+
+
+def _topic(proposal: Proposal, cell: Cell, settings: MethodSettings, voters: int) -> Topic:
+    link = Link(cell.cause.name, cell.effect.name)
+    figures, names = proposal.cells[link], link._asdict()
+    if cell.effect.category == Category.TREATMENT:
+        ask = _("How much does “%(cause)s” affect the response to “%(effect)s”?")
+        group = _("What affects the response to %(effect)s")
+    else:
+        ask, group = (
+            _("How much does “%(cause)s” affect “%(effect)s”?"),
+            _("What affects %(effect)s"),
+        )
+    chance = chance_of_change(figures, settings.keep_median, voters)
+    return Topic(
+        key=cell.key,
+        label=cell.label,
+        ask=ask % names,
+        prompt=_prompt(figures),
+        choices=tuple(Choice(n, str(n), str(meaning)) for n, meaning in enumerate(MEANINGS)),
+        term_ids=tuple(proposal.chosen.rows[name].pk for name in link),
+        before=figures.counts if figures.n else None,
+        stakes=0 if link in proposal.overrides else float(chance),
+        group=group % names,
+    )
+
+
+def _prompt(figures: CellConsensus) -> str:
+    none, _small, _large, always = figures.counts
+    if none and always:
+        return _("Views run from no effect to always a large one. Which patients come to mind?")
+    if none:
+        return _("Where have you seen this effect, and what else could explain it?")
+    if always:
+        return _("In which patients is the effect large, and in which is it small?")
+    return _("Think of a recent patient. What difference did this make?")
+
+
+def verdict_on(
+    counts: Counts, before: Counts | None, settings: MethodSettings, panel_size: int
+) -> Verdict:
+    cell = judged(Link("", ""), counts, settings, panel_size)
+    numbers = LinkRow("", cell).numbers
+    figures = ((_("Median"), numbers["median"]), (_("IPR"), numbers["ipr"])) if numbers else ()
+    code = f"{cell.status} {'kept' if cell.kept else 'out'}"
+    if before and not replaces(cell, judged(Link("", ""), before, settings, panel_size)):
+        code = OUTWEIGHED
+    return replace(verdict_coded(code), figures=figures)
+
+
+def verdict_coded(code: str) -> Verdict:
+    decisions = {
+        "fixed kept": _("Link kept"),
+        "fixed out": _("Link left out"),
+        "open kept": _("Still open, and kept for now"),
+        "open out": _("Still open, and left out"),
+        OUTWEIGHED: _("Under half as many voted, so the earlier figures stand"),
+    }
+    agreed = code.startswith(CellStatus.FIXED)
+    return Verdict(code, agreed, decisions[code], outweighed=code == OUTWEIGHED)

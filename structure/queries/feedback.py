@@ -1,0 +1,101 @@
+"""What a panellist is shown of the grids: their own answers, and the group's spread."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from elicitation.rounds.queries.sheet import Line, Sheet
+from elicitation.rounds.stage import Stage
+from structure.maths.consensus import CellConsensus, CellStatus
+from structure.queries.cells import MEANINGS, Cell, round_grids
+from structure.queries.snapshots import figures_in
+
+
+@dataclass(frozen=True)
+class CellFeedback:
+    effect: str
+    counts: tuple[int, ...]  # How many gave 0, 1, 2 and 3. Empty if they could point at someone.
+    agreed: bool
+    own_score: int | None
+    hidden: bool  # They answered through a sign-in link that this browser has not used.
+
+    @property
+    def n(self) -> int:
+        return sum(self.counts)
+
+
+@dataclass(frozen=True)
+class RowFeedback:
+    grid: str
+    cause: str
+    cells: list[CellFeedback]
+
+    @property
+    def still_open(self) -> int:
+        return sum(not cell.agreed for cell in self.cells)
+
+
+def feedback_for(sheet: Sheet) -> list[RowFeedback]:
+    asked, figures = {item.key for item in sheet.items}, figures_in(sheet.round)
+    return [
+        RowFeedback(grid.title, row[0].cause.name, cells)
+        for grid in round_grids(sheet.round)
+        for row in grid.rows
+        if (cells := [_cell(sheet, c, figures.get(c.key)) for c in row if c.key in asked])
+    ]
+
+
+def _cell(sheet: Sheet, cell: Cell, figures: CellConsensus | None) -> CellFeedback:
+    return CellFeedback(
+        effect=cell.effect.name,
+        counts=figures.counts if figures and figures.n else (),
+        agreed=figures is not None and figures.status is CellStatus.FIXED,
+        own_score=sheet.value(cell.key),
+        hidden=cell.key in sheet.hidden,
+    )
+
+
+def missing_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
+    for label, cells in _rows(sheet):
+        if blank := [cell for cell in cells if not sheet.is_settled(cell.key)]:
+            text = ngettext(
+                "No answer yet for %(name)s",
+                "No answer yet for %(name)s and %(more)s more",
+                len(blank),
+            ) % {"name": blank[0].effect.name, "more": len(blank) - 1}
+            yield Line(label, text, stage.item_url(sheet.round, blank[0].key))
+
+
+def review_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
+    for label, cells in _rows(sheet):
+        groups = defaultdict(list)
+        for cell in cells:
+            if sheet.is_settled(cell.key):
+                groups[_answer(sheet, cell)].append(cell.effect.name)
+        if groups:
+            parts = (f"{words}: {'; '.join(groups[rank, words])}" for rank, words in sorted(groups))
+            yield Line(label, "\n".join(parts), stage.item_url(sheet.round, cells[0].key))
+
+
+def _answer(sheet: Sheet, cell: Cell) -> tuple[int, str]:
+    """Its place in the line, strongest first, and its words."""
+    if cell.key in sheet.hidden:
+        return 2, _("Answered through another sign-in link")
+    if (score := sheet.value(cell.key)) is None:
+        return 1, _("Outside my expertise")
+    return -score, score_in_words(score)
+
+
+def score_in_words(score: int) -> str:
+    return f"{score} ({MEANINGS[score].lower()})"
+
+
+def _rows(sheet: Sheet) -> Iterator[tuple[str, list[Cell]]]:
+    asked = {item.key for item in sheet.items}
+    for grid in round_grids(sheet.round):
+        for row in grid.rows:
+            if cells := [cell for cell in row if cell.key in asked]:
+                yield f"{row[0].cause.name} → {grid.effects_title}", cells

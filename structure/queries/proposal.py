@@ -1,0 +1,164 @@
+"""The structure that would go forward now: the latest figures, with the team's overrides."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from elicitation.errors import InputError
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Item, Override, Round, Study
+from elicitation.rounds.actions.outcomes import current_overrides
+from structure.maths.consensus import CellConsensus, CellStatus
+from structure.maths.cost import ALONE, Cost, Sharing, cost_of, cost_of_link
+from structure.maths.graph import Link, Structure
+from structure.maths.grids import grid_cells
+from structure.maths.selection import LinkSelection, select_links, structure_of
+from structure.maths.size import density_problems, size_problems
+from structure.queries.cells import (
+    STAGE,
+    Cell,
+    Grid,
+    cell_key,
+    cells_in,
+    grids_of,
+    headings_of,
+    link_of,
+)
+from structure.queries.sharing import sharing_for
+from structure.queries.snapshots import figures_in, summarised_rounds
+from structure.stored import (
+    ChosenLink,
+    StructureOutcome,
+)
+from variables.handover import Chosen, chosen_variables
+from variables.stored import (
+    ListedVariable,
+)
+
+KEEP, DROP = "keep", "drop"
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Its links are between names. Cells and overrides that no longer apply are left out."""
+
+    chosen: Chosen
+    round: Round | None  # The last with figures.
+    settings: MethodSettings
+    grids: list[Grid]
+    cells: dict[Link, CellConsensus]
+    overrides: dict[Link, Override]
+    trial: dict[Link, bool] = field(default_factory=dict)  # Overrides that are only being tried.
+    outweighed: tuple[Link, ...] = ()  # Voted on in the room by under half as many as before.
+    sharing: Sharing = ALONE
+
+    def link_keyed(self, key: str) -> Link | None:
+        ends = [self._names.get(end, "") for end in key.split("_")]
+        return Link(*ends) if len(ends) == 2 and all(ends) else None
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {row.key: name for name, row in self.chosen.rows.items()}
+
+    @cached_property
+    def wanted(self) -> dict[Link, bool]:
+        return {link: row.decision == KEEP for link, row in self.overrides.items()} | self.trial
+
+    @cached_property
+    def cost(self) -> Cost:
+        return cost_of(self.chosen.definitions, self.selection.links, self.sharing)
+
+    def cost_of_link(self, link: Link) -> Cost:
+        return cost_of_link(self.chosen.definitions, self.selection.links, link, self.sharing)
+
+    def key_of(self, link: Link) -> str:
+        return cell_key(*(self.chosen.rows[name].key for name in link))
+
+    @cached_property
+    def open_cells(self) -> list[Cell]:
+        return [
+            cell
+            for cell in cells_in(self.grids)
+            if self.cells[Link(cell.cause.name, cell.effect.name)].status is CellStatus.OPEN
+        ]
+
+    @cached_property
+    def never_asked(self) -> int:
+        """How many cells no final round has held."""
+        items = Item.objects.filter(
+            round__study_id=self.chosen.outcome.study_id,
+            round__stage=STAGE,
+            round__snapshot__isnull=False,
+        )
+        return len({cell.key for cell in self.open_cells} - {*items.values_list("key", flat=True)})
+
+    @cached_property
+    def selection(self) -> LinkSelection:
+        variables = self.chosen.definitions
+        return select_links(variables, self.cells.values(), self.settings, overrides=self.wanted)
+
+    @cached_property
+    def structure(self) -> Structure:
+        """Raises `InputError` if the links form a cycle."""
+        return structure_of(self.chosen.definitions, self.selection)
+
+    @cached_property
+    def problems(self) -> list[str]:
+        """What would stop a network being built on it."""
+        try:
+            structure = self.structure
+        except InputError as cycle:
+            return list(cycle.problems)
+        if not structure.variables:
+            return [_("No link is kept, so no variable is left. Run a round, or add a link.")]
+        large = [text for name in structure.order for text in size_problems(structure, name)]
+        return large or list(density_problems(structure))
+
+    @property
+    def network_links(self) -> int:
+        """With those that each treatment inherits from usual care. 0 if none can be built."""
+        if self.problems:
+            return 0
+        return sum(len(self.structure.parents(name)) for name in self.structure.order)
+
+    def score_of(self, link: Link) -> float | None:
+        """None for a link that is there only because the team added it."""
+        cell = self.cells.get(link)
+        return float(cell.score) if cell and cell.kept and cell.score is not None else None
+
+    @property
+    def data(self) -> dict[str, Any]:
+        return self.data_of(self.structure)
+
+    def data_of(self, structure: Structure) -> dict[str, Any]:
+        rows = self.chosen.rows
+        listed = [
+            ListedVariable(rows[v.name].pk, rows[v.name].key, v.category)
+            for v in structure.variables
+        ]
+        links = [
+            ChosenLink(rows[link.cause].pk, rows[link.effect].pk, self.score_of(link))
+            for link in sorted(structure.links, key=self.key_of)
+        ]
+        return StructureOutcome(listed, links).as_json()
+
+
+def proposal_for(study: Study) -> Proposal:
+    chosen = chosen_variables(study)
+    if chosen is None:
+        raise InputError(_("Confirm the variables before you start on the structure."))
+    round_, grids = summarised_rounds(study).last(), grids_of(headings_of(chosen))
+    figures, names = figures_in(round_), {row.key: name for name, row in chosen.rows.items()}
+    cells = {}
+    for link in grid_cells({v.name: v.category for v in chosen.definitions}):
+        key = cell_key(*(chosen.rows[name].key for name in link))
+        cells[link] = replace(figures.get(key, CellConsensus(link)), link=link)
+    overrides = {
+        Link(*(names[end] for end in link_of(key))): row
+        for key, row in current_overrides(study, STAGE).items()
+        if names.keys() >= set(link_of(key))
+    }
+    settings = round_.method if round_ else study.method
+    return Proposal(chosen, round_, settings, grids, cells, overrides, sharing=sharing_for(study))

@@ -1,0 +1,111 @@
+"""A final round's frozen figures. Each snapshot holds every cell scored up to that round."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from django.db.models import QuerySet
+
+from elicitation.models import Round, Study
+from elicitation.models.round import FINISHED
+from elicitation.rounds.queries.responses import counted
+from elicitation.rounds.workshops.votes import hidden_verdicts
+from elicitation.stored import Context
+from structure.maths.consensus import (
+    CellConsensus,
+    Rating,
+    RatingRound,
+    figures_of,
+    summarise_cells,
+)
+from structure.maths.selection import without_hidden_figures
+from structure.queries.cells import STAGE, cell_key, link_of
+from structure.stored import (
+    CellTally,
+    StructureContext,
+    StructureSnapshot,
+)
+
+
+def take_snapshot(round_: Round) -> dict[str, Any]:
+    rounds = round_.study.rounds.filter(stage=STAGE, state__in=FINISHED, number__lte=round_.number)
+    cells = summarise_cells(_with_true_scores(each) for each in rounds)
+    names = {heading.key: heading.name for heading in StructureContext.of(round_).variables}
+    # A hidden cell takes its place among the links between this round's variables.
+    in_grids = {link: cell for link, cell in cells.items() if names.keys() >= set(link)}
+    cells = without_hidden_figures(cells) | without_hidden_figures(in_grids, names.__getitem__)
+    tallies = {cell_key(*link): _tally(c) for link, c in cells.items() if c.n or c.hidden}
+    return StructureSnapshot(tallies, version=2).as_json()
+
+
+def _tally(cell: CellConsensus) -> CellTally:
+    tally = CellTally(cell.status, cell.kept)
+    return tally.replace(place=cell.place) if cell.hidden else tally.replace(counts=[*cell.counts])
+
+
+def _with_true_scores(round_: Round) -> RatingRound:
+    """Only an imported round lacks the scores behind its verdicts."""
+    rated = ratings_in(round_)
+    return rated if rated.relabelled else replace(rated, verdicts=())
+
+
+def ratings_in(round_: Round) -> RatingRound:
+    ratings = [
+        Rating(
+            str(response.person),
+            link_of(response.key),
+            response.value,
+            round_.number,
+            outside_expertise=not response.is_answered,
+        )
+        for response in counted(round_)
+        if response.is_settled
+    ]
+    rated = RatingRound(
+        ratings,
+        round_.method,
+        round_.panel_size,
+        relabelled=Context.of(round_).relabelled,
+        smallest_group=round_.smallest_group,
+        saw_own_counts=round_.format.has_votes,
+        hidden=set(map(link_of, hidden_verdicts(round_))),
+        verdicts=verdicts_in(round_),
+    )
+    is_old = round_.snapshot and StructureSnapshot.of(round_).version == 1
+    return _as_first_counted(rated) if is_old else rated
+
+
+def _as_first_counted(rated: RatingRound) -> RatingRound:
+    """A round made final by version 0.1 keeps its results, which left small groups out."""
+    turnout = Counter(rating.link for rating in rated.ratings if rating.score is not None)
+    return replace(
+        rated,
+        ratings=[r for r in rated.ratings if turnout[r.link] >= rated.smallest_group],
+        fewest_carried=rated.smallest_group if rated.saw_own_counts else 0,
+    )
+
+
+def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
+    """By cell key. A cell with neither figures nor a verdict is absent."""
+    return {key: _cell(key, cell) for key, cell in _tallies(round_).items()}
+
+
+def verdicts_in(round_: Round) -> list[CellConsensus]:
+    """The cells whose figures are hidden."""
+    return [_cell(key, cell) for key, cell in _tallies(round_).items() if cell.counts is None]
+
+
+def _tallies(round_: Round | None) -> dict[str, CellTally]:
+    return StructureSnapshot.of(round_).cells if round_ and round_.snapshot else {}
+
+
+def _cell(key: str, stored: CellTally) -> CellConsensus:
+    if stored.counts is not None:
+        cell = figures_of(link_of(key), stored.counts)
+    else:
+        cell = CellConsensus(link_of(key), hidden=True, place=stored.place or None)
+    return replace(cell, status=stored.status, kept=stored.kept)
+
+
+def summarised_rounds(study: Study) -> QuerySet[Round]:
+    return study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False)

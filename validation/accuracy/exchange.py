@@ -1,0 +1,33 @@
+"""Accuracy against patients in the report."""
+
+from collections.abc import Iterator
+
+from elicitation.documents.blocks import Block, Heading, Paragraph, ToWrite
+from elicitation.models import Study
+from validation.accuracy.actions import KIND
+from validation.accuracy.queries.sections import accuracy_blocks
+from validation.queries import stale_note
+
+
+def accuracy(study: Study) -> Iterator[Block]:
+    """The latest analysis of each dataset, version and condition."""
+    rows = study.analyses.filter(kind=KIND, result__isnull=False).values_list(
+        "dataset", "dataset__name", "version__number", "result"
+    )
+    latest = {
+        (dataset, name, number, result.get("target"), result.get("state")): result
+        for dataset, name, number, result in rows
+        if result
+    }
+    if latest:
+        yield Heading("Accuracy against patients")
+        yield Paragraph(
+            "ROC areas have DeLong's 95% intervals, and proportions have Wilson's. A missing "
+            "finding was left unobserved. The latest analysis of each dataset, version and "
+            f"condition is given: {len(latest)} of the {len(rows)} that were run."
+        )
+        yield ToWrite("Where the patients came from, and how their diagnoses were established.")
+    for (_, name, number, *_condition), result in latest.items():
+        yield Heading(f"Version {number} on “{name}”", 2)
+        yield from stale_note(study, number)
+        yield from accuracy_blocks(result)

@@ -1,0 +1,101 @@
+"""The example's scenarios and their judgements, and its simulated patients and letters."""
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+from scipy.special import expit, logit
+
+from elicitation.exchange.example.content import content
+from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation
+from elicitation.files.output import csv_text
+from elicitation.models import Round
+from probabilities.actions.asking_again import send_back
+from probabilities.handover import asked_questions
+from structure.handover import chosen_structure
+from validation.files.cases import Cases, no_findings
+from validation.files.lexicon import starter_lexicon
+from validation.files.mapping import Rule, mapping_text
+from validation.letters.actions.batches import store_batch
+from validation.letters.actions.lexicons import save_lexicon
+from validation.patients.actions.analyses import complete_analysis, kinds, network_needed
+from validation.patients.actions.datasets import store_dataset
+from validation.scenarios.actions import add_scenario
+from validation.scenarios.stage import ValidationStage
+from validation.stored import TargetPayload, ValidationContext
+
+NAME, PATIENTS = "Simulated patients (sampled from the network)", 200
+
+
+def add_patients(simulation: Simulation) -> None:
+    study, version = simulation.study, network_needed(simulation.study)
+    network, chance = version.network, np.random.default_rng(1)
+    findings, place = no_findings(network, PATIENTS), network.names.index
+    for name in network.order:
+        rows = network[name].table[tuple(findings[:, place(p)] for p in network[name].parents)]
+        passed = chance.random((PATIENTS, 1)) > rows.cumsum(axis=-1)[..., :-1]
+        findings[:, place(name)] = passed.sum(axis=1)
+    cases = Cases(NAME, findings, tuple(range(2, PATIENTS + 2)), (), ())
+    dataset = store_dataset(study=study, name=NAME, network=network, cases=cases, by=simulation.by)
+    study.mappings.create(name=NAME, text=mapping_text(Rule(n, n) for n in network.names))
+    for key, kind in kinds().items():
+        options = kind.example(version)
+        row = study.analyses.create(dataset=dataset, version=version, kind=key, options=options)
+        complete_analysis(row, lambda done, total: None)
+
+
+LETTERS = (
+    "Reason for referral: rehabilitation.\nBack pain for a year. No trauma, but night pain.",
+    "Reason for referral: surgical opinion.\nLeg pain below the knee. No bladder disturbance.",
+    "Reason for referral: MRI.\nUnexplained weight loss. Her mother had cancer.",
+    "Reason for referral: pain clinic.\nDenies weight loss or fever. Wants to return to work.",
+    "Reason for referral: advice.\nSaddle anaesthesia: no. Warned to watch for incontinence.",
+)
+
+
+def add_letters(simulation: Simulation) -> None:
+    study, by = simulation.study, simulation.by
+    save_lexicon(study=study, lexicon=starter_lexicon(), by=by)
+    rows = [(f"P{number}", text) for number, text in enumerate(LETTERS, 1)]
+    store_batch(
+        study=study,
+        source=("letters.csv", csv_text(("patient", "text"), rows).encode()),
+        by=by,
+        progress=lambda done, total: None,
+        name="Model-written letters",
+    )
+
+
+NOISE = 0.45  # In log-odds.
+OUTSIDE_RATE = 0.02
+SENT_BACK = 2  # Questions for each variable.
+UNLISTED = 0.5  # In 100.
+
+
+def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, object]]:
+    by_title = {scenario["title"]: scenario["expected"] for scenario in content()["scenarios"]}
+    expected = {each.key: by_title[each.title] for each in ValidationContext.of(round_).scenarios}
+    for item in round_.items.all():
+        asked = TargetPayload.of(item)
+        believed = expected[asked.scenario].get(asked.name, UNLISTED) / 100
+        given = round(100 * float(expit(chance.gauss(logit(believed), NOISE))))
+        yield item.key, OUTSIDE_EXPERTISE if chance.random() < OUTSIDE_RATE else [given]
+
+
+def _send_back(simulation: Simulation) -> None:
+    study, keys = simulation.study, list[str]()
+    chosen = chosen_structure(study)
+    asked = asked_questions(study, chosen) if chosen else {}
+    for name in content()["sent_back"]:
+        keys += [key for key, question in asked.items() if question.variable == name][:SENT_BACK]
+    send_back(study=study, keys=keys, by=simulation.by)
+
+
+def complete(simulation: Simulation) -> None:
+    for scenario in content()["scenarios"]:
+        written = {field: scenario[field] for field in ("title", "vignette", "findings")}
+        add_scenario(study=simulation.study, by=simulation.by, **written)
+    simulation.hold_round(ValidationStage.key, respond)
+    _send_back(simulation)
+    add_letters(simulation)
+    add_patients(simulation)

@@ -1,0 +1,73 @@
+"""A case as the page posts it, and the list from which findings are entered. None is stored."""
+
+from dataclasses import dataclass
+
+from django.http import QueryDict
+from django.utils.translation import gettext as _
+
+from bnbuild.maths.network import Network
+from validation.maths.targets import targets_of
+from variables.maths.definitions import Category
+
+FINDING = "finding:"
+
+
+@dataclass(frozen=True)
+class Case:
+    findings: dict[str, str]
+    chosen: list[str]  # The variables to work out, of which some may since have been entered.
+    lost: list[str]  # Findings carried from another version, which this one lacks.
+
+    @property
+    def targets(self) -> list[str]:
+        return [name for name in self.chosen if name not in self.findings]
+
+
+def in_category(network: Network, category: Category) -> list[str]:
+    return [node.name for node in network.nodes if node.category == category]
+
+
+def read_case(network: Network, posted: QueryDict) -> Case:
+    findings, lost = {}, []
+    states = {n.name: n.states for n in network.nodes if n.category != Category.TREATMENT}
+    for field in posted:
+        name, state = field.removeprefix(FINDING), str(posted[field])
+        if field.startswith(FINDING) and state:
+            if state in states.get(name, ()):
+                findings[name] = state
+            else:
+                lost.append(f"{name}: {state}")
+    ticked = posted.getlist("target") if posted else [t.name for t in targets_of(network)]
+    picked = [name for name in states if name in ticked]
+    return Case(findings, in_category(network, Category.JUDGEMENT) or picked, lost)
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    place: int
+    states: tuple[str, ...]
+    chosen: str
+
+    @property
+    def field(self) -> str:
+        return FINDING + self.name
+
+
+def entry_for(network: Network, case: Case, name: str) -> Entry:
+    return Entry(name, network.names.index(name), network[name].states, case.findings.get(name, ""))
+
+
+def entry_groups(network: Network, case: Case) -> list[tuple[str, list[Entry]]]:
+    titles = {
+        Category.RISK: _("Risk factors"),
+        Category.SIGN: _("Signs and symptoms"),
+        "": _("Variables"),
+        Category.JUDGEMENT: _("Already confirmed or ruled out"),
+    }
+    names = sorted(network.names, key=str.casefold)
+    return [
+        (title, [entry_for(network, case, name) for name in members])
+        for category, title in titles.items()
+        if (members := [name for name in names if network[name].category == category])
+    ]

@@ -1,0 +1,44 @@
+"""Stage 4 on paper: each scenario, then what is asked about it."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.models import Panellist
+from probabilities.files.figures import share_in
+from validation.stored import TargetPayload, ValidationContext
+from variables.maths.definitions import Category
+
+
+class ValidationPaper(Paper):
+    letter = "C"
+
+    def instructions(self) -> list[str]:
+        meaning = ValidationContext.of(self.round).improvement
+        return [
+            _("Think of 100 patients like each one described, and write a number from 0 to 100."),
+            _("For something rare, write it like 1 in 500."),
+            _("Where a question has several boxes, they must total 100."),
+            *([_("Improving means: %s") % meaning] if meaning else []),
+        ]
+
+    def questions(self, person: Panellist) -> Iterator[Question]:
+        scenarios = {each.key: each for each in ValidationContext.of(self.round).scenarios}
+        for item in self.round.items.all():
+            asked = TargetPayload.of(item)
+            scenario = scenarios[asked.scenario]
+            findings = [f"• {name}: {state}" for name, state in scenario.findings]
+            is_treatment = asked.category == Category.TREATMENT
+            ask = _("How many improve with “%s”?") if is_treatment else _("How many have “%s”?")
+            yield Question(
+                item,
+                scenario.title,
+                ask % asked.name,
+                tuple(_("%s, of 100") % state for state in asked.states),
+                asked.question,
+                "\n".join([scenario.vignette, *findings]).strip(),
+            )
+
+    def value(self, question: Question, typed: Typed) -> list[float]:
+        return self.cleaned(question, [share_in(typed, box) for box in question.boxes])

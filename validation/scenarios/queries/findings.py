@@ -1,0 +1,81 @@
+"""A scenario's findings, checked against a network and carried between its versions."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from bnbuild.maths.inference import Engine, query
+from bnbuild.maths.network import Node
+from bnbuild.models import NetworkVersion
+from elicitation.errors import InputError
+from validation.maths.targets import observable
+from validation.models import Scenario
+from validation.scenarios.queries.keys import key_by_name, variable_key
+
+
+def to_stored(version: NetworkVersion, findings: Mapping[str, str]) -> list[dict[str, Any]]:
+    states = {node.name: node.states for node in observable(version.network)}
+    if problems := [
+        _("“%(name)s” is not a risk factor, sign or symptom in the network.") % {"name": name}
+        if name not in states
+        else _("“%(name)s” has no state “%(state)s”.") % {"name": name, "state": state}
+        for name, state in findings.items()
+        if state not in states.get(name, ())
+    ]:
+        raise InputError(*problems)
+    if not findings:
+        raise InputError(_("Findings: choose at least one. The network cannot read the vignette."))
+    query(Engine(version.network), findings, ())  # Refuses impossible findings, naming them.
+    return [
+        {
+            "key": variable_key(version, name),
+            "index": states[name].index(findings[name]),
+            "variable": name,
+            "state": findings[name],
+        }
+        for name in states
+        if name in findings
+    ]
+
+
+def resolve(scenario: Scenario, version: NetworkVersion) -> tuple[dict[str, str], list[str]]:
+    """The findings in this version's words, and a problem for each that it cannot take."""
+    nodes = {
+        key: node
+        for node in observable(version.network)
+        for key in (variable_key(version, node.name), key_by_name(node))
+    }
+    findings, problems = {}, []
+    for stored in scenario.findings:
+        node = nodes.get(stored["key"])
+        if node is None and "." in stored["key"]:  # The same states, under another key.
+            row = version.study.variables.filter(pk=stored["key"].partition(".")[0]).first()
+            keys = row.states_keys if row and stored["key"] in row.states_keys else []
+            node = next((nodes[key] for key in keys if key in nodes), None)
+        if node is None and not version.variable_keys:  # A file has only names to go by.
+            node = next((n for n in nodes.values() if _is_named(n, stored)), None)
+        if node:
+            findings[node.name] = node.states[stored["index"]]
+        else:
+            problem = _("“%(variable)s = %(state)s” has changed or left the network.")
+            problems.append(problem % stored)
+    return findings, problems
+
+
+def usable_findings(scenario: Scenario, version: NetworkVersion) -> dict[str, str]:
+    """Raises `InputError`, naming the scenario, if this version cannot answer it as written."""
+    findings, problems = resolve(scenario, version)
+    try:
+        if problems:
+            raise InputError(*problems)
+        to_stored(version, findings)
+    except InputError as error:
+        place = _("Edit the scenario “%(title)s”:") % {"title": scenario.title}
+        raise InputError(*(f"{place} {problem}" for problem in error.problems)) from None
+    return findings
+
+
+def _is_named(node: Node, stored: Mapping[str, Any]) -> bool:
+    at_index = node.states[stored["index"] :][:1]
+    return (node.name, *at_index) == (stored["variable"], stored["state"])

@@ -1,0 +1,101 @@
+"""Stage 1 on paper: each variable gets a list, and a rank in that list."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from elicitation.errors import InputError
+from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.models import Item, Panellist
+from elicitation.rounds.stage import stage_of
+from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+)
+from variables.wording import LISTS
+
+SUGGESTIONS = 5
+LAST_RANK = 9999
+
+
+class VariablesPaper(Paper):
+    letter = "V"
+
+    def instructions(self) -> list[str]:
+        return [
+            _("Give each variable the letter of its list, or O to leave it out."),
+            *(f"{key[0].upper()}: {words.one}. {words.meaning}" for key, words in LISTS.items()),
+            _("Then rank the variables within each list. 1 is the most important."),
+        ]
+
+    def questions(self, person: Panellist) -> Iterator[Question]:
+        items = stage_of(self.round).items_for(self.round, UUID(int=person.pk))
+        variables = [item for item in items if not is_order(item.key)]
+        for item in sorted(variables, key=lambda item: VariablePayload.of(item).fixed or ""):
+            fixed, note = VariablePayload.of(item).fixed, VariablePayload.of(item).question
+            if fixed:
+                heading = _("Already agreed: %s") % LISTS[fixed].title
+                yield Question(item, heading, item.label, (_("Rank"),), note)
+            else:
+                yield Question(item, _("To sort"), item.label, (_("List"), _("Rank")), note)
+        for number in range(SUGGESTIONS * VariablesContext.of(self.round).takes_suggestions):
+            item, boxes = Item(key=f"new:paper{number}"), (_("Name"), _("List"), _("Rank"))
+            heading = _("Is anything missing?")
+            yield Question(item, heading, _("Your suggestion"), boxes, optional=True, wide=True)
+
+    def value(self, question: Question, typed: Typed) -> tuple[str, int | None, Any]:
+        """Its list, its rank, and the answer to store."""
+        category = VariablePayload.of(question.item).fixed or _list_named(typed.filled(_("List")))
+        answer: Any = category
+        if is_suggestion(question.item.key):
+            answer = {"name": typed.filled(_("Name")), "category": category}
+        return category, typed.whole_in(_("Rank"), 1, LAST_RANK), self.cleaned(question, answer)
+
+    def combine(
+        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+    ) -> dict[str, Any]:
+        names = {question.item.key: question.text for question in questions}
+        combined = {key: value and value[2] for key, value in values.items()}
+        problems = []
+        for category, words in LISTS.items():
+            ranks = {key: v[1] for key, v in values.items() if v and v[0] == category}
+            uses = Counter(ranks.values())
+            unclear = [names[key] for key, rank in ranks.items() if not rank or uses[rank] > 1]
+            if unclear and len(ranks) > 1:
+                problem = _("In “%(list)s”, these each need a rank of their own: %(names)s.")
+                problems.append(problem % {"list": words.title, "names": "; ".join(unclear)})
+            elif ranks:
+                ranked = stored.get(order_key(category)) or []
+                kept = [
+                    key for key in ranked if key not in values and _is_in(category, stored, key)
+                ]
+                combined[order_key(category)] = _slotted_in(kept, ranks)
+        if problems:
+            raise InputError(*problems)
+        return combined
+
+
+def _is_in(category: str, stored: Mapping[str, Any], key: str) -> bool:
+    """A variable whose list is already agreed needs no answer to be in it."""
+    answer = stored.get(key, category)
+    return bool(category == (answer["category"] if isinstance(answer, dict) else answer))
+
+
+def _slotted_in(order: list[str], ranks: Mapping[str, int | None]) -> list[str]:
+    """Each typed variable takes its rank among those ranked before, or goes last without one."""
+    order = list(order)
+    for rank, key in sorted((rank or LAST_RANK, key) for key, rank in ranks.items()):
+        order.insert(rank - 1, key)
+    return order
+
+
+def _list_named(text: str) -> str:
+    names = {key: (words.one, words.title) for key, words in LISTS.items()}
+    for key, spellings in {**names, LEAVE_OUT: (_("Leave out"), "0")}.items():
+        if text.casefold() in (key, key[0], *(str(each).casefold() for each in spellings)):
+            return key
+    raise InputError(_("The list must be R, J, S, T or O, not “%s”.") % text)

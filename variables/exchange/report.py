@@ -1,0 +1,157 @@
+"""Stage 1 in the report and the protocol."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
+from elicitation.documents.common import left_out, moved, neighbours
+from elicitation.documents.flow import Step
+from elicitation.models import Round, Study
+from elicitation.rounds.queries.responses import counted, counted_people
+from variables.files import sections
+from variables.maths.consensus import RankingRound, Status, summarise_variables
+from variables.maths.selection import select_variables
+from variables.models import Rewording
+from variables.queries.results import Result, Standing, results_of, summarised_rounds, tidying_of
+from variables.queries.tally import ranking_round
+from variables.wording import LISTS
+
+STEPS = {"agreement_percent": (-10, -5, 5, 10), "quorum": (-1, 1), "max_variables": (-10, 10)}
+
+
+def variables(study: Study) -> Iterator[Block]:
+    results = results_of(study)
+    if summarised_rounds(study):
+        yield from sections.consensus([_row(result) for result in results])
+    elif any(result.override for result in results):
+        yield Heading("Variables")
+    else:
+        return
+    yield Table(
+        "Variables on which the team overruled the computed result.",
+        ["Variable", "Computed", "Decided", "Reason"],
+        [
+            (r.variable.name, r.computed or "left out", r.forward or "left out", r.override.reason)
+            for r in results
+            if r.override
+        ],
+    )
+    rows = study.variables.in_bulk()
+    yield Table(
+        "Variables that the team merged or declined.",
+        ["Variable", "What became of it"],
+        [
+            (
+                v.name,
+                f"Merged into {rows[v.merged_into_id].name}" if v.merged_into_id else "Declined",
+            )
+            for v in rows.values()
+            if v.standing in (Standing.MERGED, Standing.DECLINED)
+        ],
+    )
+    changes = Rewording.objects.filter(variable__study=study).order_by("pk")
+    yield Table(
+        "Changes to definitions.",
+        ["Variable", "Before", "After", "Meaning changed"],
+        list(changes.values_list("variable__name", "before", "after", "changed_meaning")),
+    )
+
+
+def _row(result: Result) -> sections.Row:
+    figures, status = result.figures, result.status or "not asked"
+    return sections.Row(
+        result.variable.name,
+        figures.category,
+        status,
+        figures.share,
+        figures.ranks,
+        bool(result.forward),
+    )
+
+
+def flow(study: Study) -> Iterator[Step]:
+    if not (rounds := summarised_rounds(study)):
+        return
+    standings = Counter(
+        study.variables.exclude(standing=Standing.COMPARATOR).values_list("standing", flat=True)
+    )
+    gone = (Standing.MERGED, Standing.DECLINED, Standing.SUGGESTED)
+    words = ("Merged as duplicates", "Declined", "Suggested, not yet decided")
+    aside = [f"{word}: {standings[s]}" for word, s in zip(words, gone, strict=True) if standings[s]]
+    yield Step([f"Variables listed or suggested: {standings.total()}"], aside)
+    for round_ in rounds:
+        results = results_of(study, round_)
+        found = Counter(result.status for result in results)
+        lines = [f"{status.capitalize()}: {found[status]}" for status in Status]
+        unasked = [f"Not asked: {found[None]}"] * bool(found[None])
+        yield Step([f"Variables after round {round_.number}", *lines[:2]], lines[2:] + unasked)
+    changes = {
+        "Agreed, but ranked too low": [
+            r.status is Status.AGREED and not r.computed for r in results
+        ],
+        "Held back by the team": [bool(r.computed and not r.forward) for r in results],
+        "Added by the team": [bool(r.forward and not r.computed) for r in results],
+    }
+    yield Step(
+        [f"Variables going forward: {sum(bool(r.forward) for r in results)}"],
+        [f"{words}: {sum(which)}" for words, which in changes.items() if any(which)],
+    )
+
+
+def robustness(study: Study) -> Iterator[Block]:
+    if not (rounds := summarised_rounds(study)):
+        return
+    tallies, rows = [ranking_round(round_) for round_ in rounds], study.variables.in_bulk()
+    listed = {row.key: row for row in rows.values() if row.standing == Standing.LISTED}
+    tidying, serious = tidying_of(rows, tallies), {k for k, row in listed.items() if row.serious}
+
+    def forward(own: Sequence[RankingRound]) -> Mapping[str, object]:
+        results = (r for key, r in summarise_variables(own, tidying).items() if key in listed)
+        return select_variables(results, own[-1].settings, serious=serious)
+
+    yield neighbours(
+        "Variables going forward",
+        rounds[-1].method,
+        STEPS,
+        lambda step: forward([replace(t, settings=moved(t.settings, step)) for t in tallies]),
+    )
+    lessened = [_each_left_out(*pair) for pair in zip(rounds, tallies, strict=True)]
+    people = set().union(*lessened)
+    others = [
+        forward([less.get(person, whole) for less, whole in zip(lessened, tallies, strict=True)])
+        for person in (people if len(people) > max(r.smallest_group for r in rounds) else ())
+    ]
+    yield left_out("Variables going forward", forward(tallies), others)
+
+
+def _each_left_out(round_: Round, tally: RankingRound) -> dict[UUID, RankingRound]:
+    topics = {topic.key: topic.values for topic in round_.agenda.all()}
+    cast = {(r.person, r.key): r.value for r in counted(round_) if r.is_answered} if topics else {}
+    return {
+        person: replace(
+            tally,
+            placements=[p for p in tally.placements if p.panellist != str(person)],
+            abstentions=[a for a in tally.abstentions if a.panellist != str(person)],
+            submitted=(tally.submitted or 1) - 1,
+            votes=tally.votes
+            and {
+                key: [
+                    max(0, count - (cast.get((person, key)) == value))
+                    for count, value in zip(counts, topics[key], strict=True)
+                ]
+                for key, counts in tally.votes.items()
+            },
+        )
+        for person in counted_people(round_)
+    }
+
+
+def samples(study: Study) -> Iterator[Block]:
+    listed = study.variables.filter(standing=Standing.LISTED).order_by("pk")[:5]
+    yield Heading("Variables", 2)
+    yield Paragraph("Put each of these in a list, or leave it out. Then put each list in order.")
+    yield Bullets([f"{v.name}. {v.question}".strip() for v in listed] or ["[A variable]"])
+    rows = [(str(wording.one), str(wording.meaning)) for wording in LISTS.values()]
+    yield Table("The four lists.", ["List", "Meaning"], rows)

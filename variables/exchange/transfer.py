@@ -1,0 +1,137 @@
+"""Stage 1 in a study folder."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from django.db.models import Q
+from msgspec import Meta, convert
+
+from elicitation.errors import InputError
+from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer
+from elicitation.exchange.transfer.people import OWN_PAGE, Person
+from elicitation.exchange.transfer.records import check_shape
+from elicitation.files.folder import StudyFolder
+from elicitation.maths.names import name_key
+from elicitation.models import Round, Study
+from elicitation.models.ids import Ids
+from variables.exchange.importing import typed_variables
+from variables.exchange.tables import stage_tables
+from variables.exchange.upgrading import link_numbered_states, numbered
+from variables.maths.checks import problems
+from variables.maths.definitions import Category
+from variables.models import Rewording, Variable
+from variables.queries.answers import is_order, is_suggestion, order_key
+from variables.queries.results import STAGE, Standing
+from variables.queries.tally import ranking_round
+from variables.stored import (
+    VariablePayload,
+    VariablesContext,
+    VariablesOutcome,
+    VariablesSnapshot,
+)
+
+KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
+
+
+def variable_key(key: str, ids: Ids) -> str:
+    """A network from a file keys its variables by a hash of their names, which needs no change."""
+    return ids.key(Variable, key) if "." in key else key
+
+
+def _variable(record: Record, ids: Ids) -> None:
+    check_shape(record, kind=str, states=list[str], phrases=list[str], cut_points=list[float])
+    if "states_version" in record:
+        record.update(states_aliases=numbered(record), meanings={}, normal_confirmed=True)
+    check_shape(
+        record,
+        states_aliases=dict[str, Annotated[list[KeyPart], Meta(max_length=100)]],
+        meanings=dict[str, Annotated[int, Meta(gt=0, lt=2**31)]],
+    )
+
+
+class OnVariables(Transfer):
+    def term(self, term_id: int, ids: Ids) -> int:
+        return ids.mention(Variable, term_id)
+
+
+class VariablesTransfer(OnVariables):
+    stage, typed_tables = STAGE, ("variables", "rankings")
+    stored = (VariablesContext, VariablePayload, VariablesSnapshot)
+    rows = (
+        Rows(
+            Variable,
+            "name question unit kind states normal phrases cut_points model serious guess standing "
+            "merged_into normal_confirmed meaning_version meanings states_aliases",
+            translate=_variable,
+            template="",
+            in_template=Q(standing__in=[Standing.LISTED, Standing.COMPARATOR]),
+        ),
+        Rows(Rewording, "variable before after changed_meaning at", study="variable__study"),
+    )
+
+    def translate_outcome(self, data: Record, ids: Ids) -> None:
+        data |= VariablesOutcome.remap(data, ids)
+
+    def key(self, key: str, ids: Ids) -> str:
+        return key if is_order(key) or is_suggestion(key) else ids.key(Variable, key)
+
+    def value(self, key: str, value: Any, ids: Ids) -> Any:
+        if is_order(key):
+            return [self.key(each, ids) for each in convert(value, list[str])]
+        return convert(value, dict[str, str]) if is_suggestion(key) else value
+
+    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+        """An unconfirmed order follows the pseudonym, and a suggestion's key names a device."""
+        lists: dict[str, dict[str, list[str]]] = {str(person.pseudonym): {} for person in people}
+        tally = ranking_round(round_)
+        for placed in tally.placements:
+            lists[placed.panellist].setdefault(placed.category.value, []).append(placed.variable)
+        suggested = VariablesSnapshot.of(round_).suggestions
+        fixed = {item.key for item in round_.items.all() if VariablePayload.of(item).fixed}
+        telling = fixed | {each.variable for each in tally.abstentions}
+        for person in people:
+            if said := person.said.get(OWN_PAGE):
+                # "Outside my expertise" is private. It stays only where it alters a figure.
+                said = {key: v for key, v in said.items() if v is not None or key in telling}
+                person.said[OWN_PAGE] = _in_order(said, lists[str(person.pseudonym)], suggested)
+        return people
+
+    def imported(self, study: Study) -> None:
+        rows = list(study.variables.all())
+        faults = [f"{v.name}: {p}" for v in rows for p in problems(v.definition(Category.RISK))]
+        if len({name_key(row.name) for row in rows}) < len(rows):
+            faults.append("Two variables have one name.")
+        if faults:
+            raise InputError(*faults)
+        link_numbered_states(rows, study.rounds.filter(stage="probabilities").order_by("number"))
+
+    def tables(self, study: Study) -> dict[str, str]:
+        return stage_tables(study)
+
+    def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
+        return [lambda: typed_variables(folder)]
+
+
+def _in_order(said: Record, lists: dict[str, list[str]], suggested: dict[str, str]) -> Record:
+    """One person's answers, with every list confirmed and each suggestion cut to its name."""
+    result = {key: v for key, v in said.items() if not (is_order(key) or is_suggestion(key))}
+    names = {variable: name for name, variable in suggested.items()}
+    spare = [
+        (name_key(value["name"]), value["category"])
+        for key, value in said.items()
+        if is_suggestion(key) and value
+    ]
+    for category, variables in sorted(lists.items()):
+        result[order_key(category)] = keys = []
+        for key in variables:
+            if (suggestion := (names.get(key, ""), category)) in spare:
+                spare.remove(suggestion)
+                key = f"new:{len(spare)}"
+                result[key] = {
+                    "name": suggestion[0],
+                    "question": "",
+                    "unit": "",
+                    "category": category,
+                }
+            keys.append(key)
+    return result
