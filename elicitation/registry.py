@@ -41,12 +41,12 @@ class Status:
     summary: str
     step: Step | None = None
     done: bool = False  # Any step is then optional.
-    stale: bool = False  # Whether `Part.why_stale` gives a reason.
+    stale: bool = False  # Whether `StudyPart.why_stale` gives a reason.
     pages: tuple[tuple[str, str], ...] = ()  # (label, URL)
     stands_alone: bool = False  # It was done without the parts before it.
 
 
-class Part(ABC):
+class StudyPart(ABC):
     """A section of the study page."""
 
     key: ClassVar[str]
@@ -77,7 +77,7 @@ Section = Callable[[Study], Iterable["Block"]]
 class Plugin:
     """Mappings are by stage, unless a comment says otherwise. Celery finds an app's jobs itself."""
 
-    parts: Sequence[Part] = ()
+    parts: Sequence[StudyPart] = ()
     api: Sequence["URLPattern"] = ()
     results: Mapping[str, Callable[[Round], dict[str, Any]]] = field(default_factory=dict)  # API.
     papers: Mapping[str, Callable[[Round], "Paper"]] = field(default_factory=dict)
@@ -107,7 +107,7 @@ def plugins() -> tuple[Plugin, ...]:
     return tuple(import_string(f"{app.name}.stage.plugin") for app in ours)
 
 
-def parts() -> list[Part]:
+def parts() -> list[StudyPart]:
     return sorted((part for each in plugins() for part in each.parts), key=lambda part: part.order)
 
 

@@ -16,7 +16,7 @@ from elicitation.models import Item, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.actions.outcomes import is_stale
-from elicitation.rounds.queries.sheet import Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities import api
 from probabilities.actions.assigning import deal
@@ -159,11 +159,11 @@ class ProbabilitiesStage(Stage):
         read_value(definition_in(round_, item), value)
         return value
 
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         variable = definition_in(sheet.round, item)
         return read_value(variable, value).describe(variable)
 
-    def seconds_left(self, sheet: Sheet) -> float:
+    def seconds_left(self, sheet: AnswerSheet) -> float:
         return super().seconds_left(sheet) + exercises_owed(sheet) * SECONDS_EACH
 
     def spreads(self, round_: Round) -> dict[str, Spread]:

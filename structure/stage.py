@@ -13,7 +13,7 @@ from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
-from elicitation.rounds.queries.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Counts, Topic, Verdict
 from structure import api
@@ -86,10 +86,10 @@ class StructureStage(StageOnVariables):
             raise InputError(_("a score is 0, 1, 2 or 3, not %(given)s.") % {"given": given})
         return value
 
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         return score_in_words(value)
 
-    def missing(self, sheet: Sheet) -> list[Line]:
+    def missing(self, sheet: AnswerSheet) -> list[ReviewLine]:
         return list(missing_lines(self, sheet))
 
     def decided(self, study: Study) -> list[str]:
@@ -97,7 +97,7 @@ class StructureStage(StageOnVariables):
         links = chosen.structure.links if chosen else ()
         return sorted(f"{link.cause} → {link.effect}" for link in links)
 
-    def review(self, sheet: Sheet) -> list[Line]:
+    def review(self, sheet: AnswerSheet) -> list[ReviewLine]:
         return list(review_lines(self, sheet))
 
     def seconds_for(self, items: Sequence[Item]) -> float:

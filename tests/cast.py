@@ -9,12 +9,12 @@ from knox.models import AuthToken
 
 from elicitation.jobs.recovery import run_waiting
 from elicitation.models import Membership, Panellist, User
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent
 from elicitation.people.panel.invitations import Invitee, invite
 from elicitation.people.panel.links import issue_link, link_for
 from elicitation.rounds.actions import lifecycle
-from elicitation.rounds.actions.answering import Fate, Revision, save_answers, submit
+from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 
 PASSWORD = "correct horse battery"
 _numbers = itertools.count(1)
@@ -47,7 +47,7 @@ class Clinician:
         [self.panellist] = invite(study=study, invitees=invitees, role=role, by=by)
         self.path = issue_link(panellist=self.panellist, by=by)
         access = link_for(self.path.split("/")[-2]).access
-        self.visitor = Visitor(self.panellist, access, frozenset([access]))
+        self.visitor = SignedInPanellist(self.panellist, access, frozenset([access]))
         self.device = uuid.uuid4()
         self._client = None
         if consents:
@@ -70,7 +70,7 @@ class Clinician:
 
     def answer(self, round_, values, submits=True):
         receipts = self.send(round_, *(self.revision(key, value) for key, value in values.items()))
-        assert [r.message for r in receipts if r.fate is not Fate.SAVED] == []
+        assert [r.message for r in receipts if r.fate is not SaveResult.SAVED] == []
         if submits:
             submit(visitor=self.visitor, round_=round_)
 

@@ -13,7 +13,7 @@ from bnbuild.maths.inference import Engine, query
 from elicitation.exchange.example.content import candidates, content
 from elicitation.exchange.example.load import VISITOR, demo_links
 from elicitation.models import Answer, Study, User
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent
 from elicitation.people.panel.links import link_for
 from elicitation.people.studies.actions import delete_study
@@ -183,7 +183,7 @@ def test_the_facilitator_can_go_on_to_a_live_workshop_with_simulated_votes(examp
 def test_a_restart_loads_nothing_more_and_keeps_the_visitors_answers_in_view(example):
     def arrive():
         link = link_for(demo_links()["Clinician"].split("/")[-2])
-        return Visitor(link.panellist, link.access, frozenset([link.access]))
+        return SignedInPanellist(link.panellist, link.access, frozenset([link.access]))
 
     visitor, round_ = arrive(), example.rounds.get(stage="structure", state="open")
     give_consent(panellist=visitor.panellist, text=example.consent_texts.latest())

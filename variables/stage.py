@@ -11,9 +11,9 @@ from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries import responses
-from elicitation.rounds.queries.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.rounds.workshops.ranking import Entry, RankedList
+from elicitation.rounds.workshops.ranking import RankedEntry, RankedList
 from elicitation.rounds.workshops.stage import Counts, Topic, Verdict, Vote
 from variables import api
 from variables.actions.tidying import gather_suggestions
@@ -85,7 +85,7 @@ class VariablesStage(StageOnVariables):
         takes_suggestions = VariablesContext.of(round_).takes_suggestions
         return answers.clean_order(value, asked, with_suggestions=takes_suggestions)
 
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         if is_suggestion(item.key):
             parts = [value["name"], LISTS[value["category"]].one]
             parts += [value.get("question"), value.get("unit")]
@@ -103,10 +103,10 @@ class VariablesStage(StageOnVariables):
         keys += [key for key in lists[item.key] if key not in value]
         return "\n".join(f"{n}. {names[key]}" for n, key in enumerate(keys, 1) if key in names)
 
-    def missing(self, sheet: Sheet) -> list[Line]:
+    def missing(self, sheet: AnswerSheet) -> list[ReviewLine]:
         unsorted = [self._line(sheet, item) for item in sheet.unsettled if _is_to_sort(item)]
         return unsorted + [
-            Line(
+            ReviewLine(
                 str(LISTS[category].title),
                 _("Confirm the order of this list"),
                 self.item_url(sheet.round, order_key(category)),
@@ -119,14 +119,14 @@ class VariablesStage(StageOnVariables):
         chosen = chosen_variables(study)
         return sorted(chosen.rows, key=str.casefold) if chosen else []
 
-    def review(self, sheet: Sheet) -> list[Line]:
+    def review(self, sheet: AnswerSheet) -> list[ReviewLine]:
         """The four lists, then whatever is in none of them."""
         items, lines = {item.key: item for item in sheet.items}, []
         for category, listed in own_lists(sheet.items, sheet.own).items():
             item = items.pop(order_key(category))
             if listed.keys:
                 text = self.describe(sheet, item, listed.keys)
-                lines.append(Line(item.label, text, self.item_url(sheet.round, item.key)))
+                lines.append(ReviewLine(item.label, text, self.item_url(sheet.round, item.key)))
             items = {key: each for key, each in items.items() if key not in listed.keys}
         return lines + [self._line(sheet, i) for i in items.values() if sheet.is_settled(i.key)]
 
@@ -136,7 +136,7 @@ class VariablesStage(StageOnVariables):
         ranked = (len(items) - orders) * orders / len(LISTS)
         return (sum(map(_is_to_sort, items)) + ranked) * self.seconds_per_item
 
-    def seconds_left(self, sheet: Sheet) -> float:
+    def seconds_left(self, sheet: AnswerSheet) -> float:
         unranked = sum(
             len(listed.unranked)
             for category, listed in own_lists(sheet.items, sheet.own).items()
@@ -159,7 +159,7 @@ class VariablesStage(StageOnVariables):
     def closing_lists(self, round_: Round) -> list[RankedList]:
         items = [item for item in round_.items.all() if answers.is_in_play(item)]
         wording = {row.key: row.question for row in round_.study.variables.all()}
-        entries = {i.key: Entry(i.key, i.label, wording.get(i.key, "")) for i in items}
+        entries = {i.key: RankedEntry(i.key, i.label, wording.get(i.key, "")) for i in items}
         return [
             RankedList(order_key(category), str(LISTS[category].title), [entries[k] for k in keys])
             for category, listed in own_lists(items, {}).items()

@@ -1,4 +1,4 @@
-"""Whether a network, and what was found with it, is out of date. See `Part.why_stale`."""
+"""Whether a network, and what was found with it, is out of date. See `StudyPart.why_stale`."""
 
 from typing import Any
 

@@ -10,12 +10,12 @@ from bnbuild.queries.inputs import inputs_of
 from bnbuild.queries.staleness import why_version_stale
 from elicitation.errors import InputError
 from elicitation.models import Job, Study
-from elicitation.registry import Part, Status, Step
+from elicitation.registry import Status, Step, StudyPart
 from probabilities.handover import answers_for
 from structure.queries.status import why_structure_stale
 
 
-class NetworkPart(Part):
+class NetworkPart(StudyPart):
     key = "bnbuild"
     title = gettext_lazy("Network")
     order = 40

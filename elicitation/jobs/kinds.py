@@ -21,7 +21,7 @@ Work = Callable[..., str]  # (progress, **arguments) -> the URL of the result
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobKind:
     title: "StrOrPromise"
     queue: Job.Queue
     work: Work
@@ -41,18 +41,18 @@ def job(
         def task(job_id: int) -> None:
             run(job_id, work)
 
-        task.kind = Kind(title, queue, work, task, upload_page)
+        task.kind = JobKind(title, queue, work, task, upload_page)
         return work
 
     return declare
 
 
-def kind_named(name: str) -> Kind:
+def kind_named(name: str) -> JobKind:
     from elicitation.config.celery import app  # Not at start-up, so that file commands skip Celery.
 
     if f"delphinet.{name}" not in app.tasks:
         autodiscover_modules("tasks")
-    kind: Kind = app.tasks[f"delphinet.{name}"].kind
+    kind: JobKind = app.tasks[f"delphinet.{name}"].kind
     return kind
 
 

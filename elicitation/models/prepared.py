@@ -10,7 +10,7 @@ from django.db.models import Model, QuerySet
 Row = TypeVar("Row", bound=Model)
 
 
-class Prepared(Generic[Row]):
+class PreparedQuery(Generic[Row]):
     """Compiled once. Its rows, in no order, come with its annotations."""
 
     def __init__(self, query: QuerySet[Row]) -> None:

@@ -7,9 +7,9 @@ from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from elicitation.models.prepared import Prepared
+from elicitation.models.prepared import PreparedQuery
 
-_SESSIONS = Prepared(Session.objects.all())
+_SESSIONS = PreparedQuery(Session.objects.all())
 RENEWED_AFTER = timedelta(hours=12)  # Not on every request, which would slow each saved answer.
 
 

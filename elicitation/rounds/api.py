@@ -16,10 +16,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elicitation.models import Answer, Panellist, Round
-from elicitation.people.panel.access import Visitor, visitor_to
+from elicitation.people.panel.access import SignedInPanellist, visitor_to
 from elicitation.rounds.actions.answering import (
-    Fate,
     Revision,
+    SaveResult,
     ballot_for,
     save_answers,
     sheet_for,
@@ -67,7 +67,7 @@ def answers(request: Request, study_id: int, round_id: int) -> Response:
         return _save(request, study_id, round_id)
 
 
-def _admit(request: Request, study_id: int, round_id: int) -> tuple[Visitor, Round, int]:
+def _admit(request: Request, study_id: int, round_id: int) -> tuple[SignedInPanellist, Round, int]:
     """Who is asking, the round, and the number of a workshop's vote or else 0."""
     visitor = visitor_to(study_id, request)
     if visitor is None or not visitor.panellist.joined_at:
@@ -78,7 +78,7 @@ def _admit(request: Request, study_id: int, round_id: int) -> tuple[Visitor, Rou
     return visitor, round_, _VOTE.run_validation(request.query_params.get("vote", 0))
 
 
-def _require_same_person(visitor: Visitor, panellist_id: int) -> None:
+def _require_same_person(visitor: SignedInPanellist, panellist_id: int) -> None:
     """A tab left open on a shared computer must not act for whoever signed in next."""
     if panellist_id != visitor.panellist.pk:
         raise PermissionDenied
@@ -112,7 +112,7 @@ def _save(request: Request, study_id: int, round_id: int) -> Response:
 
 
 def _refusal(row: dict[str, Any], message: str) -> dict[str, Any]:
-    return {"id": row.get("id"), "fate": Fate.REFUSED, "message": message}
+    return {"id": row.get("id"), "fate": SaveResult.REFUSED, "message": message}
 
 
 def _reply(receipts: list[dict[str, Any]]) -> Response:

@@ -13,17 +13,17 @@ from django.utils.translation import gettext as _
 
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Assignment, Item, Job, Panellist, Round, Study
-from elicitation.models.prepared import Prepared
+from elicitation.models.prepared import PreparedQuery
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
-from elicitation.registry import Part, Status, Step, parts
+from elicitation.registry import Status, Step, StudyPart, parts
 from elicitation.rounds.queries.responses import counted_people, submitted
-from elicitation.rounds.queries.sheet import Line, Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
 ACTIVE = Q(standing=Panellist.Standing.ACTIVE)
-_ITEMS = Prepared(Item.objects.all())
+_ITEMS = PreparedQuery(Item.objects.all())
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Plan:
     settings: dict[str, Any] = field(default_factory=dict)  # In place of the study's.
 
 
-class Stage(Part):
+class Stage(StudyPart):
     """Its `key` is its app's URL namespace, which names three pages of a round.
 
     They are `answer` and `feedback` for the panel, and `results` for the team.
@@ -142,20 +142,20 @@ class Stage(Part):
         """The JSON to store for any JSON that a browser sent, or `InputError` with the cause."""
 
     @abstractmethod
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         """A stored value, in the panellist's words."""
 
-    def missing(self, sheet: Sheet) -> list[Line]:
+    def missing(self, sheet: AnswerSheet) -> list[ReviewLine]:
         """What stops this person submitting."""
         return [self._line(sheet, item) for item in sheet.unsettled]
 
-    def review(self, sheet: Sheet) -> list[Line]:
+    def review(self, sheet: AnswerSheet) -> list[ReviewLine]:
         return [self._line(sheet, item) for item in sheet.items if sheet.is_settled(item.key)]
 
     def seconds_for(self, items: Sequence[Item]) -> float:
         return len(items) * self.seconds_per_item
 
-    def seconds_left(self, sheet: Sheet) -> float:
+    def seconds_left(self, sheet: AnswerSheet) -> float:
         """At the usual pace."""
         return self.seconds_for(sheet.unsettled)
 
@@ -170,7 +170,7 @@ class Stage(Part):
         """The answer page reads the fragment and goes to that item."""
         return f"{self.url('answer', round_)}#{quote(key)}"
 
-    def _line(self, sheet: Sheet, item: Item) -> Line:
+    def _line(self, sheet: AnswerSheet, item: Item) -> ReviewLine:
         if item.key in sheet.hidden:
             text = _("Answered through another sign-in link")
         elif not sheet.is_settled(item.key):
@@ -179,7 +179,7 @@ class Stage(Part):
             text = self.describe(sheet, item, sheet.value(item.key))
         else:
             text = _("Outside my expertise")
-        return Line(item.label, text, self.item_url(sheet.round, item.key))
+        return ReviewLine(item.label, text, self.item_url(sheet.round, item.key))
 
 
 def stages() -> dict[str, Stage]:

@@ -12,7 +12,7 @@ from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Plugin, Status
-from elicitation.rounds.queries.sheet import Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
 from elicitation.statements import api, wording
@@ -93,7 +93,7 @@ class StatementsStage(WorkshopStage):
             )
         return value
 
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         return in_words(item, value)
 
     def spreads(self, round_: Round) -> dict[str, Spread]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.models import Panellist
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from probabilities.models import Training
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def exercises_done(person: UUID) -> int:
     return theirs.values_list("done", flat=True).first() or 0
 
 
-def exercises_owed(sheet: Sheet) -> int:
+def exercises_owed(sheet: AnswerSheet) -> int:
     """Nobody is kept from answers that they have already given."""
     return 0 if sheet.own or sheet.hidden else len(EXERCISES) - exercises_done(sheet.person)
 

@@ -14,7 +14,7 @@ from elicitation.errors import InputError
 from elicitation.forms import posted
 from elicitation.models import Item, Study
 from elicitation.models.round import State
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.stage import stage_of, stages
@@ -75,7 +75,7 @@ def minutes(request: TeamRequest, study: Study) -> HttpResponse:
 
 
 @panel_view()
-def expertise(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def expertise(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     round_ = sheet_or_404(visitor, STAGE, round_id).round
     chosen, onward = chosen_in(round_), stage_of(round_).url("answer", round_)
     if request.method == "POST":
@@ -100,7 +100,7 @@ def expertise(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRes
 
 @panel_view()
 @require_POST
-def seen(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def seen(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     """The page says what it is showing, and is told the list as it now stands."""
     panellist = visitor.panellist
     round_ = get_object_or_404(rounds_visible_to(panellist), stage=STAGE, pk=round_id)

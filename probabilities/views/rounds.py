@@ -8,10 +8,10 @@ from django.urls import reverse
 
 from elicitation.models import Answer, Study
 from elicitation.models.round import State
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.queries.responses import current
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views import base
 from probabilities.handover import finished_rounds
@@ -25,7 +25,7 @@ from probabilities.views.training import exercise_page, training_url
 
 
 @panel_view()
-def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = base.sheet_or_404(visitor, STAGE, round_id)
     is_live = sheet.round.state == State.OPEN and not visitor.is_preview
     if is_live and not sheet.items:
@@ -42,7 +42,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
     return base.answer_page(request, sheet, "probabilities/answer.html", context)
 
 
-def _earlier_references(visitor: Visitor, sheet: Sheet) -> dict[str, Any]:
+def _earlier_references(visitor: SignedInPanellist, sheet: AnswerSheet) -> dict[str, Any]:
     """A further round may ask a question without the one that it is compared with."""
     revisions = Answer.objects.filter(
         ballot__round__in=finished_rounds(visitor.panellist.study),
@@ -54,7 +54,7 @@ def _earlier_references(visitor: Visitor, sheet: Sheet) -> dict[str, Any]:
 
 
 @panel_view()
-def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = base.released_sheet_or_404(visitor, STAGE, round_id)
     stage = stage_of(sheet.round)
     keys = [item.key for item in sheet.items if sheet.is_settled(item.key)]

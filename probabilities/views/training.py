@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import sheet_or_404
 from probabilities.queries.items import STAGE
@@ -15,7 +15,7 @@ NUMBERS = {str(number): number for number in range(1, len(EXERCISES) + 1)}
 
 
 @panel_view()
-def training(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def training(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
     if number := NUMBERS.get(request.POST.get("done", "")):
         finish_exercise(panellist=visitor.panellist, number=number)
@@ -23,7 +23,9 @@ def training(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
     return exercise_page(request, sheet, NUMBERS.get(request.GET.get("exercise", "")))
 
 
-def exercise_page(request: PanelRequest, sheet: Sheet, number: int | None = None) -> HttpResponse:
+def exercise_page(
+    request: PanelRequest, sheet: AnswerSheet, number: int | None = None
+) -> HttpResponse:
     """By default their next exercise, or the first again once they have done them all."""
     visitor = request.visitor
     urls = [training_url(visitor, sheet, each) for each in NUMBERS.values()]
@@ -38,11 +40,11 @@ def exercise_page(request: PanelRequest, sheet: Sheet, number: int | None = None
     return render(request, "probabilities/training.html", context)
 
 
-def training_url(visitor: Visitor, sheet: Sheet, number: int = 1) -> str:
+def training_url(visitor: SignedInPanellist, sheet: AnswerSheet, number: int = 1) -> str:
     return f"{_url('training', visitor, sheet)}exercise={number}"
 
 
-def _url(page: str, visitor: Visitor, sheet: Sheet) -> str:
+def _url(page: str, visitor: SignedInPanellist, sheet: AnswerSheet) -> str:
     """Ready for a further parameter."""
     round_ = sheet.round
     if visitor.is_preview:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from elicitation.rounds.queries.sheet import Line, Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine
 from elicitation.rounds.stage import Stage
 from structure.maths.consensus import CellConsensus, CellStatus
 from structure.queries.cells import MEANINGS, Cell, round_grids
@@ -38,7 +38,7 @@ class RowFeedback:
         return sum(not cell.agreed for cell in self.cells)
 
 
-def feedback_for(sheet: Sheet) -> list[RowFeedback]:
+def feedback_for(sheet: AnswerSheet) -> list[RowFeedback]:
     asked, figures = {item.key for item in sheet.items}, figures_in(sheet.round)
     return [
         RowFeedback(grid.title, row[0].cause.name, cells)
@@ -48,7 +48,7 @@ def feedback_for(sheet: Sheet) -> list[RowFeedback]:
     ]
 
 
-def _cell(sheet: Sheet, cell: Cell, figures: CellConsensus | None) -> CellFeedback:
+def _cell(sheet: AnswerSheet, cell: Cell, figures: CellConsensus | None) -> CellFeedback:
     return CellFeedback(
         effect=cell.effect.name,
         counts=figures.counts if figures and figures.n else (),
@@ -58,7 +58,7 @@ def _cell(sheet: Sheet, cell: Cell, figures: CellConsensus | None) -> CellFeedba
     )
 
 
-def missing_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
+def missing_lines(stage: Stage, sheet: AnswerSheet) -> Iterator[ReviewLine]:
     for label, cells in _rows(sheet):
         if blank := [cell for cell in cells if not sheet.is_settled(cell.key)]:
             text = ngettext(
@@ -66,10 +66,10 @@ def missing_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
                 "No answer yet for %(name)s and %(more)s more",
                 len(blank),
             ) % {"name": blank[0].effect.name, "more": len(blank) - 1}
-            yield Line(label, text, stage.item_url(sheet.round, blank[0].key))
+            yield ReviewLine(label, text, stage.item_url(sheet.round, blank[0].key))
 
 
-def review_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
+def review_lines(stage: Stage, sheet: AnswerSheet) -> Iterator[ReviewLine]:
     for label, cells in _rows(sheet):
         groups = defaultdict(list)
         for cell in cells:
@@ -77,10 +77,10 @@ def review_lines(stage: Stage, sheet: Sheet) -> Iterator[Line]:
                 groups[_answer(sheet, cell)].append(cell.effect.name)
         if groups:
             parts = (f"{words}: {'; '.join(groups[rank, words])}" for rank, words in sorted(groups))
-            yield Line(label, "\n".join(parts), stage.item_url(sheet.round, cells[0].key))
+            yield ReviewLine(label, "\n".join(parts), stage.item_url(sheet.round, cells[0].key))
 
 
-def _answer(sheet: Sheet, cell: Cell) -> tuple[int, str]:
+def _answer(sheet: AnswerSheet, cell: Cell) -> tuple[int, str]:
     """Its place in the line, strongest first, and its words."""
     if cell.key in sheet.hidden:
         return 2, _("Answered through another sign-in link")
@@ -93,7 +93,7 @@ def score_in_words(score: int) -> str:
     return f"{score} ({MEANINGS[score].lower()})"
 
 
-def _rows(sheet: Sheet) -> Iterator[tuple[str, list[Cell]]]:
+def _rows(sheet: AnswerSheet) -> Iterator[tuple[str, list[Cell]]]:
     asked = {item.key for item in sheet.items}
     for grid in round_grids(sheet.round):
         for row in grid.rows:

@@ -5,7 +5,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from structure.queries.cells import MEANINGS, STAGE, Grid, Heading, round_grids
@@ -13,7 +13,7 @@ from structure.queries.feedback import feedback_for
 
 
 @panel_view()
-def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
     asked = {item.key for item in sheet.items}
     grids = [_compact(grid, asked) for grid in round_grids(sheet.round)]
@@ -46,7 +46,7 @@ def _words(heading: Heading) -> dict[str, str]:
 
 
 @panel_view()
-def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = released_sheet_or_404(visitor, STAGE, round_id)
     rows = feedback_for(sheet)
     wanted = request.GET.get("row", "")

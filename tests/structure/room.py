@@ -1,6 +1,6 @@
 """Shortcuts through a workshop."""
 
-from elicitation.rounds.actions.answering import Fate, save_answers
+from elicitation.rounds.actions.answering import SaveResult, save_answers
 from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops import actions
 from tests.cast import owner_of
@@ -19,6 +19,6 @@ def vote(round_, label, panel, values, reveal=True):
     for person, value in zip(panel, values, strict=False):
         sent = {"revisions": [person.revision(key, value)], "vote": ballot.number}
         [receipt] = save_answers(visitor=person.visitor, round_=round_, **sent)
-        assert receipt.fate is Fate.SAVED
+        assert receipt.fate is SaveResult.SAVED
     if reveal:
         actions.close_vote(round_=round_, by=by)

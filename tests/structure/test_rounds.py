@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from elicitation.errors import InputError
 from elicitation.models import Answer
-from elicitation.rounds.actions.answering import Fate, sheet_for, submit
+from elicitation.rounds.actions.answering import SaveResult, sheet_for, submit
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.cast import Clinician, finalised, opened
@@ -84,7 +84,7 @@ def test_a_further_round_asks_only_open_cells_and_locks_the_rest(study, panel):
     fixed = keys_of(scored_round(study, panel, SPLIT))["Age", "Fracture"]
     second = opened(study, "structure")
     assert list(keys_of(second)) == [("Smoking", "Fracture")]
-    assert panel[0].send(second, panel[0].revision(fixed, 0))[0].fate is Fate.REFUSED
+    assert panel[0].send(second, panel[0].revision(fixed, 0))[0].fate is SaveResult.REFUSED
 
 
 def test_a_further_round_replaces_open_figures_and_keeps_fixed_ones(study, panel):

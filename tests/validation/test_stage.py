@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bnbuild.models import NetworkVersion
-from elicitation.rounds.actions.answering import Fate
+from elicitation.rounds.actions.answering import SaveResult
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import build, build_from_scratch, judge, write
 from validation.scenarios.stage import ValidationStage
@@ -125,7 +125,7 @@ def test_bad_answers_are_refused_with_their_place(round_, panel):
     ]
     revisions = [panel[0].revision(keys["Sciatica"], value) for value in bad]
     receipts = panel[0].send(round_, *revisions, panel[0].revision(keys["Distress"], [50, 20, 10]))
-    assert {receipt.fate for receipt in receipts} == {Fate.REFUSED}
+    assert {receipt.fate for receipt in receipts} == {SaveResult.REFUSED}
     assert receipts[-1].message == "After a fall: Distress: these total 80, and must total 100."
     assert not round_.ballots.get().answers.exists()
 

@@ -5,7 +5,7 @@ import uuid
 import pytest
 
 from elicitation.errors import InputError
-from elicitation.rounds.actions.answering import Fate, sheet_for
+from elicitation.rounds.actions.answering import SaveResult, sheet_for
 from elicitation.rounds.queries.earlier import earlier_for
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.own_data import answers_csv
@@ -21,7 +21,7 @@ def test_an_answer_of_the_wrong_shape_is_refused(study, rows, panel):
     sent = [(key, value) for key in (age, "order:risk", "new:a") for value in JUNK]
     sent.append(("order:risk", [age, age]))
     receipts = panel[0].send(round_, *(panel[0].revision(*each) for each in sent))
-    assert {receipt.fate for receipt in receipts} == {Fate.REFUSED}
+    assert {receipt.fate for receipt in receipts} == {SaveResult.REFUSED}
 
 
 def test_an_order_that_lacks_a_placed_variable_is_a_named_missing_answer(study, rows, panel):

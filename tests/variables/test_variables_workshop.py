@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from elicitation.errors import InputError
-from elicitation.rounds.actions.answering import Fate
+from elicitation.rounds.actions.answering import SaveResult
 from elicitation.rounds.workshops import actions
 from tests.cast import Clinician, finalised
 from tests.structure.room import vote, workshop_on
@@ -103,7 +103,7 @@ def test_nothing_is_added_moved_or_brought_back_in_the_room(study, room, rows, p
         "order:risk": [rows["Diet"].key],
     }
     receipts = panel[0].send(room, *(panel[0].revision(*each) for each in tries.items()))
-    assert [receipt.fate for receipt in receipts] == [Fate.REFUSED] * 4
+    assert [receipt.fate for receipt in receipts] == [SaveResult.REFUSED] * 4
     with pytest.raises(InputError, match="during the workshop"):
         listed(study, researcher, "Sleep")
 

@@ -5,11 +5,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.models import Study
-from elicitation.registry import Part, Status
+from elicitation.registry import Status, StudyPart
 from validation.queries import why_analyses_stale
 
 
-class PatientsPart(Part):
+class PatientsPart(StudyPart):
     key = "patients"
     title = gettext_lazy("Patients")
     order = 60

@@ -16,7 +16,7 @@ from elicitation.models import Item, Job, Panellist, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Status
 from elicitation.rounds.queries.responses import submitted
-from elicitation.rounds.queries.sheet import Sheet, Spread
+from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.maths.values import frequency
 from validation.maths.comparison import Figures
@@ -125,7 +125,7 @@ class ValidationStage(Stage):
             raise InputError(_("these total %(total)g, and must total 100.") % {"total": total})
         return value
 
-    def describe(self, sheet: Sheet, item: Item, value: Any) -> str:
+    def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         return "\n".join(
             ("" if state.casefold() == "yes" and len(value) == 1 else f"{state}: ")
             + (frequency(number) if 0 < number < 1 else _("%(number)g in 100") % {"number": number})

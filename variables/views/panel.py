@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from variables.queries.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
 from variables.queries.results import STAGE, results_of
@@ -13,7 +13,7 @@ from variables.wording import LISTS
 
 
 @panel_view()
-def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
     items = [
         {"key": item.key, "name": item.label} | VariablePayload.of(item).as_json()
@@ -36,7 +36,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
 
 
 @panel_view()
-def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = released_sheet_or_404(visitor, STAGE, round_id)
     asked = {item.key for item in sheet.items}
     own = {

@@ -10,11 +10,11 @@ from elicitation.errors import InputError
 from elicitation.jobs.kinds import kind_named
 from elicitation.jobs.running import run
 from elicitation.models import Answer, Job, Panellist, Round, Study, User
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent
 from elicitation.people.panel.invitations import Invitee, invite
 from elicitation.rounds.actions import lifecycle
-from elicitation.rounds.actions.answering import Fate, Revision, save_answers, submit
+from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 
 PANEL_SIZE = 12
 NAME = "Simulated panellist"
@@ -67,7 +67,7 @@ class Chapter:
 
 def _answer(panellist: Panellist, round_: Round, values: Iterable[tuple[str, Any]]) -> None:
     device = uuid.uuid4()
-    visitor = Visitor(panellist, device, frozenset([device]))
+    visitor = SignedInPanellist(panellist, device, frozenset([device]))
     revisions = [
         Revision(uuid.uuid4(), device, sequence, key, Answer.Status.OUTSIDE_EXPERTISE)
         if value is OUTSIDE_EXPERTISE
@@ -75,6 +75,6 @@ def _answer(panellist: Panellist, round_: Round, values: Iterable[tuple[str, Any
         for sequence, (key, value) in enumerate(values, 1)
     ]
     receipts = save_answers(visitor=visitor, round_=round_, revisions=revisions)
-    if refused := [receipt.message for receipt in receipts if receipt.fate is not Fate.SAVED]:
+    if refused := [receipt.message for receipt in receipts if receipt.fate is not SaveResult.SAVED]:
         raise InputError(*refused)
     submit(visitor=visitor, round_=round_)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import NAME
 from elicitation.models import Ballot, Round, Study
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import Revision, save_answers
 from elicitation.rounds.stage import stage_of
@@ -33,7 +33,7 @@ def cast_votes(round_: Round) -> None:
             [value] = chance.choices(topic.values, weights)
             revisions.append(Revision(uuid.uuid4(), device, 1, topic.key, value=value))
         arrive(round_=round_, panellist=panellist)
-        visitor = Visitor(panellist, device, frozenset([device]))
+        visitor = SignedInPanellist(panellist, device, frozenset([device]))
         save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
 
 

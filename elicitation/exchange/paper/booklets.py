@@ -16,7 +16,7 @@ from elicitation.maths.names import name_key
 from elicitation.models import Consent, Panellist, Round, User
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.registry import plugins
 from elicitation.rounds.actions.lifecycle import lock
 from elicitation.rounds.stage import ACTIVE, stage_of
@@ -43,10 +43,10 @@ class Person:
     has_consented: bool
 
     @property
-    def on_paper(self) -> Visitor:
+    def on_paper(self) -> SignedInPanellist:
         """No link has this access, so no browser sees what is typed in."""
         access = uuid5(self.panellist.pseudonym_id, "paper")
-        return Visitor(self.panellist, access, frozenset([access]))
+        return SignedInPanellist(self.panellist, access, frozenset([access]))
 
 
 @dataclass(frozen=True)

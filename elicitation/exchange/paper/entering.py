@@ -12,7 +12,7 @@ from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import paper_for, people_in
 from elicitation.exchange.paper.reading import Reading
 from elicitation.models import Answer, Round, User
-from elicitation.rounds.actions.answering import Fate, Revision, save_answers, submit
+from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 from elicitation.rounds.actions.lifecycle import lock
 from elicitation.rounds.queries import responses
 
@@ -76,7 +76,7 @@ def _store(round_: Round, reading: Reading) -> None:
         for key, value in reading.values.items()
     ]
     receipts = save_answers(visitor=visitor, round_=round_, revisions=revisions)
-    if refused := [receipt.message for receipt in receipts if receipt.fate is not Fate.SAVED]:
+    if refused := [receipt.message for receipt in receipts if receipt.fate is not SaveResult.SAVED]:
         raise InputError(*refused)
     if not reading.blank:
         reading.booklet.paper.handed_in(panellist)

@@ -3,10 +3,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from elicitation.models import Study
-from elicitation.registry import Part, Status
+from elicitation.registry import Status, StudyPart
 
 
-class ReportPart(Part):
+class ReportPart(StudyPart):
     key = "report"
     title = gettext_lazy("Protocol and report")
     order = 900

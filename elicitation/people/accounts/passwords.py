@@ -12,7 +12,7 @@ from elicitation.people.mail.availability import obstacle
 from elicitation.people.mail.outbox import queue_reset
 
 
-class Change(SuccessMessageMixin, views.PasswordChangeView):
+class ChangePasswordView(SuccessMessageMixin, views.PasswordChangeView):
     template_name = "elicitation/accounts/change_password.html"
     success_url = reverse_lazy("home")
     success_message = _("Your password is changed. Any API tokens that you had are revoked.")
@@ -24,7 +24,7 @@ class ResetForm(forms.Form):
     )
 
 
-class Reset(SuccessMessageMixin, FormView):
+class ResetPasswordView(SuccessMessageMixin, FormView):
     form_class = ResetForm
     template_name = "elicitation/accounts/reset_password.html"
     extra_context = {"obstacle": obstacle}
@@ -36,7 +36,7 @@ class Reset(SuccessMessageMixin, FormView):
         return super().form_valid(form)
 
 
-class Choose(SuccessMessageMixin, views.PasswordResetConfirmView):
+class ChoosePasswordView(SuccessMessageMixin, views.PasswordResetConfirmView):
     template_name = "elicitation/accounts/choose_password.html"
     success_url = reverse_lazy("sign_in")
     success_message = _("Your password is changed. Sign in with it.")

@@ -10,11 +10,13 @@ urlpatterns = [
     path("enter/demo/<str:token>/", views.demo_sign_in, name="demo_sign_in"),
     path("enter/team/<str:token>/", joining.follow, name="team_invitation"),
     path(
-        "enter/reset/<str:uidb64>/<str:token>/", passwords.Choose.as_view(), name="choose_password"
+        "enter/reset/<str:uidb64>/<str:token>/",
+        passwords.ChoosePasswordView.as_view(),
+        name="choose_password",
     ),
     path("account/join/", joining.join_team, name="join_team"),
-    path("account/password/", passwords.Change.as_view(), name="change_password"),
-    path("account/password/reset/", passwords.Reset.as_view(), name="reset_password"),
+    path("account/password/", passwords.ChangePasswordView.as_view(), name="change_password"),
+    path("account/password/reset/", passwords.ResetPasswordView.as_view(), name="reset_password"),
     path("studies/<int:study_id>/team/", team_views.team_page, name="team"),
     path("studies/<int:study_id>/team/change/", team_views.change_team, name="change_team"),
 ]

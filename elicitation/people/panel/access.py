@@ -14,12 +14,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from elicitation.models import Panellist, SignInLink, Study
-from elicitation.models.prepared import Prepared
+from elicitation.models.prepared import PreparedQuery
 
 View = Callable[..., HttpResponseBase]
 SESSION_KEY = "panel"  # {study id: ids of the links that this browser has used}
 
-_BY_LINK = Prepared(
+_BY_LINK = PreparedQuery(
     Panellist.objects.filter(sign_in_links__revoked=False).annotate(
         link=F("sign_in_links"), access=F("sign_in_links__access")
     )
@@ -27,7 +27,7 @@ _BY_LINK = Prepared(
 
 
 @dataclass(frozen=True)
-class Visitor:
+class SignedInPanellist:
     panellist: Panellist
     access: UUID  # Stamped on what they answer now.
     may_see: frozenset[UUID]
@@ -38,7 +38,7 @@ class PanelRequest(HttpRequest):
     """Templates read `request.study` and `request.visitor`."""
 
     study: Study
-    visitor: Visitor
+    visitor: SignedInPanellist
 
 
 def sign_in(request: HttpRequest, link: SignInLink) -> None:
@@ -63,7 +63,7 @@ def links_used(request: HttpRequest, study_id: int) -> list[int]:
     return request.session.get(SESSION_KEY, {}).get(str(study_id), [])
 
 
-def visitor_to(study_id: int, request: HttpRequest) -> Visitor | None:
+def visitor_to(study_id: int, request: HttpRequest) -> SignedInPanellist | None:
     """Whoever signed in last, if two people share the browser."""
     used = links_used(request, study_id)
     if not used:
@@ -72,7 +72,9 @@ def visitor_to(study_id: int, request: HttpRequest) -> Visitor | None:
     by_link = {row.link: row for row in rows}
     if (last := by_link.get(used[-1])) is None:
         return None
-    return Visitor(last, last.access, frozenset(row.access for row in rows if row == last))
+    return SignedInPanellist(
+        last, last.access, frozenset(row.access for row in rows if row == last)
+    )
 
 
 def panel_view(*, before_consent: bool = False) -> Callable[[View], View]:

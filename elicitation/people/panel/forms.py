@@ -58,7 +58,7 @@ class DetailsForm(MergesEdits, forms.Form):
     )
 
 
-class WordingForm(MergesEdits, forms.Form):
+class ConsentTextForm(MergesEdits, forms.Form):
     information = _long_text(
         16,
         label=_("Information sheet"),

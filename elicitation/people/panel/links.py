@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.models import Panellist, SignInLink, User
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 
 DEVICE_LINK_LIFE = timedelta(hours=1)  # Until it is used. It reveals answers, and may be overseen.
 
@@ -50,7 +50,7 @@ def mailed_link(panellist: Panellist) -> str:
 
 
 @transaction.atomic
-def device_link(*, visitor: Visitor, used: list[int]) -> str:
+def device_link(*, visitor: SignedInPanellist, used: list[int]) -> str:
     """The path of a link that shows one more device what this one sees, through links `used`."""
     person = visitor.panellist
     person.lock()

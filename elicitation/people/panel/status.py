@@ -4,10 +4,10 @@ from django.utils.translation import gettext, gettext_lazy
 
 from elicitation.models import Panellist, Study
 from elicitation.people.mail.outbox import unsent
-from elicitation.registry import Part, Status, Step
+from elicitation.registry import Status, Step, StudyPart
 
 
-class PanelPart(Part):
+class PanelPart(StudyPart):
     key = "panel"
     title = gettext_lazy("Panel")
     order = 0

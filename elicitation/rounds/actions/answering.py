@@ -16,17 +16,17 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.models import Answer, Assignment, Ballot, Item, Panellist, Round, Submission
-from elicitation.models.prepared import Prepared
+from elicitation.models.prepared import PreparedQuery
 from elicitation.models.round import State
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.queries import responses
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.stored import VALIDATORS_ONLY
 
 MAX_COMMENT = 2000
 YEAR_MS = 365 * 24 * 3600 * 1000
-_BALLOTS = Prepared(Ballot.objects.all())
+_BALLOTS = PreparedQuery(Ballot.objects.all())
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Revision:
     age_ms: int = 0  # How long it waited. A device's clock may be wrong, but keeps time.
 
 
-class Fate(StrEnum):
+class SaveResult(StrEnum):
     SAVED = "saved"
     LATE = "late"
     REFUSED = "refused"
@@ -53,7 +53,7 @@ class Fate(StrEnum):
 @dataclass(frozen=True)
 class Receipt:
     id: UUID
-    fate: Fate
+    fate: SaveResult
     message: str = ""
 
 
@@ -67,27 +67,29 @@ def visible_round(panellist: Panellist, round_id: int) -> Round | None:
     return next(iter(_visible(panellist).among("id", [round_id])), None)
 
 
-def _visible(panellist: Panellist) -> Prepared[Round]:
+def _visible(panellist: Panellist) -> PreparedQuery[Round]:
     theirs = tuple(key for key, stage in stages().items() if panellist.role in stage.roles)
     return _rounds_for(panellist.study_id, panellist.role, theirs)
 
 
 @lru_cache
-def _rounds_for(study_id: int, role: str, theirs: tuple[str, ...]) -> Prepared[Round]:
+def _rounds_for(study_id: int, role: str, theirs: tuple[str, ...]) -> PreparedQuery[Round]:
     rounds = Round.objects.filter(study_id=study_id, stage__in=theirs)
     if role != Panellist.Role.VALIDATOR:
         rounds = rounds.exclude(VALIDATORS_ONLY)
-    return Prepared(rounds.exclude(state=State.DRAFT))
+    return PreparedQuery(rounds.exclude(state=State.DRAFT))
 
 
-def sheet_for(visitor: Visitor, round_: Round, ballot: Ballot | None = None) -> Sheet:
+def sheet_for(
+    visitor: SignedInPanellist, round_: Round, ballot: Ballot | None = None
+) -> AnswerSheet:
     person, read_at = visitor.panellist.pseudonym_id, timezone.now()
     theirs = _revisions(round_, ballot).filter(pseudonym=person)
     own, hidden = responses.seen_through(visitor.may_see, theirs)
     items = stage_of(round_).items_for(round_, person)
     # Where each has a list of their own, the questions alone would find them in an export.
     is_partial = bool(hidden) and Assignment.objects.filter(item__round=round_).exists()
-    return Sheet(
+    return AnswerSheet(
         round=round_,
         person=person,
         items=[item for item in items if item.key not in hidden] if is_partial else items,
@@ -101,7 +103,11 @@ def sheet_for(visitor: Visitor, round_: Round, ballot: Ballot | None = None) -> 
 
 @transaction.atomic
 def save_answers(
-    *, visitor: Visitor, round_: Round, revisions: Sequence[Revision], vote: int | None = None
+    *,
+    visitor: SignedInPanellist,
+    round_: Round,
+    revisions: Sequence[Revision],
+    vote: int | None = None,
 ) -> list[Receipt]:
     """Each revision stands alone, so that a bad one cannot hold up a device's queue.
 
@@ -110,7 +116,7 @@ def save_answers(
     _lock(round_, visitor)
     ballot, person, now = ballot_for(round_, vote), visitor.panellist.pseudonym_id, timezone.now()
     if ballot is None:
-        return [Receipt(r.id, Fate.REFUSED, _("No vote on this is open.")) for r in revisions]
+        return [Receipt(r.id, SaveResult.REFUSED, _("No vote on this is open.")) for r in revisions]
     was_late: dict[UUID, bool] = {}
     if not ballot.is_open:  # What came in time stays saved, however often it is sent again.
         stored = Answer.objects.filter(pseudonym=person, uuid__in=[r.id for r in revisions])
@@ -127,7 +133,7 @@ def save_answers(
             try:
                 value = _cleaned(round_, items.get(revision.key), revision, choices)
             except InputError as error:
-                receipts.append(Receipt(revision.id, Fate.REFUSED, str(error)))
+                receipts.append(Receipt(revision.id, SaveResult.REFUSED, str(error)))
                 continue
             was_late[revision.id] = not ballot.is_open
             rows.append(
@@ -150,15 +156,15 @@ def save_answers(
         if was_late[revision.id] and not ballot.is_open:
             item = items.get(revision.key)
             message = _("%s: it arrived after closing.") % (item.label if item else revision.key)
-            receipts.append(Receipt(revision.id, Fate.LATE, message))
+            receipts.append(Receipt(revision.id, SaveResult.LATE, message))
         else:
-            receipts.append(Receipt(revision.id, Fate.SAVED))
+            receipts.append(Receipt(revision.id, SaveResult.SAVED))
     Answer.objects.bulk_create(rows, ignore_conflicts=True)  # A repeat changes nothing.
     return receipts
 
 
 @transaction.atomic
-def submit(*, visitor: Visitor, round_: Round, is_checked: bool = False) -> None:
+def submit(*, visitor: SignedInPanellist, round_: Round, is_checked: bool = False) -> None:
     """`is_checked` is for a full booklet, whose questions need not be those on their screen."""
     _lock(round_, visitor)
     ballot = ballot_for(round_, None)
@@ -185,7 +191,7 @@ def _revisions(round_: Round, ballot: Ballot | None) -> QuerySet[Answer]:
     return responses.on_own_page(round_)
 
 
-def _lock(round_: Round, visitor: Visitor) -> None:
+def _lock(round_: Round, visitor: SignedInPanellist) -> None:
     """In SQL, because every save runs it and building a query costs more than running it."""
     with connection.cursor() as cursor:
         if connection.features.has_select_for_update:

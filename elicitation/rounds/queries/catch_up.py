@@ -7,13 +7,13 @@ from elicitation.rounds.stage import Stage, stages
 
 
 @dataclass(frozen=True)
-class Chapter:
+class StageSummary:
     stage: Stage
     feedback: list[tuple[int, str]]  # (a released round's number, its URL)
     decided: list[str]
 
 
-def so_far(panellist: Panellist) -> list[Chapter]:
+def so_far(panellist: Panellist) -> list[StageSummary]:
     chapters, study = [], panellist.study
     for stage in stages().values():
         if panellist.role not in stage.roles:
@@ -24,5 +24,5 @@ def so_far(panellist: Panellist) -> list[Chapter]:
         decided = stage.decided(study) if released == rounds else []
         if released or decided:
             feedback = [(round_.number, stage.url("feedback", round_)) for round_ in released]
-            chapters.append(Chapter(stage, feedback, decided))
+            chapters.append(StageSummary(stage, feedback, decided))
     return chapters

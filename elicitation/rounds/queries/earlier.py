@@ -6,14 +6,14 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.queries.comments import comments_by_key
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 
 
-def earlier_for(visitor: Visitor, sheet: Sheet) -> dict[str, dict[str, Any]]:
+def earlier_for(visitor: SignedInPanellist, sheet: AnswerSheet) -> dict[str, dict[str, Any]]:
     """By key, any of `own`, `ownValue`, `spread` and `comments`, each from its latest round.
 
     `isHidden` stands in for an answer that they gave through another sign-in link.

@@ -10,7 +10,7 @@ from django.db.models import Min
 from elicitation.models import Answer, Item, Study
 from elicitation.models.round import SMALLEST_GROUP
 from elicitation.rounds.queries.responses import on_time
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 
 BREAK_SECONDS = 180  # A longer gap was a patient, not a question.
@@ -24,7 +24,7 @@ def working_seconds(times: Sequence[datetime]) -> float:
     return sum(gap for gap in gaps if gap <= BREAK_SECONDS)
 
 
-def seconds_left(sheet: Sheet) -> float:
+def seconds_left(sheet: AnswerSheet) -> float:
     """The stage's estimate, scaled by how this person's pace so far compares with it."""
     stage = stage_of(sheet.round)
     done: list[Item] = [item for item in sheet.items if item.key in sheet.own]

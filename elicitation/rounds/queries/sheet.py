@@ -10,7 +10,7 @@ from elicitation.rounds.queries.responses import Response
 
 
 @dataclass(frozen=True)
-class Sheet:
+class AnswerSheet:
     round: Round
     person: UUID  # Their pseudonym.
     items: list[Item]
@@ -33,7 +33,7 @@ class Sheet:
 
 
 @dataclass(frozen=True)
-class Line:
+class ReviewLine:
     """An entry on the page where a person checks their answers."""
 
     label: str

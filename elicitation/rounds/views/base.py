@@ -9,26 +9,26 @@ from django.urls import reverse
 
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED, State
-from elicitation.people.panel.access import PanelRequest, Visitor
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.queries.earlier import earlier_for
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 
 
-def sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
+def sheet_or_404(visitor: SignedInPanellist, stage: str, round_id: int) -> AnswerSheet:
     rounds = rounds_visible_to(visitor.panellist).filter(stage=stage)
     return sheet_for(visitor, get_object_or_404(rounds, pk=round_id))
 
 
-def released_round_or_404(visitor: Visitor, **filters: Any) -> Round:
+def released_round_or_404(visitor: SignedInPanellist, **filters: Any) -> Round:
     round_ = get_object_or_404(rounds_visible_to(visitor.panellist), **filters)
     if not stage_of(round_).is_released_to(round_, visitor.panellist):
         raise Http404
     return round_
 
 
-def released_sheet_or_404(visitor: Visitor, stage: str, round_id: int) -> Sheet:
+def released_sheet_or_404(visitor: SignedInPanellist, stage: str, round_id: int) -> AnswerSheet:
     return sheet_for(visitor, released_round_or_404(visitor, stage=stage, pk=round_id))
 
 
@@ -38,7 +38,7 @@ def summarised_round_or_404(study: Study, stage: str, round_id: int) -> Round:
 
 
 def answer_page(
-    request: PanelRequest, sheet: Sheet, template: str, context: dict[str, Any]
+    request: PanelRequest, sheet: AnswerSheet, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     """Render a template that extends `elicitation/panel/answer.html`."""
     round_ = sheet.round
@@ -53,7 +53,7 @@ def answer_page(
     return render(request, template, common | {"check_url": check_url} | context)
 
 
-def saved_for(sheet: Sheet) -> dict[str, Any]:
+def saved_for(sheet: AnswerSheet) -> dict[str, Any]:
     """What answers.js starts from."""
     last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
     return stored_for(sheet) | {
@@ -63,7 +63,7 @@ def saved_for(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def stored_for(sheet: Sheet) -> dict[str, Any]:
+def stored_for(sheet: AnswerSheet) -> dict[str, Any]:
     """What the server holds, which a page asks for again to catch up with other devices."""
     return {
         "answers": {

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from elicitation.forms import MergesEdits, posted
 from elicitation.models import Comment, Study
 from elicitation.models.round import FINISHED
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions.lifecycle import redact_comments
 from elicitation.rounds.stage import stage_of
@@ -44,7 +44,9 @@ def comments(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 
 
 @panel_view()
-def released_comments(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def released_comments(
+    request: PanelRequest, visitor: SignedInPanellist, round_id: int
+) -> HttpResponse:
     round_ = released_round_or_404(visitor, pk=round_id)
     context = {"stage": stage_of(round_), "comments": round_.comments.exclude(text="")}
     return render(request, "elicitation/panel/comments.html", context)

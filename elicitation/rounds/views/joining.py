@@ -10,7 +10,7 @@ from django.views.decorators.cache import never_cache
 from elicitation.forms import posted
 from elicitation.models import ConsentText, Panellist
 from elicitation.people.panel import links
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view, sign_in
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view, sign_in
 from elicitation.people.panel.consent import find_ineligible, give_consent
 from elicitation.people.panel.forms import ConsentForm
 from elicitation.rounds.queries.catch_up import so_far
@@ -51,7 +51,7 @@ def _link_refused(request: HttpRequest) -> HttpResponse:
 
 
 @panel_view(before_consent=True)
-def consent(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+def consent(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     person, study = visitor.panellist, request.study
     tries_again = person.standing == Panellist.Standing.INELIGIBLE and "again" in request.GET
     if not tries_again and (person.standing != Panellist.Standing.ACTIVE or person.has_consented()):

@@ -12,21 +12,27 @@ from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.models import Answer, Round
 from elicitation.people.panel import leaving, links
-from elicitation.people.panel.access import PanelRequest, Visitor, links_used, panel_view, sign_out
+from elicitation.people.panel.access import (
+    PanelRequest,
+    SignedInPanellist,
+    links_used,
+    panel_view,
+    sign_out,
+)
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.queries import responses
 from elicitation.rounds.queries.catch_up import so_far
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 
 
-def answers_csv(visitor: Visitor) -> str:
+def answers_csv(visitor: SignedInPanellist) -> str:
     header = [_("Stage"), _("Round"), _("Question"), _("Answer"), _("Comment"), _("Note")]
     rounds = rounds_visible_to(visitor.panellist).order_by("pk")
     return csv_text(header, (row for round_ in rounds for row in _rows(visitor, round_)))
 
 
-def _rows(visitor: Visitor, round_: Round) -> Iterator[list[object]]:
+def _rows(visitor: SignedInPanellist, round_: Round) -> Iterator[list[object]]:
     sheet = sheet_for(visitor, round_)
     visible = Answer.objects.filter(
         ballot__round=round_, pseudonym=visitor.panellist.pseudonym_id, access__in=visitor.may_see
@@ -41,7 +47,7 @@ def _rows(visitor: Visitor, round_: Round) -> Iterator[list[object]]:
     yield from _in_words(replace(sheet, own=sheet.own | late), late, _("Arrived after closing"))
 
 
-def _in_words(sheet: Sheet, keys: Collection[str], note: str) -> Iterator[list[object]]:
+def _in_words(sheet: AnswerSheet, keys: Collection[str], note: str) -> Iterator[list[object]]:
     if not keys:
         return
     round_, stage = sheet.round, stage_of(sheet.round)
@@ -58,13 +64,13 @@ def _in_words(sheet: Sheet, keys: Collection[str], note: str) -> Iterator[list[o
 
 
 @panel_view()
-def summary(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+def summary(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     context = {"chapters": so_far(visitor.panellist)}
     return render(request, "elicitation/panel/so_far.html", context)
 
 
 @panel_view(before_consent=True)
-def choices(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+def choices(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     person = visitor.panellist
     match action := request.POST.get("action"):
         case "stop":
@@ -83,12 +89,12 @@ def choices(request: PanelRequest, visitor: Visitor) -> HttpResponse:
 
 
 @panel_view(before_consent=True)
-def download(request: PanelRequest, visitor: Visitor) -> FileResponse:
+def download(request: PanelRequest, visitor: SignedInPanellist) -> FileResponse:
     return spreadsheet("my-answers.csv", answers_csv(visitor))
 
 
 @panel_view(before_consent=True)
-def another_device(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+def another_device(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     context = {}
     if request.method == "POST":
         try:

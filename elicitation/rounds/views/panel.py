@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.models import Round
 from elicitation.models.round import State
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.actions.answering import (
     count_kept_aside,
     rounds_visible_to,
@@ -36,7 +36,7 @@ class Task:
 
 
 @panel_view()
-def tasks(request: PanelRequest, visitor: Visitor) -> HttpResponse:
+def tasks(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     rounds = list(rounds_visible_to(visitor.panellist).defer("snapshot"))
     rounds.sort(key=lambda round_: (stage_of(round_).order, round_.number))
     current = [round_ for round_ in rounds if round_.state == State.OPEN]
@@ -52,7 +52,7 @@ def tasks(request: PanelRequest, visitor: Visitor) -> HttpResponse:
     return render(request, "elicitation/panel/tasks.html", context)
 
 
-def _past(visitor: Visitor, round_: Round) -> dict[str, Any]:
+def _past(visitor: SignedInPanellist, round_: Round) -> dict[str, Any]:
     stage = stage_of(round_)
     return {
         "round": round_,
@@ -64,7 +64,7 @@ def _past(visitor: Visitor, round_: Round) -> dict[str, Any]:
     }
 
 
-def _task(visitor: Visitor, round_: Round) -> Task:
+def _task(visitor: SignedInPanellist, round_: Round) -> Task:
     stage, sheet = stage_of(round_), sheet_for(visitor, round_)
     minutes = math.ceil(seconds_left(sheet) / 60)
     started = bool(sheet.own or sheet.hidden or sheet.is_partial)
@@ -79,7 +79,7 @@ def _task(visitor: Visitor, round_: Round) -> Task:
 
 
 @panel_view()
-def check(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def check(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(rounds_visible_to(visitor.panellist), pk=round_id)
     if round_.state == State.OPEN and round_.is_voting:
         return redirect("workshop", round_.study_id, round_.pk)

@@ -21,7 +21,7 @@ from elicitation.models import Panellist, Pseudonym, Round, Study
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
 from elicitation.people.mail.availability import obstacle
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.mail.reminders import unfinished
@@ -54,12 +54,12 @@ def preview(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     return response
 
 
-def _newcomer(study: Study, role: str) -> Visitor:
+def _newcomer(study: Study, role: str) -> SignedInPanellist:
     pseudonym = Pseudonym.objects.create(study=study)
     panellist = Panellist.objects.create(
         study=study, role=role, pseudonym=pseudonym, joined_at=timezone.now()
     )
-    return Visitor(panellist, uuid.uuid4(), frozenset(), is_preview=True)
+    return SignedInPanellist(panellist, uuid.uuid4(), frozenset(), is_preview=True)
 
 
 MOVES = {

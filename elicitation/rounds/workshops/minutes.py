@@ -19,7 +19,7 @@ from elicitation.rounds.workshops.votes import WHY_HIDDEN, votes_in
 
 
 @dataclass(frozen=True)
-class Tally:
+class VoteCount:
     """One line of a topic's record: the earlier figures, or a vote."""
 
     name: str
@@ -33,9 +33,9 @@ class Tally:
 @dataclass(frozen=True)
 class Minute:
     topic: AgendaItem
-    before: Tally | None
-    votes: Sequence[Tally]
-    deciding: Tally | None
+    before: VoteCount | None
+    votes: Sequence[VoteCount]
+    deciding: VoteCount | None
     on_recording: str  # When the room first turned to it.
 
 
@@ -59,18 +59,18 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
     timed = [e for e in events if e.on_recording and e.kind != Event.Kind.CLARIFIED]
     times = {key: event.on_recording for event in reversed(timed) for key in event.keys}
 
-    def judged(name: str, vote: Vote, before: Counts | None = None) -> Tally:
+    def judged(name: str, vote: Vote, before: Counts | None = None) -> VoteCount:
         verdict = stage.verdict_of(round_, vote, before)
         figures = ", ".join(map(" ".join, verdict.figures))
-        return Tally(
+        return VoteCount(
             name, verdict.decision, vote.counts, figures, verdict.agreed, verdict.outweighed
         )
 
-    def tally(number: int, ballot: Ballot, topic: AgendaItem) -> Tally:
+    def tally(number: int, ballot: Ballot, topic: AgendaItem) -> VoteCount:
         name, vote = _("Vote %s") % number, votes_in(ballot).get(topic.key)
         if ballot.undone:
-            return Tally(name, _("Undone"))
-        return judged(name, vote, topic.before) if vote else Tally(name, _("Did not count"))
+            return VoteCount(name, _("Undone"))
+        return judged(name, vote, topic.before) if vote else VoteCount(name, _("Did not count"))
 
     for topic in round_.agenda.all():
         held = enumerate((ballot for ballot in ballots if topic.key in ballot.keys), 1)

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from elicitation.models import Item, Panellist, Round
 from elicitation.models.round import State
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.queries.earlier import earlier_for
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stages
 from elicitation.rounds.workshops.agenda import proposed_agenda, workshop_stage
 
@@ -21,12 +21,12 @@ def workshops_for(panellist: Panellist) -> QuerySet[Round]:
     return workshops.exclude(state=State.CANCELLED).defer("snapshot")
 
 
-def pack_for(visitor: Visitor, round_: Round) -> list[dict[str, Any]]:
+def pack_for(visitor: SignedInPanellist, round_: Round) -> list[dict[str, Any]]:
     """A topic's own `before` and `prompt` are left out: they may rest on an unreleased round."""
     topics = proposed_agenda(round_) if round_.state == State.DRAFT else list(round_.agenda.all())
     items = [Item(key=topic.key) for topic in topics]
     person = visitor.panellist.pseudonym_id
-    blank = Sheet(round_, person, items, {}, frozenset(), False, timezone.now())
+    blank = AnswerSheet(round_, person, items, {}, frozenset(), False, timezone.now())
     earlier, terms = earlier_for(visitor, blank), workshop_stage(round_).terms(round_.study)
     return [
         {

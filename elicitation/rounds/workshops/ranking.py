@@ -15,7 +15,7 @@ Given = tuple[str, Answer.Status, Any]  # An item's key, and the status and valu
 
 
 @dataclass(frozen=True)
-class Entry:
+class RankedEntry:
     key: str  # Its item's.
     name: str
     definition: str
@@ -25,7 +25,7 @@ class Entry:
 class RankedList:
     key: str  # Of the item whose answer is the entries' keys, most important first.
     title: str
-    entries: Sequence[Entry]
+    entries: Sequence[RankedEntry]
 
 
 def read_ranking(lists: Sequence[RankedList], picks: Mapping[str, str]) -> Iterator[Given]:

@@ -16,7 +16,7 @@ from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, turnout
 
 
 @dataclass(frozen=True)
-class Figures:
+class RevealedVote:
     bars: list[tuple[str, int, int]]  # (a choice, how many gave it, their percentage)
     voters: int
     verdict: Verdict
@@ -29,8 +29,8 @@ class Figures:
 @dataclass(frozen=True)
 class Slide:
     topic: AgendaItem
-    before: Figures | None
-    after: Figures | None
+    before: RevealedVote | None
+    after: RevealedVote | None
     verdict: Verdict | None  # The deciding vote's.
     withheld: str  # Why the last vote showed no figures.
 
@@ -113,14 +113,14 @@ def slide_of(
 
 def figures(
     round_: Round, topic: AgendaItem, counts: Counts | None, before: Counts | None = None
-) -> Figures | None:
+) -> RevealedVote | None:
     if not counts or not (voters := sum(counts)):
         return None
     bars = [
         (choice["label"], count, round(100 * count / voters))
         for choice, count in zip(topic.choices, counts, strict=True)
     ]
-    return Figures(bars, voters, workshop_stage(round_).judge(round_, tuple(counts), before))
+    return RevealedVote(bars, voters, workshop_stage(round_).judge(round_, tuple(counts), before))
 
 
 def _terms(round_: Round, topics: list[AgendaItem]) -> list[Term]:

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.queries.comments import comments_by_key
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from elicitation.statements.queries.items import STAGE, meaning_of, scale_of
@@ -14,7 +14,7 @@ from elicitation.statements.stored import (
 
 
 @panel_view()
-def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
     entries = [
         {
@@ -28,7 +28,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
 
 
 @panel_view()
-def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = released_sheet_or_404(visitor, STAGE, round_id)
     sections, comments = sections_of(sheet.round), comments_by_key(sheet.round)
     for section in sections:

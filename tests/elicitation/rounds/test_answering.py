@@ -8,7 +8,7 @@ from django.urls import reverse
 from elicitation.errors import InputError
 from elicitation.models import Answer, Submission
 from elicitation.rounds.actions import lifecycle
-from elicitation.rounds.actions.answering import Fate, sheet_for
+from elicitation.rounds.actions.answering import SaveResult, sheet_for
 from tests.cast import Clinician
 
 
@@ -37,7 +37,7 @@ def test_a_change_is_a_new_row_and_a_row_never_changes(round_, clinician):
 def test_a_repeated_request_stores_one_answer(round_, clinician):
     revision = clinician.revision("a", 3)
     receipts = clinician.send(round_, revision, revision) + clinician.send(round_, revision)
-    assert ([r.fate for r in receipts], Answer.objects.count()) == ([Fate.SAVED] * 3, 1)
+    assert ([r.fate for r in receipts], Answer.objects.count()) == ([SaveResult.SAVED] * 3, 1)
 
 
 def test_a_delayed_request_does_not_undo_a_later_answer(round_, clinician):
@@ -93,7 +93,7 @@ def test_a_late_answer_is_kept_aside_until_the_round_reopens(round_, clinician, 
     for late_value, counted_value in [(2, 1), (3, 2)]:
         lifecycle.close_round(round_=round_, by=researcher)
         [receipt] = clinician.send(round_, clinician.revision("a", late_value))
-        assert (receipt.fate, value_of(clinician, round_)) == (Fate.LATE, counted_value)
+        assert (receipt.fate, value_of(clinician, round_)) == (SaveResult.LATE, counted_value)
         lifecycle.open_round(round_=round_, by=researcher)
         assert value_of(clinician, round_) == late_value
 

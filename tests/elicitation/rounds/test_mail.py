@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from elicitation.models import Mail, Panellist, Round, SignInLink
 from elicitation.people.panel import leaving
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.addresses import change_details
 from elicitation.people.panel.links import issue_link
 from elicitation.rounds.mail import sending
@@ -152,7 +152,9 @@ def test_a_reminder_is_dropped_for_one_who_finishes_or_stops(
 def test_redirecting_mail_reveals_no_answer(mailed_round, panel, researcher, inbox):
     clinician, person = panel[0], panel[0].panellist
     first = delivered(inbox)["a@example.org"]
-    clinician.visitor = Visitor(person, person.mail_access, frozenset([person.mail_access]))
+    clinician.visitor = SignedInPanellist(
+        person, person.mail_access, frozenset([person.mail_access])
+    )
     clinician.answer(mailed_round, {"a": 3, "b": 4})
     check = reverse("check", args=[person.study_id, mailed_round.pk])
     issue_link(panellist=person, by=researcher)

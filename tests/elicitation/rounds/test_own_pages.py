@@ -6,7 +6,7 @@ import io
 import pytest
 
 from elicitation.models import Answer
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.queries.catch_up import so_far
 from elicitation.rounds.views.own_data import answers_csv
 from tests.cast import Clinician
@@ -17,7 +17,9 @@ pytestmark = pytest.mark.django_db
 def test_a_download_covers_every_stage_that_they_answered(example):
     person = Answer.objects.filter(ballot__round__stage="variables").first().pseudonym
     access = frozenset(person.answers.values_list("access", flat=True))
-    rows = csv.DictReader(io.StringIO(answers_csv(Visitor(person.panellist, None, access))))
+    rows = csv.DictReader(
+        io.StringIO(answers_csv(SignedInPanellist(person.panellist, None, access)))
+    )
     assert {row["Stage"] for row in rows} >= {"Variables", "Structure", "Probabilities"}
 
 

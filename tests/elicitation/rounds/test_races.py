@@ -8,7 +8,7 @@ from django.db import connections, transaction
 
 from elicitation.errors import InputError
 from elicitation.models import Answer, Round, Submission
-from elicitation.rounds.actions.answering import Fate, submit
+from elicitation.rounds.actions.answering import SaveResult, submit
 from elicitation.rounds.actions.lifecycle import close_round
 from elicitation.rounds.queries.responses import counted
 from tests.cast import owner_of
@@ -39,7 +39,7 @@ def close(round_):
 
 def test_an_answer_that_arrives_during_closing_is_kept_aside_and_says_so(round_, panel, close):
     [receipt] = race(close, lambda: panel[0].send(round_, panel[0].revision("a", 4))).result()
-    assert receipt.fate is Fate.LATE
+    assert receipt.fate is SaveResult.LATE
     assert list(Answer.objects.values_list("value", "late")) == [(4, True)]
 
 
@@ -69,4 +69,4 @@ def test_an_answer_sent_twice_at_once_is_acknowledged_twice_and_stored_once(roun
         return panel[0].send(round_, revision)
 
     [receipt] = race(send, send).result()
-    assert (receipt.fate, Answer.objects.count()) == (Fate.SAVED, 1)
+    assert (receipt.fate, Answer.objects.count()) == (SaveResult.SAVED, 1)

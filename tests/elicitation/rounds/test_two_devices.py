@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 from elicitation.models import Answer
 from elicitation.people.panel import leaving
-from elicitation.people.panel.access import Visitor
+from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.actions.answering import save_answers, sheet_for
 from tests.elicitation.rounds.test_answering import post
 
@@ -101,7 +101,7 @@ def test_any_interleaving_keeps_each_items_last_deliberate_answer(round_, panel)
 @pytest.mark.parametrize("first, then", [("value", "comment"), ("comment", "value")])
 def test_a_new_link_sees_only_its_own_half_of_an_answer(round_, panel, first, then):
     clinician, access = panel[0], uuid.uuid4()
-    newer = Visitor(clinician.panellist, access, frozenset([access]))
+    newer = SignedInPanellist(clinician.panellist, access, frozenset([access]))
     halves = {
         "value": clinician.revision("a", 3, change="value"),
         "comment": clinician.revision("a", status="blank", comment="Rare", change="comment"),

@@ -7,14 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from elicitation.models.round import UNFINISHED
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
-from elicitation.rounds.queries.sheet import Sheet
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
+from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from validation.stored import CategoryResult, TargetPayload, ValidationContext, ValidationSnapshot
 
 
 @panel_view()
-def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, "validation", round_id)
     frozen, items = ValidationContext.of(sheet.round), defaultdict(list)
     for item in sheet.items:
@@ -26,7 +26,7 @@ def answer(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpRespon
 
 
 @panel_view()
-def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = released_sheet_or_404(visitor, "validation", round_id)
     # A further round may ask the same scenarios, and must be judged without these figures.
     withheld = request.study.rounds.filter(stage="validation", state__in=UNFINISHED).exists()
@@ -44,7 +44,7 @@ def feedback(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResp
     return render(request, "validation/feedback.html", context)
 
 
-def _beside_own(sheet: Sheet, group: CategoryResult) -> list[dict[str, Any]]:
+def _beside_own(sheet: AnswerSheet, group: CategoryResult) -> list[dict[str, Any]]:
     return [
         vars(row)
         | {"of": variable, "own": own[index] if (own := sheet.value(variable.key)) else None}

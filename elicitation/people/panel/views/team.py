@@ -19,7 +19,7 @@ from elicitation.people.mail.availability import links_are_local, obstacle
 from elicitation.people.panel import addresses, applications, invitations, leaving, links
 from elicitation.people.panel.applications import set_open_link
 from elicitation.people.panel.consent import revise_text
-from elicitation.people.panel.forms import DetailsForm, InviteForm, WordingForm
+from elicitation.people.panel.forms import ConsentTextForm, DetailsForm, InviteForm
 from elicitation.people.panel.links import issue_link, qr_code, site_address
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 
@@ -76,7 +76,7 @@ def open_link(request: TeamRequest, study: Study) -> HttpResponse:
 
 @team_view(Can.EDIT, locks=True)
 def wording(request: TeamRequest, study: Study) -> HttpResponse:
-    form = WordingForm(posted(request), initial=model_to_dict(study.consent_texts.latest()))
+    form = ConsentTextForm(posted(request), initial=model_to_dict(study.consent_texts.latest()))
     if form.is_valid():
         text = revise_text(study=study, by=request.user, **form.cleaned_data)
         messages.success(request, _("Version %(number)s is in use.") % {"number": text.version})

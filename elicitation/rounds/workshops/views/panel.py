@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from elicitation.models import Workshop
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.panel.links import digest
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.views.base import saved_for
@@ -19,13 +19,13 @@ ADMITTED_SECONDS = 20
 LOOK_SECONDS = 0.2
 
 
-def _room(visitor: Visitor, round_id: int) -> Workshop:
+def _room(visitor: SignedInPanellist, round_id: int) -> Workshop:
     theirs = rooms().filter(round__in=rounds_visible_to(visitor.panellist))
     return get_object_or_404(theirs, round=round_id)
 
 
 @panel_view()
-def follow(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def follow(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     room = _room(visitor, round_id)
     round_, context = room.round, before_the_room(room)
     context["stamp"] = stamp(room)
@@ -61,5 +61,7 @@ def phone_pulse(request: HttpRequest, study_id: int, round_id: int) -> HttpRespo
 
 
 @panel_view()
-def _checked_pulse(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def _checked_pulse(
+    request: PanelRequest, visitor: SignedInPanellist, round_id: int
+) -> HttpResponse:
     return JsonResponse({"stamp": stamp(_room(visitor, round_id))})

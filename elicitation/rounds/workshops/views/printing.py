@@ -16,7 +16,7 @@ from elicitation.models import Panellist, Round, Study, User
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
 from elicitation.people.mail.availability import links_are_local
-from elicitation.people.panel.access import PanelRequest, Visitor, panel_view
+from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.panel.links import issue_link, qr_code, site_address
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.stage import ACTIVE, stage_of
@@ -64,7 +64,7 @@ def cards(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 
 
 @panel_view()
-def pack(request: PanelRequest, visitor: Visitor, round_id: int) -> HttpResponse:
+def pack(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     round_ = get_object_or_404(workshops_for(visitor.panellist), pk=round_id)
     try:
         topics = pack_for(visitor, round_)

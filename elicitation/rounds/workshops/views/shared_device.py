@@ -18,10 +18,10 @@ from django.views.decorators.cache import never_cache
 from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Answer, Panellist, Round, Workshop
 from elicitation.models.round import UNFINISHED, State
-from elicitation.people.panel.access import Visitor, studies_signed_in_to
+from elicitation.people.panel.access import SignedInPanellist, studies_signed_in_to
 from elicitation.rounds.actions.answering import (
-    Fate,
     Revision,
+    SaveResult,
     rounds_visible_to,
     save_answers,
     submit,
@@ -62,12 +62,12 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
         for key, status, value in given
     ]
     # No link has this access, so whoever later finds the card cannot read the vote.
-    visitor = Visitor(person, uuid.uuid4(), frozenset())
+    visitor = SignedInPanellist(person, uuid.uuid4(), frozenset())
     with transaction.atomic():
         sent = save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
-        if refused := [receipt.message for receipt in sent if receipt.fate == Fate.REFUSED]:
+        if refused := [receipt.message for receipt in sent if receipt.fate == SaveResult.REFUSED]:
             raise InputError(*refused)
-        if any(receipt.fate == Fate.LATE for receipt in sent):
+        if any(receipt.fate == SaveResult.LATE for receipt in sent):
             raise TooLate
         if not ballot.is_vote:
             submit(visitor=visitor, round_=round_, is_checked=True)
