@@ -1,9 +1,40 @@
 """What every study has, whichever stages it uses."""
 
+from django.db.models import Count
+from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
+
 from elicitation.exchange.report import assemble, methods, panel, workshops
 from elicitation.exchange.report.status import ReportPart
-from elicitation.people.panel.status import PanelPart
-from elicitation.registry import Plugin
+from elicitation.models import Panellist, Study
+from elicitation.people.mail.outbox import unsent
+from elicitation.registry import Plugin, Status, Step, StudyPart
+
+
+class PanelPart(StudyPart):
+    key = "panel"
+    title = gettext_lazy("Panel")
+    order = 0
+    pages_need = "run"
+
+    def status(self, study: Study) -> Status:
+        if study.sealed_at:
+            return Status(gettext("Sealed: the study holds no names."), done=True)
+        url = reverse("panel", args=[study.pk])
+        people = study.panellists.filter(standing=Panellist.Standing.ACTIVE)
+        applied = study.panellists.filter(standing=Panellist.Standing.APPLIED).count()
+        if not (applied or people.filter(role=Panellist.Role.PANELLIST).exists()):
+            text = gettext("Invite the clinicians. A panel of 7 to 15 works best.")
+            step = Step(text, gettext("Invite the panel"), url, edits=True)
+            return Status(gettext("Nobody is on the panel yet."), step if study.is_active else None)
+        counts = people.aggregate(invited=Count("pk"), joined=Count("joined_at"))
+        summary = gettext("%(invited)s invited, %(joined)s joined.") % counts
+        if applied:
+            summary += " " + gettext("Asking to join: %(count)s.") % {"count": applied}
+        if stuck := unsent(study).exclude(problem="").count():
+            summary += " " + gettext("Emails that could not be sent: %(count)s.") % {"count": stuck}
+        return Status(summary, done=True, pages=((gettext("People and their links"), url),))
+
 
 plugin = Plugin(
     parts=[PanelPart(), ReportPart()],

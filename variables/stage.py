@@ -13,8 +13,7 @@ from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries import responses
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
-from elicitation.rounds.workshops.ranking import RankedEntry, RankedList
-from elicitation.rounds.workshops.stage import Counts, Topic, Verdict, Vote
+from elicitation.rounds.workshops.stage import Counts, RankedEntry, RankedList, Topic, Verdict, Vote
 from variables import api
 from variables.actions.tidying import gather_suggestions
 from variables.exchange import example, report

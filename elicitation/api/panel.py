@@ -11,7 +11,7 @@ from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Mail, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
-from elicitation.people.mail.availability import require_mail
+from elicitation.people.mail.outbox import require_mail
 from elicitation.people.panel import invitations
 from elicitation.people.panel.links import issue_link, site_address
 from elicitation.people.studies.access import Can

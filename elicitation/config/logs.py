@@ -23,5 +23,5 @@ class PrivateFormatter(logging.Formatter):
     def formatException(self, ei: Any) -> str:
         """An exception's text can quote a name or an answer, so its type and place must do."""
         kind, error, frames = ei
-        said = f": {error}" if isinstance(error, QUOTABLE) else ""
-        return f"{''.join(traceback.format_tb(frames))}{getattr(kind, '__name__', '')}{said}"
+        message = f": {error}" if isinstance(error, QUOTABLE) else ""
+        return f"{''.join(traceback.format_tb(frames))}{getattr(kind, '__name__', '')}{message}"

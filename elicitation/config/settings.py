@@ -88,7 +88,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "elicitation.people.accounts.referrers.token_free_referrers",
+    "elicitation.people.accounts.authentication.token_free_referrers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -155,7 +155,7 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://", "redis+socke
 AUTH_USER_MODEL = "elicitation.User"
 AUTH_PASSWORD_VALIDATORS = [
     {
-        "NAME": "elicitation.people.accounts.password_rules.PasswordRules",
+        "NAME": "elicitation.people.accounts.authentication.PasswordRules",
         "OPTIONS": {"min_length": 10},
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -163,7 +163,7 @@ AUTH_PASSWORD_VALIDATORS = [
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
-    "elicitation.people.accounts.sign_in.DemoBackend",
+    "elicitation.people.accounts.authentication.DemoBackend",
 ]
 PASSWORD_RESET_TIMEOUT = 3600
 # A whole hospital may share one address, so a lock is on an account and an address together.
@@ -173,7 +173,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_USERNAME_FORM_FIELD = "username"
-AXES_USERNAME_CALLABLE = "elicitation.people.accounts.sign_in.throttled_name"
+AXES_USERNAME_CALLABLE = "elicitation.people.accounts.authentication.throttled_name"
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "csrfmiddlewaretoken", "next"]
 AXES_LOCKOUT_TEMPLATE = "elicitation/accounts/locked.html"
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"

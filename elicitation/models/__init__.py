@@ -1,15 +1,11 @@
-from elicitation.models.answer import Answer, Assignment, Submission
-from elicitation.models.audit import AuditEntry
-from elicitation.models.comment import Comment
-from elicitation.models.consent import Consent, ConsentText
+from elicitation.models.answer import Answer, Assignment, Comment, Submission
 from elicitation.models.job import Job
 from elicitation.models.mail import Mail
 from elicitation.models.outcome import Outcome, Override
-from elicitation.models.panellist import Panellist, Pseudonym, SignInLink
+from elicitation.models.panellist import Consent, ConsentText, Panellist, Pseudonym, SignInLink
 from elicitation.models.round import Ballot, Item, Round
 from elicitation.models.sent_form import SentForm
-from elicitation.models.study import Membership, Study
-from elicitation.models.team_invitation import TeamInvitation
+from elicitation.models.study import AuditEntry, Membership, Study, TeamInvitation
 from elicitation.models.user import User
 from elicitation.models.workshop import AgendaItem, Attendance, Event, Workshop
 

@@ -10,6 +10,18 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
+from elicitation.models.append_only import AppendOnly
+
+
+class AuditEntry(AppendOnly):
+    """What the team did. It holds no answer or panellist's name, and goes only with its study."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="audit")
+    user = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
+    panellist_id = models.BigIntegerField(null=True)  # No foreign key: the entry outlives them.
+    text = models.TextField()
+    at = models.DateTimeField(auto_now_add=True)
+
 
 WARNING_DAYS = 30
 # A study is erased on time only if the site warned this close to its date. Else it waits as long.
@@ -117,3 +129,14 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("study", "user", name="one_role_a_study")]
+
+
+class TeamInvitation(models.Model):
+    """A place on a study's team, until it is taken. Only a hash of its link is stored."""
+
+    study = models.ForeignKey("Study", models.CASCADE, related_name="team_invitations")
+    email = models.EmailField(_("email address"))
+    role = models.CharField(_("role"), max_length=20, choices=Membership.Role)
+    token_hash = models.CharField(max_length=64, unique=True)
+    invited_by = models.ForeignKey("User", models.CASCADE, related_name="+")
+    expires_at = models.DateTimeField()

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 from urllib.parse import quote
 from uuid import UUID
@@ -10,11 +10,13 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Assignment, Item, Job, Panellist, Round, Study
 from elicitation.models.prepared import PreparedQuery
-from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
+from elicitation.models.round import FINISHED, SMALLEST_GROUP, UNFINISHED, State
 from elicitation.registry import Status, Step, StudyPart, parts
 from elicitation.rounds.queries.responses import counted_people, submitted
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
@@ -66,6 +68,10 @@ class Stage(StudyPart):
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         """The snapshot of a final round. It holds no pseudonym, and no order that follows one."""
 
+    def freeze_agenda(self, round_: Round) -> None:
+        """Called as a workshop opens. `WorkshopStage` implements it."""
+        raise InputError(_("This stage has no workshop."))
+
     def is_planned(self, study: Study) -> bool:
         """Whether the study's protocol describes this stage."""
         return True
@@ -79,9 +85,14 @@ class Stage(StudyPart):
         return ""
 
     def status(self, study: Study) -> Status:
-        from elicitation.rounds.queries.steps import with_round_under_way
-
-        return with_round_under_way(self, study)
+        """As `standing`, but a round that is under way gives the next step."""
+        unsummarised = Q(state=State.FINAL, snapshot__isnull=True)
+        round_ = study.rounds.filter(Q(state__in=UNFINISHED) | unsummarised, stage=self.key).first()
+        status = self.standing(study)
+        if round_:
+            return replace(status, step=_next_step(self, round_), done=False)
+        asks_more = status.step and status.step.url == self.new_round_step(study, "").url
+        return replace(status, step=None) if asks_more and not study.is_active else status
 
     def finished_rounds(self, study: Study) -> QuerySet[Round]:
         return study.rounds.filter(stage=self.key, state__in=FINISHED)
@@ -188,3 +199,25 @@ def stages() -> dict[str, Stage]:
 
 def stage_of(round_: Round) -> Stage:
     return stages()[round_.stage]
+
+
+def _next_step(stage: Stage, round_: Round) -> Step:
+    facts = {"number": round_.number}
+    if round_.state in round_.format.steps:
+        text, button = map(str, round_.format.steps[round_.state])
+    elif round_.state == State.CLOSED:
+        text, button = _("Round %(number)s is closed. Make it final to see figures."), _("Go on")
+    elif round_.state == State.FINAL:
+        text, button = _("The results of round %(number)s are being worked out."), _("See progress")
+    else:
+        facts |= {"finished": len(submitted(round_)), "asked": stage.people(round_).count()}
+        if facts["finished"] < facts["asked"]:
+            text = ngettext(
+                "Round %(number)s is open: %(finished)s of %(asked)s has finished.",
+                "Round %(number)s is open: %(finished)s of %(asked)s have finished.",
+                facts["finished"],
+            )
+            button = _("Chase or close")
+        else:
+            text, button = _("Everyone has finished round %(number)s."), _("Close the round")
+    return Step(text % facts, button, round_.get_absolute_url())

@@ -1,12 +1,14 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
+from elicitation.people.privacy import history
 from elicitation.rounds import api
 from elicitation.rounds.mail import views as mail_views
-from elicitation.rounds.views import comments, joining, own_data, panel, team
+from elicitation.rounds.views import comments, joining, own_data, panel, privacy, team
 
-TEAM = "studies/<int:study_id>/rounds/"
-MAIL = "studies/<int:study_id>/panel/mail/"
+STUDY = "studies/<int:study_id>/"
+TEAM = STUDY + "rounds/"
+MAIL = STUDY + "panel/mail/"
 PANEL = "panel/<int:study_id>/"
 
 # A service worker serves only the addresses below its own, so it cannot be a static file.
@@ -39,4 +41,8 @@ urlpatterns = [
     path(PANEL + "you/", own_data.choices, name="choices"),
     path(PANEL + "you/another-device/", own_data.another_device, name="another_device"),
     path(PANEL + "you/answers.csv", own_data.download, name="download_answers"),
+    path(STUDY + "privacy/", privacy.privacy, name="privacy"),
+    path(STUDY + "consent-register.csv", privacy.consent_register, name="consent_register"),
+    path(STUDY + "history/", history.history, name="history"),
+    path(STUDY + "history.csv", history.download, name="download_history"),
 ]

@@ -9,7 +9,7 @@ from elicitation.exchange.example.voting import cast_votes
 from elicitation.models import Round
 from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops import actions
-from elicitation.rounds.workshops.notes import save_notes
+from elicitation.rounds.workshops.facilitating import save_notes
 from structure.actions import confirm_structure, decide_link
 from structure.queries.cells import STAGE, cells_in, round_grids
 from structure.queries.proposal import KEEP, proposal_for

@@ -3,7 +3,7 @@
 import pytest
 
 from elicitation.rounds.actions.answering import sheet_for
-from elicitation.rounds.queries.earlier import earlier_for
+from elicitation.rounds.feedback import earlier_for
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import build_from_scratch, judge, write
 

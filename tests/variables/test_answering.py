@@ -6,7 +6,7 @@ import pytest
 
 from elicitation.errors import InputError
 from elicitation.rounds.actions.answering import SaveResult, sheet_for
-from elicitation.rounds.queries.earlier import earlier_for
+from elicitation.rounds.feedback import earlier_for
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.own_data import answers_csv
 from tests.cast import finalised, opened

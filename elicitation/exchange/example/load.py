@@ -5,7 +5,7 @@ from django.db import transaction
 from elicitation.exchange.example.content import content
 from elicitation.exchange.example.simulation import Simulation
 from elicitation.models import Membership, Panellist, Study, User
-from elicitation.people.accounts.links import demo_path
+from elicitation.people.accounts.authentication import demo_path
 from elicitation.people.panel.invitations import Invitee, invite
 from elicitation.people.panel.links import issue_link
 from elicitation.people.studies.actions import create_study

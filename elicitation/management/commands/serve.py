@@ -16,7 +16,7 @@ from elicitation.config.data import DATA_DIR
 from elicitation.hosting import room
 from elicitation.hosting.database import migrate
 from elicitation.hosting.warm_up import warm_application
-from elicitation.people.accounts.links import first_account_path, needs_first_account
+from elicitation.people.accounts.authentication import first_account_path, needs_first_account
 
 
 class Command(BaseCommand):

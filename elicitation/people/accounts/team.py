@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Membership, Study, TeamInvitation, User
-from elicitation.people.accounts.links import LIFETIME
+from elicitation.people.accounts.authentication import LIFETIME
 from elicitation.people.panel.links import digest
 
 

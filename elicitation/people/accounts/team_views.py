@@ -1,22 +1,72 @@
-"""The Team page, which is the owners'."""
+"""The owners' Team page, and taking up an invitation from it."""
+
+from contextlib import suppress
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.forms import BaseUserCreationForm
 from django.core.mail import EmailMessage
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
 from elicitation.forms import posted, problems_shown_on
-from elicitation.models import Membership, Study, TeamInvitation
+from elicitation.models import Membership, Study, TeamInvitation, User
 from elicitation.people.accounts import team
-from elicitation.people.mail.availability import obstacle
-from elicitation.people.panel.links import site_address
+from elicitation.people.accounts.authentication import sign_in_new_account
+from elicitation.people.mail.outbox import obstacle
+from elicitation.people.panel.links import digest, site_address
 from elicitation.people.studies.access import Can, TeamRequest, team_view
+
+SESSION_KEY = "team invitation"
+
+
+class NewMemberForm(BaseUserCreationForm):
+    class Meta:
+        model = User
+        fields = ["name"]
+
+
+@never_cache
+def follow_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    """Moves on at once, so that the token is in no address that signing in would repeat."""
+    if team.invitation_for(digest(token)) is None:
+        return _gone(request)
+    request.session[SESSION_KEY] = digest(token)
+    return redirect("join_team")
+
+
+@never_cache
+def join_team(request: HttpRequest) -> HttpResponse:
+    """The owner may have seen the link, so it never opens or alters an account that exists."""
+    invitation = team.invitation_for(request.session.get(SESSION_KEY, ""))
+    if invitation is None:
+        return _gone(request)
+    account = User.objects.filter(email__iexact=invitation.email).first()
+    form = (
+        None if account else NewMemberForm(posted(request), instance=User(email=invitation.email))
+    )
+    if form and form.is_valid():
+        with problems_shown_on(form):
+            user = form.save(commit=False)
+            team.accept_invitation(invitation=invitation, user=user)
+            sign_in_new_account(request, user)
+            return redirect(invitation.study)
+    if account and account == request.user and request.method == "POST":
+        with suppress(InputError):  # A double click: the first has already joined.
+            team.accept_invitation(invitation=invitation, user=account)
+        return redirect(invitation.study)
+    context = {"invitation": invitation, "form": form, "is_theirs": account == request.user}
+    return render(request, "elicitation/accounts/join.html", context)
+
+
+def _gone(request: HttpRequest) -> HttpResponse:
+    return render(request, "elicitation/accounts/join.html", status=404)
 
 
 class InvitationForm(forms.ModelForm):

@@ -1,14 +1,16 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from elicitation.people.accounts import joining, passwords, team_views, views
+from elicitation.people.accounts import team_views, views
+from elicitation.people.accounts import team_views as joining
+from elicitation.people.accounts import views as passwords
 
 urlpatterns = [
     path("sign-in/", views.sign_in, name="sign_in"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
     path("enter/first/<str:token>/", views.first_account, name="first_account"),
     path("enter/demo/<str:token>/", views.demo_sign_in, name="demo_sign_in"),
-    path("enter/team/<str:token>/", joining.follow, name="team_invitation"),
+    path("enter/team/<str:token>/", joining.follow_invitation, name="team_invitation"),
     path(
         "enter/reset/<str:uidb64>/<str:token>/",
         passwords.ChoosePasswordView.as_view(),

@@ -1,15 +1,42 @@
-"""Putting mail in the outbox."""
+"""Whether this site can send mail, and putting mail in the outbox."""
 
 from collections.abc import Iterable
 from datetime import timedelta
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from elicitation.audit import record
+from elicitation.config.address import is_loopback
+from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, Round, Study, User
-from elicitation.people.mail.availability import obstacle, require_mail
+
+
+def links_are_local() -> bool:
+    host = urlsplit(settings.SITE_URL).hostname or "localhost"
+    return is_loopback(host) or host in ("0.0.0.0", "::") or host.endswith(".localhost")
+
+
+def obstacle() -> str:
+    """Why no mail can be sent, or nothing."""
+    if links_are_local():
+        return _(
+            "No email is sent, because its links would open only on this computer. "
+            "Run Delphinet on a server and set DELPHINET_URL."
+        )
+    if not settings.EMAIL_HOST:
+        return _("No email is sent, because no mail server is set. Set DELPHINET_SMTP_HOST.")
+    return ""
+
+
+def require_mail() -> None:
+    if cause := obstacle():
+        raise InputError(cause)
+
 
 BETWEEN_RESETS = timedelta(minutes=5)  # Anyone can ask, and must not be able to flood a mailbox.
 

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from elicitation.people.studies import views
+from elicitation.people.studies import views as job_views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -8,4 +9,6 @@ urlpatterns = [
     path("studies/<int:study_id>/", views.study_page, name="study"),
     path("studies/<int:study_id>/settings/", views.change_study, name="change_study"),
     path("studies/<int:study_id>/remove/", views.remove_study, name="remove_study"),
+    path("studies/<int:study_id>/jobs/<int:job_id>/", job_views.job, name="job"),
+    path("studies/<int:study_id>/jobs/<int:job_id>/retry/", job_views.retry, name="retry_job"),
 ]

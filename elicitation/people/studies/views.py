@@ -1,13 +1,19 @@
+"""The team's pages for its studies, and for their background jobs."""
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from elicitation.forms import posted
+from elicitation.jobs import recovery
+from elicitation.jobs.kinds import kind_named
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Study
+from elicitation.models import Job, Study
 from elicitation.models.panellist import named_people
 from elicitation.people.panel.access import studies_signed_in_to
 from elicitation.people.studies import actions
@@ -15,6 +21,23 @@ from elicitation.people.studies import actions as removing
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.people.studies.forms import DeleteForm, MethodForm, StudyForm
 from elicitation.registry import parts
+
+
+@team_view(Can.VIEW)
+def job(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
+    row = get_object_or_404(study.jobs, pk=job_id)
+    if row.state == Job.State.DONE:
+        return (HttpResponseClientRedirect if request.htmx else redirect)(row.result_url)
+    template = "elicitation/job_progress.html" if request.htmx else "elicitation/job.html"
+    kind = kind_named(row.kind)
+    context = {"job": row, "title": kind.title, "upload_page": kind.upload_page}
+    return render(request, template, context)
+
+
+@team_view(Can.RUN)
+@require_POST
+def retry(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
+    return redirect(recovery.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user))
 
 
 @never_cache

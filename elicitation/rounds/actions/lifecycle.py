@@ -18,7 +18,6 @@ from elicitation.models.round import UNFINISHED, State
 from elicitation.rounds.queries.comments import gather_comments
 from elicitation.rounds.queries.responses import counted_people
 from elicitation.rounds.stage import stage_of, stages
-from elicitation.rounds.workshops.agenda import freeze_agenda
 
 
 @transaction.atomic
@@ -166,7 +165,7 @@ def _freeze_questions(round_: Round) -> None:
         item.round = round_
     Item.objects.bulk_create(plan.items)
     if round_.format.has_votes:
-        freeze_agenda(round_)
+        stage.freeze_agenda(round_)
     else:
         Ballot.objects.create(round=round_)
     joined = stage.people(round_).exclude(joined_at=None).order_by("pseudonym_id")

@@ -13,8 +13,7 @@ from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, Round, Study, User
 from elicitation.models.round import State
-from elicitation.people.mail.availability import obstacle
-from elicitation.people.mail.outbox import queue
+from elicitation.people.mail.outbox import obstacle, queue
 from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.stage import stage_of
 

@@ -1,25 +1,80 @@
-"""Emptying the outbox, and sending a test. Any number of senders may run at once."""
+"""Writing and sending what is in the outbox. Any number of senders may run at once."""
 
 import re
 import smtplib
 import ssl
 import time
 from datetime import timedelta
+from email.utils import make_msgid
+from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.contrib.auth.tokens import default_token_generator
 from django.core.mail import EmailMessage
 from django.db import transaction
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import State
-from elicitation.people.mail.availability import obstacle, require_mail
-from elicitation.people.mail.outbox import forget_old_resets
+from elicitation.people.mail.outbox import forget_old_resets, obstacle, require_mail
 from elicitation.people.panel.links import mailed_link
-from elicitation.rounds.mail.messages import letter, reset_letter
 from elicitation.rounds.mail.reminders import unfinished
+from elicitation.rounds.queries.responses import started
+from elicitation.rounds.stage import stage_of
+
+SUBJECTS = {
+    "invitation": gettext_lazy("Invitation to take part"),
+    "link": gettext_lazy("Your personal link"),
+    "opened": gettext_lazy("A round is open"),
+    "reminder": gettext_lazy("A round is waiting for you"),
+    "unsubmitted": gettext_lazy("Your answers are saved, but not submitted"),
+}
+
+
+def letter(mail: Mail, person: Panellist, path: str) -> EmailMessage:
+    round_, kind = mail.round, mail.kind
+    if round_ and kind == Mail.Kind.REMINDER and person.pseudonym_id in started(round_):
+        kind = "unsubmitted"
+    context = {
+        "kind": kind,
+        "name": person.name,
+        "title": person.study.title,
+        "round": round_,
+        "task": round_ and stage_of(round_).task,
+        "url": settings.SITE_URL + path,
+    }
+    body = render_to_string("elicitation/mail/letter.txt", context)
+    return _message(person.email, f"{SUBJECTS[kind]}: {person.study.title}", body)
+
+
+def reset_letter(user: User) -> EmailMessage:
+    context = {
+        "site_url": settings.SITE_URL,
+        "uid": urlsafe_base64_encode(str(user.pk).encode()),
+        "token": default_token_generator.make_token(user),
+    }
+    body = render_to_string("elicitation/accounts/reset.txt", context)
+    return _message(user.email, str(gettext_lazy("Reset your Delphinet password")), body)
+
+
+def _message(to: str, subject: str, body: str) -> EmailMessage:
+    return EmailMessage(
+        subject=" ".join(subject.split()),
+        body=body.strip() + "\n",
+        to=[to],
+        headers={
+            # An out-of-office reply could quote the link to whoever reads the sender's mailbox.
+            "Auto-Submitted": "auto-generated",
+            "X-Auto-Response-Suppress": "All",
+            "Message-ID": make_msgid(domain=urlsplit(settings.SITE_URL).hostname),
+        },
+    )
+
 
 LEASE = timedelta(minutes=10)  # After this, a sender that died is replaced.
 MOST_ATTEMPTS = 10  # The waits double from a minute, so these span about 8 hours.

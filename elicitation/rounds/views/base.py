@@ -11,7 +11,7 @@ from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED, State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
-from elicitation.rounds.queries.earlier import earlier_for
+from elicitation.rounds.feedback import earlier_for
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 

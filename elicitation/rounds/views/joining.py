@@ -13,7 +13,7 @@ from elicitation.people.panel import links
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view, sign_in
 from elicitation.people.panel.consent import find_ineligible, give_consent
 from elicitation.people.panel.forms import ConsentForm
-from elicitation.rounds.queries.catch_up import so_far
+from elicitation.rounds.feedback import so_far
 
 DEVICE_COOKIE = "device"
 DEVICE_COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow.

@@ -20,8 +20,8 @@ from elicitation.people.panel.access import (
     sign_out,
 )
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
+from elicitation.rounds.feedback import so_far
 from elicitation.rounds.queries import responses
-from elicitation.rounds.queries.catch_up import so_far
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 

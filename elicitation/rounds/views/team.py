@@ -20,14 +20,14 @@ from elicitation.forms import MergesEdits
 from elicitation.models import Panellist, Pseudonym, Round, Study
 from elicitation.models.panellist import by_name
 from elicitation.models.round import State
-from elicitation.people.mail.availability import obstacle
+from elicitation.people.mail.outbox import obstacle
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.mail.reminders import unfinished
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
-from elicitation.rounds.workshops.views.overview import overview
+from elicitation.rounds.workshops.views.team import overview
 
 
 @team_view(Can.VIEW)

@@ -13,7 +13,7 @@ from elicitation.models import AgendaItem, Ballot, Event, Round, Study, User, Wo
 from elicitation.models.round import State
 from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.stage import stage_of
-from elicitation.rounds.workshops.agenda import proposed_agenda, workshop_stage
+from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.room import log, moving, named, require_no_ballot, topics_keyed
 from elicitation.rounds.workshops.votes import decided, snapshot_of
 
@@ -31,7 +31,7 @@ def draft_workshop(*, study: Study, stage: str, by: User) -> Round:
         raise InputError(_("Finish round %(number)s first.") % {"number": round_.number})
     if not stage_of(round_).finished_rounds(study).exists():
         raise InputError(_("A workshop's agenda comes from a finished round. Run one first."))
-    proposed_agenda(round_)  # Refuses if there is nothing to discuss.
+    workshop_stage(round_).proposed_agenda(round_)  # Refuses if there is nothing to discuss.
     round_.is_workshop, round_.deadline = True, None
     round_.save(update_fields=["is_workshop", "deadline"])
     record(study, by, f"Made round {round_.number} of the {stage} stage a workshop")

@@ -1,13 +1,54 @@
 """What a stage adds so that one of its rounds can be a workshop."""
 
 from abc import abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from elicitation.models import Round, Study, User
+from django.utils.translation import gettext as _
+
+from elicitation.errors import InputError
+from elicitation.models import AgendaItem, Answer, Round, Study, User, Workshop
 from elicitation.rounds.stage import Stage
-from elicitation.rounds.workshops.ranking import RankedList
+
+OUTSIDE = "outside"
+Given = tuple[str, Answer.Status, Any]  # An item's key, and the status and value of its answer.
+
+
+@dataclass(frozen=True)
+class RankedEntry:
+    key: str  # Its item's.
+    name: str
+    definition: str
+
+
+@dataclass(frozen=True)
+class RankedList:
+    key: str  # Of the item whose answer is the entries' keys, most important first.
+    title: str
+    entries: Sequence[RankedEntry]
+
+
+def read_ranking(lists: Sequence[RankedList], picks: Mapping[str, str]) -> Iterator[Given]:
+    """`picks` holds, by an entry's key, its rank or "outside"."""
+    problems = []
+    for listed in lists:
+        ranks = {str(rank): rank for rank in range(1, len(listed.entries) + 1)}
+        picked = {entry: picks.get(entry.key, "") for entry in listed.entries}
+        ranked = {entry: ranks.get(pick, 0) for entry, pick in picked.items() if pick != OUTSIDE}
+        uses = Counter(ranked.values())
+        if unclear := [entry.name for entry, rank in ranked.items() if not rank or uses[rank] > 1]:
+            problem = _("Give each of these a different place in “%(list)s”: %(names)s.")
+            problems.append(problem % {"list": listed.title, "names": "; ".join(unclear)})
+        for entry in listed.entries:  # A blank takes back an earlier "outside my expertise".
+            status = Answer.Status.BLANK if entry in ranked else Answer.Status.OUTSIDE_EXPERTISE
+            yield entry.key, status, None
+        order = [entry.key for entry in sorted(ranked, key=ranked.__getitem__)]
+        yield listed.key, Answer.Status.ANSWERED, order
+    if problems:
+        raise InputError(*problems)
+
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -73,6 +114,20 @@ class WorkshopStage(Stage):
     @abstractmethod
     def agenda(self, study: Study) -> list[Topic]:
         """Among the items that `plan` would give now. Stores nothing."""
+
+    def proposed_agenda(self, round_: Round) -> list[AgendaItem]:
+        """What it would be if the workshop opened now, not yet saved."""
+        topics = sorted(self.agenda(round_.study), key=lambda topic: -topic.stakes)
+        if not (topics or self.closing_task):
+            raise InputError(_("Nothing lacks consensus, so a workshop has nothing to discuss."))
+        return [
+            AgendaItem(round=round_, position=position, **asdict(topic))
+            for position, topic in enumerate(topics, 1)
+        ]
+
+    def freeze_agenda(self, round_: Round) -> None:
+        AgendaItem.objects.bulk_create(self.proposed_agenda(round_))
+        Workshop.objects.create(round=round_)
 
     @abstractmethod
     def judge(self, round_: Round, counts: Counts, before: Counts | None = None) -> Verdict:

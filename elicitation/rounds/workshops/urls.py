@@ -1,6 +1,6 @@
-from django.urls import include, path
+from django.urls import path
 
-from elicitation.rounds.workshops.views import panel, shared_device, team
+from elicitation.rounds.workshops.views import panel, printing, shared_device, team
 
 TEAM = "studies/<int:study_id>/workshops/"
 ROOM = TEAM + "<int:round_id>/"
@@ -16,5 +16,7 @@ urlpatterns = [
     path(PANEL, panel.follow, name="workshop"),
     path(PANEL + "pulse/", panel.phone_pulse, name="workshop_phone_pulse"),
     path("vote/<str:token>/", shared_device.shared, name="workshop_shared"),
-    path("", include("elicitation.rounds.workshops.print_urls")),
+    path(ROOM + "cards/", printing.cards, name="workshop_cards"),
+    path(ROOM + "minutes/", printing.minutes, name="workshop_minutes"),
+    path(PANEL + "pack/", printing.pack, name="workshop_pack"),
 ]

@@ -1,4 +1,4 @@
-from elicitation.templatetags.prose import prose
+from elicitation.templatetags.delphinet import prose
 
 
 def test_headings_are_marked_and_everything_else_stays_text():

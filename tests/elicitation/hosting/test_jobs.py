@@ -9,9 +9,8 @@ from django.utils import timezone
 
 from elicitation.errors import InputError
 from elicitation.jobs import recovery
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs.kinds import enqueue, run
 from elicitation.jobs.recovery import run_waiting
-from elicitation.jobs.running import run
 from elicitation.models import Job
 from elicitation.tasks import tick
 from tests.probe.tasks import sign

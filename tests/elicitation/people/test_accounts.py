@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from elicitation.config.logs import PrivateFormatter
 from elicitation.models import User
-from elicitation.people.accounts.links import demo_path
+from elicitation.people.accounts.authentication import demo_path
 from elicitation.rounds.mail.sending import send_due
 from tests.cast import PASSWORD, team_member, with_token
 from tests.routes import routes

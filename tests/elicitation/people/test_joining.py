@@ -8,7 +8,7 @@ from django.urls import reverse
 from elicitation.config.logs import PrivateFormatter
 from elicitation.errors import InputError
 from elicitation.models import User
-from elicitation.people.accounts.links import demo_path, first_account_path
+from elicitation.people.accounts.authentication import demo_path, first_account_path
 from elicitation.people.panel.invitations import Invitee, read_invitees
 from elicitation.people.panel.links import issue_link
 from tests.cast import Clinician

@@ -12,8 +12,7 @@ from django.utils import timezone
 
 from elicitation.models import SignInLink
 from elicitation.people.panel.access import visitor_to
-from elicitation.people.panel.addresses import change_details
-from elicitation.people.panel.links import issue_link, mailed_link, revoke_links
+from elicitation.people.panel.links import change_details, issue_link, mailed_link, revoke_links
 from tests.cast import Clinician
 
 

@@ -22,8 +22,8 @@ from elicitation.models import (
     Submission,
 )
 from elicitation.people.panel import leaving
-from elicitation.people.panel.applications import set_open_link
 from elicitation.people.panel.demographics import described
+from elicitation.people.panel.invitations import set_open_link
 from elicitation.people.panel.links import issue_link
 from elicitation.people.privacy.sealing import seal
 from elicitation.rounds.actions import lifecycle

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import sheet_for
-from elicitation.rounds.queries.earlier import earlier_for
+from elicitation.rounds.feedback import earlier_for
 from tests.cast import Clinician, finalised, opened
 
 SAID = ["As on Ward 9 last week", "<b>Rarely</b>", "Names a patient"]

@@ -10,8 +10,7 @@ from django.utils import timezone
 from elicitation.models import Mail, Panellist, Round, SignInLink
 from elicitation.people.panel import leaving
 from elicitation.people.panel.access import SignedInPanellist
-from elicitation.people.panel.addresses import change_details
-from elicitation.people.panel.links import issue_link
+from elicitation.people.panel.links import change_details, issue_link
 from elicitation.rounds.mail import sending
 from elicitation.tasks import tick
 from tests.cast import opened

@@ -7,7 +7,7 @@ import pytest
 
 from elicitation.models import Answer
 from elicitation.people.panel.access import SignedInPanellist
-from elicitation.rounds.queries.catch_up import so_far
+from elicitation.rounds.feedback import so_far
 from elicitation.rounds.views.own_data import answers_csv
 from tests.cast import Clinician
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from elicitation.rounds.workshops import actions
-from elicitation.rounds.workshops.notes import merged
+from elicitation.rounds.workshops.facilitating import merged
 from tests.browsing import as_team
 from tests.cast import team_member
 from tests.elicitation.workshops.rooms import AGE, Room

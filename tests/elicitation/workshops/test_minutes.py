@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from elicitation.rounds.workshops import actions, facilitating
-from elicitation.rounds.workshops.notes import save_notes
+from elicitation.rounds.workshops.facilitating import save_notes
 from tests.cast import Clinician, finalised, opened, team_member
 from tests.elicitation.workshops.rooms import AGE, NIGHT, SMOKING, Room
 from tests.structure.room import vote, workshop_on

@@ -10,9 +10,8 @@ from elicitation.people.panel.leaving import erase
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.queries.responses import counted
 from elicitation.rounds.workshops import actions
-from elicitation.rounds.workshops.codes import card_code
 from elicitation.rounds.workshops.stage import Vote
-from elicitation.rounds.workshops.views.shared_device import shared_path
+from elicitation.rounds.workshops.views.shared_device import card_code, shared_path
 from elicitation.rounds.workshops.votes import decided
 from tests.cast import finalised
 from tests.elicitation.workshops.rooms import AGE, NIGHT, SMOKING, Room

@@ -1,9 +1,8 @@
 from playwright.sync_api import expect
 
 from elicitation.rounds.workshops.actions import open_vote
-from elicitation.rounds.workshops.codes import card_code
 from elicitation.rounds.workshops.stage import Vote
-from elicitation.rounds.workshops.views.shared_device import shared_path
+from elicitation.rounds.workshops.views.shared_device import card_code, shared_path
 from elicitation.rounds.workshops.votes import decided
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.elicitation.workshops.rooms import AGE, SMOKING, Room

@@ -6,8 +6,7 @@ from playwright.sync_api import expect
 
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.workshops import actions
-from elicitation.rounds.workshops.codes import card_code
-from elicitation.rounds.workshops.views.shared_device import shared_path
+from elicitation.rounds.workshops.views.shared_device import card_code, shared_path
 from tests.browsing import expect_accessible
 from tests.cast import Clinician, finalised, opened
 from tests.elicitation.workshops.screens import WAIT, photograph, press

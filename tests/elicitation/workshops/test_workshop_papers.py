@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.workshops import actions
-from elicitation.rounds.workshops.codes import holder_of
+from elicitation.rounds.workshops.views.shared_device import holder_of
 from tests.cast import Clinician
 from tests.structure.studies import confirm_variables, scored_round
 

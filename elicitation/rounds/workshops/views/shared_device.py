@@ -1,6 +1,7 @@
-"""A device that anyone in the room can vote on. It signs nobody in, and remembers nothing."""
+"""A device on which anyone in the room votes with their card's code. It signs nobody in."""
 
 import random
+import re
 import uuid
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,9 +17,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from elicitation.errors import InputError
-from elicitation.models import AgendaItem, Answer, Panellist, Round, Workshop
+from elicitation.models import AgendaItem, Answer, Panellist, Round, SignInLink, Study, Workshop
 from elicitation.models.round import UNFINISHED, State
 from elicitation.people.panel.access import SignedInPanellist, studies_signed_in_to
+from elicitation.people.panel.links import digest
 from elicitation.rounds.actions.answering import (
     Revision,
     SaveResult,
@@ -27,10 +29,29 @@ from elicitation.rounds.actions.answering import (
     submit,
 )
 from elicitation.rounds.workshops.agenda import workshop_stage
-from elicitation.rounds.workshops.codes import holder_of
 from elicitation.rounds.workshops.facilitating import arrive
-from elicitation.rounds.workshops.ranking import OUTSIDE, Given, read_ranking
 from elicitation.rounds.workshops.screens import before_the_room, open_ballot, rooms, stamp
+from elicitation.rounds.workshops.stage import OUTSIDE, Given, read_ranking
+
+LENGTH = 10
+
+
+def card_code(link: str) -> str:
+    """For a sign-in link's path or address. It lasts as long as that link, and signs nobody in."""
+    code = digest(link.rstrip("/").rpartition("/")[2])[:LENGTH].upper()
+    return f"{code[: LENGTH // 2]}-{code[LENGTH // 2 :]}"
+
+
+def holder_of(study: Study, typed: str) -> Panellist | None:
+    """A scanner types the card's whole link."""
+    typed = card_code(typed.strip()) if "/" in typed else typed
+    code = re.sub(r"[\s-]", "", typed).lower().replace("o", "0")
+    if not re.fullmatch(f"[0-9a-f]{{{LENGTH}}}", code):
+        return None
+    links = SignInLink.objects.filter(panellist__study=study, revoked=False)
+    link = links.filter(token_hash__startswith=code).select_related("panellist").first()
+    return link.panellist if link else None
+
 
 SALT = "shared device"
 

@@ -1,4 +1,4 @@
-"""The control screen and the projector."""
+"""The team's pages for a workshop: its overview, the control screen and the projector."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,16 +9,40 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
-from elicitation.models import Study, Workshop
+from elicitation.models import Round, Study, Workshop
 from elicitation.models.panellist import by_name, named_people
+from elicitation.models.round import State
 from elicitation.people.panel.links import site_address
 from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.workshops import actions, facilitating
-from elicitation.rounds.workshops.agenda import minutes_for
-from elicitation.rounds.workshops.notes import LONGEST_NOTES, save_notes
+from elicitation.rounds.workshops.agenda import minutes_for, workshop_stage
+from elicitation.rounds.workshops.facilitating import LONGEST_NOTES, save_notes
 from elicitation.rounds.workshops.screens import pulse, scene, slide_of
 from elicitation.rounds.workshops.views.shared_device import shared_path
+from elicitation.rounds.workshops.votes import decided
+
+
+def overview(round_: Round) -> dict[str, Any]:
+    """It says how many have voted or finished, and never who."""
+    try:
+        agenda = (
+            workshop_stage(round_).proposed_agenda(round_)
+            if round_.state == State.DRAFT
+            else [*round_.agenda.all()]
+        )
+    except InputError as error:
+        return {"obstacles": error.problems}
+    finished = responses.submitted(round_)
+    return {
+        "agenda": agenda,
+        "minutes": minutes_for(round_, agenda),
+        "decided": len(decided(round_)),
+        "came": round_.attendance.count(),
+        "finished": len(finished),
+        "unsubmitted": len(responses.started(round_) - finished),
+    }
 
 
 def room_or_404(study: Study, round_id: int) -> Workshop:

@@ -1,27 +1,57 @@
-"""The team's pages about the panel, and about each person on it."""
+"""The team's pages about the panel, and two public ones that never reveal who is on it."""
 
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count, Max
 from django.forms.models import model_to_dict
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Mail, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
-from elicitation.people.mail.availability import links_are_local, obstacle
-from elicitation.people.panel import addresses, applications, invitations, leaving, links
-from elicitation.people.panel.applications import set_open_link
+from elicitation.people.mail.outbox import links_are_local, obstacle
+from elicitation.people.panel import invitations, leaving, links
+from elicitation.people.panel import invitations as applications
+from elicitation.people.panel import links as addresses
 from elicitation.people.panel.consent import revise_text
-from elicitation.people.panel.forms import ConsentTextForm, DetailsForm, InviteForm
-from elicitation.people.panel.links import issue_link, qr_code, site_address
+from elicitation.people.panel.forms import (
+    AddressForm,
+    ApplyForm,
+    ConsentTextForm,
+    DetailsForm,
+    InviteForm,
+)
+from elicitation.people.panel.invitations import set_open_link
+from elicitation.people.panel.links import issue_link, qr_code, request_link, site_address
 from elicitation.people.studies.access import Can, TeamRequest, team_view
+
+
+@never_cache
+def apply(request: HttpRequest, token: str) -> HttpResponse:
+    study = Study.objects.filter(open_token=token).first()
+    if study is None:
+        return render(request, "elicitation/panel/link_refused.html", status=404)
+    form = ApplyForm(posted(request))
+    if form.is_valid():
+        with problems_shown_on(form):
+            invitations.apply(study=study, **form.cleaned_data)
+    context = {"study": study, "form": form, "text": study.consent_texts.latest()}
+    return render(request, "elicitation/panel/apply.html", context)
+
+
+@never_cache
+def lost_link(request: HttpRequest) -> HttpResponse:
+    form, can_mail = AddressForm(posted(request)), not obstacle()
+    if can_mail and form.is_valid():
+        request_link(form.cleaned_data["email"])
+    return render(request, "elicitation/panel/lost_link.html", {"form": form, "can_mail": can_mail})
 
 
 @team_view(Can.RUN, to_post=Can.EDIT)

@@ -1,16 +1,39 @@
-"""What a later round shows beside each item: their own answer, and the group's."""
+"""What a panellist is shown of earlier rounds: beside each item, and on joining late."""
 
 from collections import defaultdict
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from elicitation.models import Panellist
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.queries.comments import comments_by_key
 from elicitation.rounds.queries.sheet import AnswerSheet
-from elicitation.rounds.stage import stage_of
+from elicitation.rounds.stage import Stage, stage_of, stages
+
+
+@dataclass(frozen=True)
+class StageSummary:
+    stage: Stage
+    feedback: list[tuple[int, str]]  # (a released round's number, its URL)
+    decided: list[str]
+
+
+def so_far(panellist: Panellist) -> list[StageSummary]:
+    chapters, study = [], panellist.study
+    for stage in stages().values():
+        if panellist.role not in stage.roles:
+            continue  # Validators judge the network without knowing how it was made.
+        rounds = list(stage.finished_rounds(study).defer("snapshot", "context"))
+        released = [round_ for round_ in rounds if stage.is_released_to(round_, panellist)]
+        # A decision gives away the figures that it rests on.
+        decided = stage.decided(study) if released == rounds else []
+        if released or decided:
+            feedback = [(round_.number, stage.url("feedback", round_)) for round_ in released]
+            chapters.append(StageSummary(stage, feedback, decided))
+    return chapters
 
 
 def earlier_for(visitor: SignedInPanellist, sheet: AnswerSheet) -> dict[str, dict[str, Any]]:

@@ -1,0 +1,31 @@
+"""The filters and tags that templates get from `{% load delphinet %}`."""
+
+from django import template
+from django.db.models import QuerySet
+from django.template.defaultfilters import linebreaksbr
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+from elicitation.documents.blocks import passages
+from elicitation.models import Panellist, Round
+from elicitation.models.round import State
+from elicitation.rounds.stage import stage_of
+from elicitation.rounds.workshops.agenda import workshops_for
+
+register = template.Library()
+
+
+@register.filter
+def coming_workshops(panellist: Panellist) -> QuerySet[Round]:
+    return workshops_for(panellist).filter(state__in=[State.DRAFT, State.OPEN])
+
+
+@register.filter
+def prose(text: str) -> SafeString:
+    tagged = (("h2" if heads else "p", linebreaksbr(words)) for heads, words in passages(text))
+    return format_html_join("", "<{0}>{1}</{0}>", tagged)
+
+
+@register.inclusion_tag("elicitation/stale.html")
+def stale_round_notice(round_: Round) -> dict[str, str]:
+    return {"reason": stage_of(round_).why_round_stale(round_)}
