@@ -33,10 +33,8 @@ from probabilities.queries.planner import FIGURES_WANTED, Planner
 from probabilities.queries.snapshot import rows_of, take_snapshot
 from probabilities.queries.status import IN_USE, why_answers_stale, why_round_stale
 from probabilities.queries.training import EXERCISES, SECONDS_EACH, exercises_owed
-from structure.handover import ChosenStructure, chosen_structure
+from structure.handover import ChosenStructure, chosen_structure, sharing_for, why_structure_stale
 from structure.maths.cost import SECONDS_PER_QUESTION
-from structure.queries.sharing import sharing_for
-from structure.queries.status import why_structure_stale
 
 MOST_NAMED = 5
 

@@ -1,15 +1,24 @@
-"""What stage 2 hands on."""
+"""All that later apps may read or change in stage 2's database."""
 
 from dataclasses import dataclass
 
 from elicitation.models import Outcome, Study
 from elicitation.rounds.actions.outcomes import current_outcome
+from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link, Structure
-from structure.stored import (
-    StructureOutcome,
-)
-from variables.handover import variables_in
-from variables.models import Variable
+from structure.queries.sharing import sharing_for
+from structure.queries.status import why_structure_stale
+from structure.stored import StructureOutcome
+from variables.handover import Variable, variables_in
+
+__all__ = [
+    "ChosenStructure",
+    "chosen_structure",
+    "confirm_structure",
+    "record_choice",
+    "sharing_for",
+    "why_structure_stale",
+]
 
 
 @dataclass(frozen=True)

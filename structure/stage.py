@@ -29,11 +29,8 @@ from structure.queries.feedback import missing_lines, review_lines, score_in_wor
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import figures_in, take_snapshot
 from structure.queries.status import IN_USE, standing_of, why_structure_stale
-from structure.stored import (
-    CellPayload,
-    StructureContext,
-)
-from variables.queries.terms import StageOnVariables
+from structure.stored import CellPayload, StructureContext
+from variables.handover import StageOnVariables
 
 SECONDS_TO_RECONSIDER = 10  # Reading the panel's spread is slower than setting a row to 0.
 

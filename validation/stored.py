@@ -9,7 +9,7 @@ from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from validation.maths.comparison import Comparison, Leaders, Overall
 from validation.models import Scenario
-from variables.exchange.transfer import variable_key
+from variables.stored import variable_key
 
 
 def remapped_key(item_key: str, ids: Ids) -> str:

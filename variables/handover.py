@@ -1,57 +1,69 @@
-"""What stage 1 hands on."""
-
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+"""All that later apps may read or change in stage 1's database."""
 
 from django.utils.translation import gettext as _
 
-from elicitation.models import Outcome, Study
-from elicitation.rounds.actions.outcomes import current_outcome
-from variables.maths.definitions import Definition
+from elicitation.errors import InputError
+from elicitation.exchange.transfer.base import Transfer
+from elicitation.models import Panellist, Study, User
+from elicitation.models.ids import Ids
+from elicitation.rounds.stage import ACTIVE
+from elicitation.rounds.workshops.stage import Term, WorkshopStage
+from variables.actions.deciding import adopt_variables, confirm_variables, use_own_categories
+from variables.actions.defining import add_variables, change_variable
 from variables.models import Variable
-from variables.stored import (
-    VariablesOutcome,
+from variables.queries.outcome import (
+    Chosen,
+    chosen_variables,
+    names_by_key,
+    sample_name,
+    unconfirmed_normals,
+    unmerged,
+    variables_at,
+    variables_in,
 )
+from variables.queries.status import why_variables_stale
+
+__all__ = [
+    "Chosen",
+    "OnVariables",
+    "StageOnVariables",
+    "Variable",
+    "add_variables",
+    "adopt_variables",
+    "change_variable",
+    "chosen_variables",
+    "confirm_variables",
+    "names_by_key",
+    "sample_name",
+    "unconfirmed_normals",
+    "unmerged",
+    "use_own_categories",
+    "variables_at",
+    "variables_in",
+    "why_variables_stale",
+]
 
 
-@dataclass(frozen=True)
-class Chosen:
-    """The variables that went forward, as they are defined now."""
+class StageOnVariables(WorkshopStage):
+    """A stage whose workshop can show and reword the variables' definitions."""
 
-    outcome: Outcome
-    definitions: tuple[Definition, ...]
-    rows: dict[str, Variable]  # By name.
+    def terms(self, study: Study) -> dict[int, Term]:
+        return {row.pk: Term(row.pk, row.name, row.question) for row in study.variables.all()}
 
+    def clarify(self, *, study: Study, term_id: int, definition: str, by: User) -> None:
+        variable = study.variables.filter(pk=term_id).first()
+        if variable is None:
+            raise InputError(_("That variable is not in this study."))
+        if not definition.strip():
+            raise InputError(_("%(name)s: type its definition.") % {"name": variable.name})
+        change_variable(variable=variable, by=by, question=" ".join(definition.split()))
 
-def chosen_variables(study: Study) -> Chosen | None:
-    outcome = current_outcome(study, "variables")
-    return variables_in(outcome) if outcome else None
-
-
-def unconfirmed_normals(rows: Iterable[Variable]) -> list[str]:
-    """A problem for each variable whose normal state is still only a suggestion."""
-    problem = _("%(name)s: confirm its normal state, under “Variables and definitions”.")
-    return [problem % {"name": row.name} for row in rows if not row.normal_confirmed]
+    def likely_voters(self, study: Study) -> int:
+        return max(1, Panellist.objects.filter(ACTIVE, study=study, role__in=self.roles).count())
 
 
-def unmerged(rows: Iterable[Variable]) -> list[Variable]:
-    """Later stages' answers about a duplicate do not pass to the variable that stays."""
-    return [row for row in rows if row.standing != Variable.Standing.MERGED]
+class OnVariables(Transfer):
+    """Exports and imports a stage whose workshop refers to variables."""
 
-
-def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
-    """By name, unsaved rows that hold only what each key froze."""
-    rows = {}
-    for name, states_key in states_keys.items():
-        pk, meaning, states = states_key.split(".")
-        rows[name] = row = Variable(pk=int(pk), meaning_version=int(meaning))
-        row.states_aliases = {row.states_digest: [states]}
-    return rows
-
-
-def variables_in(outcome: Outcome) -> Chosen:
-    """From the outcome of stage 1 or 2."""
-    by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()
-    listed = [(by_id[v.id], v.category) for v in VariablesOutcome.of(outcome).variables]
-    definitions = tuple(row.definition(category) for row, category in listed)
-    return Chosen(outcome, definitions, {row.name: row for row, _ in listed})
+    def term(self, term_id: int, ids: Ids) -> int:
+        return ids.mention(Variable, term_id)

@@ -20,19 +20,15 @@ from variables.exchange import example, report
 from variables.exchange.paper import VariablesPaper
 from variables.exchange.transfer import VariablesTransfer
 from variables.files.sections import rules
-from variables.handover import chosen_variables
+from variables.handover import StageOnVariables
 from variables.queries import answers
 from variables.queries.agenda import prepare_ranking, topics_of, verdict_coded, verdict_on
 from variables.queries.answers import is_order, is_suggestion, order_key, own_lists
 from variables.queries.next_round import plan_round
+from variables.queries.outcome import chosen_variables
 from variables.queries.results import STAGE, spreads_of
 from variables.queries.status import IN_USE, standing_of, why_variables_stale
-from variables.queries.terms import StageOnVariables
-from variables.stored import (
-    VariablePayload,
-    VariablesContext,
-    VariablesSnapshot,
-)
+from variables.stored import VariablePayload, VariablesContext, VariablesSnapshot
 from variables.wording import LISTS
 
 

@@ -71,3 +71,8 @@ class AskedStates(Context, frozen=True):
 
     states_keys: dict[str, str] = {}
     definitions: dict[str, dict[str, Any]] = {}  # By variable's id.
+
+
+def variable_key(key: str, ids: Ids) -> str:
+    """A network from a file keys its variables by a hash of their names, which needs no change."""
+    return ids.key(Variable, key) if "." in key else key

@@ -17,8 +17,7 @@ from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study
 from probabilities.models import Rehearsal
-from structure.handover import chosen_structure
-from structure.queries.sharing import sharing_for
+from structure.handover import chosen_structure, sharing_for
 
 SCALES = (2 / 3, 1, 3 / 2)
 

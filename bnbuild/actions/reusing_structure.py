@@ -8,12 +8,10 @@ from django.utils.translation import gettext as _
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.models import User
-from structure.actions import confirm_structure, record_choice
-from structure.handover import chosen_structure
+from structure.handover import chosen_structure, confirm_structure, record_choice
 from structure.maths.graph import Link
-from variables.actions.deciding import confirm_variables, use_own_categories
-from variables.actions.defining import add_variables
 from variables.files.definitions import StartingVariable
+from variables.handover import add_variables, confirm_variables, use_own_categories
 from variables.maths.definitions import Definition
 
 

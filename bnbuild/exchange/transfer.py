@@ -24,8 +24,8 @@ from probabilities.maths.questions import question_with
 from probabilities.queries.items import identities_of, key_for, key_of
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
-from variables.exchange.transfer import variable_key
 from variables.files.definitions import write_variables
+from variables.stored import variable_key
 
 # These stand for hashes of ids, which the importing site makes again.
 CURRENT, LAPSED = "current", "lapsed"

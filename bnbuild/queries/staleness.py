@@ -9,7 +9,7 @@ from bnbuild.handover import current_network
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import inputs_of, is_built_from
 from elicitation.errors import InputError
-from structure.queries.status import why_structure_stale
+from structure.handover import why_structure_stale
 
 
 def why_version_stale(version: NetworkVersion) -> str:

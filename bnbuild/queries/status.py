@@ -12,7 +12,7 @@ from elicitation.errors import InputError
 from elicitation.models import Job, Study
 from elicitation.registry import Status, Step, StudyPart
 from probabilities.handover import answers_for
-from structure.queries.status import why_structure_stale
+from structure.handover import why_structure_stale
 
 
 class NetworkPart(StudyPart):

@@ -24,8 +24,7 @@ from probabilities.queries.order import continued, in_order, opening_questions
 from probabilities.queries.planner import Planner, Seat
 from probabilities.queries.progress import Sitting, sittings
 from probabilities.stored import Workload
-from structure.handover import ChosenStructure
-from structure.queries.sharing import sharing_for
+from structure.handover import ChosenStructure, sharing_for
 
 
 def deal(round_: Round, people: Collection[UUID], planner: Planner) -> None:

@@ -6,9 +6,9 @@ from elicitation.documents.blocks import Block, Heading, Paragraph
 from elicitation.models import Study
 from probabilities.maths.wording import question_text
 from probabilities.queries.order import single_cause_questions
-from structure.exchange.report import sample_name
 from structure.handover import chosen_structure
 from structure.maths.graph import Link, Structure
+from variables.handover import sample_name
 from variables.maths.definitions import Category, Definition
 
 

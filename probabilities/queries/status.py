@@ -12,8 +12,7 @@ from probabilities.queries.items import STAGE, still_applying
 from probabilities.queries.next_round import never_asked
 from probabilities.queries.planner import Planner
 from probabilities.queries.snapshot import rows_of
-from structure.handover import chosen_structure
-from structure.queries.status import why_structure_stale
+from structure.handover import chosen_structure, why_structure_stale
 from variables.handover import unmerged
 
 

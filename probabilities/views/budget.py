@@ -26,9 +26,8 @@ from probabilities.queries.items import STAGE, chosen_in
 from probabilities.queries.next_round import set_minutes, verdict
 from probabilities.stage import ProbabilitiesStage
 from probabilities.stored import QuestionPayload
-from structure.handover import chosen_structure
+from structure.handover import chosen_structure, sharing_for
 from structure.maths.gap import gap_in
-from structure.queries.sharing import sharing_for
 from variables.maths.definitions import Category
 
 HEADINGS = {

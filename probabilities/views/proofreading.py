@@ -17,7 +17,7 @@ from probabilities.maths.answers import Question
 from probabilities.queries.items import STAGE
 from probabilities.queries.order import single_cause_questions
 from structure.handover import ChosenStructure, chosen_structure
-from variables.actions.defining import change_variable
+from variables.handover import change_variable
 from variables.maths.definitions import Category, Kind
 
 

@@ -21,12 +21,9 @@ from structure.maths.consensus import Rating
 from structure.maths.graph import Structure
 from structure.queries.cells import STAGE, headings_of
 from structure.queries.proposal import DROP, KEEP, proposal_for
-from structure.stored import (
-    CellPayload,
-    StructureContext,
-)
-from variables.exchange.importing import adopt_variables
+from structure.stored import CellPayload, StructureContext
 from variables.files.definitions import read_definitions, variables_table
+from variables.handover import adopt_variables
 
 
 def adopt_structure(study: Study, structure: Structure, reason: str, by: User) -> None:

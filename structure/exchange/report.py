@@ -14,7 +14,7 @@ from structure.maths.selection import select_links
 from structure.queries.cells import MEANINGS
 from structure.queries.proposal import Proposal, proposal_for
 from structure.queries.snapshots import figures_in, ratings_in, summarised_rounds
-from variables.handover import chosen_variables
+from variables.handover import chosen_variables, sample_name
 from variables.maths.definitions import Category
 
 STEPS = {"keep_median": (-0.5, 0.5), "fixed_ipr": (-0.5, 0.5), "max_parents": (-2, 2)}
@@ -99,12 +99,6 @@ def robustness(study: Study) -> Iterator[Block]:
         for person in (people if len(people) > max(r.smallest_group for r in rounds) else ())
     ]
     yield left_out("Links kept", kept(rated), others)
-
-
-def sample_name(study: Study, category: Category, otherwise: str) -> str:
-    """Before the panel has sorted the variables, only the team's guesses say what they are."""
-    row = study.variables.filter(guess=category.value).order_by("pk").first()
-    return row.name if row else otherwise
 
 
 def samples(study: Study) -> Iterator[Block]:

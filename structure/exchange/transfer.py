@@ -26,10 +26,8 @@ from structure.stored import (
     StructureSnapshot,
     remapped_key,
 )
-from variables.exchange.importing import adopt_variables
-from variables.exchange.tables import names_by_key
-from variables.exchange.transfer import OnVariables
 from variables.files.definitions import write_variables
+from variables.handover import OnVariables, adopt_variables, names_by_key
 
 
 class StructureTransfer(OnVariables):

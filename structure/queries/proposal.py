@@ -28,14 +28,9 @@ from structure.queries.cells import (
 )
 from structure.queries.sharing import sharing_for
 from structure.queries.snapshots import figures_in, summarised_rounds
-from structure.stored import (
-    ChosenLink,
-    StructureOutcome,
-)
+from structure.stored import ChosenLink, StructureOutcome
 from variables.handover import Chosen, chosen_variables
-from variables.stored import (
-    ListedVariable,
-)
+from variables.stored import ListedVariable
 
 KEEP, DROP = "keep", "drop"
 

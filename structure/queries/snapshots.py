@@ -20,11 +20,7 @@ from structure.maths.consensus import (
 )
 from structure.maths.selection import without_hidden_figures
 from structure.queries.cells import STAGE, cell_key, link_of
-from structure.stored import (
-    CellTally,
-    StructureContext,
-    StructureSnapshot,
-)
+from structure.stored import CellTally, StructureContext, StructureSnapshot
 
 
 def take_snapshot(round_: Round) -> dict[str, Any]:

@@ -11,8 +11,7 @@ from elicitation.rounds.stage import Stage
 from structure.queries.cells import STAGE
 from structure.queries.proposal import Proposal, proposal_for
 from structure.stored import StructureOutcome
-from variables.handover import unmerged
-from variables.queries.status import why_variables_stale
+from variables.handover import unmerged, why_variables_stale
 
 
 def _cells(study: Study) -> set[str]:

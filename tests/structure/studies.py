@@ -1,7 +1,7 @@
 """Studies that have reached stage 2, and shortcuts through its rounds."""
 
 from tests.cast import finalised, opened, owner_of
-from variables.exchange.importing import adopt_variables
+from variables.actions.deciding import adopt_variables
 from variables.maths.definitions import Category
 from variables.models import Variable
 

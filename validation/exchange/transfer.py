@@ -23,7 +23,7 @@ from validation.stored import (
     ValidationSnapshot,
     remapped_key,
 )
-from variables.exchange.transfer import variable_key
+from variables.stored import variable_key
 
 
 def _scenario(record: Record, ids: Ids) -> None:

@@ -1,25 +1,24 @@
 """Choosing what goes forward."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study, User
 from elicitation.rounds.actions.outcomes import current_overrides, freeze_outcome, override
-from variables.handover import unconfirmed_normals
 from variables.maths.checks import problems
 from variables.maths.definitions import USUAL_CARE, Category
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT
-from variables.queries.results import STAGE, Result, Standing, results_of
-from variables.stored import (
-    ListedVariable,
-    VariablesOutcome,
+from variables.queries.outcome import (
+    going_forward,
+    outcome_data,
+    refuse_while_suggestions_wait,
+    unconfirmed_normals,
 )
+from variables.queries.results import STAGE, Standing, results_of
 
 
 @transaction.atomic
@@ -76,31 +75,12 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
     return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)
 
 
-def refuse_while_suggestions_wait(study: Study) -> None:
-    if study.variables.filter(standing=Standing.SUGGESTED).exists():
-        raise InputError(_("Accept, merge or decline each of the panel's suggestions first."))
-
-
-def going_forward(study: Study, results: Sequence[Result]) -> list[tuple[Variable, Category]]:
-    """Stores nothing, so usual care may be unsaved."""
-    forward = {result.variable: result.forward for result in results if result.forward}
-    listed = sorted(forward.items(), key=lambda pair: (list(Category).index(pair[1]), pair[0].pk))
-    if Category.TREATMENT not in forward.values():
-        return listed
-    usual = _usual_care(study)
-    return [*(pair for pair in listed if pair[0] != usual), (usual, Category.TREATMENT)]
-
-
-def outcome_data(forward: Sequence[tuple[Variable, Category]]) -> dict[str, Any]:
-    """No scores, so that a round which changes only those leaves the later stages standing."""
-    listed = [ListedVariable(row.pk, row.key, each) for row, each in forward]
-    return VariablesOutcome(listed).as_json()
-
-
-def _usual_care(study: Study) -> Variable:
-    for row in study.variables.all():
-        if name_key(row.name) == name_key(USUAL_CARE):
-            row.name = USUAL_CARE
-            return row
-    question = _("Does the patient improve with usual care alone?")
-    return Variable(study=study, name=USUAL_CARE, question=question, standing=Standing.COMPARATOR)
+def adopt_variables(study: Study, wanted: Mapping[str, Category], reason: str, by: User) -> Outcome:
+    """Sends exactly these forward, overruling the rounds where they say otherwise."""
+    for result in results_of(study):
+        if (category := wanted.get(result.variable.name)) != result.forward:
+            decision = category or LEAVE_OUT
+            overrule_variable(variable=result.variable, decision=decision, reason=reason, by=by)
+    forward = [pair for pair in going_forward(study, results_of(study)) if pair[0].name in wanted]
+    data = outcome_data(forward)
+    return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)

@@ -16,17 +16,13 @@ from elicitation.models import Item, Study, User
 from elicitation.models.round import State
 from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
-from variables.handover import chosen_variables
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition
 from variables.maths.states import digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
+from variables.queries.outcome import chosen_variables
 from variables.queries.results import STAGE
-from variables.stored import (
-    AskedStates,
-    VariablesOutcome,
-    VariablesSnapshot,
-)
+from variables.stored import AskedStates, VariablesOutcome, VariablesSnapshot
 
 
 @transaction.atomic

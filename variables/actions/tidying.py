@@ -14,10 +14,7 @@ from elicitation.rounds.queries.responses import counted
 from variables.models import Variable
 from variables.queries.answers import SUGGESTION_LIMITS, is_suggestion
 from variables.queries.results import STAGE, Standing
-from variables.stored import (
-    VariablesContext,
-    VariablesSnapshot,
-)
+from variables.stored import VariablesContext, VariablesSnapshot
 
 
 @transaction.atomic

@@ -15,10 +15,7 @@ from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition, Kind
 from variables.queries.answers import LEAVE_OUT, is_order, order_key
 from variables.queries.results import STAGE
-from variables.stored import (
-    VariablePayload,
-    VariablesContext,
-)
+from variables.stored import VariablePayload, VariablesContext
 
 DISSENT_RATE = 0.02
 MINORITY = 4  # How many want a dropped variable, or put a contested one in the other list.

@@ -1,7 +1,7 @@
 """Variables and rankings that were settled away from this study."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from elicitation.exchange.transfer.base import Store
@@ -9,33 +9,17 @@ from elicitation.exchange.transfer.people import Typed
 from elicitation.exchange.transfer.rounds import typed_round
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.agreement import by_round, largest_turnout
-from elicitation.models import Item, Outcome, Study, User
-from elicitation.rounds.actions.outcomes import freeze_outcome
-from variables.actions.deciding import going_forward, outcome_data, overrule_variable
+from elicitation.models import Item, Study, User
 from variables.actions.defining import add_variables
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.files.names import listed_variables
 from variables.files.rankings import read_rankings
 from variables.maths.definitions import Category, Definition
 from variables.maths.lists import Abstention, Placement
-from variables.queries.answers import LEAVE_OUT, order_key
-from variables.queries.results import STAGE, results_of
-from variables.stored import (
-    VariablePayload,
-    VariablesContext,
-)
+from variables.queries.answers import order_key
+from variables.queries.results import STAGE
+from variables.stored import VariablePayload, VariablesContext
 from variables.wording import LISTS
-
-
-def adopt_variables(study: Study, wanted: Mapping[str, Category], reason: str, by: User) -> Outcome:
-    """Sends exactly these forward, overruling the rounds where they say otherwise."""
-    for result in results_of(study):
-        if (category := wanted.get(result.variable.name)) != result.forward:
-            decision = category or LEAVE_OUT
-            overrule_variable(variable=result.variable, decision=decision, reason=reason, by=by)
-    forward = [pair for pair in going_forward(study, results_of(study)) if pair[0].name in wanted]
-    data = outcome_data(forward)
-    return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)
 
 
 def typed_variables(folder: StudyFolder) -> Store | None:

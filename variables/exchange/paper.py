@@ -12,10 +12,7 @@ from elicitation.exchange.paper.base import Paper, Question, Typed
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
-from variables.stored import (
-    VariablePayload,
-    VariablesContext,
-)
+from variables.stored import VariablePayload, VariablesContext
 from variables.wording import LISTS
 
 SUGGESTIONS = 5

@@ -8,19 +8,10 @@ from elicitation.models import Study
 from variables.files.definitions import write_variables
 from variables.files.rankings import OUTSIDE, RANKINGS
 from variables.files.rounds import ASKED, CANDIDATES, VOTES
-from variables.handover import chosen_variables
 from variables.maths.definitions import Category
+from variables.queries.outcome import chosen_variables, names_by_key
 from variables.queries.results import Standing, summarised_rounds, tidying_of
 from variables.queries.tally import ranking_round
-
-
-def names_by_key(study: Study) -> dict[str, str]:
-    """A variable whose meaning changed was, until then, another variable."""
-    return {
-        f"{row.pk}.{n}": row.name if n == row.meaning_version else f"{row.name[:170]} (meaning {n})"
-        for row in study.variables.order_by("pk")
-        for n in range(1, min(row.last_meaning, 1000) + 1)
-    }
 
 
 def stage_tables(study: Study) -> dict[str, str]:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from msgspec import Meta, convert
 
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer
+from elicitation.exchange.transfer.base import Record, Rows, Store
 from elicitation.exchange.transfer.people import OWN_PAGE, Person
 from elicitation.exchange.transfer.records import check_shape
 from elicitation.files.folder import StudyFolder
@@ -17,25 +17,16 @@ from elicitation.models.ids import Ids
 from variables.exchange.importing import typed_variables
 from variables.exchange.tables import stage_tables
 from variables.exchange.upgrading import link_numbered_states, numbered
+from variables.handover import OnVariables
 from variables.maths.checks import problems
 from variables.maths.definitions import Category
 from variables.models import Rewording, Variable
 from variables.queries.answers import is_order, is_suggestion, order_key
 from variables.queries.results import STAGE, Standing
 from variables.queries.tally import ranking_round
-from variables.stored import (
-    VariablePayload,
-    VariablesContext,
-    VariablesOutcome,
-    VariablesSnapshot,
-)
+from variables.stored import VariablePayload, VariablesContext, VariablesOutcome, VariablesSnapshot
 
 KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
-
-
-def variable_key(key: str, ids: Ids) -> str:
-    """A network from a file keys its variables by a hash of their names, which needs no change."""
-    return ids.key(Variable, key) if "." in key else key
 
 
 def _variable(record: Record, ids: Ids) -> None:
@@ -47,11 +38,6 @@ def _variable(record: Record, ids: Ids) -> None:
         states_aliases=dict[str, Annotated[list[KeyPart], Meta(max_length=100)]],
         meanings=dict[str, Annotated[int, Meta(gt=0, lt=2**31)]],
     )
-
-
-class OnVariables(Transfer):
-    def term(self, term_id: int, ids: Ids) -> int:
-        return ids.mention(Variable, term_id)
 
 
 class VariablesTransfer(OnVariables):

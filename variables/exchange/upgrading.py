@@ -4,9 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from variables.maths.states import DIGEST_LENGTH, states_digest
-from variables.stored import (
-    AskedStates,
-)
+from variables.stored import AskedStates
 
 
 def link_numbered_states(variables: Iterable[Any], rounds: Iterable[Any]) -> None:

@@ -13,9 +13,7 @@ from variables.maths.consensus import VERDICTS, Status, verdict
 from variables.maths.selection import chance_of_agreeing
 from variables.queries.answers import LEAVE_OUT, is_order
 from variables.queries.results import Figures, Result, results_of
-from variables.stored import (
-    VariablePayload,
-)
+from variables.stored import VariablePayload
 from variables.wording import LISTS
 
 

@@ -18,9 +18,7 @@ from elicitation.errors import InputError
 from elicitation.models import Item
 from elicitation.rounds.queries.responses import Response
 from variables.maths.checks import MAX_NAME, MAX_TEXT, MAX_UNIT
-from variables.stored import (
-    VariablePayload,
-)
+from variables.stored import VariablePayload
 from variables.wording import LISTS
 
 LEAVE_OUT = "out"

@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.models import Item, Study
 from elicitation.rounds.stage import Plan
-from variables.actions.deciding import refuse_while_suggestions_wait
 from variables.maths.consensus import Status
 from variables.queries.answers import order_key
+from variables.queries.outcome import refuse_while_suggestions_wait
 from variables.queries.results import Result, results_of
 from variables.stored import VariablePayload, VariablesContext
 from variables.wording import LISTS

@@ -10,7 +10,7 @@ from elicitation.models import Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import answers_in_use
-from variables.actions.deciding import going_forward, outcome_data
+from variables.queries.outcome import going_forward, outcome_data
 from variables.queries.results import STAGE, Result, Standing, results_of
 from variables.stored import VariablesOutcome
 

@@ -20,9 +20,7 @@ from variables.maths.consensus import RankingRound
 from variables.maths.definitions import Category
 from variables.maths.lists import Abstention, Placement
 from variables.queries.answers import is_order, is_suggestion, own_lists, shuffled
-from variables.stored import (
-    VariablesSnapshot,
-)
+from variables.stored import VariablesSnapshot
 
 
 def ranking_round(round_: Round) -> RankingRound:

@@ -14,8 +14,8 @@ from elicitation.models import Study
 from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions.setting_aside import asks_first
 from variables.actions import defining
-from variables.actions.deciding import going_forward
 from variables.forms import NormalStatesForm, TypedForm, UploadForm, VariableForm
+from variables.queries.outcome import going_forward
 from variables.queries.results import results_of
 from variables.wording import LISTS
 
