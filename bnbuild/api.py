@@ -17,7 +17,7 @@ from elicitation.api.base import UploadSerializer
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.models import Job, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 
 NETWORK = STUDY + "networks/<int:number>/"
 

@@ -7,7 +7,7 @@ from elicitation.hosting.repeated_forms import forget_sent_forms
 from elicitation.jobs.kinds import Progress, job
 from elicitation.jobs.recovery import recover_jobs
 from elicitation.models import Job, Round, Study
-from elicitation.people.privacy.traces import empty_write_ahead_log
+from elicitation.people.traces import empty_write_ahead_log
 from elicitation.registry import plugins
 from elicitation.rounds.actions.lifecycle import close_overdue_rounds
 from elicitation.rounds.actions.retention import keep_retention_dates

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from elicitation.api.operations import OBJECT, STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import SetAsideSerializer, keeping_answers
 from structure import actions

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from elicitation.api.base import UploadSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from variables.actions import deciding, defining
 from variables.files.definitions import StartingVariable

@@ -16,7 +16,7 @@ from bnbuild.handover import current_network
 from bnbuild.queries.amendments import amended, meanings, worded
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from probabilities.stored import about_variable
 from structure.handover import ChosenStructure, chosen_structure
 

@@ -17,7 +17,7 @@ from bnbuild.maths.fitting.naming import briefly
 from bnbuild.queries.amendments import Meaning, amended, meanings, of_kind, worded
 from elicitation.errors import InputError
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.people.studies.actions import change_study
 from probabilities.handover import answers_for
 from probabilities.queries.planner import FIGURES_WANTED

@@ -21,7 +21,7 @@ from elicitation.downloads import spreadsheet
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from variables.maths.definitions import Category, Definition, Kind
 
 

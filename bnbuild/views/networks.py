@@ -15,7 +15,7 @@ from bnbuild.stored import bias_from_json, fits_from_json
 from bnbuild.views.review import entries_of
 from bnbuild.wording import percent_text
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 ROWS_A_PAGE = 256
 

@@ -12,7 +12,7 @@ from elicitation.downloads import attachment
 from elicitation.errors import InputError
 from elicitation.forms import posted
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from structure.handover import chosen_structure
 
 PEOPLE = {

@@ -9,7 +9,7 @@ from bnbuild.maths.fitting.report import LARGE_MISS, Fit
 from bnbuild.models import NetworkVersion
 from bnbuild.stored import fits_from_json
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.jobs import recovery
 from elicitation.models import Job, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 
 
 class JobSerializer(serializers.ModelSerializer):

@@ -16,7 +16,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from elicitation.api.base import Endpoint, ProblemsSerializer, UploadSerializer, validated
-from elicitation.people.studies.access import ALLOWED, Can
+from elicitation.people.permissions import ALLOWED, Can
 
 STUDY = "studies/<int:study_id>/"
 FILE = OpenApiTypes.BINARY

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from knox.models import AuthToken
 
 from elicitation.forms import posted
-from elicitation.people.studies.access import TeamRequest
+from elicitation.people.permissions import TeamRequest
 
 
 class TokenForm(forms.Form):

@@ -14,7 +14,7 @@ from elicitation.people.mail import outbox
 from elicitation.people.mail.outbox import require_mail
 from elicitation.people.panel import invitations
 from elicitation.people.panel.links import issue_link, site_address
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 
 
 class PanellistSerializer(serializers.ModelSerializer):

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from elicitation.api.operations import OBJECT, operation, route
 from elicitation.api.rounds import ROUND
 from elicitation.models import Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from elicitation.registry import plugins
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Job, Round, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages

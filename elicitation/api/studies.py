@@ -11,8 +11,8 @@ from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.downloads import attachment
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Override, Study
+from elicitation.people.permissions import Can
 from elicitation.people.studies import actions
-from elicitation.people.studies.access import Can
 
 DESCRIPTION = ("title", "population", "improvement")
 

@@ -25,7 +25,7 @@ from elicitation.rounds.actions.answering import (
     sheet_for,
     visible_round,
 )
-from elicitation.rounds.views.base import milliseconds, stored_for
+from elicitation.rounds.queries.sheet import milliseconds, stored_for
 
 MAX_BATCH = 500
 

@@ -15,7 +15,7 @@ from elicitation.forms import posted
 from elicitation.models import Item, Study
 from elicitation.models.round import State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.views.base import sheet_or_404

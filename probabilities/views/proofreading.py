@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.models import Study
 from elicitation.models.round import State
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from probabilities.maths import wording
 from probabilities.maths.answers import Question
 from probabilities.queries.items import STAGE

@@ -9,7 +9,7 @@ from django.urls import reverse
 from elicitation.models import Answer, Study
 from elicitation.models.round import State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.queries.responses import current
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of

@@ -1,7 +1,7 @@
 """How a study's panel would share stage 3."""
 
 from elicitation.models import Panellist, Study
-from elicitation.rounds.queries.pace import pooled_seconds
+from elicitation.rounds.pace import pooled_seconds
 from elicitation.rounds.stage import ACTIVE
 from structure.maths.cost import Sharing
 

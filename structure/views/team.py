@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import asks_first, keeping_answers
 from elicitation.rounds.stage import stage_of

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from structure.actions import record_choice
 from structure.forms import ChoiceForm, TrialForm
 from structure.maths.graph import Link

@@ -14,7 +14,7 @@ from elicitation.models import Panellist, Round
 from elicitation.people.panel.leaving import erase, stop
 from elicitation.people.panel.links import issue_link
 from elicitation.rounds.actions.answering import sheet_for
-from elicitation.rounds.queries.pace import pooled_seconds
+from elicitation.rounds.pace import pooled_seconds
 from elicitation.rounds.stage import stages
 from probabilities.actions import assigning
 from probabilities.actions.assigning import replan

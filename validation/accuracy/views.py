@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.documents.blocks import Block
 from elicitation.forms import posted
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.accuracy.actions import KIND
 from validation.accuracy.forms import AccuracyForm
 from validation.accuracy.queries.base_rates import base_rate_blocks

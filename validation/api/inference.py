@@ -19,7 +19,7 @@ from elicitation.api.operations import OBJECT, operation, route
 from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from elicitation.models import Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from validation.decisions.actions import rule_for
 
 MAX_CASES = 10_000

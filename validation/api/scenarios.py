@@ -8,7 +8,7 @@ from rest_framework.request import Request
 
 from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Round, Study
-from elicitation.people.studies.access import Can
+from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.maths.comparison import overall
 from validation.models import Scenario

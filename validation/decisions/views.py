@@ -9,7 +9,7 @@ from bnbuild.handover import current_network
 from elicitation.errors import InputError
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for, save_rule
 from validation.decisions.forms import RuleForm
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.evidence import actions
 from validation.evidence.exchange import blocks, with_rows
 from validation.evidence.forms import RevisionForm, UpdateForm

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for
 from validation.explorer.forms import entry_for, entry_groups, in_category, read_case
 from validation.explorer.queries.case import report

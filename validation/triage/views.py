@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.models import BaselineRun
 from validation.triage.actions import delete_run, start_run
 from validation.triage.forms import RunForm

@@ -11,7 +11,7 @@ from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.maths.names import name_key
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.setting_aside import asks_first
 from variables.actions import defining
 from variables.forms import NormalStatesForm, TypedForm, UploadForm, VariableForm

@@ -12,7 +12,7 @@ from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import NAME
 from elicitation.models import Ballot, Round, Study
 from elicitation.people.panel.access import SignedInPanellist
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import Revision, save_answers
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops.facilitating import arrive

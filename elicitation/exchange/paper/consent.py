@@ -12,7 +12,7 @@ from elicitation.exchange.paper.forms import ConsentForm
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Panellist, Study, User
 from elicitation.people.panel.consent import give_consent
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import ACTIVE
 
 

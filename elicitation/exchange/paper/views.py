@@ -20,7 +20,7 @@ from elicitation.exchange.paper.uploading import read_upload
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Round, Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import stage_of
 
 

@@ -12,7 +12,7 @@ from elicitation.exchange.report.methods import held_rounds, name_of
 from elicitation.models import Panellist, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP
 from elicitation.people.panel.demographics import described
-from elicitation.rounds.queries.pace import BREAK_SECONDS, working_seconds
+from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
 from elicitation.rounds.queries.responses import counted_people, counted_revisions
 
 

@@ -13,7 +13,7 @@ from elicitation.downloads import attachment
 from elicitation.exchange.report.assemble import protocol_of, report_html, report_of, stale_parts
 from elicitation.jobs.kinds import enqueue
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
 def _word(document: Document) -> bytes:

@@ -13,7 +13,7 @@ from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 OPTIONS = ("structure", "scenarios", "statements")
 

@@ -21,7 +21,7 @@ from elicitation.people.accounts import team
 from elicitation.people.accounts.authentication import sign_in_new_account
 from elicitation.people.mail.outbox import obstacle
 from elicitation.people.panel.links import digest, site_address
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 SESSION_KEY = "team invitation"
 

@@ -7,7 +7,7 @@ from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import FINISHED
-from elicitation.people.privacy.traces import clear_traces_on_commit
+from elicitation.people.traces import clear_traces_on_commit
 from elicitation.registry import parts
 
 Standing = Panellist.Standing

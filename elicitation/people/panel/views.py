@@ -30,7 +30,7 @@ from elicitation.people.panel.forms import (
 )
 from elicitation.people.panel.invitations import set_open_link
 from elicitation.people.panel.links import issue_link, qr_code, request_link, site_address
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
 @never_cache

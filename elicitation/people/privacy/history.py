@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from elicitation.downloads import spreadsheet
 from elicitation.files.output import csv_text
 from elicitation.models import AuditEntry, Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
 @team_view(Can.VIEW)

@@ -24,7 +24,7 @@ from elicitation.models import (
 )
 from elicitation.models.round import State
 from elicitation.people.panel.demographics import described
-from elicitation.people.privacy.traces import clear_traces_on_commit
+from elicitation.people.traces import clear_traces_on_commit
 
 LONGEST_JOB = timedelta(hours=6)  # An older one is stuck, and must not keep the names for ever.
 

@@ -12,7 +12,7 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Membership, Study, User
 from elicitation.models.round import State
 from elicitation.people.panel.consent import write_first_text
-from elicitation.people.privacy.traces import clear_traces_on_commit
+from elicitation.people.traces import clear_traces_on_commit
 
 
 @transaction.atomic

@@ -16,9 +16,9 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Job, Study
 from elicitation.models.panellist import named_people
 from elicitation.people.panel.access import studies_signed_in_to
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.people.studies import actions
 from elicitation.people.studies import actions as removing
-from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.people.studies.forms import DeleteForm, MethodForm, StudyForm
 from elicitation.registry import parts
 

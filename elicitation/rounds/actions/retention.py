@@ -13,7 +13,7 @@ from elicitation.models import Study, User
 from elicitation.models.round import State
 from elicitation.models.study import GRACE
 from elicitation.people.privacy.sealing import has_work_in_hand, seal
-from elicitation.people.privacy.traces import clear_traces_on_commit
+from elicitation.people.traces import clear_traces_on_commit
 from elicitation.registry import plugins
 from elicitation.rounds.actions import lifecycle
 

@@ -19,7 +19,7 @@ from rest_framework import serializers
 from elicitation.errors import NotAgreedError
 from elicitation.models import Item, Study
 from elicitation.models.round import FINISHED, State
-from elicitation.people.studies.access import TeamRequest, View
+from elicitation.people.permissions import TeamRequest, View
 from elicitation.registry import plugins
 from elicitation.rounds.queries.responses import latest_counted
 from elicitation.rounds.stage import stage_of

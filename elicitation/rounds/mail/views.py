@@ -11,7 +11,7 @@ from elicitation.forms import posted
 from elicitation.models import Mail, Study
 from elicitation.people.mail import outbox
 from elicitation.people.mail.outbox import obstacle
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.mail import reminders
 from elicitation.rounds.mail.sending import send_test_mail
 

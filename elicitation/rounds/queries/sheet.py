@@ -5,6 +5,8 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from django.urls import reverse
+
 from elicitation.models import Item, Round
 from elicitation.rounds.queries.responses import Response
 
@@ -47,3 +49,30 @@ class Spread:
 
     text: str
     bars: tuple[tuple[str, int], ...] = ()  # (an answer, how many gave it)
+
+
+def saved_for(sheet: AnswerSheet) -> dict[str, Any]:
+    """What answers.js starts from."""
+    last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
+    return stored_for(sheet) | {
+        "url": reverse("save_answers", args=[sheet.round.study_id, sheet.round.pk]),
+        "earlier": {},
+        "last": last and {"key": last.key, "at": milliseconds(last.given_at)},
+    }
+
+
+def stored_for(sheet: AnswerSheet) -> dict[str, Any]:
+    """What the server holds, which a page asks for again to catch up with other devices."""
+    return {
+        "answers": {
+            key: {"status": own.status, "value": own.value, "comment": own.comment}
+            for key, own in sheet.own.items()
+        },
+        "hidden": sorted(sheet.hidden),
+        "at": milliseconds(sheet.read_at),
+    }
+
+
+def milliseconds(moment: datetime) -> int:
+    """As JavaScript counts time."""
+    return int(moment.timestamp() * 1000)

@@ -1,6 +1,5 @@
 """What every stage's own pages are built on."""
 
-from datetime import datetime
 from typing import Any
 
 from django.http import Http404, HttpResponse
@@ -12,7 +11,7 @@ from elicitation.models.round import FINISHED, State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.feedback import earlier_for
-from elicitation.rounds.queries.sheet import AnswerSheet
+from elicitation.rounds.queries.sheet import AnswerSheet, saved_for
 from elicitation.rounds.stage import stage_of
 
 
@@ -51,30 +50,3 @@ def answer_page(
     common = {"sheet": sheet, "round": round_, "stage": stage_of(round_), "saved": saved}
     check_url = reverse(check, args=[round_.study_id, round_.pk])
     return render(request, template, common | {"check_url": check_url} | context)
-
-
-def saved_for(sheet: AnswerSheet) -> dict[str, Any]:
-    """What answers.js starts from."""
-    last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
-    return stored_for(sheet) | {
-        "url": reverse("save_answers", args=[sheet.round.study_id, sheet.round.pk]),
-        "earlier": {},
-        "last": last and {"key": last.key, "at": milliseconds(last.given_at)},
-    }
-
-
-def stored_for(sheet: AnswerSheet) -> dict[str, Any]:
-    """What the server holds, which a page asks for again to catch up with other devices."""
-    return {
-        "answers": {
-            key: {"status": own.status, "value": own.value, "comment": own.comment}
-            for key, own in sheet.own.items()
-        },
-        "hidden": sorted(sheet.hidden),
-        "at": milliseconds(sheet.read_at),
-    }
-
-
-def milliseconds(moment: datetime) -> int:
-    """As JavaScript counts time."""
-    return int(moment.timestamp() * 1000)

@@ -10,7 +10,7 @@ from elicitation.forms import MergesEdits, posted
 from elicitation.models import Comment, Study
 from elicitation.models.round import FINISHED
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.lifecycle import redact_comments
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import released_round_or_404

@@ -20,7 +20,7 @@ from elicitation.rounds.actions.answering import (
     sheet_for,
     submit,
 )
-from elicitation.rounds.queries.pace import seconds_left
+from elicitation.rounds.pace import seconds_left
 from elicitation.rounds.stage import Stage, stage_of
 
 

@@ -12,8 +12,8 @@ from elicitation.downloads import spreadsheet
 from elicitation.files.output import csv_text
 from elicitation.forms import MergesEdits, problems_shown_on
 from elicitation.models import Consent, Study
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.people.privacy.sealing import seal
-from elicitation.people.studies.access import Can, TeamRequest, team_view
 from elicitation.rounds.actions.retention import erase_now, set_retention_date
 
 

@@ -22,7 +22,7 @@ from elicitation.models.panellist import by_name
 from elicitation.models.round import State
 from elicitation.people.mail.outbox import obstacle
 from elicitation.people.panel.access import SignedInPanellist
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.mail.reminders import unfinished
 from elicitation.rounds.queries import responses

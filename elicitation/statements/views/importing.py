@@ -13,7 +13,7 @@ from elicitation.errors import InputError
 from elicitation.forms import posted, problems_shown_on
 from elicitation.maths.names import name_key
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.statements.actions.importing import (
     import_survey,
     rounds_imported_with,

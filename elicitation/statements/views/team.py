@@ -10,7 +10,7 @@ from elicitation.files.output import csv_text
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.models.round import UNFINISHED
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.setting_aside import asks_first, keeping_answers
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404

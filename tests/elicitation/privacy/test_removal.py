@@ -181,7 +181,7 @@ def test_names_leave_sqlites_files_while_the_site_runs(another_process, study, r
 def test_a_tick_clears_what_a_long_read_held_back(another_process, study, researcher):
     Clinician(study, "Zyxquor")
     another_process.executescript("BEGIN; SELECT * FROM elicitation_study")
-    with mock.patch("elicitation.people.privacy.traces.WAIT_FOR_READERS_MS", 0):
+    with mock.patch("elicitation.people.traces.WAIT_FOR_READERS_MS", 0):
         seal(study=study, by=researcher)
     assert b"Zyxquor" in stored_bytes()
     another_process.rollback()

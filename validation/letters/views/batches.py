@@ -15,7 +15,7 @@ from elicitation.files.output import csv_text
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.files.labelled import read_labelled
 from validation.letters.actions.batches import delete_batch, settle_mentions, start_reading
 from validation.letters.actions.lexicons import lexicon_needed

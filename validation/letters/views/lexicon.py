@@ -17,7 +17,7 @@ from elicitation.errors import InputError
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.files.lexicon import lexicon_csv, read_lexicon, starter_lexicon
 from validation.letters.actions import lexicons
 from validation.letters.queries import place_of, propose

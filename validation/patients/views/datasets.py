@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.patients.actions.analyses import kinds, result_url
 from validation.patients.actions.datasets import delete_dataset
 

@@ -13,7 +13,7 @@ from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.jobs.kinds import enqueue
 from elicitation.models import Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.files.mapped_cases import read_mapped_cases
 from validation.files.mapping import mapping_text, read_mapping
 from validation.patients.actions import spool

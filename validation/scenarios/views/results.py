@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from bnbuild.models import NetworkVersion
 from elicitation.models import Round, Study
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404
 from probabilities.actions import asking_again

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.models.round import State
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.setting_aside import asks_first
 from validation.scenarios import actions
 from validation.scenarios.forms import DrawForm, RoundForm, ScenarioForm

@@ -11,7 +11,7 @@ from elicitation.models import Workshop
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.panel.links import digest
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
-from elicitation.rounds.views.base import saved_for
+from elicitation.rounds.queries.sheet import saved_for
 from elicitation.rounds.workshops.facilitating import arrive
 from elicitation.rounds.workshops.screens import before_the_room, rooms, stamp
 

@@ -18,7 +18,7 @@ from elicitation.models.round import State
 from elicitation.people.mail.outbox import links_are_local
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.people.panel.links import issue_link, qr_code, site_address
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import ACTIVE, stage_of
 from elicitation.rounds.workshops.agenda import pack_for, workshops_for
 from elicitation.rounds.workshops.minutes import minutes_of

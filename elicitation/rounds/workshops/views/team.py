@@ -13,7 +13,7 @@ from elicitation.models import Round, Study, Workshop
 from elicitation.models.panellist import by_name, named_people
 from elicitation.models.round import State
 from elicitation.people.panel.links import site_address
-from elicitation.people.studies.access import Can, TeamRequest, team_view
+from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.workshops import actions, facilitating
