@@ -1,4 +1,7 @@
-"""The processes that `serve` keeps running beside its own, and what each does."""
+"""The processes that `serve` keeps running beside its own, and what each does.
+
+A child loads this module before it has set Django up, so no model is imported at the top.
+"""
 
 import logging
 import multiprocessing
@@ -6,18 +9,17 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from multiprocessing.process import BaseProcess
 
 import django
-from django.db import connection
+from django.db import DatabaseError, InterfaceError, connection
+from django.utils.module_loading import autodiscover_modules
 
 from elicitation.config.celery import TICK_SECONDS
-from elicitation.models import Job
-from elicitation.tasks import tick
 
 
 def live(life: Callable[[], None]) -> None:
@@ -39,10 +41,6 @@ log = logging.getLogger(__name__)
 
 
 def work(queue: str) -> None:
-    # Imported here, because the child loads this module before it has set Django up.
-    from django.db import DatabaseError, InterfaceError, connection
-    from django.utils.module_loading import autodiscover_modules
-
     from elicitation.jobs.recovery import run_waiting
     from elicitation.models import Job
     from elicitation.registry import plugins
@@ -65,10 +63,10 @@ MOST_WEB_PROCESSES = 4  # Their threads stay well within PostgreSQL's usual 100 
 
 
 @contextmanager
-def embedded_workers() -> Iterator[None]:
+def embedded_workers(queues: Iterable[str], tick: Callable[[], None]) -> Iterator[None]:
     """What Celery's workers and beat do on a server. Quick jobs never wait behind heavy ones."""
-    workers = {f"{queue} worker": partial(work, queue) for queue in Job.Queue.values}
-    with _kept_running(workers), _repeated(tick.run, TICK_SECONDS):
+    workers = {f"{queue} worker": partial(work, queue) for queue in queues}
+    with _kept_running(workers), _repeated(tick, TICK_SECONDS):
         yield
 
 

@@ -16,6 +16,7 @@ from elicitation.config.data import DATA_DIR
 from elicitation.hosting import room
 from elicitation.hosting.database import migrate
 from elicitation.hosting.warm_up import warm_application
+from elicitation.models import Job
 from elicitation.people.accounts.authentication import first_account_path, needs_first_account
 
 
@@ -49,6 +50,7 @@ class Command(BaseCommand):
         # Imported here, so that `delphinet --help` need not load Celery.
         from elicitation.hosting.server import serve_site, web_server
         from elicitation.hosting.supervisor import embedded_workers, further_web_processes
+        from elicitation.tasks import tick
 
         with address.listen(host, port) as listener:
             migrate()
@@ -64,7 +66,7 @@ class Command(BaseCommand):
                 self._tell("Other computers are refused until DELPHINET_URL gives the address.")
             with ExitStack() as children:
                 if not settings.REDIS_URL:
-                    children.enter_context(embedded_workers())
+                    children.enter_context(embedded_workers(Job.Queue.values, tick.run))
                 # SQLite has one writer, and only this process knows that it is a demo.
                 if connection.vendor == "postgresql" and not settings.DEMO:
                     children.enter_context(further_web_processes(partial(serve_site, *how)))
