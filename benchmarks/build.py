@@ -64,7 +64,7 @@ def measure() -> float:
     from django.core.management import call_command
     from django.db import transaction
 
-    from bnbuild.actions.building import build_version
+    from bnbuild.actions.versions import build_version
     from bnbuild.maths.build import build_network
     from bnbuild.maths.pgmpy_model import to_pgmpy
     from elicitation.exchange.example.load import demo_links

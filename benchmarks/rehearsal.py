@@ -15,7 +15,7 @@ import numpy as np
 
 from bnbuild.files.formats import read_network
 from bnbuild.maths.rehearsal.networks import three_layers, with_commonest_as_normal
-from bnbuild.maths.rehearsal.people import OTHER_BIASES, PEOPLE
+from bnbuild.maths.rehearsal.panel import OTHER_BIASES, PEOPLE
 from bnbuild.maths.rehearsal.run import Rehearsal, rehearse
 
 PANEL = 12

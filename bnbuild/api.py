@@ -7,19 +7,17 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bnbuild.actions.building import request_build
-from bnbuild.actions.versions import store_network
+from bnbuild.actions.versions import request_build, store_network
 from bnbuild.exchange import downloads
 from bnbuild.files.formats import read_network
+from bnbuild.handover import NETWORK
 from bnbuild.models import NetworkVersion
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.queries.inputs import why_version_stale
 from elicitation.api.base import UploadSerializer
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.models import Job, Study
 from elicitation.people.permissions import Can
-
-NETWORK = STUDY + "networks/<int:number>/"
 
 
 class VersionSerializer(serializers.ModelSerializer):

@@ -1,9 +1,17 @@
-"""The network that the later stages use."""
+"""What later apps may use of the study's networks."""
 
-from bnbuild.models import NetworkVersion
-from elicitation.models import Study
+from bnbuild.actions.versions import build_version, store_network
+from bnbuild.models import NetworkVersion, current_network
+from bnbuild.queries.inputs import why_version_stale
+from elicitation.api.operations import STUDY
 
+__all__ = [
+    "NETWORK",
+    "NetworkVersion",
+    "build_version",
+    "current_network",
+    "store_network",
+    "why_version_stale",
+]
 
-def current_network(study: Study) -> NetworkVersion | None:
-    """Its tables and fits are large, so each is loaded when first read."""
-    return study.networks.defer("data", "fits").last()
+NETWORK = STUDY + "networks/<int:number>/"  # A version's address in the API.

@@ -5,8 +5,9 @@ from django.urls import reverse
 
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import DRAWS, table_draws
-from elicitation.models import Outcome, Round
+from elicitation.models import Outcome, Round, Study
 from elicitation.models.append_only import AppendOnly
+from structure.stored import StructureOutcome
 
 
 class NetworkVersion(AppendOnly):
@@ -84,7 +85,7 @@ class NetworkVersion(AppendOnly):
         ids = {
             name: int(key.partition(".")[0]) for name, key in self.elicited.variable_keys.items()
         }
-        chosen = {(link["cause"], link["effect"]) for link in outcome.data["links"]}
+        chosen = {(link.cause, link.effect) for link in StructureOutcome.of(outcome).links}
         built = set(self.elicited.network.links) & set(self.network.links)
         return sum((ids[cause], ids[effect]) not in chosen for cause, effect in built)
 
@@ -119,3 +120,8 @@ class Amendment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.wording} ({self.note})" if self.note else self.wording
+
+
+def current_network(study: Study) -> NetworkVersion | None:
+    """Its tables and fits are large, so each is loaded when first read."""
+    return study.networks.defer("data", "fits").last()

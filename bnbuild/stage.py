@@ -3,16 +3,25 @@
 from functools import partial
 
 from bnbuild import api
-from bnbuild.exchange import example, report
+from bnbuild.actions.versions import request_build
+from bnbuild.exchange import report
 from bnbuild.exchange.transfer import NetworkTransfer
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import IN_USE
 from bnbuild.queries.status import NetworkPart
-from elicitation.exchange.example.simulation import Chapter
+from elicitation.exchange.example.simulation import Chapter, Simulation
 from elicitation.registry import Plugin
-from probabilities.exchange import example as asking
-from probabilities.exchange.paper import ProbabilitiesPaper
-from probabilities.stage import ProbabilitiesStage
+from probabilities.handover import (
+    ProbabilitiesPaper,
+    ProbabilitiesStage,
+    complete_example,
+    respond_in_example,
+)
+
+
+def build_example(simulation: Simulation) -> None:
+    simulation.wait_for(request_build(study=simulation.study, by=simulation.by))
+
 
 plugin = Plugin(
     papers={ProbabilitiesStage.key: partial(ProbabilitiesPaper, planner=planner)},
@@ -26,8 +35,8 @@ plugin = Plugin(
     prepare_report=report.leave_each_out,
     chapters={
         ProbabilitiesStage.key: Chapter(
-            partial(asking.complete, planner=planner), partial(asking.respond, planner=planner)
+            partial(complete_example, planner=planner), partial(respond_in_example, planner=planner)
         ),
-        NetworkPart.key: Chapter(example.complete),
+        NetworkPart.key: Chapter(build_example),
     },
 )

@@ -71,6 +71,15 @@ class UncertaintyShape(Stored, frozen=True):
     baseline: str | None = None
 
 
+class LeftOutOutcome(Stored, frozen=True):
+    """The ranges of `leave_one_out`, and the hash of the inputs that they were found from."""
+
+    inputs: str
+    people: int
+    rebuilt: int
+    rows: list[tuple[str, str, float, float | None, float | None]]
+
+
 def fits_to_json(fits: Iterable[Fit]) -> list[dict[str, Any]]:
     return [asdict(fit) for fit in fits]
 

@@ -1,13 +1,12 @@
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from bnbuild.actions.building import build_version
 from bnbuild.actions.rehearsing import run_rehearsal
+from bnbuild.actions.versions import build_version
 from bnbuild.queries import planner
 from elicitation.jobs.kinds import Progress, job
 from elicitation.models import Job, Round, Study
-from probabilities.actions.assigning import replan
-from probabilities.models import Rehearsal
+from probabilities.handover import Rehearsal, replan
 
 
 @job(_("Building the network"), Job.Queue.HEAVY)

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from bnbuild.views import amendments, bias, importing, networks, review
+from bnbuild.views import amendments, importing, networks
+from bnbuild.views import amendments as bias
 from bnbuild.views import importing as adopting_views
 from bnbuild.views import importing as uploading
+from bnbuild.views import networks as review
 from bnbuild.views.rehearsal import rehearsal
 
 TEAM = "studies/<int:study_id>/bnbuild/"

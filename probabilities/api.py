@@ -3,7 +3,7 @@
 from typing import Any
 
 from elicitation.models import Round
-from probabilities.queries.snapshot import rows_of
+from probabilities.queries.answers import rows_of
 
 SHOWN = ("label", "answers", "quorum", "outliers", "never_offer", "spreads")
 

@@ -1,53 +1,45 @@
-"""What stage 3 hands on."""
+"""What later apps may use of stage 3: its answers, and the parts that need `bnbuild`'s planner."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from probabilities.actions.assigning import replan
+from probabilities.actions.next_round import send_back
+from probabilities.exchange.example import complete_example, respond_in_example
+from probabilities.exchange.paper import ProbabilitiesPaper
+from probabilities.models import Rehearsal
+from probabilities.queries.answers import (
+    answers_for,
+    asked_questions,
+    finished_rounds,
+    settings_for,
+)
+from probabilities.queries.items import (
+    definition_in,
+    identities_of,
+    item_for,
+    key_for,
+    key_of,
+    still_applying,
+)
+from probabilities.queries.planner import FIGURES_WANTED, Seat
+from probabilities.stage import ProbabilitiesStage
 
-from django.db.models import QuerySet
-
-from elicitation.maths.settings import MethodSettings
-from elicitation.models import Item, Round, Study
-from elicitation.models.round import FINISHED
-from elicitation.rounds.queries.responses import latest_counted
-from probabilities.maths.answers import Answer, Question, read_value
-from probabilities.queries.items import STAGE, still_applying
-from structure.handover import ChosenStructure
-
-
-def finished_rounds(study: Study) -> QuerySet[Round]:
-    return study.rounds.filter(stage=STAGE, state__in=FINISHED).defer("snapshot", "context")
-
-
-def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question]:
-    """By key, those of this structure's questions that a finished round asked."""
-    return still_applying(chosen, Item.objects.filter(round__in=finished_rounds(study)))
-
-
-def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[Answer]:
-    """Under pseudonyms."""
-    questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
-    return [
-        Answer(str(said.person), q, read_value(chosen.structure[q.variable], said.value), on.number)
-        for q, said, on in latest_counted(rounds, questions)
-    ]
-
-
-def answers_for(study: Study, chosen: ChosenStructure) -> list[Answer]:
-    """Each person's latest counted answer to every question that this structure still has.
-
-    Nobody's pseudonym is handed on.
-    """
-    latest = latest_answers(list(finished_rounds(study)), chosen)
-    people = sorted({answer.panellist for answer in latest})
-    labels = {person: f"P{number:02}" for number, person in enumerate(people, 1)}
-    answers = [replace(answer, panellist=labels[answer.panellist]) for answer in latest]
-    return sorted(answers, key=lambda answer: (answer.question, answer.panellist))
-
-
-def settings_for(study: Study) -> MethodSettings:
-    """Those frozen on the last finished round; before there is one, the study's own.
-
-    The correction for bias can be turned off after the round.
-    """
-    last = finished_rounds(study).last()
-    return replace(last.method, correct_bias=study.method.correct_bias) if last else study.method
+__all__ = [
+    "FIGURES_WANTED",
+    "ProbabilitiesPaper",
+    "ProbabilitiesStage",
+    "Rehearsal",
+    "Seat",
+    "answers_for",
+    "asked_questions",
+    "complete_example",
+    "definition_in",
+    "finished_rounds",
+    "identities_of",
+    "item_for",
+    "key_for",
+    "key_of",
+    "replan",
+    "respond_in_example",
+    "send_back",
+    "settings_for",
+    "still_applying",
+]

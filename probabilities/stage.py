@@ -24,14 +24,20 @@ from probabilities.actions.lists import list_for
 from probabilities.exchange import report
 from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
-from probabilities.handover import answers_for, finished_rounds
 from probabilities.maths.answers import Question, read_value
+from probabilities.queries.answers import answers_for, finished_rounds, rows_of, take_snapshot
 from probabilities.queries.items import STAGE, context_for, definition_in, item_for
-from probabilities.queries.next_round import coverage, never_asked, sent_back, unsettled, verdict
-from probabilities.queries.order import opening_questions
-from probabilities.queries.planner import FIGURES_WANTED, Planner
-from probabilities.queries.snapshot import rows_of, take_snapshot
-from probabilities.queries.status import IN_USE, why_answers_stale, why_round_stale
+from probabilities.queries.planner import FIGURES_WANTED, Planner, opening_questions
+from probabilities.queries.status import (
+    IN_USE,
+    coverage,
+    never_asked,
+    sent_back,
+    unsettled,
+    verdict,
+    why_answers_stale,
+    why_round_stale,
+)
 from probabilities.queries.training import EXERCISES, SECONDS_EACH, exercises_owed
 from structure.handover import ChosenStructure, chosen_structure, sharing_for, why_structure_stale
 from structure.maths.cost import SECONDS_PER_QUESTION

@@ -2,7 +2,7 @@ from django.urls import path
 
 from probabilities.views import proofreading, rounds
 from probabilities.views.budget import expertise, minutes, seen
-from probabilities.views.training import training
+from probabilities.views.rounds import training
 
 TEAM = "studies/<int:study_id>/probabilities/<int:round_id>/"
 PANEL = "panel/<int:study_id>/probabilities/<int:round_id>/"

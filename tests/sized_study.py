@@ -5,7 +5,7 @@ from random import Random
 from django.test import Client
 from django.urls import reverse
 
-from bnbuild.actions.building import build_version
+from bnbuild.actions.versions import build_version
 from elicitation.jobs.recovery import run_waiting
 from elicitation.people.studies.actions import create_study
 from probabilities.actions.lists import list_for

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from bnbuild.actions.amending import amend
-from bnbuild.actions.building import build_version
+from bnbuild.actions.versions import build_version
 from bnbuild.maths.fitting.known import Figure
 from bnbuild.queries.amendments import figures_for
 from elicitation.errors import InputError

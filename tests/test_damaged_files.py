@@ -15,8 +15,8 @@ import pytest
 from django.db import transaction
 
 from bnbuild.files.formats import read_network
-from bnbuild.files.known import read_figures, read_impossible
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
+from bnbuild.files.study import read_figures, read_impossible
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study

@@ -8,7 +8,7 @@ from elicitation.exchange.paper.base import Typed
 from elicitation.files.rows import Layout
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of
-from probabilities.files.figures import share_in
+from probabilities.files.paper import share_in
 from probabilities.maths.values import frequency
 from probabilities.models import Training
 from tests.browsing import as_clinician, expect_accessible

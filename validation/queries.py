@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bnbuild.handover import current_network
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.handover import current_network, why_version_stale
 from elicitation.documents.blocks import Block, Paragraph
 from elicitation.models import Study
 from elicitation.rounds.actions.setting_aside import InUse, answers_in_use, items_of

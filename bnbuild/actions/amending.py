@@ -22,7 +22,7 @@ from bnbuild.stored import AmendmentPayload
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User
-from probabilities.queries.items import identities_of, item_for
+from probabilities.handover import identities_of, item_for
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.graph import Structure
 from variables.maths.checks import MODELS, RANKED_MODELS

@@ -10,13 +10,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.rehearsal.networks import invented_network, roles_in
-from bnbuild.maths.rehearsal.people import MILD, PEOPLE
+from bnbuild.maths.rehearsal.panel import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress, enqueue
 from elicitation.models import Job, Study
-from probabilities.models import Rehearsal
+from probabilities.handover import Rehearsal
 from structure.handover import chosen_structure, sharing_for
 
 SCALES = (2 / 3, 1, 3 / 2)

@@ -1,18 +1,27 @@
-"""Storing a network as the study's next version."""
+"""Making the study's next network version, from the panel's answers or a given network."""
 
 import hashlib
 import json
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
 
-from bnbuild.handover import current_network
+from bnbuild.maths.build import Build, Figure, Impossible, build_network
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network, Node
+from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.maths.uncertainty import Uncertainty
-from bnbuild.models import NetworkVersion
+from bnbuild.models import NetworkVersion, current_network
+from bnbuild.queries.amendments import of_kind
+from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from
+from bnbuild.stored import fits_to_json
 from elicitation.audit import record
-from elicitation.models import Study, User
+from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.models import Job, Study, User
+from probabilities.handover import answers_for
+from probabilities.maths.answers import Answer
 
 
 @transaction.atomic
@@ -68,3 +77,83 @@ def _key(node: Node, parent: NetworkVersion | None) -> str:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+
+
+@transaction.atomic
+def request_build(*, study: Study, by: User) -> Job:
+    study.lock()
+    inputs_of(study)  # Refuses if there is nothing to build from.
+    record(study, by, "Asked for the network to be built")
+    return enqueue(study, "build_study_network", study_id=study.pk)
+
+
+def build_version(study: Study, progress: Progress) -> NetworkVersion:
+    """The fitting holds no lock. If nothing has changed, the newest version is the answer."""
+    inputs = inputs_of(study)
+    newest = current_network(study)
+    if newest and is_built_from(newest, inputs):
+        return newest
+    answers = answers_for(study, inputs.chosen)
+    build = build_from(inputs, answers, lambda done, total: progress(done, total + 1))
+    builds = [(inputs, build)]
+    if build.bias and inputs.settings.correct_bias:
+        uncorrected = replace(inputs, settings=replace(inputs.settings, correct_bias=False))
+        builds.insert(0, (uncorrected, build_from(uncorrected, answers)))
+    for _, each in builds:  # The last step of the progress.
+        to_pgmpy(each.network)
+    return _store(study, builds)
+
+
+def build_from(
+    inputs: Inputs, answers: list[Answer], progress: Callable[[int, int], object] | None = None
+) -> Build:
+    return build_network(
+        inputs.chosen.structure,
+        answers,
+        inputs.settings,
+        figures=of_kind(Figure, inputs.amendments.values()),
+        impossible=of_kind(Impossible, inputs.amendments.values()),
+        progress=progress,
+    )
+
+
+def _earlier_nodes(version: NetworkVersion | None, inputs: Inputs) -> dict[str, Node]:
+    """By today's names. A key finds a renamed variable, and a name finds an imported one."""
+    if version is None:
+        return {}
+    by_name = {node.name: node for node in version.network.nodes}
+    by_key = {version.variable_keys.get(name): node for name, node in by_name.items()}
+    return by_name | {n: by_key[key] for n, key in inputs.variable_keys.items() if key in by_key}
+
+
+@transaction.atomic
+def _store(study: Study, builds: list[tuple[Inputs, Build]]) -> NetworkVersion:
+    """A version for each, in turn. The last is the one that was asked for."""
+    study.lock()
+    newest, (asked_for, _) = current_network(study), builds[-1]
+    # Another worker may have finished the same build, or one from later inputs, meanwhile.
+    if newest and any(is_built_from(newest, each) for each in (asked_for, inputs_of(study))):
+        return newest
+    return [_version_for(study, inputs, build) for inputs, build in builds][-1]
+
+
+def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
+    newest = current_network(study)
+    if newest and is_built_from(newest, inputs):
+        return newest
+    return add_version(
+        study,
+        NetworkVersion.Origin.BUILT,
+        by=None,
+        parent=newest,
+        data=build.network.annotated_like(_earlier_nodes(newest, inputs)).to_json(),
+        variable_keys=inputs.variable_keys,
+        fits=fits_to_json(build.fits),
+        uncertainty=build.uncertainty,
+        inputs_hash=inputs.hash,
+        settings=asdict(inputs.settings),
+        round_ids=list(inputs.rounds),
+        amendments=inputs.amendments_in_words,
+        bias=asdict(build.bias) if build.bias else None,
+        noise=build.noise,
+    )

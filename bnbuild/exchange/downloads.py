@@ -6,11 +6,11 @@ from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
-from bnbuild.files.fits import fits_csv_text
 from bnbuild.files.formats import WRITERS
-from bnbuild.maths.strength import link_strengths
+from bnbuild.files.sections import fits_csv_text
+from bnbuild.maths.network import link_strengths
 from bnbuild.models import NetworkVersion
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.queries.inputs import why_version_stale
 from bnbuild.stored import fits_from_json
 from elicitation.downloads import attachment
 from elicitation.models import Study

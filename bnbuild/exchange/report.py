@@ -3,19 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from bnbuild.actions.building import build_from
+from bnbuild.actions.versions import build_from
 from bnbuild.files import sections
-from bnbuild.handover import current_network
 from bnbuild.maths.leave_one_out import ranges
-from bnbuild.models import Amendment, NetworkVersion
-from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from
-from bnbuild.queries.staleness import why_version_stale
-from bnbuild.stored import bias_from_json, fits_from_json
+from bnbuild.models import Amendment, NetworkVersion, current_network
+from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
+from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.flow import Step
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
-from elicitation.models import Outcome, Study
+from elicitation.models import Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from probabilities.handover import answers_for
 
@@ -89,9 +87,10 @@ def _inputs(version: NetworkVersion) -> Inputs | None:
     return inputs if is_built_from(version, inputs) else None
 
 
-def _stored(version: NetworkVersion) -> Outcome | None:
+def _stored(version: NetworkVersion) -> LeftOutOutcome | None:
     outcome = current_outcome(version.study, LEFT_OUT)
-    return outcome if outcome and outcome.data["inputs"] == version.inputs_hash else None
+    stored = LeftOutOutcome.read(outcome.data) if outcome else None
+    return stored if stored and stored.inputs == version.inputs_hash else None
 
 
 def leave_each_out(study: Study, progress: Progress) -> None:
@@ -105,7 +104,8 @@ def leave_each_out(study: Study, progress: Progress) -> None:
         _smallest_group(version),
         progress,
     )
-    study.outcomes.create(stage=LEFT_OUT, data=asdict(found) | {"inputs": version.inputs_hash})
+    stored = LeftOutOutcome(version.inputs_hash, **asdict(found))
+    study.outcomes.create(stage=LEFT_OUT, data=stored.as_json())
 
 
 def robustness(study: Study) -> Iterator[Block]:
@@ -118,12 +118,12 @@ def robustness(study: Study) -> Iterator[Block]:
         )
         return
     yield Paragraph(
-        f"Of the {stored.data['people']} people who gave probabilities, version {version.number} "
-        f"could be rebuilt without any one of {stored.data['rebuilt']}. A range is withheld where "
+        f"Of the {stored.people} people who gave probabilities, version {version.number} "
+        f"could be rebuilt without any one of {stored.rebuilt}. A range is withheld where "
         "too few people answered on that variable."
     )
     yield Table(
         "Headline probabilities before any finding, with any one panellist left out.",
         ["Variable", "State", "With everyone (%)", "Lowest (%)", "Highest (%)"],
-        stored.data["rows"],
+        stored.rows,
     )

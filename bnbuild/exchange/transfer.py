@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bnbuild.actions.amending import amend
-from bnbuild.files.known import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
+from bnbuild.files.study import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
 from bnbuild.maths.fitting.known import Figure, Impossible
 from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
@@ -19,9 +19,9 @@ from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids
 from probabilities.files.given import given_text
+from probabilities.handover import identities_of, key_for, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
-from probabilities.queries.items import identities_of, key_for, key_of
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from variables.files.definitions import write_variables

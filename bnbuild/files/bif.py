@@ -1,11 +1,9 @@
 """The Bayesian Interchange Format, version 0.15."""
 
 from bnbuild.files.bif_tables import Table, network_of, read_states, read_table
-from bnbuild.files.bif_tokens import Tokens
-from bnbuild.files.drafts import Draft
-from bnbuild.files.identifiers import identifiers
-from bnbuild.files.labels import labels_hex, shown_in_bif
-from bnbuild.files.properties import unquoted, with_properties
+from bnbuild.files.drafts import Draft, unquoted, with_properties
+from bnbuild.files.identifiers import identifiers, labels_hex, shown_in_bif
+from bnbuild.files.tokens import Tokens
 from bnbuild.files.writing import boxes, centre, numbers
 from bnbuild.maths.network import Network
 

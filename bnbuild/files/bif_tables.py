@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bnbuild.files import assembly
-from bnbuild.files.bif_tokens import Tokens
-from bnbuild.files.drafts import Draft, assemble
-from bnbuild.files.properties import unquoted
+from bnbuild.files.drafts import Draft, assemble, unquoted
+from bnbuild.files.tokens import Tokens
 from bnbuild.maths.network import FloatArray, Network
 from elicitation.errors import InputError
 

@@ -1,13 +1,14 @@
-"""Nodes as a file declares them, and the network that they make."""
+"""Variables as a network file describes them, before they are checked and made a network."""
 
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
-from bnbuild.files.labels import relabelled, shown, shown_in_bif
-from bnbuild.maths.network import FloatArray, Network, Node, Pair
+from bnbuild.files.identifiers import relabelled, shown, shown_in_bif
+from bnbuild.maths.network import FloatArray, Network, Node, Pair, pair
 from elicitation.errors import InputError
 
 
@@ -98,3 +99,22 @@ def _as_typed(text: str) -> str:
 
 def _shows(field: str, stored: str) -> bool:
     return shown(field).split() in (shown(stored).split(), shown_in_bif(stored).split())
+
+
+_PROPERTY = re.compile(r"(\w+)\s*[=:]?(.*)", re.DOTALL)
+
+
+def with_properties(draft: Draft, properties: Iterable[str]) -> Draft:
+    matches = (_PROPERTY.fullmatch(unquoted(text)) for text in properties)
+    values = {match[1].lower(): unquoted(match[2]) for match in matches if match}
+    return replace(
+        draft,
+        stored=values.get("delphinet", ""),
+        description=values.get("description", values.get("comment")),
+        position=pair(values.get("position", "").strip("()").replace(",", " ").split()),
+    )
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1] if text.startswith('"') and text.endswith('"') else text

@@ -3,9 +3,8 @@
 import re
 
 from bnbuild.files.bif_tables import Table, network_of, read_states, read_table
-from bnbuild.files.bif_tokens import Tokens
-from bnbuild.files.drafts import Draft
-from bnbuild.files.properties import unquoted, with_properties
+from bnbuild.files.drafts import Draft, unquoted, with_properties
+from bnbuild.files.tokens import Tokens
 from bnbuild.maths.network import Network
 
 # Colons and equals signs only separate, as commas and bars do.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from bnbuild.files import sections
-from bnbuild.files.known import read_impossible
+from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from elicitation.documents import blocks as b
 from elicitation.documents.common import PERCENTILES, settings_table, software

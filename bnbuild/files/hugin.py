@@ -5,11 +5,9 @@ from dataclasses import replace
 from math import isfinite
 
 from bnbuild.files.assembly import ROUNDING
-from bnbuild.files.bif_tokens import Tokens
-from bnbuild.files.blocks import Block, read_blocks
 from bnbuild.files.drafts import Draft, assemble, unsupported
-from bnbuild.files.identifiers import identifiers
-from bnbuild.files.labels import labels_hex, shown, shown_lines
+from bnbuild.files.identifiers import identifiers, labels_hex, shown, shown_lines
+from bnbuild.files.tokens import Block, Tokens, read_blocks
 from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError

@@ -3,10 +3,8 @@
 import re
 
 from bnbuild.files import drafts
-from bnbuild.files.bif_tokens import Tokens
-from bnbuild.files.blocks import Block, read_blocks
-from bnbuild.files.identifiers import identifiers
-from bnbuild.files.labels import labels_hex, shown
+from bnbuild.files.identifiers import identifiers, labels_hex, shown
+from bnbuild.files.tokens import Block, Tokens, read_blocks
 from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError

@@ -1,7 +1,7 @@
-"""Command-line options that name a network, or whose values are people's own words."""
+"""The arguments that several commands share."""
 
-from argparse import ArgumentParser
-from collections.abc import Mapping, Sequence
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from bnbuild.files.formats import READERS
@@ -50,3 +50,28 @@ def typed_name(argument: str) -> str:
     """An argument as typed. Under an ASCII locale, Python leaves its UTF-8 undecoded."""
     text = argument.removeprefix(_SHIELD)
     return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def within(kind: type[float], low: float, high: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= (value := kind(text)) <= high:
+            raise ArgumentTypeError(f"must be from {low} to {high}, not {text}")
+        return value
+
+    return number
+
+
+def add_panel_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--panel", required=True, type=within(int, 1, 500), metavar="N", help="how many people"
+    )
+    parser.add_argument(
+        "--per-person",
+        required=True,
+        type=within(int, 1, 10_000),
+        metavar="Q",
+        help="the most questions that one person is asked, in all",
+    )
+    parser.add_argument(
+        "--seed", default=0, type=within(int, 0, 2**63), metavar="S", help="by default, 0"
+    )

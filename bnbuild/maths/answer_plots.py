@@ -9,7 +9,7 @@ from scipy.special import logit, softmax
 
 from bnbuild.maths.network import FloatArray, Node
 from probabilities.maths.answers import Range, figures_among, read_value
-from probabilities.maths.shares import SMALLEST, fill_bounds
+from probabilities.maths.distributions import SMALLEST, fill_bounds
 from probabilities.maths.values import shown_states
 from variables.maths.definitions import Definition
 

@@ -1,4 +1,4 @@
-"""A finished network: plain data, free of any library's types."""
+"""A discrete Bayesian network: its variables, tables and links."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -207,3 +207,14 @@ def _naming_problems(nodes: Sequence[Node]) -> Iterator[str]:
 
 def _repeated(names: Sequence[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
+
+
+def link_strengths(network: Network) -> list[tuple[str, str, float]]:
+    """The most probability that changing the cause alone can move between the effect's states."""
+    strengths = []
+    for node in network.nodes:
+        for axis, parent in enumerate(node.parents):
+            rows = np.moveaxis(node.table, axis, 0)
+            moved = max(np.abs(rows - row).sum(axis=-1).max() / 2 for row in rows)
+            strengths.append((parent, node.name, float(moved)))
+    return strengths

@@ -12,7 +12,7 @@ from scipy.special import softmax
 
 from bnbuild.maths.network import FloatArray, Network
 from elicitation.errors import InputError
-from probabilities.maths.shares import SMALLEST
+from probabilities.maths.distributions import SMALLEST
 
 Uncertainty = dict[str, dict[str, Any]]  # By variable. Empty where nothing is known of it.
 

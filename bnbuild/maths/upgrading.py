@@ -12,7 +12,7 @@ from scipy.linalg import helmert
 
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import TableErrors, Uncertainty, from_errors
-from probabilities.maths.shares import SMALLEST
+from probabilities.maths.distributions import SMALLEST
 from probabilities.maths.values import counted_among
 
 BASELINE_SD, EFFECT_SD = 3.0, 2.0

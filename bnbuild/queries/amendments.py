@@ -6,12 +6,12 @@ from typing import TypeVar
 
 from django.utils.translation import ngettext
 
+from bnbuild.maths.fitting.design import briefly
 from bnbuild.maths.fitting.known import Figure, Impossible
-from bnbuild.maths.fitting.naming import briefly
 from bnbuild.models import Amendment
 from elicitation.models import Item, Study
 from elicitation.rounds.actions.setting_aside import InUse
-from probabilities.queries.items import still_applying
+from probabilities.handover import still_applying
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.graph import Structure
 from variables.maths.checks import RANKED_MODELS

@@ -8,7 +8,7 @@ from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
 from elicitation.rounds.queries.responses import latest_counted
-from probabilities.queries.items import definition_in, still_applying
+from probabilities.handover import definition_in, still_applying
 from probabilities.stored import about_variable
 from structure.handover import ChosenStructure
 from structure.maths.graph import Link, Structure

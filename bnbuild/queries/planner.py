@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bnbuild.maths.fitting.design import row_of
 from bnbuild.queries.amendments import amended, figures_for, meanings
 from elicitation.models import Round, Study
+from probabilities.handover import Seat
 from probabilities.maths.answers import Answer, NeverOffer, Question
-from probabilities.queries.planner import Seat
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 

@@ -4,10 +4,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.handover import current_network
+from bnbuild.models import current_network
 from bnbuild.queries import planner
-from bnbuild.queries.inputs import inputs_of
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.queries.inputs import inputs_of, why_version_stale
 from elicitation.errors import InputError
 from elicitation.models import Job, Study
 from elicitation.registry import Status, Step, StudyPart

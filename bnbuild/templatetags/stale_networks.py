@@ -3,9 +3,8 @@ from typing import Any
 from django import template
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import current_network
-from bnbuild.models import NetworkVersion
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.models import NetworkVersion, current_network
+from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.status import NetworkPart
 
 register = template.Library()

@@ -7,16 +7,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.actions.reusing_structure import adopt_structure
-from bnbuild.actions.roles import confirm_roles
+from bnbuild.actions.importing import adopt_structure, confirm_roles
 from bnbuild.actions.versions import store_network
 from bnbuild.files.drafts import listed
 from bnbuild.files.formats import GZIP, READERS, read_network
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
-from bnbuild.forms.roles import RolesForm
-from bnbuild.handover import current_network
+from bnbuild.forms import RolesForm
 from bnbuild.maths.network import Node
-from bnbuild.models import NetworkVersion
+from bnbuild.models import NetworkVersion, current_network
 from elicitation.downloads import spreadsheet
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on

@@ -1,4 +1,6 @@
-"""The team's pages for a network."""
+"""Building a network, and a version's pages: its tables, downloads and the review of its fits."""
+
+from dataclasses import dataclass
 
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse
@@ -6,16 +8,70 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from bnbuild.actions.building import request_build
+from bnbuild.actions.versions import request_build
 from bnbuild.exchange import downloads
-from bnbuild.files.method import bias_in_words
+from bnbuild.files.sections import bias_in_words
+from bnbuild.maths.fitting.report import LARGE_MISS, Fit
+from bnbuild.models import NetworkVersion
 from bnbuild.queries.answers import asked_about, published_rows
 from bnbuild.queries.status import why_not_buildable
 from bnbuild.stored import bias_from_json, fits_from_json
-from bnbuild.views.review import entries_of
 from bnbuild.wording import percent_text
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
+
+
+@dataclass(frozen=True)
+class Entry:
+    fit: Fit
+    place: int
+    variable_id: int
+    amendments: list[dict[str, str]]
+    shows_disagreement: bool  # Among very few answers, it would give each of them away.
+
+    @property
+    def misses(self) -> bool:
+        return self.fit.worst_miss >= LARGE_MISS
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.fit.concerns)
+
+    @property
+    def urgency(self) -> tuple[float, ...]:
+        fit = self.fit
+        return (bool(fit.surprises), bool(fit.camps), self.misses, bool(fit.flags), fit.worst_miss)
+
+
+def entries_of(version: NetworkVersion) -> list[Entry]:
+    """The most urgent first."""
+    built = version.elicited
+    smallest = max((round_.smallest_group for round_ in built.rounds), default=0)
+    places = {name: place for place, name in enumerate(version.network.names)}
+    entries = (
+        Entry(
+            fit,
+            places[fit.variable],
+            int(built.variable_keys[fit.variable].partition(".")[0]),
+            [each for each in built.amendments if each["variable"] == fit.variable],
+            fit.disagreement is not None and fit.answers >= smallest,
+        )
+        for fit in fits_from_json(built.fits)
+    )
+    return sorted(entries, key=lambda entry: entry.urgency, reverse=True)
+
+
+@team_view(Can.VIEW)
+def review(request: TeamRequest, study: Study, number: int) -> HttpResponse:
+    version = get_object_or_404(study.networks, number=number)
+    entries = entries_of(version)
+    context = {
+        "version": version,
+        "urgent": [entry for entry in entries if entry.needs_attention],
+        "others": [entry for entry in entries if not entry.needs_attention],
+    }
+    return render(request, "bnbuild/review.html", context)
+
 
 ROWS_A_PAGE = 256
 

@@ -15,13 +15,12 @@ from elicitation.rounds.actions.lifecycle import lock
 from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.stage import stage_of
 from probabilities.actions.lists import ask_to_replan
-from probabilities.handover import finished_rounds, latest_answers
 from probabilities.maths.answers import Answer, Question, latest_of, read_value
 from probabilities.maths.waves import SMALLEST_GROUP, Cut, Member, next_cuts
 from probabilities.models import Expertise, Place
+from probabilities.queries.answers import finished_rounds, latest_answers
 from probabilities.queries.items import chosen_in, item_for, key_of, still_applying
-from probabilities.queries.order import continued, in_order, opening_questions
-from probabilities.queries.planner import Planner, Seat
+from probabilities.queries.planner import Planner, Seat, continued, in_order, opening_questions
 from probabilities.queries.progress import Sitting, sittings
 from probabilities.stored import Workload
 from structure.handover import ChosenStructure, sharing_for

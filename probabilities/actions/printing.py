@@ -14,8 +14,7 @@ from probabilities.actions.lists import ask_to_replan
 from probabilities.maths.answers import Question
 from probabilities.models import Printed
 from probabilities.queries.items import chosen_in, still_applying
-from probabilities.queries.order import continued, in_order
-from probabilities.queries.planner import Planner, Seat
+from probabilities.queries.planner import Planner, Seat, continued, in_order
 from probabilities.stored import Workload
 
 

@@ -30,7 +30,7 @@ Causes = tuple[tuple[str, str], ...]  # Each parent that is not normal, with its
 Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a share for each state.
 
 
-def respond(
+def respond_in_example(
     round_: Round, person: int, chance: Random, planner: Planner
 ) -> Iterator[tuple[str, Any]]:
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
@@ -115,5 +115,5 @@ def _shares(belief: float | list[float]) -> NDArray[np.float64]:
     return np.array(belief if isinstance(belief, list) else [100 - belief, belief]) / 100
 
 
-def complete(simulation: Simulation, planner: Planner) -> None:
-    simulation.hold_round(STAGE, partial(respond, planner=planner))
+def complete_example(simulation: Simulation, planner: Planner) -> None:
+    simulation.hold_round(STAGE, partial(respond_in_example, planner=planner))

@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.exchange.paper.base import Paper, Question, Typed
 from elicitation.models import Assignment, Item, Panellist, Round
 from probabilities.actions.printing import print_lists
-from probabilities.files.figures import share_in
+from probabilities.files.paper import share_in
 from probabilities.models import Printed, Seen
 from probabilities.queries.planner import Planner
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, WordedVariable, Wording

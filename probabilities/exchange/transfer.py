@@ -14,8 +14,8 @@ from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
 from probabilities.files.answers import ANSWERS, read_answers
 from probabilities.files.given import given_text
-from probabilities.handover import asked_questions, settings_for
 from probabilities.maths.answers import read_value
+from probabilities.queries.answers import asked_questions, settings_for
 from probabilities.queries.items import (
     STAGE,
     chosen_in,

@@ -13,7 +13,7 @@ from typing import Any, Self
 import numpy as np
 
 from elicitation.errors import InputError
-from probabilities.maths.ranges import binned_normal, sd_from_width
+from probabilities.maths.distributions import binned_normal, sd_from_width
 from probabilities.maths.values import frequency, shown_states, unit_of
 from variables.maths.definitions import Category, Definition, Kind
 

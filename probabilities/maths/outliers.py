@@ -9,7 +9,7 @@ from scipy.special import logit
 
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Range, Shares, Value
-from probabilities.maths.shares import fill_bounds
+from probabilities.maths.distributions import fill_bounds
 
 EXACT = 1e-9  # An answer that is on the fence on paper is inside it.
 

@@ -1,12 +1,15 @@
-"""What stage 3 asks of a planner. `bnbuild`, which has the estimator, passes one in."""
+"""What stage 3 asks of the planner that `bnbuild` passes in, and the order of a list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from elicitation.models import Round, Study
 from probabilities.maths.answers import Answer, Question
+from probabilities.maths.questions import core_questions, determining_questions
+from probabilities.maths.waves import LONGEST_RUN
 from structure.handover import ChosenStructure
+from structure.maths.graph import Structure
 
 FIGURES_WANTED = 10  # The panel is asked no more published rows than this.
 
@@ -38,3 +41,34 @@ class Planner(Protocol):
         self, round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
     ) -> dict[str, list[Question]]:
         """Each seat's further questions, by its id, in the order in which to ask them."""
+
+
+def single_cause_questions(structure: Structure) -> list[Question]:
+    """Only the planner can tell which causes come together in real patients."""
+    questions = (q for name in structure.order for q in determining_questions(structure, name))
+    return in_order(structure, questions)
+
+
+def opening_questions(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
+    """Those that a planned round starts with."""
+    simple = set(single_cause_questions(chosen.structure)) - planner.published(study, chosen)
+    return in_order(chosen.structure, {*simple, *planner.missing(study, chosen, [])})
+
+
+def in_order(structure: Structure, questions: Iterable[Question]) -> list[Question]:
+    """A variable's questions together, simplest first."""
+    core = {question: i for i, question in enumerate(core_questions(structure))}
+    variables = {question.variable: i for question, i in core.items()}
+    return sorted(questions, key=lambda q: (variables[q.variable], core.get(q, len(core)), q))
+
+
+def continued(start: Sequence[Question], further: Iterable[Question]) -> list[Question]:
+    """In their own order, but finishing the variable in hand and breaking any long run."""
+    whole, left = list(start), [question for question in further if question not in start]
+    if start:
+        left.sort(key=lambda question: question.variable != start[-1].variable)
+    while left:
+        run = [question.variable for question in whole[-LONGEST_RUN:]]
+        place = next((i for i, q in enumerate(left) if run.count(q.variable) < LONGEST_RUN), 0)
+        whole.append(left.pop(place))
+    return whole

@@ -21,9 +21,10 @@ from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.views.base import sheet_or_404
 from probabilities.actions.assigning import declare_expertise
 from probabilities.actions.lists import mark_seen
+from probabilities.actions.next_round import set_minutes
 from probabilities.models import Expertise
 from probabilities.queries.items import STAGE, chosen_in
-from probabilities.queries.next_round import set_minutes, verdict
+from probabilities.queries.status import verdict
 from probabilities.stage import ProbabilitiesStage
 from probabilities.stored import QuestionPayload
 from structure.handover import chosen_structure, sharing_for

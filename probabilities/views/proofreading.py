@@ -15,7 +15,7 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 from probabilities.maths import wording
 from probabilities.maths.answers import Question
 from probabilities.queries.items import STAGE
-from probabilities.queries.order import single_cause_questions
+from probabilities.queries.planner import single_cause_questions
 from structure.handover import ChosenStructure, chosen_structure
 from variables.handover import change_variable
 from variables.maths.definitions import Category, Kind

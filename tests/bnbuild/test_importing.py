@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.network import Network
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.queries.inputs import why_version_stale
 from structure.handover import chosen_structure
 from tests.bnbuild.networks import awkward_network, binary
 from tests.cast import Clinician, opened

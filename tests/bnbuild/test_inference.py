@@ -13,12 +13,12 @@ from bnbuild.maths.inference import (
     ImpossibleFindingsError,
     TooDenseError,
     circuit,
-    conditioning,
     conflicts,
-    contraction,
     encode,
+    factors,
     query,
 )
+from bnbuild.maths.inference import engine as conditioning
 from bnbuild.maths.network import Network
 from bnbuild.maths.pgmpy_model import pgmpy_posteriors, to_pgmpy
 from tests.bnbuild.networks import binary, either_network, random_network
@@ -80,7 +80,7 @@ def test_posteriors_equal_pgmpys_on_hepar():
 def test_every_way_of_multiplying_is_a_matrix_product(batches, size):
     rng = np.random.default_rng(0)
     a, b = rng.random((2, 10, size, batches[0])), rng.random((2, size, 11, batches[1]))
-    np.testing.assert_allclose(contraction.multiply(a, b), (a[:, :, :, None] * b[:, None]).sum(2))
+    np.testing.assert_allclose(factors.multiply(a, b), (a[:, :, :, None] * b[:, None]).sum(2))
 
 
 def test_hundreds_of_findings_that_cancel_leave_the_prior():

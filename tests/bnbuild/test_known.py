@@ -3,7 +3,7 @@ import pytest
 from django.core.management import call_command
 
 from bnbuild.files.formats import read_network
-from bnbuild.files.known import read_figures
+from bnbuild.files.study import read_figures
 from bnbuild.maths.build import Figure, Impossible, build_network
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError

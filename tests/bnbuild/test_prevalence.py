@@ -5,9 +5,8 @@ from scipy.special import logit
 
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.inference import Engine, query
-from bnbuild.maths.network import Network, Node
+from bnbuild.maths.network import Network, Node, link_strengths
 from bnbuild.maths.prevalence import localise, shifted_draws, with_prevalence
-from bnbuild.maths.strength import link_strengths
 from elicitation.errors import InputError
 
 YES_NO = ("no", "yes")

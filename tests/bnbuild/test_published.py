@@ -9,8 +9,8 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from bnbuild.actions.amending import amend
-from bnbuild.files.known import read_figures
-from bnbuild.files.method import bias_in_words
+from bnbuild.files.sections import bias_in_words
+from bnbuild.files.study import read_figures
 from bnbuild.maths.build import Bias, Figure
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import figures_for

@@ -13,11 +13,9 @@ from bnbuild.actions.rehearsing import run_rehearsal
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.rehearsal import run as running
-from bnbuild.maths.rehearsal.measures import table_error
 from bnbuild.maths.rehearsal.networks import invented_network, structure_of, three_layers
-from bnbuild.maths.rehearsal.panel import SimulatedPanel
-from bnbuild.maths.rehearsal.people import BIASED, HUMAN, MILD, OTHER_BIASES
-from bnbuild.maths.rehearsal.run import pilots_network, rehearse
+from bnbuild.maths.rehearsal.panel import BIASED, HUMAN, MILD, OTHER_BIASES, SimulatedPanel
+from bnbuild.maths.rehearsal.run import pilots_network, rehearse, table_error
 from elicitation.errors import InputError
 from probabilities.maths.respondents import Respondents, Row, rounded
 from structure.maths.graph import Structure

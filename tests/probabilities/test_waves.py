@@ -27,7 +27,7 @@ from probabilities.maths.answers import Question
 from probabilities.maths.waves import Member, next_cuts
 from probabilities.models import Printed
 from probabilities.queries.items import chosen_in, key_of
-from probabilities.queries.order import continued
+from probabilities.queries.planner import continued
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened

@@ -1,6 +1,6 @@
 """A small study, with simulated answers, whose posteriors can be worked out by hand."""
 
-from bnbuild.actions.building import request_build
+from bnbuild.actions.versions import request_build
 from elicitation.jobs.recovery import run_waiting
 from elicitation.rounds.actions.outcomes import freeze_outcome
 from tests.cast import finalised, opened, owner_of

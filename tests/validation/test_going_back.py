@@ -6,7 +6,7 @@ from bnbuild.maths.network import Network, Node
 from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.rounds.actions import lifecycle
-from probabilities.actions.asking_again import send_back
+from probabilities.actions.next_round import send_back
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import VARIABLES, build, build_from_scratch, judge, write
 from validation.scenarios.queries.audience import prepare_round

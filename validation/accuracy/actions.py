@@ -6,9 +6,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
-from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from validation.decisions.actions import local_network, rule_for

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from validation.accuracy.actions import likely_condition, refusal, updated_with
 from validation.models import Dataset
 

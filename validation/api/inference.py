@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bnbuild.api import NETWORK
+from bnbuild.handover import NETWORK
 from bnbuild.management.case import read_evidence
 from bnbuild.maths.inference import Engine, conflicts, describe_conflict, encode, query
 from bnbuild.maths.inference.intervals import intervals as intervals_of

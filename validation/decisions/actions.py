@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import transaction
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.prevalence import with_prevalence
-from bnbuild.models import NetworkVersion
 from elicitation.audit import record
 from elicitation.models import User
 from validation.maths.decision import Flag, Rule, Score, default_flags

@@ -7,9 +7,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
-from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
 from validation.decisions.actions import numbers_of

@@ -4,10 +4,9 @@ import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.actions.versions import store_network
+from bnbuild.handover import NetworkVersion, store_network
 from bnbuild.maths.network import Network
 from bnbuild.maths.uncertainty import Uncertainty, from_counts
-from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.models import User
 from validation.maths.evidence.counting import Tally

@@ -6,10 +6,9 @@ diagnosis”. The counts are model-written, as one simulated expert's 100 patien
 
 from pathlib import Path
 
-from bnbuild.actions.versions import store_network
 from bnbuild.files.likelihoods import Unit, read_likelihoods
+from bnbuild.handover import NetworkVersion, store_network
 from bnbuild.maths.likelihoods import DIAGNOSIS
-from bnbuild.models import NetworkVersion
 from elicitation.models import Study, User
 from elicitation.people.studies.actions import create_study
 from validation.decisions.actions import save_rule

@@ -10,8 +10,7 @@ from elicitation.exchange.example.content import content
 from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation
 from elicitation.files.output import csv_text
 from elicitation.models import Round
-from probabilities.actions.asking_again import send_back
-from probabilities.handover import asked_questions
+from probabilities.handover import asked_questions, send_back
 from structure.handover import chosen_structure
 from validation.files.cases import Cases, no_findings
 from validation.files.lexicon import starter_lexicon

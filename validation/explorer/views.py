@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view

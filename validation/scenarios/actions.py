@@ -6,8 +6,7 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import current_network
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion, current_network
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key

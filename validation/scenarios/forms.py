@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from elicitation.forms import MergesEdits
 from elicitation.models import Study
 from elicitation.models.round import FINISHED

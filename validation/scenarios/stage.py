@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Job, Panellist, Round, Study

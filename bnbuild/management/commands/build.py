@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from bnbuild.files.fits import fits_csv_text
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
-from bnbuild.files.method import bias_in_words
+from bnbuild.files.sections import bias_in_words, fits_csv_text
 from bnbuild.files.study import build_folder
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.files.folder import StudyFolder

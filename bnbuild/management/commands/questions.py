@@ -4,8 +4,8 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from bnbuild.files.known import read_figures
-from bnbuild.management.panel import add_panel_arguments
+from bnbuild.files.study import read_figures
+from bnbuild.management.arguments import add_panel_arguments
 from bnbuild.maths.fitting.checks import missing_questions, model_problems
 from bnbuild.maths.fitting.design import Row, row_of
 from bnbuild.maths.planning import Person, plan_batch

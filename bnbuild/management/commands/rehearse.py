@@ -4,10 +4,14 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from bnbuild.files.opening import open_network
-from bnbuild.management.arguments import add_network_argument, typed_name
-from bnbuild.management.panel import add_panel_arguments, within
+from bnbuild.management.arguments import (
+    add_network_argument,
+    add_panel_arguments,
+    typed_name,
+    within,
+)
 from bnbuild.maths.rehearsal.networks import roles_in
-from bnbuild.maths.rehearsal.people import MILD, PEOPLE
+from bnbuild.maths.rehearsal.panel import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
 from elicitation.errors import InputError
 from elicitation.management.base import FileCommand

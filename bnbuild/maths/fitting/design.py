@@ -1,4 +1,4 @@
-"""A table as a baseline plus one effect per parent state, and the rows that determine those."""
+"""A table's rows: their order, names and design matrix, and how they match usual care's."""
 
 import math
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.answers import Question
+from probabilities.maths.questions import describe, row_name
+from probabilities.maths.values import counted_among
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition, Kind
 
@@ -74,3 +76,36 @@ def _basis(parent: Definition, asked: set[int]) -> FloatArray:
     knots = sorted(asked | {0, parent.normal, states[-1]}) if ranked else list(states)
     hats = np.column_stack([np.interp(states, knots, unit) for unit in np.eye(len(knots))])
     return np.delete(hats, knots.index(parent.normal), axis=1)
+
+
+def matching_states(states: Sequence[str], others: Sequence[str]) -> list[int]:
+    """For each of one treatment's states, the place of the same outcome among another's."""
+    own, other = ([state.casefold() for state in each] for each in (states, others))
+    if set(own) == set(other):
+        return [other.index(state) for state in own]
+    return [0, 1] if counted_among(states) == counted_among(others) else [1, 0]
+
+
+def inherited(structure: Structure, name: str, usual_care: FloatArray) -> FloatArray:
+    """Usual care's values for the patients in each row of another treatment's table.
+
+    Both have an axis for each parent, one for the states, and then any further axes.
+    """
+    baseline, parents = str(structure.baseline_of(name)), structure.parents(name)
+    order = matching_states(structure[name].states, structure[baseline].states)
+    own = [axis for axis, parent in enumerate(parents) if parent not in structure.parents(baseline)]
+    values = np.expand_dims(usual_care, own).take(order, axis=len(parents))
+    shape = [len(structure[parent].states) for parent in parents]
+    return np.broadcast_to(values, (*shape, *values.shape[len(parents) :]))
+
+
+MOST_LISTED = 2
+
+
+def briefly(structure: Structure, question: Question) -> str:
+    """Among many parents, the one that is not normal would be hard to find."""
+    unusual = [(p, s) for p, s in question.given if s != structure[p].states[structure[p].normal]]
+    if len(question.given) <= MOST_LISTED or len(unusual) == len(question.given):
+        return describe(question)
+    rest = "(other causes normal)" if unusual else "with every cause normal"
+    return f"{row_name(question.variable, unusual)} {rest}"

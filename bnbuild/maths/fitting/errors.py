@@ -3,7 +3,7 @@
 import numpy as np
 
 from bnbuild.maths.fitting.bias import terms
-from bnbuild.maths.fitting.inheriting import inherited
+from bnbuild.maths.fitting.design import inherited
 from bnbuild.maths.fitting.likelihood import USUAL_NOISE, rounding_variance
 from bnbuild.maths.fitting.model import Model
 from bnbuild.maths.fitting.scale import contrasts, points_of, shares_of

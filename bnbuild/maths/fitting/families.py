@@ -16,7 +16,7 @@ from bnbuild.maths.fitting.design import Design, IntArray
 from bnbuild.maths.fitting.observations import Observations
 from bnbuild.maths.fitting.scale import away_from_normal, points_of
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.ranges import binned_normal
+from probabilities.maths.distributions import binned_normal
 from structure.maths.graph import Structure
 from variables.maths.definitions import TARGETS, Category, Definition, Kind
 

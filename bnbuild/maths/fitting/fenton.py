@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.ranges import binned_normal
+from probabilities.maths.distributions import binned_normal
 
 POINTS = 5  # In each parent's interval, both ends included.
 MAX_COMBINATIONS = 1_000_000

@@ -12,9 +12,8 @@ from bnbuild.maths.fitting.scale import points_of
 from bnbuild.maths.network import FloatArray
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.distributions import BOUND, binned_normal, sd_from_width
 from probabilities.maths.outliers import Noise, screen, study_noise
-from probabilities.maths.ranges import binned_normal, sd_from_width
-from probabilities.maths.shares import BOUND
 from structure.maths.graph import Structure
 
 RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.

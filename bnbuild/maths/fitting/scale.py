@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import helmert
 
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.shares import SMALLEST
+from probabilities.maths.distributions import SMALLEST
 
 
 @cache

@@ -6,16 +6,15 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit
 
-from bnbuild.maths.fitting.design import Design, IntArray, Row, row_of
+from bnbuild.maths.fitting.design import Design, IntArray, Row, inherited, row_of
 from bnbuild.maths.fitting.families import families_of
-from bnbuild.maths.fitting.inheriting import inherited
 from bnbuild.maths.fitting.known import Figure, fixed
 from bnbuild.maths.fitting.likelihood import Answers, People
 from bnbuild.maths.fitting.observations import Observations, without_rows
 from bnbuild.maths.fitting.posterior import Posterior, Predictions, Process, Values
 from bnbuild.maths.fitting.scale import away_from_normal, floored, points_of, shares_of
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.shares import BOUND, SMALLEST
+from probabilities.maths.distributions import BOUND, SMALLEST
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category
 

@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bnbuild.maths.inference.contraction import contract
-from bnbuild.maths.inference.factors import Cut, Findings, indicator
+from bnbuild.maths.inference.factors import Cut, Findings, contract, indicator
 from bnbuild.maths.network import FloatArray, Network
 from structure.maths.plan import make_plan
 

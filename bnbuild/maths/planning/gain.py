@@ -1,22 +1,72 @@
-"""What one more answer to each row would take off the targets' error and the tables' own."""
+"""Which rows can be asked, and how much an answer to each would reduce the network's error."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bnbuild.maths.build import node_of
-from bnbuild.maths.fitting.design import Row, question_of, row_of
+from bnbuild.maths.fitting.design import IntArray, Row, question_of, row_of
 from bnbuild.maths.fitting.likelihood import EACH_FURTHER_CAUSE
 from bnbuild.maths.fitting.model import Model
+from bnbuild.maths.fitting.scale import points_of, shares_of
 from bnbuild.maths.fitting.table import TableFit
 from bnbuild.maths.network import FloatArray, Network
-from bnbuild.maths.planning.askable import askable, frequencies, understated
 from bnbuild.maths.planning.influence import slopes
+from bnbuild.maths.sampling import sample_patients
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import determining_questions
 from structure.maths.graph import Structure
-from variables.maths.definitions import TARGETS
+from variables.maths.definitions import TARGETS, Category
+
+PATIENTS = 10_000
+RAREST = 1 / 1000  # Of the patients, for several causes to be asked together.
+
+
+def frequencies(network: Network, rng: np.random.Generator) -> dict[str, FloatArray]:
+    """By variable, the share of patients who fall in each row."""
+    states = dict(zip(network.names, sample_patients(network, PATIENTS, rng).T, strict=True))
+    result = {}
+    for node in network.nodes:
+        places = np.zeros(PATIENTS, dtype=np.intp)
+        for parent, size in zip(node.parents, node.table.shape, strict=False):
+            places = places * size + states[parent]
+        result[node.name] = np.bincount(places, minlength=node.table[..., 0].size) / PATIENTS
+    return result
+
+
+def understated(
+    network: Network, tables: Mapping[str, TableFit], sds: Mapping[str, float]
+) -> Network:
+    """Each table moved towards normal by its doubt, so that no guess makes patients up."""
+    return Network(
+        tuple(
+            replace(n, table=shares_of(points_of(n.table) - sds[n.name] * tables[n.name].away))
+            for n in network.nodes
+        )
+    )
+
+
+def askable(table: TableFit, rows: IntArray, frequency: FloatArray) -> np.ndarray:
+    structure, name = table.structure, table.name
+    parents = [structure[parent] for parent in structure.parents(name)]
+    present = rows != [parent.normal for parent in parents]
+    serious = np.array([parent.serious for parent in parents], dtype=bool)
+    exists = (present.sum(axis=1) < 2) | (frequency >= RAREST) & (present[:, serious].sum(1) < 2)
+    if not table.usual_care:
+        return exists
+    # Nobody treats a patient with nothing wrong, and a serious condition has its own pathway.
+    linked = np.array([parent.name in structure.own_parents(name) for parent in parents], bool)
+    treated = np.array([p.category is Category.JUDGEMENT for p in parents], bool) & (
+        linked | ~serious
+    )
+    has_condition = present[:, treated].any(axis=1) | ~treated.any()
+    refused = [
+        row for row, tally in table.seen.tallies.items() if tally.never_offer > tally.figures
+    ]
+    is_refused = np.isin(table.design.places(rows), table.design.places(refused))
+    return exists & has_condition & ~present[:, serious & ~linked].any(axis=1) & ~is_refused
+
 
 MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
 TABLES_COUNT = 0.3  # A point of the tables' own error, against a point of the targets'.

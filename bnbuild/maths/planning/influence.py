@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bnbuild.maths.fitting.inheriting import matching_states
+from bnbuild.maths.fitting.design import matching_states
 from bnbuild.maths.inference import Engine, Findings
 from bnbuild.maths.inference.engine import TooDenseError
 from bnbuild.maths.network import FloatArray, Network, Node

@@ -1,7 +1,7 @@
-"""A whole stage 3, with a simulated panel, through the real planner and estimator."""
+"""One rehearsal, and how close the network that it builds comes to the true one."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle, islice
@@ -9,13 +9,12 @@ from itertools import cycle, islice
 import numpy as np
 
 from bnbuild.maths.build import build_network
-from bnbuild.maths.inference import UNOBSERVED, Findings
-from bnbuild.maths.network import Network
+from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
+from bnbuild.maths.inference.intervals import ENDS
+from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.planning import Person, plan_batch
-from bnbuild.maths.rehearsal.measures import coverage, error, table_error
 from bnbuild.maths.rehearsal.networks import structure_of
-from bnbuild.maths.rehearsal.panel import SimulatedPanel
-from bnbuild.maths.rehearsal.people import HUMAN
+from bnbuild.maths.rehearsal.panel import HUMAN, SimulatedPanel
 from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
@@ -24,6 +23,46 @@ from probabilities.maths.answers import Answer, Question, Shares
 from probabilities.maths.respondents import People
 from probabilities.maths.waves import SMALLEST_GROUP
 from variables.maths.definitions import TARGETS
+
+
+def error(truth: Network, built: Network, patients: Findings, targets: Sequence[str]) -> float:
+    """The mean total-variation distance between the targets' posteriors, in points."""
+    right = Engine(truth).posteriors(patients, targets).marginals
+    ours = Engine(built).posteriors(_reordered(patients, truth, built), targets).marginals
+    return 50 * float(np.mean([np.abs(right[name] - ours[name]).sum(axis=1) for name in targets]))
+
+
+def table_error(truth: Network, built: Network, patients: Findings) -> float:
+    """The same distance in the rows that the patients meet, over all variables. None is missing."""
+    states = dict(zip(truth.names, patients.T, strict=True))
+
+    def met(node: Node) -> FloatArray:
+        return np.asarray(node.table[tuple(states[parent] for parent in node.parents)])
+
+    distances = [np.abs(met(n) - met(built[n.name])).sum(axis=-1).mean() for n in truth.nodes]
+    return 50 * float(np.mean(distances))
+
+
+def coverage(
+    truth: Network,
+    built: Network,
+    draws: Mapping[str, FloatArray],
+    patients: Findings,
+    targets: Sequence[str],
+) -> float:
+    """The share of the targets' true posteriors that lie inside their 90% intervals."""
+    right = Engine(truth).posteriors(patients, targets).marginals
+    engine, inside = Engine(built), []
+    for i, patient in enumerate(_reordered(patients, truth, built)):
+        for name, drawn in engine.posteriors(patient[None], targets, draws).marginals.items():
+            low, high = np.quantile(drawn, ENDS, axis=0)
+            inside.append(((low <= right[name][i]) & (right[name][i] <= high)).mean())
+    return float(np.mean(inside))
+
+
+def _reordered(patients: Findings, truth: Network, built: Network) -> Findings:
+    return patients[:, [truth.names.index(name) for name in built.names]]
+
 
 BATCHES = 8
 PATIENTS = 300

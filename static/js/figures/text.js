@@ -1,4 +1,4 @@
-// Figures as people type and read them. probabilities/files/figures.py reads the same forms from
+// Figures as people type and read them. probabilities/files/paper.py reads the same forms from
 // paper, probabilities/maths/values.py words them alike, and a browser test holds them equal.
 const words = Object.assign({}, ...[...document.querySelectorAll("[data-page-words]")].map(({ dataset }) => ({ ...dataset })));
 

@@ -1,5 +1,5 @@
 // Patients per state for a ranked answer. The preview must work with no connection, so this
-// repeats probabilities/maths/ranges.py, and a browser test holds the two equal.
+// repeats probabilities/maths/distributions.py, and a browser test holds the two equal.
 
 const FLAT = 80; // The width of a flat distribution.
 

@@ -14,7 +14,7 @@ from django.test import Client
 from django.urls import reverse
 
 from bnbuild.actions.amending import amend
-from bnbuild.actions.building import build_version
+from bnbuild.actions.versions import build_version
 from bnbuild.exchange.report import LEFT_OUT
 from bnbuild.handover import current_network
 from bnbuild.maths.build import build_network

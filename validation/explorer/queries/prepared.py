@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.prevalence import localise, shifted_draws
-from bnbuild.models import NetworkVersion
 from bnbuild.stored import fits_from_json
 from probabilities.maths.answers import Question
 from validation.maths.decision import Rule

@@ -8,8 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import current_network
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion, current_network
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress, enqueue

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from bnbuild.actions.building import build_version
+from bnbuild.handover import build_version
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Store
 from elicitation.exchange.transfer.people import Typed

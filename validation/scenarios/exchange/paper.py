@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.exchange.paper.base import Paper, Question, Typed
 from elicitation.models import Panellist
-from probabilities.files.figures import share_in
+from probabilities.files.paper import share_in
 from validation.stored import TargetPayload, ValidationContext
 from variables.maths.definitions import Category
 

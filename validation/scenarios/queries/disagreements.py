@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, TooDenseError
-from bnbuild.models import NetworkVersion
 from probabilities.handover import asked_questions
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe

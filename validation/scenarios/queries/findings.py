@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Node
-from bnbuild.models import NetworkVersion
 from elicitation.errors import InputError
 from validation.maths.targets import observable
 from validation.models import Scenario

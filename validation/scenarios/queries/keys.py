@@ -3,8 +3,8 @@
 import hashlib
 import json
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.network import Node
-from bnbuild.models import NetworkVersion
 
 
 def variable_key(version: NetworkVersion, name: str) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, ImpossibleFindingsError, query
-from bnbuild.models import NetworkVersion
 from elicitation.models import Round
 from validation.maths.comparison import Comparison, recompared
 from validation.scenarios.queries.keys import counterparts

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User

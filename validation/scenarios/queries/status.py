@@ -3,8 +3,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import current_network
-from bnbuild.queries.staleness import why_version_stale
+from bnbuild.handover import current_network, why_version_stale
 from elicitation.models import Round, Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.stage import Stage

@@ -7,12 +7,12 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from bnbuild.models import NetworkVersion
+from bnbuild.handover import NetworkVersion
 from elicitation.models import Round, Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404
-from probabilities.actions import asking_again
+from probabilities import handover as probabilities
 from validation.maths import ranking
 from validation.maths.changes import changes
 from validation.maths.comparison import LEAST_DISAGREEMENT, overall
@@ -53,7 +53,7 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 @require_POST
 def send_back(request: TeamRequest, study: Study) -> HttpResponse:
     keys = request.POST.getlist("question")
-    return redirect(asking_again.send_back(study=study, keys=keys, by=request.user))
+    return redirect(probabilities.send_back(study=study, keys=keys, by=request.user))
 
 
 @team_view(Can.VIEW)

@@ -1,4 +1,4 @@
-"""A round that asks a few chosen questions again."""
+"""The team's choices for the next round: its minutes, and questions to ask again."""
 
 from collections.abc import Collection
 
@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Round, Study, User
 from elicitation.models.round import UNFINISHED, State
 from elicitation.rounds.actions.lifecycle import draft_round
-from probabilities.handover import asked_questions
+from probabilities.queries.answers import asked_questions
 from probabilities.queries.items import STAGE
 from probabilities.stored import SentBack
 from structure.handover import chosen_structure
@@ -38,3 +38,12 @@ def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
     round_.save()
     record(study, by, f"Chose questions to ask again in round {round_.number} of probabilities")
     return round_
+
+
+@transaction.atomic
+def set_minutes(*, study: Study, minutes: int, by: User) -> None:
+    study.lock()
+    study.refresh_from_db()
+    study.settings["minutes_each"] = minutes
+    study.save(update_fields=["settings"])
+    record(study, by, f"Set the minutes of probability questions to {minutes} each")

@@ -1,5 +1,6 @@
-"""The three ways to amend one variable's table."""
+"""The team's forms for amendments, and for an imported network's roles."""
 
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,10 +10,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bnbuild.actions.amending import models_for
+from bnbuild.actions.importing import suggested_nodes
 from bnbuild.maths.fitting.known import Figure, Impossible, proportions_from
+from bnbuild.maths.inference import Engine, query
+from bnbuild.maths.network import Node
+from bnbuild.models import NetworkVersion
 from bnbuild.queries.amendments import Meaning, ModelChoice
+from bnbuild.wording import percent_text
 from probabilities.maths.answers import Question
 from structure.maths.graph import Structure
+from variables.maths.definitions import Category
 
 LONGEST_NOTE = 1000
 MEANS = {
@@ -137,3 +144,60 @@ def _choices(states: tuple[str, ...]) -> list[tuple[str, Any]]:
 def _note(label: str) -> forms.Field:
     widget = forms.Textarea(attrs={"rows": 2})
     return forms.CharField(label=label, max_length=LONGEST_NOTE, widget=widget)
+
+
+# In the order of the page: the few that matter most come first.
+ROLES = {
+    Category.JUDGEMENT.value: gettext_lazy("Judgement factor"),
+    Category.TREATMENT.value: gettext_lazy("Treatment"),
+    Category.RISK.value: gettext_lazy("Risk factor"),
+    Category.SIGN.value: gettext_lazy("Sign or symptom"),
+}
+
+
+class RolesForm(forms.Form):
+    def __init__(self, version: NetworkVersion, data: QueryDict | None) -> None:
+        super().__init__(data)
+        self.suggested = suggested_nodes(version)
+        shares = query(Engine(version.network), {})
+        for place, node in enumerate(self.suggested):
+            states = [f"{s} ({percent_text(100 * shares[node.name][s])}%)" for s in node.states]
+            fields = {
+                "category": forms.ChoiceField(
+                    label=_("Role of %(name)s"), choices=[*ROLES.items()], initial=node.category
+                ),
+                "normal": forms.TypedChoiceField(
+                    label=_("Normal state of %(name)s"),
+                    choices=list(enumerate(states)),
+                    coerce=int,
+                    initial=node.normal,
+                ),
+                "serious": forms.BooleanField(
+                    label=_("%(name)s is serious"), required=False, initial=node.serious
+                ),
+            }
+            for kind, field in fields.items():
+                field.label = field.widget.attrs["aria-label"] = str(field.label) % vars(node)
+                self.fields[f"{kind}_{place}"] = field
+
+    def groups(self) -> list[tuple[str, list[dict[str, Any]]]]:
+        """The rows under each role that they opened with, by name."""
+        by_name = sorted(enumerate(self.suggested), key=lambda pair: pair[1].name.casefold())
+        groups: dict[str, list[dict[str, Any]]] = {role: [] for role in ROLES}
+        for place, node in by_name:
+            fields = {kind: self[f"{kind}_{place}"] for kind in ("category", "normal", "serious")}
+            groups.get(node.category, groups[Category.SIGN]).append({"name": node.name, **fields})
+        return [(str(ROLES[role]), rows) for role, rows in groups.items() if rows]
+
+    def nodes(self) -> list[Node]:
+        chosen = self.cleaned_data
+        return [
+            replace(
+                node,
+                category=chosen[f"category_{place}"],
+                normal=chosen[f"normal_{place}"],
+                serious=chosen[f"serious_{place}"]
+                and chosen[f"category_{place}"] == Category.JUDGEMENT,
+            )
+            for place, node in enumerate(self.suggested)
+        ]
