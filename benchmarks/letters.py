@@ -18,7 +18,7 @@ from elicitation.files.output import csv_text
 from validation.files.lexicon import starter_lexicon
 from validation.management.commands.letters import Command
 from validation.maths.letters.extraction import extract
-from validation.maths.letters.lexicon import Entry, Lexicon
+from validation.maths.letters.lexicon import Lexicon, LexiconEntry
 from validation.maths.letters.phrases import forms_of
 
 LETTERS, SECONDS, PEER_LETTERS = 10_000, 30, 100
@@ -58,7 +58,7 @@ def main() -> None:
     print(
         f"`re`, matching alone, scaled from {PEER_LETTERS}: {peer * LETTERS / PEER_LETTERS:.1f} s"
     )
-    gaps = Lexicon(tuple(Entry(str(n), " ... ".join(["a*"] * n)) for n in range(1, 7)))
+    gaps = Lexicon(tuple(LexiconEntry(str(n), " ... ".join(["a*"] * n)) for n in range(1, 7)))
     growths = []
     for name, lexicon, unit in [("prose", starter, texts[0]), ("gaps", gaps, "no a a ")]:
         text = unit * (12_000 // len(unit))

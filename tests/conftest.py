@@ -11,7 +11,7 @@ from hypothesis import settings as hypothesis_settings
 from elicitation.people.studies.actions import create_study
 from tests.cast import Clinician, team_member
 from tests.examples import load_examples
-from validation.patients.actions import spool
+from validation.patients import spool
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

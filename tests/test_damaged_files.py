@@ -32,8 +32,7 @@ from tests.sized_study import SizedStudy
 from validation.files.cases import read_cases
 from validation.files.letters import read_letters
 from validation.files.lexicon import read_lexicon
-from validation.files.mapped_cases import read_mapped_cases
-from validation.files.mapping import read_mapping
+from validation.files.mapping import read_mapped_cases, read_mapping
 from variables.files.rankings import read_rankings
 
 TRIES = int(os.environ.get("DELPHINET_DAMAGE_TRIES", "150"))

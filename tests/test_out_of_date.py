@@ -19,8 +19,7 @@ from tests.validation.studies import build, judge, write
 from validation.accuracy.actions import updated_with
 from validation.evidence.actions import accept_update
 from validation.files.cases import Cases
-from validation.patients.actions.analyses import start_analysis
-from validation.patients.actions.datasets import store_dataset
+from validation.patients.actions import start_analysis, store_dataset
 from variables.actions.deciding import confirm_variables, use_own_categories
 from variables.actions.tidying import merge_variables, undo_merge
 

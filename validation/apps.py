@@ -6,6 +6,6 @@ class ValidationConfig(AppConfig):
     name = "validation"
 
     def ready(self) -> None:
-        from validation.patients.actions.spool import clear_deleted_study
+        from validation.patients.spool import clear_deleted_study
 
         post_delete.connect(clear_deleted_study, sender="elicitation.Study")

@@ -44,7 +44,7 @@ IN_USE = [answers_in_use("validation", _judgements), InUse(_variables, _warnings
 
 
 def why_stale_on(study: Study, number: int) -> str:
-    """For something that was found with the version of this number."""
+    """Why a result from this version of the network is out of date, or blank if it is not."""
     return why_version_stale(study.networks.defer("fits", "uncertainty").get(number=number))
 
 
@@ -59,6 +59,6 @@ def why_analyses_stale(study: Study) -> str:
 
 
 def stale_note(study: Study, number: int) -> Iterator[Block]:
-    """For the report."""
+    """A paragraph for the report, if results from this version are out of date."""
     if why := why_stale_on(study, number):
         yield Paragraph(f"These results are out of date. {why}")

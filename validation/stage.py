@@ -1,27 +1,65 @@
 """What stage 4 and testing against patients add to the site."""
 
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
 from elicitation.exchange.example.simulation import Chapter
-from elicitation.registry import Plugin
+from elicitation.models import Study
+from elicitation.registry import Plugin, Status, StudyPart
 from validation import api
 from validation.accuracy.actions import measure
 from validation.accuracy.exchange import accuracy
-from validation.api.scenarios import round_results
 from validation.evidence import exchange as evidence
 from validation.exchange import example
-from validation.exchange.chest_pain import load_chest_pain
-from validation.exchange.retention import delete_patients
 from validation.exchange.transfer import ValidationTransfer
-from validation.patients.actions.spool import clear_abandoned
-from validation.patients.queries import PatientsPart
-from validation.queries import IN_USE
+from validation.letters.actions import delete_batch
+from validation.patients.actions import delete_dataset
+from validation.patients.spool import clear_abandoned
+from validation.queries import IN_USE, why_analyses_stale
 from validation.scenarios.exchange import report
 from validation.scenarios.exchange.paper import ValidationPaper
 from validation.scenarios.stage import ValidationStage
+from validation.triage.actions import delete_run
+
+
+def delete_patients(study: Study) -> None:
+    """Everything worked out from patients' rows or letters, except networks that they updated."""
+    for dataset in study.datasets.all():
+        delete_dataset(dataset=dataset, by=None)
+    for run in study.baseline_runs.all():
+        delete_run(run=run, by=None)
+    for batch in study.letter_batches.all():
+        delete_batch(batch=batch, by=None)
+
+
+class PatientsPart(StudyPart):
+    key = "patients"
+    title = gettext_lazy("Patients")
+    order = 60
+    optional = True
+
+    def status(self, study: Study) -> Status:
+        pages = (
+            (_("Datasets of patients"), reverse("validation:datasets", args=[study.pk])),
+            (_("Referral letters"), reverse("validation:letters", args=[study.pk])),
+            (_("Triage baselines"), reverse("validation:baselines", args=[study.pk])),
+        )
+        if count := study.datasets.count():
+            summary = ngettext("%(n)s dataset.", "%(n)s datasets.", count) % {"n": count}
+            why = self.why_stale(study)
+            summary = f"{summary} {why}".strip()
+            return Status(summary, done=not why, stale=bool(why), pages=pages, stands_alone=True)
+        return Status(_("If you have patients' data, test the network against it."), pages=pages)
+
+    def why_stale(self, study: Study) -> str:
+        return why_analyses_stale(study)
+
 
 plugin = Plugin(
     parts=[ValidationStage(), PatientsPart()],
     api=api.urlpatterns,
-    results={ValidationStage.key: round_results},
+    results={ValidationStage.key: api.round_results},
     papers={ValidationStage.key: ValidationPaper},
     transfer=ValidationTransfer(),
     in_use=IN_USE,
@@ -32,5 +70,5 @@ plugin = Plugin(
     rules={ValidationStage.key: report.rules},
     samples=report.samples,
     chapters={ValidationStage.key: Chapter(example.complete, example.respond)},
-    further_examples=[load_chest_pain],
+    further_examples=[example.load_chest_pain],
 )

@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from validation.maths.comparison import Comparison, Leaders, Overall
+from validation.maths.comparison import Leaders, Overall, VariableComparison
 from validation.models import Scenario
 from variables.stored import variable_key
 
@@ -72,11 +72,13 @@ class ValidationContext(Audience, frozen=True):
 
 
 @dataclass(frozen=True)
-class ItemComparison(Comparison):
+class ItemComparison(VariableComparison):
     key: str
 
-    def without_key(self) -> Comparison:
-        return Comparison(**{name: value for name, value in vars(self).items() if name != "key"})
+    def without_key(self) -> VariableComparison:
+        return VariableComparison(
+            **{name: value for name, value in vars(self).items() if name != "key"}
+        )
 
 
 class CategoryResult(Stored, frozen=True):

@@ -5,13 +5,16 @@ from django.utils.translation import gettext_lazy as _
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress, job
 from elicitation.models import Job, Study, User
-from validation.files.mapped_cases import read_mapped_cases
-from validation.files.mapping import read_mapping
-from validation.letters.actions.batches import store_batch
+from validation.files.mapping import read_mapped_cases, read_mapping
+from validation.letters.actions import store_batch
 from validation.models import Analysis, SavedMapping
-from validation.patients.actions import spool
-from validation.patients.actions.analyses import complete_analysis, network_needed, result_url
-from validation.patients.actions.datasets import store_dataset
+from validation.patients import spool
+from validation.patients.actions import (
+    complete_analysis,
+    require_network,
+    result_url,
+    store_dataset,
+)
 from validation.triage.actions import complete_run
 
 
@@ -30,7 +33,7 @@ def read_patients(progress: Progress, mapping_id: int, user_id: int, file_id: st
     study, by = mapping.study, User.objects.filter(pk=user_id).first()
     path = spool.find(study.pk, file_id)
     try:
-        network = network_needed(study).network
+        network = require_network(study).network
         rules = read_mapping(("mapping.csv", mapping.text.encode()), network)
         cases = read_mapped_cases(spool.opened(path), network, rules)
         dataset = store_dataset(study=study, name=mapping.name, network=network, cases=cases, by=by)

@@ -17,9 +17,8 @@ from validation.accuracy.exchange import accuracy
 from validation.accuracy.queries.sections import accuracy_blocks
 from validation.decisions.actions import save_rule
 from validation.files.cases import read_cases
-from validation.maths.decision import Rule, Score
-from validation.patients.actions.analyses import complete_analysis
-from validation.patients.actions.datasets import store_dataset
+from validation.maths.decision import DecisionPolicy, Score
+from validation.patients.actions import complete_analysis, store_dataset
 
 NETWORK = ROOT / "docs/sample/network.csv"
 # The network gives the first kind of patient 6/7, and one with unknown trauma 1/2.
@@ -132,7 +131,11 @@ def test_accuracy_and_the_api_apply_the_local_prevalence_as_the_explorer_does(st
     network = Network((binary("Fracture", [], 0.5), binary("Tender", ["Fracture"], [0.2, 0.8])))
     version = stored(study, network, origin="imported")
     score = Score("Fracture", {"no": 0, "yes": 1}, ("Home", "X-ray"), (0.5,))
-    save_rule(version=version, rule=Rule(score, (), {("Fracture", "yes"): 0.1}), by=owner_of(study))
+    save_rule(
+        version=version,
+        rule=DecisionPolicy(score, (), {("Fracture", "yes"): 0.1}),
+        by=owner_of(study),
+    )
     found = read_cases(("c.csv", b"Fracture,Tender\n" + b"yes,yes\nno,no\n" * 2), network)
     dataset = store_dataset(study=study, name="A", network=network, cases=found, by=None)
     start(team_client, dataset, version, cutoff=50)

@@ -9,10 +9,9 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.shared import shared
 from validation.maths.accuracy import roc
-from validation.maths.accuracy.base_rates import outcomes
 from validation.maths.accuracy.estimates import wilson
-from validation.maths.accuracy.evaluation import compare, evaluate
-from validation.maths.accuracy.predictions import Predictions, confusion
+from validation.maths.accuracy.evaluation import compare, evaluate, outcomes
+from validation.maths.accuracy.predictions import PatientPredictions, confusion
 
 
 def sample(n=300, seed=1):
@@ -114,7 +113,7 @@ def test_too_few_patients_give_a_reason_for_each_missing_figure(truth):
 def test_the_confusion_matrix_equals_scikit_learns():
     random = np.random.default_rng(3)
     chances, actual = random.dirichlet([1] * 3, 90), random.integers(3, size=90)
-    found = confusion(Predictions(np.ones(90, bool), chances, actual, 0, 0), "abc")
+    found = confusion(PatientPredictions(np.ones(90, bool), chances, actual, 0, 0), "abc")
     named = chances.argmax(1)
     assert found["matrix"] == metrics.confusion_matrix(actual, named).tolist()
     assert found["macro_f1"] == pytest.approx(metrics.f1_score(actual, named, average="macro"))

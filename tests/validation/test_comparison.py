@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from bnbuild.maths.network import Network, Node
-from validation.maths.comparison import Figures, compare, leaders, overall
+from validation.maths.comparison import ValidatorSummary, compare, leaders, overall
 from validation.maths.targets import Target, targets_of
 
 
@@ -14,7 +14,9 @@ def compared(name, network, answers, category="judgement"):
 def test_percentiles_interpolate_between_the_answers():
     # P10 = 10 + 0.2 × 10 and P90 = 20 + 0.8 × 40.
     [row] = compared("A", 0.5, [60, 10, 20]).rows
-    assert row.validators == Figures(median=20, p10=12, p90=52, ipr=40, difference=30, within=True)
+    assert row.validators == ValidatorSummary(
+        median=20, p10=12, p90=52, ipr=40, difference=30, within=True
+    )
 
 
 @pytest.mark.parametrize(("network", "within"), [(0.1 + 0.2, True), (0.3001, False)])

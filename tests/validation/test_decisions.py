@@ -8,7 +8,7 @@ from bnbuild.queries.answers import asked_about
 from elicitation.rounds.actions import lifecycle
 from tests.forms import OpenForm
 from validation.decisions.actions import rule_for
-from validation.exchange.chest_pain import load_chest_pain
+from validation.exchange.example import load_chest_pain
 
 ST, T, TROPONIN = "ST segment on ECG", "T waves on ECG", "High-sensitivity troponin"
 QUIET = {ST: "normal", T: "normal", TROPONIN: "normal"}

@@ -12,13 +12,17 @@ from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.maths.sampling import sample_patients
 from tests.bnbuild.networks import binary, random_network
 from tests.shared import shared
-from validation.maths.evidence import scores, strength
-from validation.maths.evidence.counting import Tally
-from validation.maths.evidence.covariation import covarying, never_varying
-from validation.maths.evidence.curves import Curves, learning_curves
+from validation.maths.evidence import counts as strength
+from validation.maths.evidence import links
+from validation.maths.evidence.counts import PatientCounts, covarying, never_varying
 from validation.maths.evidence.links import additions_to, links_into, subsets_of
-from validation.maths.evidence.revising import with_link, without_link
-from validation.maths.evidence.updating import update
+from validation.maths.evidence.updating import (
+    Curves,
+    learning_curves,
+    update,
+    with_link,
+    without_link,
+)
 
 PAIR = Network((binary("a", [], 0.5), binary("b", ["a"], [0.2, 0.8])))
 
@@ -41,8 +45,8 @@ def test_bdeu_and_updating_on_complete_rows_equal_pgmpys():
     estimator = BayesianEstimator(to_pgmpy(network), frame, state_names=states)
     updated = update(network, findings, 25).network
     for node in network.nodes:
-        counts = Tally(network, findings)([*node.parents, node.name])
-        assert scores.bdeu(counts) == pytest.approx(score.local_score(node.name, node.parents))
+        counts = PatientCounts(network, findings)([*node.parents, node.name])
+        assert links.bdeu(counts) == pytest.approx(score.local_score(node.name, node.parents))
         axes = [-1, *np.argsort(node.parents)]  # pgmpy sorts the parents.
         prior = 25 * node.table.transpose(axes).reshape(len(node.states), -1)
         theirs = estimator.estimate_cpd(node.name, prior_type="dirichlet", pseudo_counts=prior)
@@ -55,13 +59,13 @@ def test_the_logistic_marginal_likelihood_is_near_its_integral():
     prior = np.exp(-((middle / 5) ** 2 + effect**2) / 2) / (2 * np.pi * 5)
     integral = (prior * low**20 * (1 - low) ** 60 * high**35 * (1 - high) ** 25).sum() * 0.02**2
     counts = np.array([[60, 20], [25, 35]])
-    assert scores.logistic(counts, [1]) == pytest.approx(log(integral), abs=0.02)
+    assert links.logistic(counts, [1]) == pytest.approx(log(integral), abs=0.02)
 
 
 def test_on_hepar_a_planted_link_is_rejected_and_a_removed_one_proposed():
     truth = read_network(shared("data/networks/hepar2.bif"))
     wrong = with_link(without_link(truth, "PBC", "ama"), "sex", "fat")
-    tally = Tally(wrong, sampled(truth, 40_000))
+    tally = PatientCounts(wrong, sampled(truth, 40_000))
     verdicts = {test.cause: test.verdict for test in links_into(wrong["fat"], tally)}
     assert verdicts == {"gallstones": "supported", "sex": "rejected"}
     assert subsets_of(wrong["fat"], tally)[0].dropped == ("sex",)
@@ -72,7 +76,7 @@ def test_on_hepar_a_planted_link_is_rejected_and_a_removed_one_proposed():
 
 def test_a_hundred_patients_do_not_reject_childs_true_links_and_find_its_strong_ones():
     truth = read_network(shared("data/networks/child.bif"))
-    tally = Tally(truth, sampled(truth, 100))
+    tally = PatientCounts(truth, sampled(truth, 100))
     tests = {(t.cause, t.effect): t for node in truth.nodes for t in links_into(node, tally)}
     assert sum(test.log10_bayes_factor <= -1 for test in tests.values()) < 0.05 * len(tests)
     for link in (("Disease", "LVH"), ("ChestXray", "XrayReport"), ("Disease", "CardiacMixing")):
@@ -82,22 +86,22 @@ def test_a_hundred_patients_do_not_reject_childs_true_links_and_find_its_strong_
 def test_causes_that_act_only_together_are_not_rejected():
     either = binary("c", ["a", "b"], [[0.1, 0.9], [0.9, 0.1]])
     network = Network((binary("a", [], 0.5), binary("b", [], 0.5), either))
-    tests = list(links_into(either, Tally(network, sampled(network, 20_000))))
+    tests = list(links_into(either, PatientCounts(network, sampled(network, 20_000))))
     assert [test.verdict for test in tests] == ["inconclusive"] * 2
     assert "together with another cause" in tests[0].evidence
 
 
 def test_a_true_network_has_no_surprising_pair_and_no_addition_makes_a_cycle():
     network = random_network(np.random.default_rng(2), 8)
-    tally = Tally(network, sampled(network, 2000))
+    tally = PatientCounts(network, sampled(network, 2000))
     assert covarying(tally) == []
-    assert additions_to(PAIR["a"], Tally(PAIR, sampled(PAIR, 100))) == []
+    assert additions_to(PAIR["a"], PatientCounts(PAIR, sampled(PAIR, 100))) == []
 
 
 def test_a_link_whose_cause_never_varies_on_its_complete_rows_is_untestable():
-    (test,) = links_into(PAIR["b"], Tally(PAIR, np.array([[0, 0], [0, 1], [1, -1]])))
+    (test,) = links_into(PAIR["b"], PatientCounts(PAIR, np.array([[0, 0], [0, 1], [1, -1]])))
     assert (test.n, test.verdict, test.log10_bayes_factor) == (2, "untestable", None)
-    assert never_varying(Tally(PAIR, np.array([[1, -1]]))) == {"a": "yes", "b": None}
+    assert never_varying(PatientCounts(PAIR, np.array([[1, -1]]))) == {"a": "yes", "b": None}
 
 
 def test_em_settles_where_the_hand_calculation_does():

@@ -19,7 +19,7 @@ from tests.cast import owner_of, run_waiting
 from validation.accuracy.actions import updated_with
 from validation.evidence.exchange import report
 from validation.files.cases import Cases
-from validation.patients.actions.datasets import store_dataset
+from validation.patients.actions import store_dataset
 
 A = binary("a", [], 0.5)
 TRUTH = Network((A, binary("b", [], 0.5), binary("c", ["a"], [0.1, 0.9])))

@@ -12,9 +12,8 @@ from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import Network
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from tests.bnbuild.networks import binary, either_network, random_network
-from validation.explorer.wording import chance_text, interval_text
-from validation.maths.next_question import information
-from validation.maths.support import support
+from validation.maths.explanation import information, support
+from validation.wording import chance_text, interval_text
 
 SIGNS = Network(
     (

@@ -15,7 +15,7 @@ from tests.bnbuild.networks import awkward_network, binary, either_network
 from tests.browsing import as_team, expect_accessible
 from tests.cast import owner_of, team_member
 from validation.decisions.actions import save_rule
-from validation.maths.decision import Flag, Rule, Score
+from validation.maths.decision import DecisionPolicy, Flag, Score
 
 # P(Sciatica | Leg pain) = 0.2 × 0.8 ÷ (0.2 × 0.8 + 0.8 × 0.1) = 2/3.
 BACK = Network(
@@ -85,7 +85,7 @@ def test_the_score_and_flags_follow_the_local_prevalence(study, team_client):
     version = stored(study)
     assert "about 67 in 100" in team_client.post(address(version), LEG_PAIN).text
     score = Score("Sciatica", {"no": 1, "yes": 3}, ("Home", "Refer"), (2.5,))
-    rule = Rule(score, (Flag("Sciatica", "yes", 0.8),), {("Sciatica", "yes"): 0.5})
+    rule = DecisionPolicy(score, (Flag("Sciatica", "yes", 0.8),), {("Sciatica", "yes"): 0.5})
     save_rule(version=version, rule=rule, by=owner_of(study))
     page = team_client.post(address(version), LEG_PAIN)
     decision = page.context["decision"]
@@ -159,7 +159,11 @@ def test_a_flag_never_gives_a_rounded_figure_that_is_not_over_its_threshold(
     study, team_client, chance, limit
 ):
     version = stored(study, Network((replace(binary("Clot", [], chance), category="judgement"),)))
-    save_rule(version=version, rule=Rule(flags=(Flag("Clot", "yes", limit),)), by=owner_of(study))
+    save_rule(
+        version=version,
+        rule=DecisionPolicy(flags=(Flag("Clot", "yes", limit),)),
+        by=owner_of(study),
+    )
     [flag] = team_client.get(address(version)).context["decision"]["flags"]
     assert flag == f"Clot: just over the study's threshold of {100 * limit:g}%."
 
@@ -167,5 +171,5 @@ def test_a_flag_never_gives_a_rounded_figure_that_is_not_over_its_threshold(
 def test_a_score_is_not_rounded_up_to_a_cutoff_that_it_misses(study, team_client):
     version = stored(study, Network((replace(binary("Clot", [], 0.497), category="judgement"),)))
     score = Score("Clot", {"no": 1, "yes": 2}, ("Discharge", "Observe"), (1.5,))
-    save_rule(version=version, rule=Rule(score), by=owner_of(study))
+    save_rule(version=version, rule=DecisionPolicy(score), by=owner_of(study))
     assert "<b>1.497</b>" in team_client.get(address(version)).text

@@ -9,7 +9,7 @@ from elicitation.rounds.actions import lifecycle
 from probabilities.actions.next_round import send_back
 from tests.cast import Clinician, finalised, opened
 from tests.validation.studies import VARIABLES, build, build_from_scratch, judge, write
-from validation.scenarios.queries.audience import prepare_round
+from validation.scenarios.actions import prepare_round
 from validation.scenarios.stage import ValidationStage
 
 stage = ValidationStage()

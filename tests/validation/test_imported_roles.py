@@ -20,7 +20,7 @@ from tests.validation.studies import write
 from validation.decisions.actions import rule_for
 from validation.maths.targets import target_of
 from validation.models import DecisionRule
-from validation.scenarios.queries.rescoring import rescored
+from validation.scenarios.queries.snapshot import rescored
 
 # The nine liver disorders of Hepar II.
 DISORDERS = {"THepatitis", "ChHepatitis", "RHepatitis", "PBC", "fibrosis", "Steatosis"}

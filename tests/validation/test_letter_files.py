@@ -8,8 +8,7 @@ from django.core.management import call_command
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from elicitation.errors import InputError
-from validation.files.letter_text import text_of
-from validation.files.letters import read_letters
+from validation.files.letters import read_letters, text_of
 
 
 def table(*rows):

@@ -12,8 +12,7 @@ from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject
 from elicitation.errors import InputError
 from elicitation.files.notes import notes_to
 from tests.validation.test_letter_files import pdf, table
-from validation.files.letter_text import text_of
-from validation.files.letters import read_letters
+from validation.files.letters import read_letters, text_of
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

@@ -15,10 +15,9 @@ from tests.validation.test_explorer import stored
 from tests.validation.test_letter_files import pdf
 from tests.validation.test_letter_forms import zip_of
 from validation.files.lexicon import read_lexicon
-from validation.letters.actions.batches import store_batch
-from validation.letters.actions.lexicons import lexicon_of, save_lexicon
+from validation.letters.actions import lexicon_of, save_lexicon, store_batch
 from validation.maths.letters.extraction import Mention
-from validation.patients.actions import spool
+from validation.patients import spool
 
 PLANTED = "Zqxjvorth"
 LEXICON = b"label,phrase\nLeg pain = yes,leg pain\nNumbness = yes,numb*\n"
@@ -102,7 +101,7 @@ def test_a_letters_text_is_kept_nowhere_however_its_job_ends(
         assert PLANTED in response.text and "no-store" in response["Cache-Control"]
     upload(team_client, study, {"A.txt": LETTER})
     upload(team_client, study, {"t.csv": f"patient,text\n,{LETTER}\n"})
-    monkeypatch.setattr("validation.letters.actions.batches.extract", crash)
+    monkeypatch.setattr("validation.letters.actions.extract", crash)
     upload(team_client, study, {"A.txt": LETTER})
     states = study.jobs.order_by("pk").values_list("state", flat=True)
     assert list(states) == ["done", "failed", "failed"]

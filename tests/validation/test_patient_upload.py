@@ -18,14 +18,13 @@ from elicitation.tasks import tick
 from tests.browsing import as_team, expect_accessible
 from tests.cast import team_member
 from tests.shared import shared
-from validation.files.mapped_cases import read_mapped_cases
-from validation.files.mapping import Rule, mapping_text
-from validation.patients.actions import spool
-from validation.patients.actions.datasets import store_dataset
+from validation.files.mapping import MappingRow, mapping_text, read_mapped_cases
+from validation.patients import spool
+from validation.patients.actions import store_dataset
 
 STATES = {"Age": ("<55", ">=55"), "Disease": ("no", "yes"), "Criterion2": ("no", "yes")}
 NETWORK = Network(tuple(Node(n, s, (), np.array([0.5, 0.5])) for n, s in STATES.items()))
-RULES = [Rule("dx", "Disease", "0", "no"), Rule("dx", "Disease", "1 to 4", "yes")]
+RULES = [MappingRow("dx", "Disease", "0", "no"), MappingRow("dx", "Disease", "1 to 4", "yes")]
 
 
 def test_codes_and_ranges_become_states():

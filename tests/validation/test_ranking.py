@@ -4,8 +4,7 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score, roc_curve
 
 from tests.validation.test_comparison import compared
-from validation.maths.comparison import compare, overall
-from validation.maths.ranking import rank_correlation, roc
+from validation.maths.comparison import compare, overall, rank_correlation, roc
 from validation.maths.targets import Target
 
 

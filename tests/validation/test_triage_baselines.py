@@ -18,12 +18,11 @@ from tests.shared import shared
 from validation.decisions.actions import save_rule
 from validation.files.triage import triage
 from validation.files.triage_table import read_mentions, read_triage_table
-from validation.maths.decision import Rule
-from validation.maths.triage.preparing import number_kept, prepare
-from validation.maths.triage.scoring import macro_f1
-from validation.maths.triage.split import split
+from validation.maths.decision import DecisionPolicy
+from validation.maths.triage.baselines import macro_f1
+from validation.maths.triage.preprocessing import number_kept, prepare, split
 from validation.models import LetterBatch
-from validation.patients.actions import spool
+from validation.patients import spool
 from validation.tasks import run_baselines
 
 SMART = "data/patients/lowbackpain_smart2011.csv"
@@ -176,7 +175,9 @@ def finished(study, researcher, team_client):
 def rare_surgery(study, researcher):
     network = read_network(("n.bif", BIF.encode()))
     version = store_network(study=study, network=network, origin="imported", by=researcher)
-    save_rule(version=version, rule=Rule(prevalences={("Path", "surgery"): 0.1}), by=researcher)
+    save_rule(
+        version=version, rule=DecisionPolicy(prevalences={("Path", "surgery"): 0.1}), by=researcher
+    )
 
 
 def test_the_network_is_tested_at_the_local_prevalence(rare_surgery, finished):

@@ -12,19 +12,19 @@ from bnbuild.maths.network import Network
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from validation.decisions.actions import local_network, rule_for
-from validation.explorer.queries.decision import prevalence_texts
-from validation.maths.accuracy.assessment import ExistingScore, assess
-from validation.maths.accuracy.evaluation import Figures
+from validation.explorer.queries.case import prevalence_texts
+from validation.maths.accuracy.evaluation import Metrics
+from validation.maths.accuracy.predictions import ExistingScore, assess
 from validation.maths.targets import observable, target_of, targets_of
 from validation.models import Analysis, Dataset
-from validation.patients.actions.analyses import analysis
+from validation.patients.actions import analysis
 
 KIND = "accuracy"
 ILLUSTRATIVE_CLINIC = 0.9
 
 
 @analysis(KIND, gettext_lazy("Accuracy and base rates"), "validation:start_accuracy")
-def measure(row: Analysis, progress: Progress) -> Figures:
+def measure(row: Analysis, progress: Progress) -> Metrics:
     if row.version.pk in updated_with(row.dataset):
         return {"refused": refusal(row.version)}
     network, options, rule = row.version.network, row.options, rule_for(row.version)
@@ -85,7 +85,7 @@ def _settings(
     options: Mapping[str, Any],
     local: Mapping[tuple[str, str], float],
 ) -> dict[str, float]:
-    """Prevalences, under names that say where any not typed came from."""
+    """Prevalences by setting. A default's name says where its figure came from."""
     target, state = condition
     population, clinic = options.get("population"), options.get("clinic", local.get(condition))
     if population is not None:

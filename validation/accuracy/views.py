@@ -11,9 +11,8 @@ from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.accuracy.actions import KIND
 from validation.accuracy.forms import AccuracyForm
-from validation.accuracy.queries.base_rates import base_rate_blocks
-from validation.accuracy.queries.sections import accuracy_blocks
-from validation.patients.actions.analyses import network_needed, start_analysis
+from validation.accuracy.queries.sections import accuracy_blocks, base_rate_blocks
+from validation.patients.actions import require_network, start_analysis
 
 SETTINGS = {"sample": _("The test's study"), "population": _("Population"), "clinic": _("Clinic")}
 
@@ -39,7 +38,7 @@ def calculator(request: TeamRequest, study: Study) -> HttpResponse:
 @team_view(Can.EDIT)
 def start(request: TeamRequest, study: Study, dataset_id: int) -> HttpResponse:
     dataset = get_object_or_404(study.datasets.defer("packed"), pk=dataset_id)
-    form = AccuracyForm(posted(request), dataset, network_needed(study))
+    form = AccuracyForm(posted(request), dataset, require_network(study))
     if not form.is_valid():
         return render(request, "validation/accuracy/start.html", {"form": form, "dataset": dataset})
     version, options = form.cleaned_data["version"], form.options()

@@ -10,11 +10,11 @@ from bnbuild.maths.network import Network, Node
 from bnbuild.maths.prevalence import with_prevalence
 from elicitation.audit import record
 from elicitation.models import User
-from validation.maths.decision import Flag, Rule, Score, default_flags
+from validation.maths.decision import DecisionPolicy, Flag, Score, default_flags
 from validation.models import DecisionRule
 
 
-def rule_for(version: NetworkVersion) -> Rule:
+def rule_for(version: NetworkVersion) -> DecisionPolicy:
     """In this version's words. A serious condition with nothing saved gets the default flag."""
     saved = DecisionRule.objects.filter(study_id=version.study_id).first() or DecisionRule()
     nodes = {version.variable_keys[node.name]: node for node in version.network.nodes}
@@ -38,7 +38,7 @@ def rule_for(version: NetworkVersion) -> Rule:
     }
     flags += [flag for flag in default_flags(version.network) if flag.variable not in settled]
     lost = tuple(stored["name"] for key, stored in saved.variables.items() if key not in nodes)
-    return Rule(score, tuple(flags), numbers("prevalences"), lost)
+    return DecisionPolicy(score, tuple(flags), numbers("prevalences"), lost)
 
 
 def local_network(version: NetworkVersion) -> Network:
@@ -47,7 +47,7 @@ def local_network(version: NetworkVersion) -> Network:
 
 
 @transaction.atomic
-def save_rule(*, version: NetworkVersion, rule: Rule, by: User) -> None:
+def save_rule(*, version: NetworkVersion, rule: DecisionPolicy, by: User) -> None:
     version.study.lock()
     with_prevalence(version.network, rule.prevalences)  # Refuses those that cannot be reached.
     # A serious condition is stored even with no flag, or its default would come back.
@@ -62,7 +62,7 @@ def save_rule(*, version: NetworkVersion, rule: Rule, by: User) -> None:
     record(version.study, by, "Changed the decision score, flags or local prevalences")
 
 
-def numbers_of(rule: Rule) -> dict[str, Mapping[tuple[str, str], float]]:
+def numbers_of(rule: DecisionPolicy) -> dict[str, Mapping[tuple[str, str], float]]:
     """Each kind of number in a rule, by variable and state."""
     score = rule.score
     return {
@@ -82,7 +82,7 @@ def _settles_flags(stored: Mapping[str, Any], version: NetworkVersion) -> bool:
     return version.study.networks.earliest("number").network.has_roles
 
 
-def _stored(node: Node, rule: Rule) -> dict[str, Any]:
+def _stored(node: Node, rule: DecisionPolicy) -> dict[str, Any]:
     return {"name": node.name, "serious": node.serious} | {
         kind: [numbers.get((node.name, state)) for state in node.states]
         for kind, numbers in numbers_of(rule).items()

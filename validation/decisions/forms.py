@@ -13,7 +13,7 @@ from bnbuild.maths.network import Network
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
 from validation.decisions.actions import numbers_of
-from validation.maths.decision import Flag, Rule, Score
+from validation.maths.decision import DecisionPolicy, Flag, Score
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
@@ -22,7 +22,9 @@ SCALES = {"values": 1, "thresholds": 100, "prevalences": 100}
 
 
 class RuleForm(MergesEdits, forms.Form):
-    def __init__(self, data: QueryDict | None, version: NetworkVersion, rule: Rule) -> None:
+    def __init__(
+        self, data: QueryDict | None, version: NetworkVersion, rule: DecisionPolicy
+    ) -> None:
         super().__init__(data)
         self.network = network = version.network
         self.keys = version.variable_keys
@@ -85,9 +87,9 @@ class RuleForm(MergesEdits, forms.Form):
             for state in states
         ]
 
-    def rule(self) -> Rule:
+    def rule(self) -> DecisionPolicy:
         flags = (Flag(*place, limit) for place, limit in self._numbers("thresholds").items())
-        return Rule(self._score(), tuple(flags), self._numbers("prevalences"))
+        return DecisionPolicy(self._score(), tuple(flags), self._numbers("prevalences"))
 
     def _numbers(self, wanted: str) -> dict[tuple[str, str], float]:
         return {
@@ -118,14 +120,14 @@ class RuleForm(MergesEdits, forms.Form):
         return Score(variable, values, actions, tuple(c for _action, c in rows if c is not None))
 
 
-def _conditions(network: Network, rule: Rule) -> dict[str, list[str]]:
+def _conditions(network: Network, rule: DecisionPolicy) -> dict[str, list[str]]:
     """By variable, the states that can have a flag or a local prevalence.
 
     Any that has one already is included, so that a change of roles hides no setting in force.
     """
     judged = [t for t in targets_of(network) if t.category == Category.JUDGEMENT]
     places = {(flag.variable, flag.state) for flag in rule.flags} | {*rule.prevalences}
-    # A lone factor's states are rival diagnoses, and even the commonest can be serious.
+    # A lone factor's states are competing diagnoses, and even the commonest can be serious.
     places |= {(t.name, s) for t in judged for s in (t.states if len(judged) == 1 else t.present)}
     names = sorted({*rule.variables, *(name for name, _state in places)}, key=str.casefold)
     return {name: [s for s in network[name].states if (name, s) in places] for name in names}

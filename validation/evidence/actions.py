@@ -9,29 +9,12 @@ from bnbuild.maths.network import Network
 from bnbuild.maths.uncertainty import Uncertainty, from_counts
 from elicitation.errors import InputError
 from elicitation.models import User
-from validation.maths.evidence.counting import Tally
-from validation.maths.evidence.revising import with_link, without_link
-from validation.maths.evidence.updating import prior_counts, with_tables
-from validation.models import Analysis, Dataset
-from validation.patients.actions.analyses import network_needed
+from validation.maths.evidence.counts import PatientCounts
+from validation.maths.evidence.updating import prior_counts, with_link, with_tables, without_link
+from validation.models import Analysis
+from validation.patients.actions import require_network
 
 UPDATED = NetworkVersion.Origin.UPDATED
-
-
-def changes_by(version: NetworkVersion, dataset: Dataset) -> list[NetworkVersion]:
-    """The steps in its lineage that these patients led to, the newest first."""
-    return [
-        step for step in version.lineage if step.settings.get("patients") == dataset.fingerprint
-    ]
-
-
-def unlearnt(version: NetworkVersion, dataset: Dataset) -> list[str]:
-    learnt = {name for step in changes_by(version, dataset) for name in step.settings["learnt"]}
-    if names := [name for name in version.network.names if name not in learnt]:
-        return names
-    raise InputError(
-        _("The network has learnt from these patients already. They would count twice.")
-    )
 
 
 def revisions(analysis: Analysis, network: Network) -> list[tuple[bool, str, str]]:
@@ -47,7 +30,7 @@ def accept_revision(
     *, analysis: Analysis, add: bool, cause: str, effect: str, reason: str, by: User
 ) -> NetworkVersion:
     analysis.study.lock()
-    current = network_needed(analysis.study)
+    current = require_network(analysis.study)
     if analysis.version not in current.lineage:
         raise InputError(_("The network has been replaced since. Test its links again."))
     if (add, cause, effect) not in revisions(analysis, current.network):
@@ -56,7 +39,7 @@ def accept_revision(
     node = network[effect]
     counts = prior_counts(node.table)
     if add:
-        tally = Tally(network, analysis.dataset.cases(network).findings)
+        tally = PatientCounts(network, analysis.dataset.cases(network).findings)
         counts += tally([*node.parents, effect]) * (node.table > 0)
         network = with_tables(network, {effect: counts / counts.sum(axis=-1, keepdims=True)})
     what = f"{'adding' if add else 'dropping'} {cause} → {effect} ({reason})"
@@ -74,7 +57,7 @@ def accept_revision(
 @transaction.atomic
 def accept_update(*, analysis: Analysis, by: User) -> NetworkVersion:
     analysis.study.lock()
-    if network_needed(analysis.study) != analysis.version:
+    if require_network(analysis.study) != analysis.version:
         raise InputError(_("The network has a newer version than the one that was updated here."))
     result = analysis.result
     tables = {name: np.array(table) for name, table in result["tables"].items()}

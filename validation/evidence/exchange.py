@@ -12,7 +12,7 @@ from validation.evidence.queries import links as link_results
 from validation.evidence.queries import strength as strength_results
 from validation.evidence.queries import update as update_results
 from validation.models import Analysis
-from validation.patients.actions.analyses import analysis, kinds
+from validation.patients.actions import analysis, kinds
 from validation.queries import stale_note
 
 
@@ -48,7 +48,7 @@ def with_rows(parts: Iterable[Block]) -> list[Block]:
 
 
 def report(study: Study) -> Iterator[Block]:
-    """The latest of each kind for each dataset."""
+    """The report's section on the latest analysis of each kind, for each dataset."""
     done = study.analyses.filter(kind__in=("links", "strength", "update"), result__isnull=False)
     rows = done.select_related("dataset", "version").defer("dataset__packed")
     latest = {(row.dataset_id, row.kind): row for row in rows}

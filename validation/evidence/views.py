@@ -14,19 +14,20 @@ from validation.evidence.exchange import blocks, with_rows
 from validation.evidence.forms import RevisionForm, UpdateForm
 from validation.evidence.queries import links as link_results
 from validation.evidence.queries import strength as strength_results
+from validation.evidence.queries.update import changes_by, variables_to_update
 from validation.models import Analysis
-from validation.patients.actions.analyses import kinds, network_needed, start_analysis
+from validation.patients.actions import kinds, require_network, start_analysis
 
 
 @team_view(Can.EDIT)
 def start(request: TeamRequest, study: Study, dataset_id: int, kind: str) -> HttpResponse:
     dataset = get_object_or_404(study.datasets.defer("packed"), pk=dataset_id)
-    version = network_needed(study)
+    version = require_network(study)
     form = (UpdateForm if kind == "update" else forms.Form)(posted(request))
     if form.is_valid():
         with problems_shown_on(form):
             if kind == "update":
-                actions.unlearnt(version, dataset)
+                variables_to_update(version, dataset)
             return redirect(
                 start_analysis(
                     dataset=dataset, kind=kind, options=form.cleaned_data, by=request.user
@@ -39,7 +40,7 @@ def start(request: TeamRequest, study: Study, dataset_id: int, kind: str) -> Htt
 @team_view(Can.VIEW, to_post=Can.EDIT)
 def links(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse:
     row = _finished(study, analysis_id, "links")
-    current = network_needed(study)
+    current = require_network(study)
     form = RevisionForm(posted(request), actions.revisions(row, current.network))
     if form.is_valid():
         add, cause, effect = form.offered[form.cleaned_data["revision"]]
@@ -59,7 +60,7 @@ def links(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse:
         parts=with_rows(link_results.details(row.result)),
         form=form,
         is_open=row.version in current.lineage,
-        accepted=actions.changes_by(current, row.dataset),
+        accepted=changes_by(current, row.dataset),
     )
 
 
@@ -89,7 +90,7 @@ def update(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse
     row = _finished(study, analysis_id, "update")
     if request.method == "POST":
         return redirect(actions.accept_update(analysis=row, by=request.user))
-    return _page(request, row, parts=with_rows(blocks(row)), current=network_needed(study))
+    return _page(request, row, parts=with_rows(blocks(row)), current=require_network(study))
 
 
 def _finished(study: Study, analysis_id: int, kind: str) -> Analysis:

@@ -1,33 +1,87 @@
-"""The example's scenarios and their judgements, and its simulated patients and letters."""
+"""The examples: simulated scenarios, judgements, patients and letters, and the chest pain study.
+
+The chest pain diagnoses, prevalences and utilities follow the pilot study “Bayesian intelligence
+for medical diagnosis”. Its counts are model-written, as one simulated expert's 100 patients per
+diagnosis.
+"""
 
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 import numpy as np
 from scipy.special import expit, logit
 
+from bnbuild.files.likelihoods import Unit, read_likelihoods
+from bnbuild.handover import NetworkVersion, store_network
+from bnbuild.maths.likelihoods import DIAGNOSIS
 from elicitation.exchange.example.content import content
 from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation
 from elicitation.files.output import csv_text
-from elicitation.models import Round
+from elicitation.models import Round, Study, User
+from elicitation.people.studies.actions import create_study
 from probabilities.handover import asked_questions, send_back
 from structure.handover import chosen_structure
+from validation.decisions.actions import save_rule
 from validation.files.cases import Cases, no_findings
 from validation.files.lexicon import starter_lexicon
-from validation.files.mapping import Rule, mapping_text
-from validation.letters.actions.batches import store_batch
-from validation.letters.actions.lexicons import save_lexicon
-from validation.patients.actions.analyses import complete_analysis, kinds, network_needed
-from validation.patients.actions.datasets import store_dataset
+from validation.files.mapping import MappingRow, mapping_text
+from validation.letters.actions import save_lexicon, store_batch
+from validation.maths.decision import DecisionPolicy, Flag, Score
+from validation.patients.actions import complete_analysis, kinds, require_network, store_dataset
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.stage import ValidationStage
 from validation.stored import TargetPayload, ValidationContext
 
+VALUES = {
+    "Not acute cardiac": 1,
+    "Stable angina": 1,
+    "Unstable angina": 2,
+    "NSTEMI": 2,
+    "Developing MI": 3,
+    "Classic MI": 3,
+}
+THRESHOLDS = {"Unstable angina": 0.1, "NSTEMI": 0.05, "Developing MI": 0.02, "Classic MI": 0.02}
+RULE = DecisionPolicy(
+    Score(DIAGNOSIS, VALUES, ("Discharge", "Observe", "Admit"), (1.5, 2.5)),
+    tuple(Flag(DIAGNOSIS, state, threshold) for state, threshold in THRESHOLDS.items()),
+)
 NAME, PATIENTS = "Simulated patients (sampled from the network)", 200
+LETTERS = (
+    "Reason for referral: rehabilitation.\nBack pain for a year. No trauma, but night pain.",
+    "Reason for referral: surgical opinion.\nLeg pain below the knee. No bladder disturbance.",
+    "Reason for referral: MRI.\nUnexplained weight loss. Her mother had cancer.",
+    "Reason for referral: pain clinic.\nDenies weight loss or fever. Wants to return to work.",
+    "Reason for referral: advice.\nSaddle anaesthesia: no. Warned to watch for incontinence.",
+)
+NOISE = 0.45  # The simulated validators' error, in log-odds.
+OUTSIDE_RATE = 0.02
+SENT_BACK = 2  # Questions for each variable.
+UNLISTED = 0.5  # In 100.
+
+
+def load_chest_pain(by: User) -> Study:
+    study = create_study(
+        title="Chest pain, from one simulated expert",
+        population="adults who come to an emergency department with chest pain",
+        by=by,
+        is_example=True,
+    )
+    network, uncertainty = read_likelihoods(Path(__file__).with_name("counts.csv"), Unit.COUNTS)
+    version = store_network(
+        study=study,
+        network=network,
+        origin=NetworkVersion.Origin.IMPORTED,
+        by=by,
+        uncertainty=uncertainty,
+        source="one simulated expert's model-written counts",
+    )
+    save_rule(version=version, rule=RULE, by=by)
+    return study
 
 
 def add_patients(simulation: Simulation) -> None:
-    study, version = simulation.study, network_needed(simulation.study)
+    study, version = simulation.study, require_network(simulation.study)
     network, chance = version.network, np.random.default_rng(1)
     findings, place = no_findings(network, PATIENTS), network.names.index
     for name in network.order:
@@ -36,20 +90,11 @@ def add_patients(simulation: Simulation) -> None:
         findings[:, place(name)] = passed.sum(axis=1)
     cases = Cases(NAME, findings, tuple(range(2, PATIENTS + 2)), (), ())
     dataset = store_dataset(study=study, name=NAME, network=network, cases=cases, by=simulation.by)
-    study.mappings.create(name=NAME, text=mapping_text(Rule(n, n) for n in network.names))
+    study.mappings.create(name=NAME, text=mapping_text(MappingRow(n, n) for n in network.names))
     for key, kind in kinds().items():
         options = kind.example(version)
         row = study.analyses.create(dataset=dataset, version=version, kind=key, options=options)
         complete_analysis(row, lambda done, total: None)
-
-
-LETTERS = (
-    "Reason for referral: rehabilitation.\nBack pain for a year. No trauma, but night pain.",
-    "Reason for referral: surgical opinion.\nLeg pain below the knee. No bladder disturbance.",
-    "Reason for referral: MRI.\nUnexplained weight loss. Her mother had cancer.",
-    "Reason for referral: pain clinic.\nDenies weight loss or fever. Wants to return to work.",
-    "Reason for referral: advice.\nSaddle anaesthesia: no. Warned to watch for incontinence.",
-)
 
 
 def add_letters(simulation: Simulation) -> None:
@@ -63,12 +108,6 @@ def add_letters(simulation: Simulation) -> None:
         progress=lambda done, total: None,
         name="Model-written letters",
     )
-
-
-NOISE = 0.45  # In log-odds.
-OUTSIDE_RATE = 0.02
-SENT_BACK = 2  # Questions for each variable.
-UNLISTED = 0.5  # In 100.
 
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, object]]:

@@ -43,7 +43,7 @@ def read_case(network: Network, posted: QueryDict) -> Case:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FindingField:
     name: str
     place: int
     states: tuple[str, ...]
@@ -54,11 +54,13 @@ class Entry:
         return FINDING + self.name
 
 
-def entry_for(network: Network, case: Case, name: str) -> Entry:
-    return Entry(name, network.names.index(name), network[name].states, case.findings.get(name, ""))
+def entry_for(network: Network, case: Case, name: str) -> FindingField:
+    return FindingField(
+        name, network.names.index(name), network[name].states, case.findings.get(name, "")
+    )
 
 
-def entry_groups(network: Network, case: Case) -> list[tuple[str, list[Entry]]]:
+def entry_groups(network: Network, case: Case) -> list[tuple[str, list[FindingField]]]:
     titles = {
         Category.RISK: _("Risk factors"),
         Category.SIGN: _("Signs and symptoms"),

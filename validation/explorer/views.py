@@ -11,9 +11,8 @@ from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for
 from validation.explorer.forms import entry_for, entry_groups, in_category, read_case
-from validation.explorer.queries.case import report
-from validation.explorer.queries.decision import prevalence_texts
-from validation.explorer.queries.prepared import prepare
+from validation.explorer.queries.case import prevalence_texts, report
+from validation.explorer.queries.probabilities import compile_network
 from validation.scenarios.actions import add_scenario
 from variables.maths.definitions import Category
 
@@ -23,7 +22,7 @@ from variables.maths.definitions import Category
 def explorer(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = _version(study, number)
     rule = rule_for(version)
-    prepared = prepare(version, rule)
+    prepared = compile_network(version, rule)
     network, case = prepared.network, read_case(prepared.network, request.POST)
     options = {
         "alone": request.POST.get("support") == "alone",

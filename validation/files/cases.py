@@ -1,5 +1,6 @@
-"""A file of patients: a row for each, and a column for each variable."""
+"""A file of patients: a row for each, and a column for each variable, score or outcome."""
 
+import math
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from elicitation.files.tables import Row, Source, parse_rows, stream_table
 
 MISSING = frozenset({"", "na", "?"})
 TOTALS = frozenset({"total", "totals", "grand total"})
+LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Cases:
     scores: Mapping[str, FloatArray] = field(default_factory=dict)  # NaN where missing.
 
     def unused_note(self, *, apart_from: str = "") -> str:
-        """Blank if every column was used."""
+        """A note that lists the unused columns, or blank if there are none."""
         unused = [f"“{c}”" for c in self.unused if column_key(c) != column_key(apart_from)]
         return f"{self.file}: Unused columns: {', '.join(unused)}." if unused else ""
 
@@ -107,3 +109,36 @@ class _Spellings(dict[str, int]):
         if index is None and typed.lower() not in MISSING:
             raise InputError(unknown_state(self._node, typed))
         return self.setdefault(typed, UNOBSERVED if index is None else index)
+
+
+def read_score(source: Source, column: str, file_rows: Sequence[int]) -> FloatArray:
+    """The score in each of these rows, or NaN where it is missing."""
+
+    def score(row: Row) -> tuple[int, float | None]:
+        missing = row.text(column).lower() in MISSING
+        return row.number, None if missing else row.number_in(column, percent=True)
+
+    found = dict(parse_rows(stream_table(source, required=[column])[2], score))
+    return np.array([found.get(number) for number in file_rows], dtype=float)
+
+
+def read_outcome(
+    source: Source, column: str, state: str
+) -> tuple[list[int], FloatArray, list[str]]:
+    """The rows; for each, 1 for `state`, 0 for another and NaN if missing; and those others."""
+    name, columns, rows = stream_table(source, required=[column])
+    typed = {row.number: row.text(column) for row in without_totals(rows, columns, [column])}
+    if not typed:
+        raise no_patients(name)
+    wanted = Node(column, (state, "\0"), (), np.full(2, 0.5))
+    meanings = dict.fromkeys(typed.values(), 0.0)
+    for text in meanings:
+        if find_state(wanted, text) == 0:
+            meanings[text] = 1.0
+        elif text.lower() in MISSING:
+            meanings[text] = math.nan
+    others = [text for text, meaning in meanings.items() if meaning == 0][:LISTED]
+    if len(others) > 1 and 1 not in meanings.values():
+        listed = ", ".join(f"“{text}”" for text in others)
+        raise InputError(f"{name}: “{column}” is never “{state}”. Its values include {listed}.")
+    return list(typed), np.array([meanings[text] for text in typed.values()]), others

@@ -26,12 +26,12 @@ LABEL_WORDS = 8
 
 
 @dataclass(frozen=True)
-class Cell:
+class FormCell:
     left: float
     right: float
     text: str
 
-    def shares_column(self, other: "Cell") -> bool:
+    def shares_column(self, other: "FormCell") -> bool:
         return self.left < other.right and other.left < self.right
 
 
@@ -72,10 +72,10 @@ def _boxes_first(text: str) -> str:
     return " ".join(f"{box} {label.strip(' :,;-')}".strip() for label, box in pairs)
 
 
-def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
+def table_lines(table: Iterable[list[FormCell]]) -> Iterator[str]:
     """Each row as "question: answer". A tick under a heading such as Yes takes that heading."""
-    heads: list[Cell] = []
-    above: list[Cell] = []
+    heads: list[FormCell] = []
+    above: list[FormCell] = []
     in_grid = False
     for row in _answers_beside_questions(table):
         filled = [cell for cell in row if cell.text]
@@ -101,7 +101,7 @@ def table_lines(table: Iterable[list[Cell]]) -> Iterator[str]:
         yield from map(finished, _joined([text for text in cells if text]).split("\n"))
 
 
-def _heads_of_boxes(above: list[Cell], row: list[Cell]) -> list[Cell]:
+def _heads_of_boxes(above: list[FormCell], row: list[FormCell]) -> list[FormCell]:
     """Boxes side by side take the headings over them, whatever those say."""
     pairs = [pair for pair in pairwise(row) if all(is_mark(cell.text) for cell in pair)]
     boxes = [cell for pair in pairs for cell in pair]
@@ -128,9 +128,9 @@ def is_mark(text: str) -> bool:
     return bool(_MARK.fullmatch(text))
 
 
-def _answers_beside_questions(table: Iterable[list[Cell]]) -> list[list[Cell]]:
+def _answers_beside_questions(table: Iterable[list[FormCell]]) -> list[list[FormCell]]:
     """A row of questions above a row of answers becomes a row for each question."""
-    rows: list[list[Cell]] = []
+    rows: list[list[FormCell]] = []
     for row in table:
         above = rows[-1] if rows else []
         if len(above) == len(row) > 0 and all(
@@ -148,7 +148,7 @@ def _answers_beside_questions(table: Iterable[list[Cell]]) -> list[list[Cell]]:
     return rows
 
 
-def _under(heads: list[Cell], cell: Cell) -> str:
+def _under(heads: list[FormCell], cell: FormCell) -> str:
     head = next((head.text for head in heads if head.shares_column(cell)), "")
     if head and cell.text in ("", EMPTY, UNFILLED, "-"):
         return f"{EMPTY} {head}"

@@ -13,7 +13,7 @@ from pdfminer.layout import LTChar, LTContainer
 
 from elicitation.errors import InputError
 from validation.files import letter_forms as forms
-from validation.files.letter_forms import EMPTY, TICKED, UNFILLED, Cell
+from validation.files.letter_forms import EMPTY, TICKED, UNFILLED, FormCell
 
 MAX_PAGES = 50
 _HIDDEN = 2 | 32  # An annotation's flags Hidden and NoView.
@@ -120,9 +120,9 @@ def _lines(pieces: list[_Piece]) -> list[list[_Piece]]:
     return [sorted(line, key=lambda piece: piece.left) for line in lines]
 
 
-def _cells(line: list[_Piece]) -> list[Cell]:
+def _cells(line: list[_Piece]) -> list[FormCell]:
     """A field or a box is a cell of its own, and a gap as wide as the type is high starts one."""
-    cells: list[Cell] = []
+    cells: list[FormCell] = []
     for before, piece in zip([line[0], *line], line, strict=False):
         gap = (piece.left - before.right) / (piece.height or 1)
         if (
@@ -130,8 +130,8 @@ def _cells(line: list[_Piece]) -> list[Cell]:
             or gap > 1
             or any(x.is_field or x.text in (TICKED, EMPTY) for x in (before, piece))
         ):
-            cells.append(Cell(piece.left, piece.right, piece.text))
+            cells.append(FormCell(piece.left, piece.right, piece.text))
         else:
             text = cells[-1].text + " " * (gap > 0.15) + piece.text
-            cells[-1] = Cell(cells[-1].left, piece.right, text)
+            cells[-1] = FormCell(cells[-1].left, piece.right, text)
     return cells

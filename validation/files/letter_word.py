@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 
 from elicitation.errors import InputError
 from validation.files import letter_forms as forms
-from validation.files.letter_forms import EMPTY, TICKED, UNFILLED, Cell
+from validation.files.letter_forms import EMPTY, TICKED, UNFILLED, FormCell
 
 _NOT_SHOWN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "sdtEndPr", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -20,7 +20,7 @@ def word_text(name: str, content: bytes) -> str:
     document = docx.Document(io.BytesIO(content))
     if document.element.find(".//{*}altChunk") is not None:
         raise InputError(f"{name}: It embeds another document. Open it in Word and save it again.")
-    return _Reader(document).text()
+    return _WordReader(document).text()
 
 
 def _tag(element: Any) -> str:
@@ -57,7 +57,7 @@ def _within(element: Any, *tags: str) -> Iterator[Any]:
             yield from _within(child, *tags)
 
 
-class _Reader:
+class _WordReader:
     def __init__(self, document: Any) -> None:
         self.document = document
         self.styles = {_attribute(x, "styleId"): x for x in document.styles.element}
@@ -106,7 +106,7 @@ class _Reader:
         if carried:
             yield carried
 
-    def rows(self, table: Any) -> list[list[Cell]]:
+    def rows(self, table: Any) -> list[list[FormCell]]:
         rows = []
         for row in _within(table, "tr"):
             if _find(row, "trPr/del") is not None:
@@ -118,7 +118,9 @@ class _Reader:
                 text = "\n".join(map(forms.finished, lines)).strip()
                 is_merged = _find(cell, "tcPr/vMerge") is not None
                 if text or not is_merged:
-                    cells.append(Cell(left, right, text or UNFILLED * (UNFILLED in "".join(lines))))
+                    cells.append(
+                        FormCell(left, right, text or UNFILLED * (UNFILLED in "".join(lines)))
+                    )
                 left = right
             rows.append(cells)
         return _with_blanks_marked(rows)
@@ -222,7 +224,7 @@ def _numbered(parents: list[Any], tag: str, key: str, number: str) -> list[Any]:
     return [x for parent in parents for x in _within(parent, tag) if _attribute(x, key) == number]
 
 
-def _with_blanks_marked(rows: list[list[Cell]]) -> list[list[Cell]]:
+def _with_blanks_marked(rows: list[list[FormCell]]) -> list[list[FormCell]]:
     """A blank cell in a column of ticks or answers is a question left unanswered."""
     cells = [cell for row in rows for cell in row]
     used = {cell.left for cell in cells if cell.text}

@@ -26,7 +26,7 @@ class TypedScenario:
 
 
 def read_scenarios(folder: StudyFolder, structure: Structure) -> dict[str, TypedScenario]:
-    """By title."""
+    """The scenarios in the file, by title."""
     names, repeats = Names(structure.order), Repeats()
     titles: dict[str, str] = {}
     found: dict[str, TypedScenario] = defaultdict(TypedScenario)

@@ -12,11 +12,10 @@ from elicitation.files.sources import load
 from elicitation.files.tables import Source
 from elicitation.maths.names import name_key
 from validation.files.cases import read_cases
-from validation.files.mapped_cases import read_mapped_cases
-from validation.files.mapping import Rule
+from validation.files.mapping import MappingRow, read_mapped_cases
 from validation.files.triage_table import Mentions, TriageTable, read_triage_table
 from validation.maths.triage.baselines import Elicited, Figures, baselines
-from validation.maths.triage.preparing import Columns
+from validation.maths.triage.preprocessing import Columns
 
 LARGEST_SEED = 2**31 - 1
 
@@ -28,7 +27,7 @@ def triage(
     id_column: str = "",
     mentions: Mentions | None = None,
     network: Network | None = None,
-    rules: Sequence[Rule] = (),
+    rules: Sequence[MappingRow] = (),
     seed: int = 0,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Figures:
@@ -74,7 +73,7 @@ def _letters(table: TriageTable, mentions: Mentions) -> tuple[Columns, int]:
 
 
 def _elicited(
-    table: TriageTable, file: Source, network: Network, rules: Sequence[Rule]
+    table: TriageTable, file: Source, network: Network, rules: Sequence[MappingRow]
 ) -> Elicited:
     sources = {r.variable: r.column for r in rules} or {name: name for name in network.names}
     wanted = column_key(table.target)

@@ -12,11 +12,13 @@ from variables.maths.definitions import Category
 
 
 @dataclass(frozen=True)
-class Proposal:
+class SuggestedFinding:
     finding: str
     choice: str  # The id of its radio button in the case explorer.
     sentences: list[str] = field(default_factory=list, repr=False)
-    readings: tuple["Proposal", ...] = ()  # For an unclear mention, the findings to choose from.
+    readings: tuple[
+        "SuggestedFinding", ...
+    ] = ()  # For an unclear mention, the findings to choose from.
 
 
 def place_of(network: Network, label: str) -> tuple[int, int] | None:
@@ -29,17 +31,17 @@ def place_of(network: Network, label: str) -> tuple[int, int] | None:
     return None
 
 
-def propose(network: Network, mentions: Sequence[Mention]) -> list[Proposal]:
+def propose(network: Network, mentions: Sequence[Mention]) -> list[SuggestedFinding]:
     """A letter that contradicts itself gives both findings, and the clinician chooses."""
     places = {label: place_of(network, label) for label in {m.label for m in mentions}}
-    proposals: dict[tuple[int, int], Proposal] = {}
+    proposals: dict[tuple[int, int], SuggestedFinding] = {}
     for mention in mentions:
         if mention.found == IGNORED or (named := places[mention.label]) is None:
             continue
         place, state = named
         node = network.nodes[place]
         readings = tuple(
-            Proposal(f"{node.name}: {name}", f"f{place}-{number}")
+            SuggestedFinding(f"{node.name}: {name}", f"f{place}-{number}")
             for number, name in enumerate(node.states, 1)
         )
         if mention.found == DENIED:
@@ -47,7 +49,7 @@ def propose(network: Network, mentions: Sequence[Mention]) -> list[Proposal]:
                 continue
             state = 1 - state
         if mention.found == UNCLEAR:
-            key, fresh = (place, len(readings)), Proposal(node.name, "", readings=readings)
+            key, fresh = (place, len(readings)), SuggestedFinding(node.name, "", readings=readings)
         else:
             key, fresh = (place, state), readings[state]
         sentences = proposals.setdefault(key, fresh).sentences

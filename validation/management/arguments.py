@@ -10,8 +10,7 @@ from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
 from validation.files.cases import Cases, no_patients, read_cases
-from validation.files.mapped_cases import read_mapped_cases
-from validation.files.mapping import read_mapping
+from validation.files.mapping import read_mapped_cases, read_mapping
 
 
 def add_cases_arguments(parser: ArgumentParser) -> None:

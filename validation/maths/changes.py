@@ -12,7 +12,7 @@ LEAST_POINTS = 0.05
 
 
 @dataclass(frozen=True)
-class Change:
+class TableChange:
     """The cell of one table that moved furthest, in points."""
 
     row: Question
@@ -24,14 +24,14 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Changes:
-    tables: list[Change]  # The largest first.
+class NetworkChanges:
+    tables: list[TableChange]  # The largest first.
     added: list[str]
     removed: list[str]
     relinked: list[str]  # Their causes differ, so their tables have no rows in common.
 
 
-def changes(before: Network, after: Network, earlier_name: Mapping[str, str]) -> Changes:
+def changes(before: Network, after: Network, earlier_name: Mapping[str, str]) -> NetworkChanges:
     """`earlier_name` has each variable of `after` that `before` has too, with the same states."""
     tables, relinked = [], []
     for name, was in earlier_name.items():
@@ -40,7 +40,7 @@ def changes(before: Network, after: Network, earlier_name: Mapping[str, str]) ->
             relinked.append(name)
         elif change := _largest(after, after[name], before[was], parents):
             tables.append(change)
-    return Changes(
+    return NetworkChanges(
         tables=sorted(tables, key=lambda change: -abs(change.after - change.before)),
         added=sorted(set(after.names) - set(earlier_name)),
         removed=sorted(set(before.names) - set(earlier_name.values())),
@@ -48,7 +48,7 @@ def changes(before: Network, after: Network, earlier_name: Mapping[str, str]) ->
     )
 
 
-def _largest(network: Network, node: Node, was: Node, parents: list[str]) -> Change | None:
+def _largest(network: Network, node: Node, was: Node, parents: list[str]) -> TableChange | None:
     old = 100 * was.table.transpose([*map(was.parents.index, parents), len(parents)])
     new = 100 * node.table
     gaps = np.abs(new - old)
@@ -58,7 +58,7 @@ def _largest(network: Network, node: Node, was: Node, parents: list[str]) -> Cha
     row = np.unravel_index(by_row.argmax(), by_row.shape)
     state = 1 - node.normal if len(node.states) == 2 else int(gaps[row].argmax())
     given = tuple((p, network[p].states[i]) for p, i in zip(node.parents, row, strict=True))
-    return Change(
+    return TableChange(
         Question(node.name, given),
         node.states[state],
         float(old[row][state]),

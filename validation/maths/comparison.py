@@ -1,22 +1,59 @@
-"""The network beside the validators. Every figure is in points out of 100."""
+"""The network beside the validators: differences in points out of 100, and rank agreement."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from statistics import fmean
+from statistics import correlation, fmean
+
+import numpy as np
 
 from elicitation.maths.percentiles import exact, percentile
-from validation.maths.ranking import Roc, rank_correlation, roc
 from validation.maths.targets import Target
 from variables.maths.definitions import Category
 
+FEWEST_PAIRS = 5
+FEWEST_EACH = 2
 PLACES = 9  # Inference leaves noise in the last digits, which must not decide a boundary.
 LEAST_DISAGREEMENT = 5
 PRESENT_ABOVE = 50
 
 
 @dataclass(frozen=True)
-class Figures:
+class Roc:
+    present: int
+    absent: int
+    area: float | None
+    curve: tuple[tuple[float, float], ...]  # False and true positive rates, from (0, 0) to (1, 1).
+
+
+def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float | None:
+    """Spearman's: ties share their mean rank. A side whose figures are all alike has no order."""
+    if len(first) < FEWEST_PAIRS or len(set(first)) == 1 or len(set(second)) == 1:
+        return None
+    return correlation(_doubled_ranks(first), _doubled_ranks(second))
+
+
+def roc(scores: Sequence[float], is_present: Sequence[bool]) -> Roc:
+    """The ROC curve and the area under it. Ties count half."""
+    values, truth = np.array(scores, dtype=float), np.array(is_present, dtype=bool)
+    absent, present = np.sort(values[~truth]), np.sort(values[truth])
+    if min(len(present), len(absent)) < FEWEST_EACH:
+        return Roc(len(present), len(absent), None, ())
+    cutoffs = np.append(np.inf, np.unique(values)[::-1])
+    false, true = (1 - np.searchsorted(side, cutoffs) / len(side) for side in (absent, present))
+    area = float(np.diff(false) @ (true[1:] + true[:-1]) / 2)
+    curve = tuple(zip(false.tolist(), true.tolist(), strict=True))
+    return Roc(len(present), len(absent), area, curve)
+
+
+def _doubled_ranks(values: Sequence[float]) -> list[int]:
+    ordered = np.sort(values)
+    below, up_to = np.searchsorted(ordered, values), np.searchsorted(ordered, values, "right")
+    return list(map(int, below + up_to))
+
+
+@dataclass(frozen=True)
+class ValidatorSummary:
     median: float
     p10: float
     p90: float
@@ -26,20 +63,20 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Row:
+class StateComparison:
     state: str
     network: float
-    validators: Figures | None  # None when too few gave a figure.
+    validators: ValidatorSummary | None  # None when too few gave a figure.
 
 
 @dataclass(frozen=True)
-class Comparison:
+class VariableComparison:
     """One variable in one scenario."""
 
     variable: str
     category: str
     answers: int
-    rows: tuple[Row, ...]
+    rows: tuple[StateComparison, ...]
     network_present: float
     validators_present: float | None
 
@@ -65,17 +102,19 @@ class Overall:
 
 def compare(
     target: Target, posterior: Mapping[str, float], answers: Sequence[Sequence[float]], fewest: int
-) -> Comparison:
+) -> VariableComparison:
     """`posterior` is a probability by state; each answer is a percentage per state asked."""
     given = [dict(zip(target.states, _rescaled(answer), strict=True)) for answer in answers]
     network = {state: _points(posterior, [state]) for state in target.states}
     enough = len(given) >= fewest
     rows = tuple(
-        Row(state, figure, _figures(figure, [g[state] for g in given]) if enough else None)
+        StateComparison(
+            state, figure, _summarise(figure, [g[state] for g in given]) if enough else None
+        )
         for state, figure in network.items()
     )
     present = [sum(g[state] for state in target.present) for g in given]
-    return Comparison(
+    return VariableComparison(
         variable=target.name,
         category=target.category,
         answers=len(given),
@@ -86,18 +125,18 @@ def compare(
 
 
 def recompared(
-    comparison: Comparison, target: Target, posterior: Mapping[str, float]
-) -> Comparison:
+    comparison: VariableComparison, target: Target, posterior: Mapping[str, float]
+) -> VariableComparison:
     """The same validators' figures beside another network's posterior."""
     rows = []
     for row in comparison.rows:
         network, old = _points(posterior, [row.state]), row.validators
-        figures = old and _beside(network, exact(old.p10), exact(old.median), exact(old.p90))
-        rows.append(Row(row.state, network, figures))
+        figures = old and _summary_of(network, exact(old.p10), exact(old.median), exact(old.p90))
+        rows.append(StateComparison(row.state, network, figures))
     return replace(comparison, rows=tuple(rows), network_present=_points(posterior, target.present))
 
 
-def disagreement(comparison: Comparison) -> Row | None:
+def disagreement(comparison: VariableComparison) -> StateComparison | None:
     """The state furthest from the median, of those well outside the validators' range."""
     gaps = {
         row: abs(row.validators.difference)
@@ -108,7 +147,7 @@ def disagreement(comparison: Comparison) -> Row | None:
     return worst if worst and gaps[worst] >= LEAST_DISAGREEMENT else None
 
 
-def leaders(comparisons: Sequence[Comparison], category: Category) -> Leaders | None:
+def leaders(comparisons: Sequence[VariableComparison], category: Category) -> Leaders | None:
     """Among those that both sides gave a figure for, if there are two to choose from."""
     pairs = _candidates(comparisons, category)
     if len(pairs) < 2:
@@ -119,7 +158,7 @@ def leaders(comparisons: Sequence[Comparison], category: Category) -> Leaders | 
     return Leaders(network, validators, set(network) <= set(validators))
 
 
-def overall(scenarios: Sequence[Sequence[Comparison]], pass_mark: float) -> Overall:
+def overall(scenarios: Sequence[Sequence[VariableComparison]], pass_mark: float) -> Overall:
     rows = [row for each in scenarios for c in each for row in c.rows if row.validators]
     factors = [p for each in scenarios for p in _candidates(each, Category.JUDGEMENT).values()]
     figures = [row.validators for row in rows if row.validators]
@@ -137,7 +176,7 @@ def overall(scenarios: Sequence[Sequence[Comparison]], pass_mark: float) -> Over
 
 
 def _candidates(
-    comparisons: Sequence[Comparison], category: Category
+    comparisons: Sequence[VariableComparison], category: Category
 ) -> dict[str, tuple[float, float]]:
     """The network's figure and the validators'. A lone factor's states are rival diagnoses."""
     judged = [c for c in comparisons if c.category == category]
@@ -159,12 +198,14 @@ def _rescaled(answer: Sequence[float]) -> list[Fraction]:
     return shares if len(shares) == 1 else [100 * share / sum(shares) for share in shares]
 
 
-def _figures(network: float, given: Sequence[Fraction]) -> Figures:
-    return _beside(network, *(percentile(given, percent) for percent in (10, 50, 90)))
+def _summarise(network: float, given: Sequence[Fraction]) -> ValidatorSummary:
+    return _summary_of(network, *(percentile(given, percent) for percent in (10, 50, 90)))
 
 
-def _beside(network: float, low: Fraction, median: Fraction, high: Fraction) -> Figures:
-    return Figures(
+def _summary_of(
+    network: float, low: Fraction, median: Fraction, high: Fraction
+) -> ValidatorSummary:
+    return ValidatorSummary(
         median=float(median),
         p10=float(low),
         p90=float(high),
@@ -178,6 +219,8 @@ def _highest(figures: Mapping[str, float]) -> tuple[str, ...]:
     return tuple(sorted(name for name in figures if figures[name] == max(figures.values())))
 
 
-def _agreement(scenarios: Sequence[Sequence[Comparison]], category: Category) -> tuple[int, int]:
+def _agreement(
+    scenarios: Sequence[Sequence[VariableComparison]], category: Category
+) -> tuple[int, int]:
     found = [pair for scenario in scenarios if (pair := leaders(scenario, category))]
     return sum(pair.agree for pair in found), len(found)

@@ -1,11 +1,15 @@
-"""From probabilities to an action, with a separate flag for each serious condition."""
+"""From probabilities to an action, flags for serious conditions, and advice against treatments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+import numpy as np
+
+from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
+from probabilities.maths.answers import Question
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
@@ -60,7 +64,7 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Rule:
+class DecisionPolicy:
     score: Score | None = None
     flags: tuple[Flag, ...] = ()
     prevalences: Mapping[tuple[str, str], float] = field(default_factory=dict)
@@ -68,7 +72,7 @@ class Rule:
 
     @property
     def variables(self) -> tuple[str, ...]:
-        """Those whose probabilities `decide` reads."""
+        """The variables whose probabilities `decide` reads."""
         scored = [self.score.variable] if self.score else []
         return tuple(dict.fromkeys([*scored, *(flag.variable for flag in self.flags)]))
 
@@ -89,3 +93,24 @@ def default_flags(network: Network) -> tuple[Flag, ...]:
         if target.category == Category.JUDGEMENT and network[target.name].serious
         for state in target.present
     )
+
+
+def patients_meant(network: Network, question: Question) -> dict[str, str]:
+    """What sets a question's patients apart. A further problem does not lift advice against."""
+    given = dict(question.given)
+    unusual = {n: s for n, s in given.items() if s != network[n].states[network[n].normal]}
+    return unusual or given
+
+
+def chances_of_being(
+    engine: Engine, evidence: Mapping[str, str], groups: Sequence[Mapping[str, str]]
+) -> list[float]:
+    """For each group, the probability that a patient with these findings is in it."""
+    if not groups:
+        return []
+    cases = encode(engine.network, [evidence, *({**evidence, **group} for group in groups)])
+    own, *joint = engine.posteriors(cases, ()).log_probability
+    return [
+        float(np.exp(both - own)) * all(evidence.get(n, s) == s for n, s in group.items())
+        for group, both in zip(groups, joint, strict=True)
+    ]

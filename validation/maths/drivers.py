@@ -17,7 +17,7 @@ from probabilities.maths.answers import Question
 from structure.maths.graph import Structure
 
 MOST_DRIVERS = 5
-LEAST_SHARE = 0.1  # Of the strongest driver's effect.
+LEAST_SHARE = 0.1  # As a share of the strongest driver's effect.
 LEAST_POINTS = 0.01
 
 

@@ -11,7 +11,7 @@ from bnbuild.maths.network import Network, Node
 from bnbuild.maths.states import find_state
 from elicitation.files.tables import Source, stream_table
 from validation.files.cases import MISSING
-from validation.files.mapping import NOT_RECORDED, SCORE, Rule, span
+from validation.files.mapping import NOT_RECORDED, SCORE, MappingRow, span
 
 SAMPLED, LISTED = 2000, 12
 ALIKE = (("yes", "y", "true", "present", "1", "1.0"), ("no", "n", "false", "absent", "0", "0.0"))
@@ -27,7 +27,7 @@ def values_by_column(file: Source, network: Network) -> dict[str, list[str]]:
 
 class ColumnsForm(forms.Form):
     def __init__(
-        self, data: QueryDict | None, columns: list[str], network: Network, saved: list[Rule]
+        self, data: QueryDict | None, columns: list[str], network: Network, saved: list[MappingRow]
     ) -> None:
         super().__init__(data)
         choices = [("", _("Leave out")), (SCORE, _("Keep as an existing score"))]
@@ -63,12 +63,12 @@ class StatesForm(forms.Form):
         chosen: dict[str, str],
         values: dict[str, list[str]],
         network: Network,
-        saved: list[Rule],
+        saved: list[MappingRow],
     ) -> None:
         super().__init__(data)
-        self._asked: dict[str, Rule] = {}
+        self._asked: dict[str, MappingRow] = {}
         self._plain = [
-            Rule(column, column, "", SCORE) if use == SCORE else Rule(column, use)
+            MappingRow(column, column, "", SCORE) if use == SCORE else MappingRow(column, use)
             for column, use in chosen.items()
         ]
         self.groups = []
@@ -80,7 +80,7 @@ class StatesForm(forms.Form):
             keys = []
             for state in (*network[name].states, NOT_RECORDED):
                 keys.append(key := f"state{len(self.fields)}")
-                self._asked[key] = Rule(column, name, "", state)
+                self._asked[key] = MappingRow(column, name, "", state)
                 self.fields[key] = forms.CharField(
                     label=f"{name}: {_('not recorded') if state == NOT_RECORDED else state}",
                     required=False,
@@ -88,7 +88,7 @@ class StatesForm(forms.Form):
                 )
             self.groups.append((column, name, _summary(values[column]), [self[k] for k in keys]))
 
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[MappingRow]:
         typed = [
             rule._replace(value=value.strip())
             for key, rule in self._asked.items()
@@ -98,14 +98,14 @@ class StatesForm(forms.Form):
         return [r for r in self._plain if r.column not in {t.column for t in typed}] + typed
 
 
-def _suggested(column: str, node: Node, values: list[str]) -> list[Rule]:
+def _suggested(column: str, node: Node, values: list[str]) -> list[MappingRow]:
     if all(span(state) for state in node.states):
-        return [Rule(column, node.name, state, state) for state in node.states]
+        return [MappingRow(column, node.name, state, state) for state in node.states]
     rules = []
     for value in values:
         words = [value, *(word for group in ALIKE if value.lower() in group for word in group)]
         if found := [i for word in words if (i := find_state(node, word)) is not None]:
-            rules.append(Rule(column, node.name, value, node.states[found[0]]))
+            rules.append(MappingRow(column, node.name, value, node.states[found[0]]))
     return rules
 
 

@@ -1,20 +1,29 @@
-"""The team's actions on scenarios. A round that has opened holds its own copy of each."""
+"""Writing, drawing and removing scenarios. A round that has opened holds its own copy of each."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import count as numbers
+from textwrap import shorten
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from bnbuild.handover import NetworkVersion, current_network
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
-from elicitation.models import Study, User
+from elicitation.models import Panellist, Round, Study, User
+from elicitation.models.round import State
+from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.actions.setting_aside import keeping_answers
+from probabilities.maths.wording import phrase
+from validation.maths.patients import draw_patients
 from validation.models import Scenario
-from validation.scenarios.queries.findings import resolve, to_stored
-from validation.stored import HAS_SCENARIOS, ValidationContext
+from validation.scenarios.queries.findings import resolve, to_stored, variable_key
+from validation.stored import HAS_SCENARIOS, Audience, ValidationContext
+from validation.wording import listed
+from variables.maths.definitions import Category, Definition
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000
 
@@ -87,7 +96,7 @@ def _asks(scenario: Scenario) -> tuple[str, set[tuple[str, int]]]:
 
 
 def _version_for(scenario: Scenario) -> int:
-    """The latest under which a round asked the same, or else an unused one."""
+    """The latest version number under which a round asked the same, or else an unused one."""
     rounds = scenario.study.rounds.filter(HAS_SCENARIOS, stage="validation")
     asked = {
         int(each.key.split(".")[1]): (name_key(each.vignette), dict(each.findings))
@@ -116,3 +125,87 @@ def _write(scenario: Scenario, title: str, vignette: str, findings: Mapping[str,
         raise InputError(*problems)
     scenario.findings = to_stored(network_to_validate(scenario.study), findings)
     scenario.title, scenario.vignette = title, vignette
+
+
+@transaction.atomic
+def draw_scenarios(*, study: Study, count: int, seed: int, by: User) -> list[Scenario]:
+    """There are fewer than `count` where the network has too few different presentations."""
+    study.lock()
+    version, written = network_to_validate(study), list(study.scenarios.all())
+    if count > (room := MAX_SCENARIOS - len(written)):
+        raise InputError(
+            ngettext(
+                "The study has room for %(room)s more scenario.",
+                "The study has room for %(room)s more scenarios.",
+                room,
+            )
+            % {"room": room}
+        )
+    patients = draw_patients(
+        version.network, count, seed, [resolve(scenario, version)[0] for scenario in written]
+    )
+    if not patients:
+        raise InputError(_("The network has no presentation that is not a scenario already."))
+    taken = {scenario.title.casefold() for scenario in written}
+    titles = (t for n in numbers(1) if (t := _("Patient %s") % n).casefold() not in taken)
+    definitions = _definitions(version)
+    record(study, by, f"Drew scenarios from version {version.number}, with the seed {seed}")
+    return [
+        add_scenario(
+            study=study,
+            title=title,
+            vignette=_vignette(study.population, definitions, findings),
+            findings=findings,
+            by=by,
+        )
+        for findings, title in zip(patients, titles, strict=False)
+    ]
+
+
+def _definitions(version: NetworkVersion) -> dict[str, Definition]:
+    phrases = {row.states_key: tuple(row.phrases) for row in version.study.variables.all()}
+    return {
+        node.name: Definition(
+            node.name,
+            Category(node.category or Category.SIGN),
+            states=node.states,
+            normal=node.normal,
+            phrases=phrases.get(variable_key(version, node.name), ()),
+        )
+        for node in version.network.nodes
+    }
+
+
+def _vignette(
+    population: str, definitions: Mapping[str, Definition], findings: Mapping[str, str]
+) -> str:
+    """History, then what is found, then what is normal. Names set the order, to give no hint."""
+    groups: list[list[str]] = [[], [], []]
+    for name in sorted(findings):
+        variable = definitions[name]
+        state = variable.states.index(findings[name])
+        group = 2 if state == variable.normal else int(variable.category is not Category.RISK)
+        groups[group].append(phrase(variable, state))
+    sentences = [_("They %s.") % listed(group) for group in groups if group]
+    opening = _("Think of %s.") % population.strip().rstrip(".")
+    return shorten(" ".join([opening, *sentences]), MAX_VIGNETTE, placeholder="…")
+
+
+@transaction.atomic
+def prepare_round(
+    *, study: Study, validators_only: bool, left_out: Collection[str] = (), by: User
+) -> Round:
+    """`left_out` names the factors and treatments that nobody is asked about."""
+    round_ = draft_round(study=study, stage="validation", by=by)
+    if round_.state != State.DRAFT:
+        raise InputError(_("Round %(number)s has already opened.") % {"number": round_.number})
+    validators = study.panellists.filter(
+        role=Panellist.Role.VALIDATOR, standing=Panellist.Standing.ACTIVE
+    )
+    if validators_only and not validators.exists():
+        raise InputError(_("Nobody has been invited as a validator. Invite some first."))
+    round_.context = Audience(validators_only, sorted(left_out)).as_json()
+    round_.save()
+    who = "validators only" if validators_only else "the panel and validators"
+    record(study, by, f"Prepared round {round_.number} of validation for {who}")
+    return round_

@@ -12,8 +12,7 @@ from validation.maths.targets import observable, targets_of
 from validation.models import Scenario
 from validation.scenarios.actions import MAX_SCENARIOS, MAX_TITLE
 from validation.scenarios.queries.audience import next_choices
-from validation.scenarios.queries.findings import resolve
-from validation.scenarios.queries.keys import variable_key
+from validation.scenarios.queries.findings import resolve, variable_key
 
 
 class ScenarioForm(MergesEdits, forms.Form):

@@ -9,25 +9,23 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.handover import NetworkVersion
+from bnbuild.handover import NetworkVersion, current_network, why_version_stale
 from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Item, Job, Panellist, Round, Study
 from elicitation.models.round import State
-from elicitation.registry import Status
+from elicitation.registry import Status, Step
 from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.maths.values import frequency
-from validation.maths.comparison import Figures
+from validation.maths.comparison import ValidatorSummary
 from validation.maths.targets import targets_of
 from validation.queries import why_stale_on
 from validation.scenarios.actions import network_to_validate
 from validation.scenarios.queries.audience import is_for_validators_only, next_choices
-from validation.scenarios.queries.findings import usable_findings
-from validation.scenarios.queries.keys import item_key, variable_key
+from validation.scenarios.queries.findings import item_key, usable_findings, variable_key
 from validation.scenarios.queries.snapshot import summarise
-from validation.scenarios.queries.status import standing
 from validation.stored import (
     AskedScenario,
     TargetPayload,
@@ -48,7 +46,41 @@ class ValidationStage(Stage):
     roles = (Panellist.Role.VALIDATOR, Panellist.Role.PANELLIST)  # A preview takes the first.
 
     def standing(self, study: Study) -> Status:
-        return standing(self, study)
+        version = current_network(study)
+        if version is None:
+            return Status(_("Once there is a network, clinicians judge scenarios to test it."))
+        url = reverse("validation:scenarios", args=[study.pk])
+        explorer = reverse("validation:explorer", args=[study.pk, version.number])
+        pages: tuple[tuple[str, str], ...] = ((_("Try a case"), explorer), (_("Scenarios"), url))
+        count = study.scenarios.count()
+
+        def step(text: str) -> Step:
+            if count:
+                return self.new_round_step(study, text)
+            text = _("Describe a few patients for clinicians to judge.")
+            return Step(text, _("Write scenarios"), url, edits=True)
+
+        last = self.finished_rounds(study).filter(snapshot__isnull=False).last()
+        if last is None:
+            summary = _("Scenarios written: %(count)s.") % {"count": count}
+            text = _("Ask clinicians to judge the scenarios, without seeing the network's answers.")
+            return Status(summary, step(text), pages=pages)
+        results = self.url("results", last)
+        pages += ((_("Results"), results),)
+        if version.number > 1:
+            pages += ((_("Compare versions"), reverse("validation:compare", args=[study.pk])),)
+        summary, passed = _verdict(last)
+        if why := self.why_round_stale(last):
+            if why_version_stale(version):  # A round is of no use until the network is built again.
+                return Status(f"{summary} {why}", stale=True, pages=pages)
+            text = _("The network has changed since. Run a round on the new version.")
+            return Status(summary, step(text), stale=True, pages=pages)
+        if passed is None:
+            return Status(summary, step(_("Invite more validators, and run a round.")), pages=pages)
+        if passed:
+            return Status(summary, done=True, pages=pages)
+        text = _("See where the network and the validators differ, and send those questions back.")
+        return Status(summary, Step(text, _("See the results"), results), pages=pages)
 
     def why_stale(self, study: Study) -> str:
         last = self.finished_rounds(study).filter(snapshot__isnull=False).defer("snapshot").last()
@@ -59,7 +91,7 @@ class ValidationStage(Stage):
 
     def plan(self, study: Study) -> Plan:
         version = network_to_validate(study)
-        scenarios, choices = _worded(study, version), next_choices(study)
+        scenarios, choices = _scenarios_to_ask(study, version), next_choices(study)
         targets = [t for t in targets_of(version.network) if t.name not in choices.left_out]
         if not targets:
             raise InputError(_("The network has no judgement factor or treatment to ask about."))
@@ -138,7 +170,11 @@ class ValidationStage(Stage):
             variable.key: Spread("\n".join(lines))
             for scenario in (ValidationSnapshot.of(round_).scenarios if round_.snapshot else ())
             for variable in scenario.variables
-            if (lines := [_said(r.state, r.validators) for r in variable.rows if r.validators])
+            if (
+                lines := [
+                    _validators_line(r.state, r.validators) for r in variable.rows if r.validators
+                ]
+            )
         }
 
     def _any_released(self, study: Study, scenarios: list[AskedScenario]) -> bool:
@@ -149,13 +185,13 @@ class ValidationStage(Stage):
         return any(scenario.findings in seen for scenario in scenarios)
 
 
-def _said(state: str, validators: Figures) -> str:
+def _validators_line(state: str, validators: ValidatorSummary) -> str:
     figures = {name: f"{getattr(validators, name):.2g}" for name in ("median", "p10", "p90")}
     line = _("%(state)s for %(median)g in 100 (most said %(p10)g to %(p90)g)")
     return line % ({name: float(text) for name, text in figures.items()} | {"state": state})
 
 
-def _worded(study: Study, version: NetworkVersion) -> list[AskedScenario]:
+def _scenarios_to_ask(study: Study, version: NetworkVersion) -> list[AskedScenario]:
     worded, problems = [], list[str]()
     for scenario in study.scenarios.all():
         try:
@@ -167,3 +203,23 @@ def _worded(study: Study, version: NetworkVersion) -> list[AskedScenario]:
     if problems or not worded:
         raise InputError(*problems or [_("Write a scenario before you prepare a round.")])
     return worded
+
+
+def _verdict(round_: Round) -> tuple[str, bool | None]:
+    overall = ValidationSnapshot.of(round_).overall
+    if overall.passed is None:
+        return _("Too few people gave figures to judge the network."), None
+    text = (
+        _("Version %(number)s passed: a mean difference of %(mean).1f points (pass mark %(mark)g).")
+        if overall.passed
+        else _(
+            "Version %(number)s did not pass: a mean difference of %(mean).1f points "
+            "(pass mark %(mark)g)."
+        )
+    )
+    facts = {
+        "number": ValidationContext.of(round_).network,
+        "mean": overall.mean_difference,
+        "mark": round_.method.pass_mark,
+    }
+    return text % facts, overall.passed

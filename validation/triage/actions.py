@@ -14,8 +14,8 @@ from validation.decisions.actions import local_network
 from validation.files.mapping import read_mapping
 from validation.files.triage import triage
 from validation.models import BaselineRun, LetterBatch, SavedMapping
-from validation.patients.actions import spool
-from validation.patients.actions.analyses import network_needed
+from validation.patients import spool
+from validation.patients.actions import require_network
 
 
 def start_run(
@@ -35,7 +35,7 @@ def start_run(
         raise InputError(_("A mapping is for the network. Tick the network, or choose no mapping."))
     with transaction.atomic():
         study.lock()
-        version = network_needed(study).elicited if with_network else None
+        version = require_network(study).elicited if with_network else None
         run = study.baseline_runs.create(target=target, id_column=id_column, seed=seed)
         chosen = {"batch_id": letters, "version_id": version, "mapping_id": mapping}
         ids = {key: row.pk for key, row in chosen.items() if row}

@@ -13,7 +13,7 @@ from elicitation.files import sources, tables
 from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import notes_to
 from elicitation.files.tables import read_table, stream_table
-from validation.files.scores import read_outcome
+from validation.files.cases import read_outcome
 
 HEAD = ["round", "panellist", "percent"]
 ANSWERS = "panellist,variable,percent\n"

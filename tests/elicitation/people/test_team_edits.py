@@ -9,7 +9,7 @@ from elicitation.statements.models import StatementList
 from tests.cast import finalised, with_token
 from tests.elicitation.rounds.test_races import race
 from tests.forms import OpenForm
-from validation.letters.actions.lexicons import lexicon_of, save_lexicon
+from validation.letters.actions import lexicon_of, save_lexicon
 from validation.maths.letters.lexicon import Lexicon
 
 

@@ -26,7 +26,7 @@ from tests.cast import Clinician, finalised, opened
 from tests.elicitation.conftest import dice  # noqa: F401
 from tests.forms import OpenForm
 from validation.models import Dataset
-from validation.patients.actions import spool
+from validation.patients import spool
 
 pytestmark = pytest.mark.engine
 

@@ -6,9 +6,8 @@ from django.utils.translation import gettext as _
 
 from elicitation.documents.blocks import Figure
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
-from validation.maths.accuracy.base_rates import outcomes
 from validation.maths.accuracy.estimates import wilson
-from validation.maths.accuracy.evaluation import Figures
+from validation.maths.accuracy.evaluation import Metrics, outcomes
 from validation.scenarios.queries.plots import DIAGONAL
 
 LOOKS = ((BLUE, False), (ORANGE, True), (GREY, False))
@@ -27,7 +26,7 @@ def roc_plot(curves: Mapping[str, Sequence[Sequence[float]]]) -> Figure:
     )
 
 
-def calibration_plot(groups: Sequence[Figures]) -> Figure:
+def calibration_plot(groups: Sequence[Metrics]) -> Figure:
     points = []
     for group in groups:
         n, seen = group["n"], wilson(group["observed"], group["n"])

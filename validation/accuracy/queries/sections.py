@@ -1,17 +1,94 @@
-"""An evaluation in words, tables and plots: the same on its page and in the report."""
+"""An evaluation and its base rates in words, tables and plots, for its page and the report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import accumulate
+from xml.etree.ElementTree import Element, tostring
 
 from django.utils.translation import gettext as _
 
-from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table, shown
-from validation.accuracy.queries.base_rates import base_rate_blocks
-from validation.accuracy.queries.plots import calibration_plot, roc_plot
-from validation.accuracy.wording import p_value, percent, with_interval
-from validation.maths.accuracy.evaluation import Figures
+from elicitation.documents.blocks import Block, Bullets, Figure, Heading, Paragraph, Table, shown
+from elicitation.documents.charts.svg import BLUE, INK, ORANGE, add, legal
+from validation.accuracy.queries.plots import base_rate_plot, calibration_plot, roc_plot
+from validation.maths.accuracy.evaluation import Metrics, Outcomes, outcomes
+from validation.wording import p_value, percent, with_interval
+
+PEOPLE, ACROSS, PITCH, LINE = 1000, 40, 8, 20
+WIDTH, LEGEND_TOP = ACROSS * PITCH + 8, PEOPLE // ACROSS * PITCH + 20
+HEIGHT = LEGEND_TOP + 4 * LINE
+# Filled for a positive result, so that colour is not the only cue.
+LOOKS = ((BLUE, BLUE), ("#fff", BLUE), (ORANGE, ORANGE), ("#e2e8eb", "#c3ced3"))
 
 
-def measures_table(scores: Sequence[tuple[str, Figures]]) -> Table:
+def people_picture(setting: str, shares: Outcomes) -> Figure:
+    counts = shares.people(PEOPLE)
+    words = (
+        _("%d have it and test positive"),
+        _("%d have it but test negative"),
+        _("%d do not have it but test positive"),
+        _("%d do not have it and test negative"),
+    )
+    labels = [text % count for text, count in zip(words, counts, strict=True)]
+    caption = _("%s: 1,000 people.") % setting
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img", fill=INK)
+    svg.attrib |= {
+        "viewBox": f"0 0 {WIDTH} {HEIGHT}",
+        "width": str(WIDTH),
+        "height": str(HEIGHT),
+        "aria-label": legal(f"{caption} {'; '.join(labels)}."),
+        "font-family": "system-ui, Arial, sans-serif",
+        "font-size": "13",
+    }
+    add(svg, "rect", width=WIDTH, height=HEIGHT, fill="#fff")
+    for kind, end in enumerate(accumulate(counts)):
+        rows = (divmod(person, ACROSS) for person in range(end - counts[kind], end))
+        key = (PITCH, LEGEND_TOP + LINE * kind)
+        places = [((column + 1) * PITCH, (row + 1) * PITCH) for row, column in rows]
+        add(svg, "path", d=_dots([*places, key]), fill=LOOKS[kind][0], stroke=LOOKS[kind][1])
+        add(svg, "text", labels[kind], x=key[0] + 10, y=key[1] + 4)
+    return Figure(caption, tostring(svg, encoding="unicode"))
+
+
+def _dots(places: Sequence[tuple[int, int]]) -> str:
+    return "".join(f"M{x - 3} {y}a3 3 0 1 0 6 0a3 3 0 1 0-6 0" for x, y in places)
+
+
+def base_rate_blocks(
+    sensitivity: float,
+    specificity: float,
+    settings: Mapping[str, float],
+    ranges: Sequence[Metrics] = (),
+) -> Iterator[Block]:
+    """`settings` holds prevalences by name, and `ranges` an evaluation's figures for each."""
+    shares = {name: outcomes(sensitivity, specificity, p) for name, p in settings.items()}
+
+    def row(label: str, measure: str) -> list[str]:
+        if ranges:
+            return [label, *(with_interval(figures, measure, percent) for figures in ranges)]
+        return [label, *(percent(getattr(each, measure)) for each in shares.values())]
+
+    yield Table(
+        _("The same test in each setting."),
+        [_("Measure"), *settings],
+        [
+            [_("Prevalence"), *map(percent, settings.values())],
+            row(_("Positive results that are right (PPV)"), "ppv"),
+            row(_("Negative results that are right (NPV)"), "npv"),
+            row(_("Accuracy of the test"), "accuracy"),
+            [_("Accuracy of assuming everyone has it"), *map(percent, settings.values())],
+            [_("Accuracy of assuming nobody has it"), *(percent(1 - p) for p in settings.values())],
+        ],
+    )
+    for name, p in settings.items():
+        if shares[name].accuracy < max(p, 1 - p) - 1e-12:
+            everyone = _("%s: assuming that everyone has it is right more often than the test.")
+            nobody = _("%s: assuming that nobody has it is right more often than the test.")
+            yield Paragraph((everyone if p > 0.5 else nobody) % name)
+    yield base_rate_plot(sensitivity, specificity, settings)
+    yield Paragraph(_("If 1,000 people were tested in each setting:"))
+    yield from (people_picture(name, each) for name, each in shares.items())
+
+
+def measures_table(scores: Sequence[tuple[str, Metrics]]) -> Table:
     """Predictive values are left to the table that gives them at several prevalences."""
     measures: list[tuple[str, str, Callable[[float], str]]] = [
         (_("Patients"), "n", shown),
@@ -44,7 +121,7 @@ def measures_table(scores: Sequence[tuple[str, Figures]]) -> Table:
     )
 
 
-def accuracy_blocks(result: Figures) -> Iterator[Block]:
+def accuracy_blocks(result: Metrics) -> Iterator[Block]:
     if reason := result.get("refused"):
         yield Paragraph(reason)
         return
@@ -69,8 +146,8 @@ def accuracy_blocks(result: Figures) -> Iterator[Block]:
     yield from _base_rates(result)
 
 
-def _cautions(scores: list[tuple[str, Figures]]) -> Bullets:
-    """A caution that is not true of every score names those that it is true of."""
+def _cautions(scores: list[tuple[str, Metrics]]) -> Bullets:
+    """Cautions about the results, each naming its scores unless it applies to them all."""
     about: dict[str, list[str]] = {}
     for name, figures in scores:
         for caution in figures["cautions"]:
@@ -83,7 +160,7 @@ def _cautions(scores: list[tuple[str, Figures]]) -> Bullets:
     )
 
 
-def _patients(result: Figures) -> Iterator[Block]:
+def _patients(result: Metrics) -> Iterator[Block]:
     text = _("“%(target)s” is “%(state)s” for %(present)d of the %(n)d patients tested.") % result
     left_out = {
         "no_outcome": _("Left out because it was not recorded: %d."),
@@ -94,7 +171,7 @@ def _patients(result: Figures) -> Iterator[Block]:
     yield Paragraph(" ".join([text, *said, _("Not used as evidence: %s.") % hidden]))
 
 
-def _paired(result: Figures) -> Table:
+def _paired(result: Metrics) -> Table:
     pairs = [(_("Network's probability"), result["compared"]["paired"])]
     if "decision" in result:
         pairs.append((_("Decision score"), result["decision"]["paired"]))
@@ -114,7 +191,7 @@ def _paired(result: Figures) -> Table:
     )
 
 
-def _confusion(confusion: Figures) -> Iterator[Block]:
+def _confusion(confusion: Metrics) -> Iterator[Block]:
     yield Heading(_("Every diagnosis"), 2)
     yield Paragraph(
         _(
@@ -138,7 +215,7 @@ def _confusion(confusion: Figures) -> Iterator[Block]:
     )
 
 
-def _base_rates(result: Figures) -> Iterator[Block]:
+def _base_rates(result: Metrics) -> Iterator[Block]:
     yield Heading(_("What a result means elsewhere"), 2)
     if not (rows := result["base_rates"]):
         yield Paragraph(_("There are too few patients to give predictive values."))

@@ -11,10 +11,9 @@ from elicitation.documents.charts import BLUE, GREY, ORANGE
 from elicitation.jobs.kinds import Progress
 from structure.maths.drawing import Pen, draw
 from structure.maths.graph import Link
-from validation.maths.evidence.counting import Tally, descendants
-from validation.maths.evidence.covariation import covarying, never_varying
-from validation.maths.evidence.links import additions_to, in_words, links_into, subsets_of
-from validation.maths.evidence.revising import with_link
+from validation.maths.evidence.counts import PatientCounts, covarying, descendants, never_varying
+from validation.maths.evidence.links import additions_to, link_verdict, links_into, subsets_of
+from validation.maths.evidence.updating import with_link
 
 Result = dict[str, Any]
 
@@ -33,7 +32,7 @@ KEY = (
 
 
 def compute(network: Network, findings: Findings, progress: Progress) -> Result:
-    tally, links, proposed, rivals = Tally(network, findings), [], [], []
+    tally, links, proposed, rivals = PatientCounts(network, findings), [], [], []
     for done, node in enumerate(network.nodes):
         progress(done, len(network.nodes) + 1)
         links += [asdict(test) for test in links_into(node, tally)]
@@ -90,7 +89,7 @@ def details(result: Result) -> Iterator[Block]:
     yield Table(
         "The best rival to each variable's causes. Below 0, the network's own causes win.",
         ["Variable", "Best rival", "In words", "log₁₀ Bayes factor"],
-        [(name, rival, in_words(factor), factor) for name, rival, factor in result["rivals"]],
+        [(name, rival, link_verdict(factor), factor) for name, rival, factor in result["rivals"]],
     )
     yield from _findings(result)
 

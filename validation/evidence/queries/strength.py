@@ -10,8 +10,7 @@ from bnbuild.maths.network import FloatArray, Network
 from elicitation.documents.blocks import Block, Cell, Figure, Paragraph, Table
 from elicitation.documents.charts import GREY, Axis, Chart, Line, Point, Scatter
 from elicitation.jobs.kinds import Progress
-from validation.maths.evidence.counting import Tally
-from validation.maths.evidence.strength import difference, posterior
+from validation.maths.evidence.counts import PatientCounts, difference, posterior
 
 Result = dict[str, Any]
 
@@ -21,7 +20,7 @@ SCALE = "in 100, with 95% credible intervals"
 
 
 def compute(network: Network, findings: Findings, progress: Progress) -> Result:
-    tally, counts = Tally(network, findings), {}
+    tally, counts = PatientCounts(network, findings), {}
     for done, node in enumerate(network.nodes):
         progress(done, len(network.nodes))
         own = tally([*node.parents, node.name])

@@ -5,21 +5,84 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from django.utils.translation import gettext as _
 
-from elicitation.documents.blocks import Block, Paragraph, Table, count_of
+from bnbuild.models import NetworkVersion
+from elicitation.documents.blocks import Block, Figure, Paragraph, Table, count_of
+from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
+from elicitation.errors import InputError
 from elicitation.jobs.kinds import Progress
-from validation.evidence.actions import changes_by, unlearnt
-from validation.evidence.queries import curves as curve_results
 from validation.evidence.queries.strength import MOST_LISTED, row_labels
-from validation.maths.evidence.curves import learning_curves
-from validation.maths.evidence.updating import LEAST_WORTH, MOST_WORTH, update
-from validation.models import Analysis
+from validation.maths.evidence.updating import (
+    FEWEST,
+    FOLDS,
+    LEAST_WORTH,
+    MOST_WORTH,
+    Curves,
+    learning_curves,
+    update,
+)
+from validation.models import Analysis, Dataset
+
+SOURCES = ("Experts only", "Data only", "Both")
+
+
+def curve_blocks(stored: dict[str, Any] | None) -> Iterator[Block]:
+    if stored is None:
+        yield Paragraph(f"Learning curves need at least {FEWEST} patients.")
+        return
+    curves = Curves(**stored)
+    yield Paragraph(_worth(curves))
+    yield _plot(curves)
+    yield Table(
+        f"Log loss in bits for each recorded finding, by {FOLDS}-fold cross-validation of "
+        f"{curves.n:,} patients. Each is scored only by tables that never saw them.",
+        ["Patients learnt from", *SOURCES],
+        [
+            (size, curves.experts, *own)
+            for size, *own in zip(curves.sizes, curves.data, curves.both, strict=True)
+        ],
+    )
+
+
+def _worth(curves: Curves) -> str:
+    if (worth := curves.panel_worth) is None:
+        return (
+            f"The panel's figures were worth more than {curves.sizes[-1]:,} patients: data alone "
+            "had not caught up with them by then."
+        )
+    if worth < 1:
+        return "The panel's figures were worth less than one patient in predicting these findings."
+    patients = count_of(round(float(f"{worth:.2g}")), "patient")
+    return (
+        f"The panel's figures were worth about {patients}: "
+        "data alone needed that many to predict unseen patients as well."
+    )
+
+
+def _plot(curves: Curves) -> Figure:
+    losses = [curves.experts, *curves.data, *curves.both]
+    room = (max(losses) - min(losses)) / 10 or 0.1
+    data, both = (list(zip(curves.sizes, own, strict=True)) for own in (curves.data, curves.both))
+    chart = Chart(
+        "Learning curves: the error on unseen patients. Lower is better.",
+        Axis("Patients learnt from", 0, curves.sizes[-1]),
+        Axis("Log loss, in bits a finding", min(losses) - room, max(losses) + room),
+        [
+            Line([(size, curves.experts) for size in curves.sizes], SOURCES[0], GREY, dashed=True),
+            Line(data, colour=ORANGE),
+            Line(both, colour=BLUE),
+            Scatter([Point(*point) for point in data], SOURCES[1], ORANGE, "diamond"),
+            Scatter([Point(*point) for point in both], SOURCES[2], BLUE),
+        ],
+    )
+    return Figure(chart.description, chart.svg())
 
 
 def compute(analysis: Analysis, progress: Progress) -> dict[str, Any]:
     version, worth = analysis.version, analysis.options.get("worth")
     findings = analysis.dataset.cases(version.network).findings
-    only = unlearnt(version, analysis.dataset)
+    only = variables_to_update(version, analysis.dataset)
     done = update(
         version.network,
         findings,
@@ -60,7 +123,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph(
             f"The curves are for version {result['curves_version']}, which had not seen them."
         )
-    yield from curve_results.blocks(result["curves"])
+    yield from curve_blocks(result["curves"])
     yield Table(
         "The tables that move most, with each one's largest rise, in 100.",
         ["Variable", "Row", "State", "Before", "After"],
@@ -76,3 +139,19 @@ def _largest_changes(analysis: Analysis) -> Iterator[tuple[str, str, str, float,
         if abs(after - before)[cell := int((after - before).argmax())] > 1e-6:
             row, state = divmod(cell, len(states))
             yield name, row_labels(network, name)[row], states[state], before[cell], after[cell]
+
+
+def changes_by(version: NetworkVersion, dataset: Dataset) -> list[NetworkVersion]:
+    """The steps in its lineage that these patients led to, the newest first."""
+    return [
+        step for step in version.lineage if step.settings.get("patients") == dataset.fingerprint
+    ]
+
+
+def variables_to_update(version: NetworkVersion, dataset: Dataset) -> list[str]:
+    learnt = {name for step in changes_by(version, dataset) for name in step.settings["learnt"]}
+    if names := [name for name in version.network.names if name not in learnt]:
+        return names
+    raise InputError(
+        _("The network has learnt from these patients already. They would count twice.")
+    )

@@ -1,25 +1,163 @@
-"""Everything that the page says about one case."""
+"""What the page says about one case: the decision, the explanation and what to ask next."""
 
+import math
+from bisect import bisect
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from bnbuild.maths.inference import query
-from elicitation.errors import InputError
-from validation.explorer.forms import Case, Entry, entry_for, in_category
-from validation.explorer.queries.decision import decision_for
-from validation.explorer.queries.explanation import heat_map, leading, sentences
-from validation.explorer.queries.prepared import Prepared
-from validation.explorer.queries.probabilities import Chance, chances_of, treatments_of
-from validation.maths.decision import Rule
-from validation.maths.next_question import information
-from validation.maths.support import support
-from variables.maths.definitions import Category
+from django.utils.translation import gettext as _
 
+from bnbuild.maths.inference import encode, query
+from bnbuild.maths.network import Network
+from bnbuild.wording import percent_text
+from elicitation.errors import InputError
+from validation.explorer.forms import Case, FindingField, entry_for, in_category
+from validation.explorer.queries.probabilities import (
+    CompiledNetwork,
+    StateProbability,
+    chances_of,
+    interval_of,
+    treatments_of,
+)
+from validation.maths.decision import DecisionPolicy, Flag, Score
+from validation.maths.explanation import SLIGHT, Support, information, support
+from validation.wording import chance_text, listed, reads_as_over, support_text
+from variables.maths.definitions import Category
+from variables.maths.states import AFFIRMATIVE
+
+# In log₁₀: likelihood ratios of about 1.25, 3 and 10.
+LEVELS = (SLIGHT, 0.5, 1.0)
+NAMED = 3
 WORTH_ASKING = 1e-4  # Bits.
 QUESTIONS = 3
 
 
+def decision_for(
+    prepared: CompiledNetwork, rule: DecisionPolicy, findings: dict[str, str]
+) -> dict[str, Any]:
+    decision = rule.decide(query(prepared.engine, findings, rule.variables))
+    return {
+        "score": decision.score,
+        "places": _places(rule.score, decision.score),
+        "action": decision.action,
+        "flags": [_flag_text(prepared.network, flag, p) for flag, p in decision.raised],
+        "flagged": [_condition(prepared.network, f.variable, f.state) for f, _p in decision.raised],
+        **(_about_score(prepared, rule.score, findings) if rule.score else {}),
+    }
+
+
+def prevalence_texts(network: Network, rule: DecisionPolicy) -> list[str]:
+    return [
+        f"{_condition(network, *place)} {percent_text(100 * share)}%"
+        for place, share in rule.prevalences.items()
+    ]
+
+
+def _about_score(
+    prepared: CompiledNetwork, score: Score, findings: dict[str, str]
+) -> dict[str, Any]:
+    case = encode(prepared.network, [findings])
+    drawn = prepared.engine.posteriors(case, [score.variable], draws=prepared.draws)
+    values = [score.values[state] for state in prepared.network[score.variable].states]
+    return {
+        "interval": interval_of(drawn.marginals[score.variable][drawn.possible] @ values),
+        "steps": list(zip(score.actions[1:], score.cutoffs, strict=True)),
+    }
+
+
+def _places(score: Score | None, value: float | None) -> int:
+    """Enough decimal places that rounding does not carry the score across a cut-off."""
+    if score is None or value is None:
+        return 2
+    return next(
+        (n for n in range(2, 12) if score.action(round(value, n)) == score.action(value)), 12
+    )
+
+
+def _flag_text(network: Network, flag: Flag, probability: float) -> str:
+    if reads_as_over(probability, flag.threshold):
+        text = _("%(name)s: %(chance)s, which is over the study's threshold of %(limit)s%%.")
+    else:
+        text = _("%(name)s: just over the study's threshold of %(limit)s%%.")
+    return text % {
+        "name": _condition(network, flag.variable, flag.state),
+        "chance": chance_text(probability),
+        "limit": percent_text(100 * flag.threshold),
+    }
+
+
+def _condition(network: Network, variable: str, state: str) -> str:
+    is_plain = len(network[variable].states) == 2 and state.casefold() in AFFIRMATIVE
+    return variable if is_plain else f"{variable} ({state})"
+
+
+@dataclass(frozen=True)
+class HeatMapCell:
+    level: int  # From −3, strongly opposes, to 3.
+    text: str
+
+
+def heat_map(
+    support: Support,
+    labels: Mapping[str, str],
+    chances: Sequence[StateProbability],
+    *,
+    alone: bool,
+    numbers: bool,
+) -> list[tuple[str, list[HeatMapCell]]]:
+    tables = support.alone if alone else support.given_others
+    return [
+        (labels[name], [_cell(tables[c.variable][row, c.state], numbers=numbers) for c in chances])
+        for row, name in enumerate(support.findings)
+    ]
+
+
+def sentences(
+    support: Support, labels: Mapping[str, str], chances: Sequence[StateProbability]
+) -> Iterator[str]:
+    leader = leading(chances)
+    opening = _(
+        "The likeliest is %(name)s: %(now)s (before the findings, %(before)s)."
+    ) % _placeholders(leader)
+    yield " ".join([opening, *_drivers(support, labels, leader)])
+    risen = [
+        c for c in chances if c.present and c.now > max(2 * c.before, 0.01) and c is not leader
+    ]
+    if risen:
+        riser = max(risen, key=lambda chance: chance.now / chance.before)
+        opening = _("%(name)s has risen from %(before)s to %(now)s.") % _placeholders(riser)
+        yield " ".join([opening, *_drivers(support, labels, riser)])
+
+
+def leading(chances: Sequence[StateProbability]) -> StateProbability:
+    return max(chances, key=lambda chance: (chance.present, chance.now))
+
+
+def _placeholders(chance: StateProbability) -> dict[str, str]:
+    return {"name": chance.label, "now": chance.text, "before": chance.before_text}
+
+
+def _drivers(
+    support: Support, labels: Mapping[str, str], chance: StateProbability
+) -> Iterator[str]:
+    weights = support.given_others[chance.variable][:, chance.state]
+    for sign, text in ((1, _("For it: %(findings)s.")), (-1, _("Against it: %(findings)s."))):
+        rows = [row for row in (-sign * weights).argsort() if sign * weights[row] >= SLIGHT]
+        if named := [f"“{labels[support.findings[row]]}”" for row in rows[:NAMED]]:
+            yield text % {"findings": listed(named)}
+
+
+def _cell(support: float, *, numbers: bool) -> HeatMapCell:
+    if math.isnan(support):
+        return HeatMapCell(0, support_text(support))
+    size = bisect(LEVELS, abs(support))
+    marks = ("+" if support > 0 else "\N{MINUS SIGN}") * size or "·"
+    return HeatMapCell(size if support > 0 else -size, support_text(support) if numbers else marks)
+
+
 def report(
-    prepared: Prepared, rule: Rule, case: Case, *, alone: bool, numbers: bool
+    prepared: CompiledNetwork, rule: DecisionPolicy, case: Case, *, alone: bool, numbers: bool
 ) -> dict[str, Any]:
     try:
         query(prepared.engine, case.findings, ())  # Refuses impossible findings, naming them.
@@ -38,7 +176,12 @@ def report(
 
 
 def _explained(
-    prepared: Prepared, case: Case, chances: list[Chance], *, alone: bool, numbers: bool
+    prepared: CompiledNetwork,
+    case: Case,
+    chances: list[StateProbability],
+    *,
+    alone: bool,
+    numbers: bool,
 ) -> dict[str, Any]:
     if not (case.findings and chances):
         return {}
@@ -52,7 +195,7 @@ def _explained(
     }
 
 
-def _questions(prepared: Prepared, case: Case) -> list[Entry]:
+def _questions(prepared: CompiledNetwork, case: Case) -> list[FindingField]:
     network = prepared.network
     taken = {*case.findings, *case.chosen, *in_category(network, Category.TREATMENT)}
     candidates = [name for name in network.names if name not in taken]

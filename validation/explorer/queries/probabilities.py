@@ -1,27 +1,57 @@
-"""The probabilities on the page: each target's states, and the treatments."""
+"""Each target's and treatment's probabilities, from a cached network that holds no findings."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from bnbuild.maths.inference import encode
+from bnbuild.handover import NetworkVersion
+from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.inference.intervals import ENDS
-from bnbuild.maths.network import FloatArray, Node
-from validation.explorer import wording
-from validation.explorer.queries.prepared import Prepared
+from bnbuild.maths.network import FloatArray, Network, Node
+from bnbuild.maths.prevalence import localise, shifted_draws
+from bnbuild.stored import fits_from_json
+from probabilities.maths.answers import Question
+from validation import wording
+from validation.maths.decision import DecisionPolicy, chances_of_being, patients_meant
 from validation.maths.targets import target_of
-from validation.maths.treatments import chances_of_being, patients_meant
 from variables.maths.definitions import USUAL_CARE
 from variables.maths.states import AFFIRMATIVE, NEGATIVE
 
+KEPT = 4
 NO_SPREAD = 1e-12
 WORTH_A_CAUTION = 0.05
 
 
 @dataclass(frozen=True)
-class Chance:
+class CompiledNetwork:
+    network: Network  # At the study's local prevalences, as are the engine and the draws.
+    engine: Engine
+    draws: dict[str, FloatArray]
+    not_advised: dict[str, tuple[Question, ...]]
+    too_large_to_draw: bool  # It carries uncertainty, yet has no draws and so no intervals.
+
+
+def compile_network(version: NetworkVersion, rule: DecisionPolicy) -> CompiledNetwork:
+    # A restored database can give the same id to another network.
+    return _compile(version, version.created_at, tuple(rule.prevalences.items()))
+
+
+@lru_cache(maxsize=KEPT)
+def _compile(
+    version: NetworkVersion, _made: datetime, prevalences: tuple[tuple[tuple[str, str], float], ...]
+) -> CompiledNetwork:
+    network, shifts = localise(version.network, dict(prevalences))
+    not_advised = {fit.variable: fit.not_advised for fit in fits_from_json(version.elicited.fits)}
+    draws = shifted_draws(version.table_draws(), shifts)
+    too_large = bool(version.uncertainty) and not draws
+    return CompiledNetwork(network, Engine(network), draws, not_advised, too_large)
+
+
+@dataclass(frozen=True)
+class StateProbability:
     variable: str
     place: int
     state: int
@@ -55,7 +85,7 @@ class Chance:
 
 @dataclass(frozen=True)
 class Treatment:
-    chance: Chance
+    chance: StateProbability
     benefit: str
     benefit_interval: str
     advice: str
@@ -70,7 +100,9 @@ def interval_of(draws: FloatArray) -> tuple[float, float] | None:
     return float(low), float(high)
 
 
-def chances_of(prepared: Prepared, findings: dict[str, str], names: list[str]) -> list[Chance]:
+def chances_of(
+    prepared: CompiledNetwork, findings: dict[str, str], names: list[str]
+) -> list[StateProbability]:
     """A variable's states stay together, and the likeliest condition is first."""
     network, engine = prepared.network, prepared.engine
     case = encode(network, [findings])
@@ -79,7 +111,7 @@ def chances_of(prepared: Prepared, findings: dict[str, str], names: list[str]) -
     drawn = engine.posteriors(case, names, draws=prepared.draws)
     groups = [
         [
-            Chance(
+            StateProbability(
                 variable=name,
                 place=network.names.index(name),
                 state=state,
@@ -98,7 +130,7 @@ def chances_of(prepared: Prepared, findings: dict[str, str], names: list[str]) -
 
 
 def treatments_of(
-    prepared: Prepared, findings: dict[str, str], names: list[str]
+    prepared: CompiledNetwork, findings: dict[str, str], names: list[str]
 ) -> list[Treatment]:
     """The best chance of improving is first, and what is not advised is last."""
     chances = [chance for chance in chances_of(prepared, findings, names) if chance.present]
@@ -116,7 +148,7 @@ def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
         return [(node.states.index(target.states[0]), node.name, True)]
     # With no category the normal state is only a suggestion, so every state is shown.
     shown = target.states if node.category else node.states
-    # A lone variable's states are rival diagnoses, unless they are grades that include "absent".
+    # A lone variable's states are competing diagnoses, unless they are grades with "absent".
     is_graded = any(state.isalpha() and NEGATIVE.fullmatch(state) for state in shown)
     are_rivals = alone and len(shown) > 2 and not is_graded
     return [
@@ -129,16 +161,16 @@ def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
     ]
 
 
-def _benefit(chance: Chance, usual: Chance | None) -> tuple[str, str]:
+def _benefit(chance: StateProbability, usual: StateProbability | None) -> tuple[str, str]:
     if usual is None or chance is usual:
         return "", ""
-    # Within a draw, so that what is unsure about the patient's outlook cancels.
+    # Subtract within each draw, so that shared uncertainty cancels.
     ends = interval_of(chance.draws - usual.draws)
     text = wording.benefit_text(chance.now - usual.now)
     return text, wording.benefit_interval_text(*ends) if ends else ""
 
 
-def _advice(prepared: Prepared, findings: dict[str, str], name: str) -> tuple[str, bool]:
+def _advice(prepared: CompiledNetwork, findings: dict[str, str], name: str) -> tuple[str, bool]:
     groups = [patients_meant(prepared.network, q) for q in prepared.not_advised.get(name, ())]
     chances = chances_of_being(prepared.engine, findings, groups)
     if not chances or (chance := max(chances)) < WORTH_A_CAUTION:

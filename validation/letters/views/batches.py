@@ -16,11 +16,9 @@ from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
-from validation.files.labelled import read_labelled
-from validation.letters.actions.batches import delete_batch, settle_mentions, start_reading
-from validation.letters.actions.lexicons import lexicon_needed
-from validation.maths.letters.agreement import agreement
-from validation.maths.letters.extraction import ABSENT, DENIED, FOUND, PRESENT, UNCLEAR
+from validation.files.lexicon import read_labelled
+from validation.letters.actions import delete_batch, require_lexicon, settle_mentions, start_reading
+from validation.maths.letters.extraction import ABSENT, DENIED, FOUND, PRESENT, UNCLEAR, agreement
 from validation.models import LetterBatch, StudyLexicon
 
 MENTIONS_A_PAGE = 25
@@ -68,7 +66,7 @@ def letters(request: TeamRequest, study: Study) -> HttpResponse:
 
 @team_view(Can.EDIT)
 def upload(request: TeamRequest, study: Study) -> HttpResponse:
-    lexicon_needed(study)
+    require_lexicon(study)
     form = LettersForm(posted(request), request.FILES or None)
     if form.is_valid():
         with problems_shown_on(form):

@@ -19,14 +19,14 @@ from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.files.lexicon import lexicon_csv, read_lexicon, starter_lexicon
-from validation.letters.actions import lexicons
+from validation.letters import actions
 from validation.letters.queries import place_of, propose
 from validation.maths.letters.extraction import Mention, extract
 from validation.maths.letters.lexicon import state_of
 
 
 def pieces(text: str, mentions: Sequence[Mention]) -> list[tuple[str, list[Mention]]]:
-    """Mentions that overlap share a piece. They must be in order of their start."""
+    """Split a letter for highlighting. Mentions come sorted; those that overlap share a piece."""
     cut: list[tuple[str, list[Mention]]] = []
     at = 0
     for mention in mentions:
@@ -49,12 +49,12 @@ class LexiconFileForm(forms.Form):
 @sensitive_post_parameters()
 @team_view(Can.VIEW, to_post=Can.EDIT, locks=True)
 def lexicon(request: TeamRequest, study: Study) -> HttpResponse:
-    form, saved = forms.Form(posted(request)), lexicons.lexicon_of(study)
+    form, saved = forms.Form(posted(request)), actions.lexicon_of(study)
     stored = saved.with_defaults() if saved else starter_lexicon()
     if form.is_valid():
         with problems_shown_on(form):
-            typed = lexicons.merged_lexicon(request.POST, stored)
-            lexicons.save_lexicon(study=study, lexicon=typed, by=request.user)
+            typed = actions.merged_lexicon(request.POST, stored)
+            actions.save_lexicon(study=study, lexicon=typed, by=request.user)
             messages.success(request, _("The lexicon is saved."))
             return redirect("validation:lexicon", study.pk)
     is_starter = not form.is_bound and (saved is None or "starter" in request.GET)
@@ -67,12 +67,12 @@ def lexicon(request: TeamRequest, study: Study) -> HttpResponse:
     version = current_network(study)
     context = {
         "form": form,
-        "rows": lexicons.typed_rows(request.POST) or shown.to_json(),
-        "opened": request.POST.get("opened") or lexicons.as_opened(stored),
+        "rows": actions.typed_rows(request.POST) or shown.to_json(),
+        "opened": request.POST.get("opened") or actions.as_opened(stored),
         "is_starter": is_starter,
         "added": 0 if is_starter else len(shown.entries) - len(stored.entries),
         "is_adding": "add" in request.GET,
-        "labels": lexicons.suggested_labels(study),
+        "labels": actions.suggested_labels(study),
         "unmatched": [
             label
             for label in shown.labels
@@ -89,7 +89,7 @@ def upload(request: TeamRequest, study: Study) -> HttpResponse:
         with problems_shown_on(form):
             file = form.cleaned_data["file"]
             read = read_lexicon((file.name, read_limited(file.name, file)))
-            lexicons.save_lexicon(study=study, lexicon=read, by=request.user)
+            actions.save_lexicon(study=study, lexicon=read, by=request.user)
             messages.success(request, _("The lexicon is saved."))
             return redirect("validation:lexicon", study.pk)
     return render(request, "validation/letters/upload_lexicon.html", {"form": form})
@@ -97,7 +97,7 @@ def upload(request: TeamRequest, study: Study) -> HttpResponse:
 
 @team_view(Can.VIEW)
 def download(request: TeamRequest, study: Study) -> FileResponse:
-    text = lexicon_csv((lexicons.lexicon_of(study) or starter_lexicon()).with_defaults())
+    text = lexicon_csv((actions.lexicon_of(study) or starter_lexicon()).with_defaults())
     return spreadsheet("lexicon.csv", text)
 
 
@@ -107,7 +107,7 @@ def download(request: TeamRequest, study: Study) -> FileResponse:
 def try_letter(request: TeamRequest, study: Study) -> HttpResponse:
     text, context = request.POST.get("letter", ""), dict[str, Any]()
     try:
-        mentions = extract(lexicons.typed_lexicon(request.POST), text)
+        mentions = extract(actions.typed_lexicon(request.POST), text)
         context = {"text": text, "pieces": pieces(text, mentions), "count": len(mentions)}
     except InputError as error:
         context = {"problems": error.problems}
@@ -121,7 +121,7 @@ def findings(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = get_object_or_404(study.networks.defer("fits", "uncertainty"), number=number)
     context: dict[str, Any]
     try:
-        mentions = extract(lexicons.lexicon_needed(study), request.POST.get("letter", ""))
+        mentions = extract(actions.require_lexicon(study), request.POST.get("letter", ""))
         context = {"proposals": propose(version.network, mentions)}
     except InputError as error:
         context = {"problems": error.problems}

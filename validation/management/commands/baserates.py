@@ -3,7 +3,7 @@ from typing import Any
 
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
-from validation.maths.accuracy.base_rates import outcomes
+from validation.maths.accuracy.evaluation import outcomes
 
 
 class Command(FileCommand):

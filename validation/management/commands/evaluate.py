@@ -13,11 +13,10 @@ from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
-from validation.files.scores import read_outcome, read_score
+from validation.files.cases import read_outcome, read_score
 from validation.management.arguments import add_cases_arguments, cases_to_analyse
-from validation.maths.accuracy.assessment import ExistingScore, assess
-from validation.maths.accuracy.base_rates import check_proportion
-from validation.maths.accuracy.evaluation import Figures, evaluate
+from validation.maths.accuracy.evaluation import Metrics, check_proportion, evaluate
+from validation.maths.accuracy.predictions import ExistingScore, assess
 
 Options = Mapping[str, Any]
 
@@ -55,7 +54,7 @@ class Command(FileCommand):
                 self.stderr.write(f"Patients left out ({cause.replace('_', ' ')}): {count}.")
         self.stdout.write(json.dumps(figures, indent=2, ensure_ascii=False, allow_nan=False))
 
-    def _network(self, options: Options) -> Figures:
+    def _network(self, options: Options) -> Metrics:
         network = open_network(options["network"])
         names = Names(network.names)
         target, withheld = network[names[options["target"]]], options["withhold"]
@@ -79,7 +78,7 @@ class Command(FileCommand):
             existing=_compared(options, cases.file_rows, cases.scores),
         )
 
-    def _score(self, options: Options) -> Figures:
+    def _score(self, options: Options) -> Metrics:
         if options["mapping"] or options["withhold"]:
             raise InputError(
                 "--mapping and --withhold need a network. Name the file's own columns."

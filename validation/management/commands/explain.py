@@ -9,7 +9,7 @@ from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
-from validation.maths.support import support
+from validation.maths.explanation import support
 
 
 class Command(FileCommand):

@@ -4,11 +4,9 @@ from typing import Any
 
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
-from validation.files.labelled import read_labelled
 from validation.files.letters import read_letters
-from validation.files.lexicon import read_lexicon, starter_lexicon
-from validation.maths.letters.agreement import Agreement, agreement
-from validation.maths.letters.extraction import ABSENT, extract, findings_of
+from validation.files.lexicon import read_labelled, read_lexicon, starter_lexicon
+from validation.maths.letters.extraction import ABSENT, Agreement, agreement, extract, findings_of
 
 
 class Command(FileCommand):

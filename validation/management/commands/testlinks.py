@@ -7,7 +7,7 @@ from bnbuild.management.arguments import add_network_argument
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
 from validation.management.arguments import add_cases_arguments, cases_to_analyse
-from validation.maths.evidence.counting import Tally
+from validation.maths.evidence.counts import PatientCounts
 from validation.maths.evidence.links import LinkTest, additions_to, links_into
 
 
@@ -24,7 +24,7 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         network = open_network(options["network"])
         cases = cases_to_analyse(options, network)
-        tally = Tally(network, cases.findings)
+        tally = PatientCounts(network, cases.findings)
         tests = [test for node in network.nodes for test in links_into(node, tally)]
         if options["additions"]:
             added = (test for node in network.nodes for test in additions_to(node, tally))

@@ -1,5 +1,6 @@
-"""Whether conditions are as common as the probabilities say."""
+"""How a condition's frequency follows a score: calibration, and logistic regression."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,11 @@ from bnbuild.maths.network import FloatArray
 from validation.maths.accuracy.estimates import FEWEST, Estimate, Truth, normal, too_few
 
 GROUPS, FEWEST_IN_GROUP, FEWEST_FOR_TEST = 10, 5, 50
+SEPARATED = "The score separates the two groups, so the best curve is a step with no finite slope."
 
 
 @dataclass(frozen=True)
-class Group:
+class CalibrationBin:
     n: int
     observed: int
     expected: float
@@ -24,14 +26,16 @@ def brier(chances: FloatArray, truth: Truth) -> Estimate:
     return normal(errors.mean(), errors.var(ddof=1) / len(errors), 0, 1)
 
 
-def groups(chances: FloatArray, truth: Truth) -> list[Group]:
+def groups(chances: FloatArray, truth: Truth) -> list[CalibrationBin]:
     """Tenths by probability, or fewer in a small sample. Equal probabilities stay together."""
     count = min(GROUPS, len(truth) // FEWEST_IN_GROUP)
     if count < 2:
         return []
     places = np.quantile(chances, np.arange(1, count) / count).searchsorted(chances)
     members = (places == place for place in np.unique(places))
-    return [Group(int(m.sum()), int(truth[m].sum()), float(chances[m].sum())) for m in members]
+    return [
+        CalibrationBin(int(m.sum()), int(truth[m].sum()), float(chances[m].sum())) for m in members
+    ]
 
 
 def hosmer_lemeshow(chances: FloatArray, truth: Truth) -> tuple[Estimate, Estimate, Estimate]:
@@ -53,3 +57,61 @@ def hosmer_lemeshow(chances: FloatArray, truth: Truth) -> tuple[Estimate, Estima
         (g.observed - g.expected) ** 2 * g.n / (g.expected * (g.n - g.expected)) for g in uncertain
     )
     return Estimate(chi2), Estimate(len(uncertain)), Estimate(float(chdtrc(len(uncertain), chi2)))
+
+
+@dataclass(frozen=True)
+class LogisticFit:
+    chi2: Estimate  # The likelihood ratio against a constant.
+    p: Estimate
+    slope: Estimate
+    midpoint: Estimate  # The score at which the curve gives an even chance.
+
+
+def regress(scores: FloatArray, truth: Truth) -> LogisticFit:
+    if reason := too_few(truth) or ("" if np.ptp(scores) else "Every patient has the same score."):
+        return LogisticFit(*[Estimate(reason=reason)] * 4)
+    deviance, slope, midpoint = _step(scores, truth) or _curve(scores, truth)
+    chi2 = max(_constant_deviance(truth) - deviance, 0.0)
+    return LogisticFit(Estimate(chi2), Estimate(math.erfc(math.sqrt(chi2 / 2))), slope, midpoint)
+
+
+def _step(scores: FloatArray, truth: Truth) -> tuple[float, Estimate, Estimate] | None:
+    """The limit of the fit where the groups at most touch, which no iteration would reach."""
+    for lower in (truth, ~truth):
+        top, bottom = scores[lower].max(), scores[~lower].min()
+        if top <= bottom:
+            deviance = _constant_deviance(truth[scores == top])
+            return deviance, Estimate(reason=SEPARATED), Estimate(float(top + bottom) / 2)
+    return None
+
+
+def _curve(scores: FloatArray, truth: Truth) -> tuple[float, Estimate, Estimate]:
+    from scipy.optimize import minimize  # Slow to import, and most commands do not need it.
+
+    centre = np.median(scores)
+    spread = np.median(abs(scores - centre)[scores != centre])  # Robust to outliers.
+    design = np.column_stack([np.ones(len(scores)), (scores - centre) / spread])
+
+    def chances(at: FloatArray) -> FloatArray:
+        return np.exp(-np.logaddexp(0, -design @ at))
+
+    found = minimize(
+        lambda at: np.logaddexp(0, np.where(truth, -1, 1) * (design @ at)).sum(),
+        np.zeros(2),
+        jac=lambda at: design.T @ (chances(at) - truth),
+        hess=lambda at: design.T * (chances(at) * chances(-at)) @ design,
+        method="trust-exact",
+        tol=1e-10,
+    )
+    fit, deviance, covariance = found.x, 2 * float(found.fun), np.linalg.pinv(found.hess, rcond=0)
+    slope = normal(fit[1] / spread, covariance[1, 1] / spread**2)
+    if abs(fit[1]) < 1e-9:
+        return deviance, slope, Estimate(reason="The curve is flat, so it has no midpoint.")
+    gradient = spread * np.array([-1 / fit[1], fit[0] / fit[1] ** 2])
+    variance = max(gradient @ covariance @ gradient, 0)
+    return deviance, slope, normal(centre - spread * fit[0] / fit[1], variance)
+
+
+def _constant_deviance(truth: Truth) -> float:
+    counts = (int(truth.sum()), int((~truth).sum()))
+    return -2 * sum(count * math.log(count / len(truth)) for count in counts if count)

@@ -1,18 +1,18 @@
-"""Every measure of one score against one condition, as JSON."""
+"""Every measure of one score against one condition, and its predictive values at any base rate."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from bnbuild.maths.network import FloatArray
+from elicitation.errors import InputError
 from validation.maths.accuracy import calibration, roc
-from validation.maths.accuracy.base_rates import outcomes
+from validation.maths.accuracy.calibration import regress
 from validation.maths.accuracy.estimates import Estimate, Truth, too_few, wilson
-from validation.maths.accuracy.logistic import regress
 
-Figures = dict[str, Any]
+Metrics = dict[str, Any]
 Measures = dict[str, Estimate]
 AT_CUTOFF = ("sensitivity", "specificity", "ppv", "npv", "accuracy")
 COUNTS = ("true_positives", "false_negatives", "false_positives", "true_negatives")
@@ -22,9 +22,58 @@ WITH_INTERVAL |= {"logistic_slope", "logistic_midpoint"}
 SMALL_GROUP = 10
 
 
+@dataclass(frozen=True)
+class Outcomes:
+    """Shares of everybody tested."""
+
+    true_positive: float
+    false_negative: float
+    false_positive: float
+    true_negative: float
+
+    @property
+    def ppv(self) -> float | None:
+        """None where nobody tests positive."""
+        positive = self.true_positive + self.false_positive
+        return self.true_positive / positive if positive else None
+
+    @property
+    def npv(self) -> float | None:
+        negative = self.true_negative + self.false_negative
+        return self.true_negative / negative if negative else None
+
+    @property
+    def accuracy(self) -> float:
+        return self.true_positive + self.true_negative
+
+    def people(self, total: int) -> tuple[int, int, int, int]:
+        """Whole people in the order of the fields, who add up to `total`."""
+        present = round(total * (self.true_positive + self.false_negative))
+        found = min(round(total * self.true_positive), present)
+        alarmed = min(round(total * self.false_positive), total - present)
+        return found, present - found, alarmed, total - present - alarmed
+
+
+def outcomes(sensitivity: float, specificity: float, prevalence: float) -> Outcomes:
+    check_proportion("Sensitivity", sensitivity)
+    check_proportion("Specificity", specificity)
+    check_proportion("Prevalence", prevalence)
+    return Outcomes(
+        sensitivity * prevalence,
+        (1 - sensitivity) * prevalence,
+        (1 - specificity) * (1 - prevalence),
+        specificity * (1 - prevalence),
+    )
+
+
+def check_proportion(name: str, value: float) -> None:
+    if not 0 <= value <= 1:
+        raise InputError(f"{name}: {value:g} is not a proportion from 0 to 1. Write 76% as 0.76.")
+
+
 def evaluate(
     scores: FloatArray, truth: Truth, cutoff: float | None = None, prevalences: Sequence[float] = ()
-) -> Figures:
+) -> Metrics:
     """Positive is from the cut-off up. Scores all within 0 to 1 are also read as probabilities."""
     best, fit = roc.youden(scores, truth), regress(scores, truth)
     chosen = best if cutoff is None else Estimate(cutoff)
@@ -54,8 +103,8 @@ def evaluate(
     }
 
 
-def compare(first: FloatArray, second: FloatArray, truth: Truth) -> Figures:
-    """On the patients who have the second score, which is NaN for the others."""
+def compare(first: FloatArray, second: FloatArray, truth: Truth) -> Metrics:
+    """Compare two scores on the patients who have both. A missing second score is NaN."""
     both = ~np.isnan(second)
     first, second, truth = first[both], second[both], truth[both]
     difference, p = roc.paired(first, second, truth)
@@ -63,8 +112,8 @@ def compare(first: FloatArray, second: FloatArray, truth: Truth) -> Figures:
     return {"n": len(truth), **flat(measures)}
 
 
-def flat(measures: Mapping[str, Estimate]) -> Figures:
-    figures: Figures = {}
+def flat(measures: Mapping[str, Estimate]) -> Metrics:
+    figures: Metrics = {}
     for name, estimate in measures.items():
         figures[name] = estimate.value
         if name in WITH_INTERVAL:
@@ -100,7 +149,7 @@ def _calibration(scores: FloatArray, truth: Truth, are_chances: bool) -> Measure
     return dict(zip(CALIBRATION, found, strict=True))
 
 
-def _base_rates(found: Estimate, cleared: Estimate, prevalences: Sequence[float]) -> list[Figures]:
+def _base_rates(found: Estimate, cleared: Estimate, prevalences: Sequence[float]) -> list[Metrics]:
     """Each range takes sensitivity and specificity both at one end of their intervals."""
     if found.value is None or cleared.value is None:
         return []
@@ -117,7 +166,7 @@ def _base_rates(found: Estimate, cleared: Estimate, prevalences: Sequence[float]
     return rows
 
 
-def _cautions(figures: Figures, area: Estimate, cutoff_is_fitted: bool) -> list[str]:
+def _cautions(figures: Metrics, area: Estimate, cutoff_is_fitted: bool) -> list[str]:
     if area.value is None:
         return []
     applies = {

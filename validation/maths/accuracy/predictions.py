@@ -1,4 +1,4 @@
-"""A network's probabilities for patients whose true state is known, and how good they are."""
+"""A network's predictions for patients whose true state is known, beside other scores."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,16 +8,17 @@ from numpy.typing import NDArray
 
 from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
 from bnbuild.maths.network import FloatArray, Network
-from validation.maths.accuracy.estimates import wilson
-from validation.maths.accuracy.evaluation import Figures, flat
+from validation.maths.accuracy.estimates import Truth, wilson
+from validation.maths.accuracy.evaluation import Metrics, compare, evaluate, flat
 from validation.maths.accuracy.roc import area
+from validation.maths.decision import Score
 
 PATIENTS_PER_BLOCK = 10_000
 Progress = Callable[[int, int], object]  # Patients done, and in all.
 
 
 @dataclass(frozen=True)
-class Predictions:
+class PatientPredictions:
     used: NDArray[np.bool_]  # For every patient given. The next two hold only those used.
     chances: FloatArray  # By patient and state.
     actual: Findings
@@ -25,7 +26,7 @@ class Predictions:
     impossible: int
 
     @property
-    def left_out(self) -> Figures:
+    def left_out(self) -> Metrics:
         return {"no_outcome": self.unrecorded, "impossible": self.impossible}
 
 
@@ -35,13 +36,13 @@ def predict(
     target: str,
     withheld: Sequence[str] = (),
     progress: Progress | None = None,
-) -> Predictions:
+) -> PatientPredictions:
     chances, possible = chances_of(network, findings, target, withheld, progress)
     actual = findings[:, network.names.index(target)]
     recorded = actual != UNOBSERVED
     used = recorded & possible
     left_out = int((~recorded).sum()), int((recorded & ~possible).sum())
-    return Predictions(used, rounded(chances[used]), actual[used], *left_out)
+    return PatientPredictions(used, rounded(chances[used]), actual[used], *left_out)
 
 
 def chances_of(
@@ -72,7 +73,7 @@ def rounded(values: FloatArray) -> FloatArray:
     return np.array([float(f"{v:.12g}") for v in distinct.tolist()])[places].reshape(values.shape)
 
 
-def confusion(predictions: Predictions, states: Sequence[str]) -> Figures:
+def confusion(predictions: PatientPredictions, states: Sequence[str]) -> Metrics:
     """Rows are the recorded states, and columns the likeliest. Of equals, the first is named."""
     actual, chances = predictions.actual, predictions.chances
     matrix = np.zeros((len(states), len(states)), dtype=int)
@@ -91,3 +92,54 @@ def confusion(predictions: Predictions, states: Sequence[str]) -> Figures:
         "macro_f1": sum(scores) / len(scores) if scores else None,
         "by_state": [flat(measures) for measures in by_state],
     }
+
+
+@dataclass(frozen=True)
+class ExistingScore:
+    name: str
+    values: FloatArray  # For every patient; NaN where it was not recorded.
+    cutoff: float | None = None
+
+    def beside(self, ours: FloatArray, truth: Truth, used: Truth) -> Metrics:
+        """`ours` and `truth` hold only the patients `used`."""
+        values = self.values[used]
+        known = ~np.isnan(values)
+        figures = evaluate(values[known], truth[known], self.cutoff)
+        return {"score": self.name, **figures, "paired": compare(ours, values, truth)}
+
+
+def assess(
+    network: Network,
+    findings: Findings,
+    target: str,
+    state: str,
+    *,
+    cutoff: float | None = None,
+    prevalences: Sequence[float] = (),
+    withheld: Sequence[str] = (),
+    decision: Score | None = None,
+    existing: ExistingScore | None = None,
+    progress: Progress | None = None,
+) -> Metrics:
+    predictions = predict(network, findings, target, withheld, progress)
+    place = network[target].states.index(state)
+    chances, truth = predictions.chances[:, place], predictions.actual == place
+    figures = {
+        "target": target,
+        "state": state,
+        "withheld": list(withheld),
+        "left_out": predictions.left_out,
+        **evaluate(chances, truth, cutoff, prevalences),
+        "confusion": confusion(predictions, network[target].states),
+    }
+    if existing:
+        figures["compared"] = existing.beside(chances, truth, predictions.used)
+    if decision:
+        scored = decision.variable
+        shares, _ = chances_of(network, findings[predictions.used], scored, [target, *withheld])
+        scores = rounded(shares @ [decision.values[name] for name in network[scored].states])
+        figures["decision"] = evaluate(scores, truth, decision.cutoffs[0])
+        if existing:
+            values = existing.values[predictions.used]
+            figures["decision"]["paired"] = compare(scores, values, truth)
+    return figures

@@ -11,7 +11,7 @@ CURVE_POINTS = 400
 
 
 def area(scores: FloatArray, truth: Truth) -> Estimate:
-    """Ties count half, and the interval is DeLong's."""
+    """The area under the ROC curve, with DeLong's interval. Ties count half."""
     if reason := too_few(truth):
         return Estimate(reason=reason)
     present, absent = _placements(scores, truth)

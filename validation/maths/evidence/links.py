@@ -1,22 +1,84 @@
-"""Each variable's causes, against fewer of them and against one more."""
+"""Bayes factors for each variable's causes, against fewer of them and against one more."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from math import log
 
 import numpy as np
+from scipy.linalg import helmert
+from scipy.special import gammaln
 
 from bnbuild.maths.network import FloatArray, Node
-from validation.maths.evidence.counting import Tally, descendants, varies
-from validation.maths.evidence.scores import bdeu, logistic
+from validation.maths.evidence.counts import PatientCounts, descendants, varies
 
+INTERCEPT_SD = 5.0
+MOST_STEPS, CONVERGED = 100, 1e-10
 EFFECT_SDS = (0.5, 1, 2, 4)  # Of a tested cause's log odds ratios: small to large, equally likely.
 OTHER_CAUSES_SD = 2
 ALL_SUBSETS_UP_TO = 8  # With more causes, only those that leave out one or two.
 MOST_CELLS = 1_000_000  # In a table with one more cause.
 DECIDES, PROPOSES = 1, 2  # Log10. So many additions are tried that some reach 1 by chance.
 GRADES = ((2, "decisive"), (1.5, "very strong"), (1, "strong"), (0.5, "moderate"))
+
+
+def bdeu(counts: FloatArray) -> float:
+    """The log BDeu marginal likelihood, with an equivalent sample size of 1."""
+    rows = counts.reshape(-1, counts.shape[-1])
+    cell, row, totals = 1 / rows.size, 1 / len(rows), rows.sum(axis=1)
+    cells = gammaln(rows[rows > 0] + cell) - gammaln(cell)
+    return float(cells.sum() - (gammaln(totals[totals > 0] + row) - gammaln(row)).sum())
+
+
+def logistic(counts: FloatArray, effect_sds: Sequence[float]) -> float:
+    """The additive model's, by Laplace's approximation.
+
+    Each cause's log odds ratios are normal about 0, with that cause's standard deviation.
+    """
+    rows = counts.reshape(-1, counts.shape[-1])
+    filled = np.flatnonzero(rows.any(axis=1))
+    rows, sizes = rows[filled], counts.shape[:-1]
+    states = np.unravel_index(filled, sizes) if sizes else ()
+    causes = zip(effect_sds, sizes, states, strict=True)
+    effects = [sd * _contrasts(size)[state] for sd, size, state in causes]
+    design = np.column_stack([np.full(len(rows), INTERCEPT_SD), *effects])
+    outcome = _contrasts(rows.shape[1])
+
+    def height(weights: FloatArray) -> tuple[float, FloatArray]:
+        logits = design @ weights @ outcome.T
+        logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
+        return float((rows * logits).sum() - (weights**2).sum() / 2), np.exp(logits)
+
+    weights, totals = np.zeros((design.shape[1], outcome.shape[1])), rows.sum(axis=1)
+    best, shares = height(weights)
+    for _ in range(MOST_STEPS):
+        slope = design.T @ (rows - totals[:, None] * shares) @ outcome - weights
+        curvature = _curvature(design, outcome, shares, totals)
+        step = np.linalg.solve(curvature, slope.ravel()).reshape(weights.shape)
+        if (step * slope).sum() < CONVERGED * (1 - best):
+            break
+        while (tried := height(weights + step))[0] < best:
+            step /= 2
+        weights, (best, shares) = weights + step, tried
+    return best - float(np.linalg.slogdet(curvature)[1]) / 2
+
+
+@cache
+def _contrasts(size: int) -> FloatArray:
+    """A row per state, any two of them 1 apart, so that the states' order does not matter."""
+    return helmert(size).T / np.sqrt(2)
+
+
+def _curvature(
+    design: FloatArray, outcome: FloatArray, shares: FloatArray, totals: FloatArray
+) -> FloatArray:
+    centred = outcome - (shares @ outcome)[:, None]
+    spread = (centred * (shares * totals[:, None])[..., None]).transpose(0, 2, 1) @ centred
+    terms, odds = design.shape[1], outcome.shape[1]
+    weighted = (design[:, :, None, None] * spread[:, None]).reshape(len(design), -1)
+    blocks = (design.T @ weighted).reshape(terms, terms, odds, odds).transpose(0, 2, 1, 3)
+    return blocks.reshape(terms * odds, -1) + np.eye(terms * odds)
 
 
 @dataclass(frozen=True)
@@ -36,13 +98,13 @@ class Subset:
     log10_bayes_factor: float  # Against all of the network's causes.
 
 
-def in_words(log10: float) -> str:
+def link_verdict(log10: float) -> str:
     if grade := next((words for least, words in GRADES if abs(log10) >= least), None):
         return f"{grade} evidence {'for' if log10 > 0 else 'against'}"
     return "little evidence either way"
 
 
-def links_into(node: Node, tally: Tally) -> Iterator[LinkTest]:
+def links_into(node: Node, tally: PatientCounts) -> Iterator[LinkTest]:
     counts = tally([*node.parents, node.name])
     n = int(counts.sum())
     for axis, cause in enumerate(node.parents):
@@ -52,7 +114,7 @@ def links_into(node: Node, tally: Tally) -> Iterator[LinkTest]:
             yield LinkTest(cause, node.name, n, None, None, "untestable", why)
             continue
         factor, beside = _log10_factor(counts, (axis,)), _log10_bdeu(counts, axis)
-        verdict, evidence = "inconclusive", in_words(factor)
+        verdict, evidence = "inconclusive", link_verdict(factor)
         if factor >= DECIDES:
             verdict = "supported"
         elif beside >= DECIDES and factor < 0:  # The additive model cannot see an interaction.
@@ -62,7 +124,7 @@ def links_into(node: Node, tally: Tally) -> Iterator[LinkTest]:
         yield LinkTest(cause, node.name, n, factor, beside, verdict, evidence)
 
 
-def subsets_of(node: Node, tally: Tally) -> list[Subset]:
+def subsets_of(node: Node, tally: PatientCounts) -> list[Subset]:
     """The best first. A cause that never varies stays in, since nothing is known of it."""
     counts = tally([*node.parents, node.name])
     if not varies(counts, -1):
@@ -77,7 +139,7 @@ def subsets_of(node: Node, tally: Tally) -> list[Subset]:
     return sorted(subsets, key=lambda subset: -subset.log10_bayes_factor)
 
 
-def additions_to(node: Node, tally: Tally) -> list[LinkTest]:
+def additions_to(node: Node, tally: PatientCounts) -> list[LinkTest]:
     """Every testable link that would make no cycle, the best first."""
     barred, found = descendants(tally.network)[node.name].union(node.parents), []
     for other in tally.network.nodes:
@@ -89,7 +151,7 @@ def additions_to(node: Node, tally: Tally) -> list[LinkTest]:
             verdict = "proposed" if factor >= PROPOSES else "not proposed"
             n = int(counts.sum())
             found.append(
-                LinkTest(other.name, node.name, n, factor, beside, verdict, in_words(factor))
+                LinkTest(other.name, node.name, n, factor, beside, verdict, link_verdict(factor))
             )
     return sorted(found, key=lambda test: -(test.log10_bayes_factor or 0))
 

@@ -1,4 +1,4 @@
-"""Blending a network's tables with patients, by expectation-maximisation."""
+"""Changing a network's links, updating its tables from patients, and learning curves for that."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
-from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.network import FloatArray, Network, Node
 from elicitation.errors import InputError
-from validation.maths.evidence.counting import Tally, descendants
+from validation.maths.evidence.counts import PatientCounts, descendants
 
 Tables = Mapping[str, FloatArray]
-Progress = Callable[[float], object]  # Told the share that is done.
+Progress = Callable[[float], object]  # Called with the share of the work done.
 
 LEAST_WORTH, MOST_WORTH = 10, 10_000
 LARGEST_STATED = 1e9
 TOLERANCE, MOST_PASSES = 1e-7, 200
+FOLDS, SIZES, SMALLEST_SIZE = 3, 5, 5
+FEWEST, MOST = 15, 6000  # Patients. Of more, a random sample is taken.
+TOLERANCE, PASSES = 2e-3, 15
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,7 @@ class Learner:
     def __init__(self, engine: Engine, findings: Findings) -> None:
         self._engine, network = engine, engine.network
         complete = (findings != UNOBSERVED).all(axis=1)
-        tally = Tally(network, findings[complete])
+        tally = PatientCounts(network, findings[complete])
         self._counted = {n.name: tally([*n.parents, n.name]) for n in network.nodes}
         self._rest, repeats = np.unique(findings[~complete], axis=0, return_counts=True)
         # A patient with nothing recorded at or below a variable says nothing of its table.
@@ -98,3 +101,82 @@ class Learner:
                 return tables, totals, True
             progress((done + 1) / passes)
         return tables, totals, False
+
+
+def without_link(network: Network, cause: str, effect: str) -> Network:
+    """Rows are averaged over the cause, as likely as the network finds it given the others."""
+    node = network[effect]
+    others = tuple(parent for parent in node.parents if parent != cause)
+    table = np.moveaxis(node.table, node.parents.index(cause), -2)
+    combinations = list(np.ndindex(table.shape[:-2]))
+    findings = np.full((len(combinations), len(network.nodes)), UNOBSERVED, dtype=np.int32)
+    findings[:, [network.names.index(name) for name in others]] = combinations
+    given = Engine(network).posteriors(findings, [cause])
+    weights = np.where(given.possible[:, None], given.marginals[cause], 1 / table.shape[-2])
+    averaged = (table * weights.reshape(*table.shape[:-1], 1)).sum(axis=-2)
+    return _replace_node(network, replace(node, parents=others, table=averaged))
+
+
+def with_link(network: Network, cause: str, effect: str) -> Network:
+    """The link does nothing until the effect's table is updated."""
+    node = network[effect]
+    table = np.repeat(node.table[..., None, :], len(network[cause].states), axis=-2)
+    return _replace_node(network, replace(node, parents=(*node.parents, cause), table=table))
+
+
+def _replace_node(network: Network, node: Node) -> Network:
+    return Network(tuple(node if old.name == node.name else old for old in network.nodes))
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Each loss is in bits for each recorded finding, so lower is better."""
+
+    n: int
+    sizes: list[int]
+    experts: float
+    data: list[float]
+    both: list[float]
+
+    @property
+    def panel_worth(self) -> float | None:
+        """The patients with which data alone first match the experts. None if they never do."""
+        for place, loss in enumerate(self.data):
+            if loss <= self.experts:
+                span = [place, max(place - 1, 0)]
+                losses, sizes = np.take(self.data, span), np.take(self.sizes, span)
+                return float(np.expm1(np.interp(self.experts, losses, np.log1p(sizes))))
+        return None
+
+
+def learning_curves(
+    network: Network,
+    findings: Findings,
+    worth: float | None = None,
+    progress: Progress = lambda share: None,
+) -> Curves | None:
+    """None with too few patients. Data alone keep the links, and start from one patient a cell."""
+    engine = Engine(network)
+    usable = engine.posteriors(findings, []).possible & (findings != UNOBSERVED).any(axis=1)
+    patients = findings[np.random.default_rng(0).permutation(np.flatnonzero(usable))[:MOST]]
+    if len(patients) < FEWEST:
+        return None
+    fold_of = np.arange(len(patients)) % FOLDS
+    steps = np.geomspace(SMALLEST_SIZE, np.count_nonzero(fold_of), SIZES)
+    sizes = sorted({0, *map(round, steps.tolist())})
+    flat = {node.name: (node.table > 0).astype(float) for node in network.nodes}
+    # Counting alone gives no weight to the panel, and so has no blend of its own to draw.
+    blend = {node.name: prior_counts(node.table, worth or None) for node in network.nodes}
+    losses = np.zeros((2, len(sizes)))
+    for fold in range(FOLDS):
+        training, unseen = patients[fold_of != fold], patients[fold_of == fold]
+        learners = [Learner(engine, training[:size]) for size in sizes]
+        for source, priors in enumerate((flat, blend)):
+            tables = {name: p / p.sum(axis=-1, keepdims=True) for name, p in priors.items()}
+            for place, learner in enumerate(learners):
+                tables, *_ = learner.fit(priors, tables, tolerance=TOLERANCE, passes=PASSES)
+                learnt = Engine(with_tables(network, tables))
+                losses[source, place] -= learnt.posteriors(unseen, []).log_probability.sum()
+            progress((2 * fold + source + 1) / (2 * FOLDS))
+    data, both = (losses / np.log(2) / np.count_nonzero(patients != UNOBSERVED)).tolist()
+    return Curves(len(patients), sizes, both[0], data, both)

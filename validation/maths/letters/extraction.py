@@ -1,14 +1,13 @@
-"""A letter's mentions of a lexicon's labels."""
+"""A letter's mentions of a lexicon's labels, and their agreement with a person's labels."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
-from validation.maths.letters.boxes import statements
+from validation.maths.letters.layout import LeadIn, LineStart, statements
 from validation.maths.letters.lexicon import Lexicon, Meaning, state_of
-from validation.maths.letters.lists import LeadIn, Line
 from validation.maths.letters.scope import Match, Scope, Span, outermost
 from validation.maths.letters.words import Token, sentences, tokens_of
 
@@ -38,10 +37,10 @@ def extract(lexicon: Lexicon, text: str) -> list[Mention]:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A letter may hold {MAX_CHARACTERS:,} characters at most.")
     mentions, section, previous_end = [], "", 0
-    line = Line(0, "", False)
+    line = LineStart(0, "", False)
     lead_in: LeadIn | None = None
     for sentence in _statements(lexicon, text):
-        new_line = Line.of(text, previous_end, sentence)
+        new_line = LineStart.of(text, previous_end, sentence)
         line, previous_end = new_line or line, sentence[-1].end
         matches = lexicon.phrases.find(sentence)
         heading = _heading(lexicon, sentence, matches, new_line is not None)
@@ -135,3 +134,31 @@ def _why(reasons: list[str], meaning: Meaning) -> str | None:
     if meaning.mark == "unclear":  # Its denial is too vague to deny the label.
         return {"": "doubt", "negation": None}.get(why, why)
     return why
+
+
+@dataclass(frozen=True)
+class Agreement:
+    label: str
+    true_positives: int
+    false_positives: int
+    false_negatives: int
+    precision: float | None  # None where the label was never found.
+    recall: float | None  # None where no letter has it.
+
+
+def agreement(
+    labels: tuple[str, ...],
+    found: Mapping[str, Mapping[str, str]],
+    labelled: Mapping[str, set[str]],
+) -> list[Agreement]:
+    """`labelled` holds the labels truly present, for the patients that count."""
+    rows = []
+    for label in labels:
+        said = {patient for patient in labelled if found[patient].get(label) == PRESENT}
+        true = {patient for patient, present in labelled.items() if label in present}
+        right = len(said & true)
+        shares = [right / len(group) if group else None for group in (said, true)]
+        rows.append(
+            Agreement(label, right, len(said - true), len(true - said), shares[0], shares[1])
+        )
+    return rows

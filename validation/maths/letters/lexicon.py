@@ -32,7 +32,7 @@ class Meaning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class LexiconEntry:
     """A row. A label in square brackets, one of `KINDS`, makes it a heading or a cue word."""
 
     label: str
@@ -82,7 +82,7 @@ def state_of(label: str) -> tuple[str, str] | None:
 
 @dataclass(frozen=True)
 class Lexicon:
-    entries: tuple[Entry, ...]
+    entries: tuple[LexiconEntry, ...]
 
     def __post_init__(self) -> None:
         if len(self.entries) > MAX_ENTRIES:
@@ -98,7 +98,7 @@ class Lexicon:
 
     @classmethod
     def from_json(cls, rows: Iterable[Iterable[str]]) -> Self:
-        return cls(tuple(Entry(*row) for row in rows))
+        return cls(tuple(LexiconEntry(*row) for row in rows))
 
     def with_defaults(self) -> "Lexicon":
         """With the English rows of each kind that it lacks, so that they can be edited."""
@@ -167,13 +167,19 @@ class Lexicon:
         return spellings
 
     @cached_property
-    def _defaults(self) -> list[Entry]:
-        rows = [Entry(f"[{HEADING}]", p, name) for name, ps in english.HEADINGS.items() for p in ps]
-        rows += [Entry(f"[{SHORT_FORM}]", p, long) for long, p in english.SHORT_FORMS.items()]
-        rows += [Entry(f"[{kind}]", p) for kind, ps in english.CUES.items() for p in ps]
+    def _defaults(self) -> list[LexiconEntry]:
+        rows = [
+            LexiconEntry(f"[{HEADING}]", p, name)
+            for name, ps in english.HEADINGS.items()
+            for p in ps
+        ]
+        rows += [
+            LexiconEntry(f"[{SHORT_FORM}]", p, long) for long, p in english.SHORT_FORMS.items()
+        ]
+        rows += [LexiconEntry(f"[{kind}]", p) for kind, ps in english.CUES.items() for p in ps]
         own = {entry.kind for entry in self.entries}
         return [row for row in rows if row.kind not in own]
 
     @property
-    def _rows(self) -> list[Entry]:
+    def _rows(self) -> list[LexiconEntry]:
         return [*self.entries, *self._defaults]

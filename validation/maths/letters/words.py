@@ -48,7 +48,7 @@ class Token(NamedTuple):
 
 
 def fold(word: str) -> str:
-    """Equal whatever the case, accents and ligatures."""
+    """Text without case, accents or ligatures, for comparing."""
     if word.isascii():
         word = word.lower().replace("'", "")
     else:

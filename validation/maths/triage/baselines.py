@@ -1,5 +1,6 @@
-"""The learnt models, with and without letters, beside a network on the same held-out patients."""
+"""kNN, SVM and MLP, tuned by cross-validation and scored beside a network on held-out rows."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
@@ -8,14 +9,113 @@ from typing import Any
 import numpy as np
 
 from bnbuild.maths.inference import UNOBSERVED, Findings
-from bnbuild.maths.network import Network
+from bnbuild.maths.network import FloatArray, Network
 from validation.maths.accuracy.predictions import chances_of, rounded
-from validation.maths.triage.learning import STEPS, Learnt, learn
-from validation.maths.triage.preparing import Columns
-from validation.maths.triage.scoring import Scorer
-from validation.maths.triage.split import Indices, split
+from validation.maths.triage.preprocessing import (
+    FOLDS,
+    Columns,
+    Indices,
+    TrainingSet,
+    folds,
+    prepare,
+    split,
+)
 
+RESAMPLES = 2_000
+STEPS = FOLDS + 1
+GRIDS: dict[str, list[dict[str, Any]]] = {
+    "knn": [{"n_neighbors": k} for k in (1, 3, 5, 11, 21)],
+    "svm": [{"kernel": kernel, "C": c} for kernel in ("linear", "rbf") for c in (0.1, 1, 10)],
+    "mlp": [{"hidden_layer_sizes": [units], "alpha": a} for units, a in ((8, 0.01), (32, 1))],
+}
 Figures = dict[str, Any]
+
+
+def confusion(actual: Indices, named: Indices) -> Indices:
+    matrix = np.zeros((actual.max() + 1,) * 2, dtype=np.intp)
+    np.add.at(matrix, (actual, named), 1)
+    return matrix
+
+
+def macro_f1(actual: Indices, named: Indices) -> float:
+    matrix = confusion(actual, named)
+    return float(np.mean(2 * matrix.diagonal() / (matrix.sum(0) + matrix.sum(1))))
+
+
+class Scorer:
+    """Every model meets the same resamples, drawn within classes, so differences are paired."""
+
+    def __init__(self, actual: Indices, rng: np.random.Generator) -> None:
+        self._actual = actual
+        classes = [np.flatnonzero(actual == c) for c in np.unique(actual)]
+        self._draws = np.hstack([rng.choice(rows, (RESAMPLES, len(rows))) for rows in classes])
+
+    def score(self, named: Indices) -> dict[str, Any]:
+        return {
+            "macro_f1": macro_f1(self._actual, named),
+            "interval": _interval(self._resampled(named)),
+            "confusion_matrix": confusion(self._actual, named).tolist(),
+        }
+
+    def gain(self, before: Indices, after: Indices) -> dict[str, Any]:
+        return {
+            "difference": macro_f1(self._actual, after) - macro_f1(self._actual, before),
+            "interval": _interval(self._resampled(after) - self._resampled(before)),
+        }
+
+    def _resampled(self, named: Indices) -> FloatArray:
+        return np.array([macro_f1(self._actual[rows], named[rows]) for rows in self._draws])
+
+
+def _interval(values: FloatArray) -> list[float]:
+    return np.percentile(values, [2.5, 97.5]).tolist()
+
+
+@dataclass(frozen=True)
+class ClassifierResult:
+    ranking: list[dict[str, Any]]
+    settings: dict[str, dict[str, Any]]
+    named: dict[str, Indices]
+
+
+def learn(
+    columns: Columns,
+    outcomes: Indices,
+    training: Indices,
+    held_out: Indices,
+    seed: int,
+    step: Callable[[], object],
+) -> ClassifierResult:
+    tried = {model: np.zeros((len(grid), len(outcomes)), np.intp) for model, grid in GRIDS.items()}
+    for learnt, unseen in folds(training):
+        fold = prepare(columns, outcomes, learnt, unseen, seed)
+        for model, grid in GRIDS.items():
+            tried[model][:, unseen] = [_named(model, settings, fold, seed) for settings in grid]
+        step()
+    best = {
+        model: GRIDS[model][np.argmax([macro_f1(outcomes[training], n[training]) for n in named])]
+        for model, named in tried.items()
+    }
+    whole = prepare(columns, outcomes, training, held_out, seed)
+    named = {model: _named(model, settings, whole, seed) for model, settings in best.items()}
+    step()
+    return ClassifierResult(whole.ranking, best, named)
+
+
+def _named(model: str, settings: dict[str, Any], data: TrainingSet, seed: int) -> Indices:
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.neighbors import KNeighborsClassifier
+    from sklearn.neural_network import MLPClassifier
+    from sklearn.svm import SVC
+
+    if model == "knn":
+        learner = KNeighborsClassifier(min(settings["n_neighbors"], len(data.outcomes)))
+    elif model == "svm":
+        learner = SVC(**settings, max_iter=200_000)
+    else:
+        learner = MLPClassifier(**settings, learning_rate_init=0.02, tol=1e-3, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        return learner.fit(data.features, data.outcomes).predict(data.unseen)
 
 
 @dataclass(frozen=True)
@@ -39,7 +139,7 @@ def baselines(
     training, held_out = split(outcomes, rng)
     scorer, steps = Scorer(outcomes[held_out], rng), STEPS * (2 if letters else 1)
 
-    def run(given: Columns) -> Learnt:
+    def run(given: Columns) -> ClassifierResult:
         return learn(given, outcomes, training, held_out, seed, lambda: progress(next(done), steps))
 
     plain = run(columns)
@@ -60,7 +160,7 @@ def baselines(
     return figures
 
 
-def _scored(learnt: Learnt, scorer: Scorer) -> Figures:
+def _scored(learnt: ClassifierResult, scorer: Scorer) -> Figures:
     models = {
         model: scorer.score(named) | {"settings": learnt.settings[model]}
         for model, named in learnt.named.items()

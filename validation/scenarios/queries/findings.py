@@ -1,5 +1,7 @@
-"""A scenario's findings, checked against a network and carried between its versions."""
+"""A scenario's findings, and the keys that carry them from one network version to another."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +13,33 @@ from bnbuild.maths.network import Node
 from elicitation.errors import InputError
 from validation.maths.targets import observable
 from validation.models import Scenario
-from validation.scenarios.queries.keys import key_by_name, variable_key
+
+
+def variable_key(version: NetworkVersion, name: str) -> str:
+    """A network from a file has only its names and states to go by."""
+    return version.variable_keys.get(name) or key_by_name(version.network[name])
+
+
+def key_by_name(node: Node) -> str:
+    return hashlib.sha256(json.dumps([node.name, node.states]).encode()).hexdigest()[:16]
+
+
+def item_key(scenario_key: str, version: NetworkVersion, name: str) -> str:
+    return f"{scenario_key}:{variable_key(version, name)}"
+
+
+def counterparts(version: NetworkVersion, other: NetworkVersion) -> dict[str, str]:
+    """What `other` calls each of this version's variables that it has too."""
+    both_keyed = version.variable_keys and other.variable_keys
+
+    def names(of: NetworkVersion) -> dict[str, str]:
+        return {
+            variable_key(of, node.name) if both_keyed else key_by_name(node): node.name
+            for node in of.network.nodes
+        }
+
+    theirs = names(other)
+    return {name: theirs[key] for key, name in names(version).items() if key in theirs}
 
 
 def to_stored(version: NetworkVersion, findings: Mapping[str, str]) -> list[dict[str, Any]]:

@@ -6,10 +6,10 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Band, Chart, Line, Point, Scatter
-from validation.maths.comparison import Comparison, Overall
+from validation.maths.comparison import Overall, VariableComparison
 from variables.maths.definitions import Category
 
-Compared = Mapping[str, Sequence[Comparison]]  # By scenario title.
+Compared = Mapping[str, Sequence[VariableComparison]]  # By scenario title.
 DIAGONAL = ((0, 0), (100, 100))
 
 

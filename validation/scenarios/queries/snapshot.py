@@ -1,26 +1,111 @@
-"""A final round's snapshot: pgmpy's answer to each scenario, beside the validators'."""
+"""A final round's snapshot: a network's answers beside the validators', and why they differ."""
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
+from bnbuild.handover import NetworkVersion
+from bnbuild.maths.inference import Engine, ImpossibleFindingsError, TooDenseError, query
 from bnbuild.maths.pgmpy_model import pgmpy_posteriors, to_pgmpy
 from elicitation.jobs.kinds import Progress
 from elicitation.models import Round
 from elicitation.rounds.queries.responses import counted
-from validation.maths.comparison import Comparison, compare, leaders, overall
+from probabilities.handover import asked_questions
+from probabilities.maths.answers import Question
+from probabilities.maths.questions import describe
+from probabilities.maths.wording import label
+from structure.handover import ChosenStructure, chosen_structure
+from validation.maths.comparison import (
+    VariableComparison,
+    compare,
+    disagreement,
+    leaders,
+    overall,
+    recompared,
+)
+from validation.maths.drivers import Driver, drivers
 from validation.maths.targets import Target, target_of
 from validation.scenarios.queries.audience import independence
-from validation.scenarios.queries.disagreements import Tracer
-from validation.scenarios.queries.keys import item_key
+from validation.scenarios.queries.findings import counterparts, item_key
 from validation.stored import (
+    AskedScenario,
     CategoryResult,
+    Disagreement,
     ItemComparison,
     ScenarioResult,
     TargetPayload,
     ValidationContext,
     ValidationSnapshot,
+    WordedDriver,
 )
 from variables.maths.definitions import Category
+
+Compared = dict[str, list[VariableComparison]]  # By scenario title.
+
+
+class DisagreementTracer:
+    def __init__(self, version: NetworkVersion) -> None:
+        self._engine, chosen = Engine(version.network), chosen_structure(version.study)
+        self._structure = chosen.structure if chosen else None
+        self._keys: dict[Question, str] = {}
+        if chosen and version.elicited.origin == NetworkVersion.Origin.BUILT:
+            self._keys = {
+                question: key
+                for key, question in asked_questions(version.study, chosen).items()
+                if _is_unchanged(version, chosen, question.variable)
+            }
+
+    def disagreements(
+        self, scenario: AskedScenario, comparisons: Sequence[VariableComparison]
+    ) -> list[Disagreement]:
+        return [
+            Disagreement(
+                scenario=scenario.title,
+                variable=comparison.variable,
+                state=row.state,
+                network=row.network,
+                median=row.validators.median,
+                difference=row.validators.difference,
+                drivers=[
+                    self._worded(driver, row.validators.difference)
+                    for driver in self._drivers(scenario, comparison.variable, row.state)
+                ],
+            )
+            for comparison in comparisons
+            if (row := disagreement(comparison)) and row.validators
+        ]
+
+    def _drivers(self, scenario: AskedScenario, variable: str, state: str) -> list[Driver]:
+        findings, asked = dict(scenario.findings), list(self._keys)
+        try:
+            return drivers(self._engine, findings, (variable, state), self._structure, asked)
+        except TooDenseError:  # The round can be judged without the drivers.
+            return []
+
+    def _worded(self, driver: Driver, difference: float) -> WordedDriver:
+        key, question = self._keys.get(driver.question), driver.question
+        return WordedDriver(
+            key=key,
+            label=label(self._structure, question)
+            if key and self._structure
+            else describe(question),
+            state=driver.state,
+            percent=driver.percent,
+            points=abs(driver.points),
+            higher=driver.points * difference < 0,
+        )
+
+
+def _is_unchanged(version: NetworkVersion, chosen: ChosenStructure, name: str) -> bool:
+    """Whether today's questions on this variable are those that its table was built from."""
+    parents = chosen.structure.parents(name)
+    baseline = chosen.structure.baseline_of(name)
+    return (
+        all(version.variable_keys.get(n) == chosen.rows[n].states_key for n in (name, *parents))
+        and version.network[name].parents == parents
+        and (baseline is None or _is_unchanged(version, chosen, baseline))
+    )
 
 
 def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
@@ -39,7 +124,7 @@ def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
             answers[response.key].append(response.value)
     fewest = max(round_.smallest_group, min(round_.method.quorum, round_.panel_size))
     asked = set(round_.items.values_list("key", flat=True))
-    compared, summaries, disagreements, tracer = [], [], [], Tracer(version)
+    compared, summaries, disagreements, tracer = [], [], [], DisagreementTracer(version)
     for scenario in scenarios:
         keyed = {k: t for t in targets if (k := item_key(scenario.key, version, t.name)) in asked}
         names = [target.name for target in keyed.values()]
@@ -74,9 +159,74 @@ def targets_asked(round_: Round) -> list[Target]:
     return sorted(targets, key=lambda t: (t.category != Category.JUDGEMENT, t.name.casefold()))
 
 
-def comparisons_in(round_: Round) -> dict[str, list[Comparison]]:
+def comparisons_in(round_: Round) -> dict[str, list[VariableComparison]]:
     """A summarised round's comparisons, by scenario title."""
     return {
         scenario.title: [comparison.without_key() for comparison in scenario.variables]
         for scenario in ValidationSnapshot.of(round_).scenarios
     }
+
+
+def rescored(
+    round_: Round, before: NetworkVersion, after: NetworkVersion
+) -> tuple[Compared, Compared]:
+    """Compare two versions with the validators, on the items that both can answer."""
+    first, second = _answers(round_, before), _answers(round_, after)
+    shared = {
+        title: names
+        for title, answers in first.items()
+        if (names := [name for name in answers if name in second.get(title, {})])
+    }
+
+    def kept(side: Mapping[str, Mapping[str, VariableComparison]]) -> Compared:
+        return {title: [side[title][name] for name in names] for title, names in shared.items()}
+
+    return kept(first), kept(second)
+
+
+def moved_rows(before: Compared, after: Compared) -> list[dict[str, Any]]:
+    """The figures that moved by a tenth of a point or more, the furthest first."""
+    rows: list[dict[str, Any]] = [
+        {
+            "scenario": title,
+            "variable": comparison.variable,
+            "before": old,
+            "after": new,
+            "closer": abs(new.validators.difference) < abs(old.validators.difference),
+        }
+        for title in before
+        for earlier, comparison in zip(before[title], after[title], strict=True)
+        for old, new in zip(earlier.rows, comparison.rows, strict=True)
+        if old.validators and new.validators and abs(new.network - old.network) >= 0.1
+    ]
+    return sorted(rows, key=lambda row: -abs(row["after"].network - row["before"].network))
+
+
+def _answers(round_: Round, version: NetworkVersion) -> dict[str, dict[str, VariableComparison]]:
+    """A version's posteriors by scenario and variable, under the names that the round used."""
+    judged = round_.study.networks.get(number=ValidationContext.of(round_).network)
+    names, engine = counterparts(judged, version), Engine(version.network)
+    targets, compared = {t.name: t for t in targets_asked(round_)}, comparisons_in(round_)
+
+    def place(name: str, state: str) -> str:
+        return version.network[names[name]].states[judged.network[name].states.index(state)]
+
+    answers = {}
+    for scenario in ValidationContext.of(round_).scenarios:
+        if any(name not in names for name, _ in scenario.findings):
+            continue
+        findings = {names[name]: place(name, state) for name, state in scenario.findings}
+        asked = {c.variable: c for c in compared[scenario.title] if c.variable in names}
+        try:
+            posteriors = query(engine, findings, [names[name] for name in asked])
+        except ImpossibleFindingsError:
+            continue
+        answers[scenario.title] = {
+            name: recompared(
+                comparison,
+                targets[name],
+                {s: posteriors[names[name]][place(name, s)] for s in judged.network[name].states},
+            )
+            for name, comparison in asked.items()
+        }
+    return answers
