@@ -11,7 +11,7 @@ from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
 from elicitation.models.ids import Ids
 from elicitation.stored import Stored
-from variables.handover import Variable
+from variables.stored import Variable
 
 
 class AmendmentPayload(Stored, frozen=True):

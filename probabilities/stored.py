@@ -10,8 +10,8 @@ from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from probabilities.maths.summary import Spread
 from structure.maths.graph import Link
-from variables.handover import Variable
 from variables.maths.definitions import Definition
+from variables.stored import Variable
 
 
 class QuestionPayload(Payload, frozen=True):

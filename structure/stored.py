@@ -7,8 +7,7 @@ from msgspec import UNSET, UnsetType
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from structure.maths.consensus import CellStatus
-from variables.handover import Variable
-from variables.stored import VariablesOutcome
+from variables.stored import Variable, VariablesOutcome
 
 
 def cell_key(cause: str, effect: str) -> str:

@@ -6,7 +6,9 @@ from elicitation.models import Outcome
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from variables.maths.definitions import Category
-from variables.models import Variable
+
+# Later apps' stored forms load with their models, which is too early to import `handover`.
+from variables.models import Variable as Variable
 
 
 class VariablesContext(Context, frozen=True):
