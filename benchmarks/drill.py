@@ -56,7 +56,7 @@ def answer(phone: Phone, address: str, stop: Event) -> Counter[str]:
 
 def ask_for_build(study: Any) -> Any:
     from bnbuild.models import NetworkVersion
-    from elicitation.jobs.kinds import enqueue
+    from elicitation.jobs import enqueue
 
     QuerySet(NetworkVersion).update(inputs_hash="")  # Or the last network would do.
     return enqueue(study, "build_study_network", study_id=study.pk)

@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from bnbuild.actions.rehearsing import run_rehearsal
 from bnbuild.actions.versions import build_version
 from bnbuild.queries import planner
-from elicitation.jobs.kinds import Progress, job
+from elicitation.jobs import Progress, job
 from elicitation.models import Job, Round, Study
 from probabilities.handover import Rehearsal, replan
 

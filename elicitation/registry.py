@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from elicitation.exchange.example.simulation import Chapter
     from elicitation.exchange.paper.base import Paper
     from elicitation.exchange.transfer.base import Transfer
-    from elicitation.jobs.kinds import Progress
+    from elicitation.jobs import Progress
     from elicitation.rounds.actions.setting_aside import InUse
 
 

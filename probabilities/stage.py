@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Plugin, Status

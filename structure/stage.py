@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import Chapter
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread

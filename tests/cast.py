@@ -7,7 +7,7 @@ from django.test import Client
 from django.urls import reverse
 from knox.models import AuthToken
 
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.models import Membership, Panellist, User
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent

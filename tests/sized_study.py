@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from bnbuild.actions.versions import build_version
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.people.studies.actions import create_study
 from probabilities.actions.lists import list_for
 from structure.actions import confirm_structure

@@ -15,7 +15,7 @@ from knox.models import AuthToken
 
 from bnbuild.actions.versions import store_network
 from bnbuild.maths.network import Network
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.models import Panellist, Round
 from tests.cast import team_member, with_token
 from tests.shared import ROOT

@@ -3,7 +3,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress, job
+from elicitation.jobs import Progress, job
 from elicitation.models import Job, Study, User
 from validation.files.mapping import read_mapped_cases, read_mapping
 from validation.letters.actions import store_batch

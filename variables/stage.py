@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy
 
 from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import Chapter
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries import responses

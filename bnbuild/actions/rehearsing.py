@@ -14,7 +14,7 @@ from bnbuild.maths.rehearsal.panel import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study
 from probabilities.handover import Rehearsal
 from structure.handover import chosen_structure, sharing_for

@@ -18,7 +18,7 @@ from bnbuild.queries.amendments import of_kind
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.stored import fits_to_json
 from elicitation.audit import record
-from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study, User
 from probabilities.handover import answers_for
 from probabilities.maths.answers import Answer

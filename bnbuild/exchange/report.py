@@ -12,7 +12,7 @@ from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.flow import Step
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from probabilities.handover import answers_for

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from elicitation import jobs
 from elicitation.api.operations import STUDY, operation, route
-from elicitation.jobs import recovery
 from elicitation.models import Job, Study
 from elicitation.people.permissions import Can
 
@@ -25,7 +25,7 @@ def read_job(request: Request, study: Study, job_id: int) -> Job:
 
 @operation(Can.RUN, gives=JobSerializer(), status=202)
 def retry_job(request: Request, study: Study, job_id: int) -> Any:
-    return recovery.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user)
+    return jobs.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user)
 
 
 urlpatterns = [

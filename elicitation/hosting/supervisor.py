@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 
 def work(queue: str) -> None:
-    from elicitation.jobs.recovery import run_waiting
+    from elicitation.jobs import run_waiting
     from elicitation.models import Job
     from elicitation.registry import plugins
 

@@ -26,7 +26,7 @@ class Consent(AppendOnly):
     panellist = models.ForeignKey("Panellist", models.CASCADE, related_name="consents")
     text = models.ForeignKey(ConsentText, models.RESTRICT, related_name="consents")
     at = models.DateTimeField(auto_now_add=True)
-    on_paper = models.BooleanField(default=False)  # Then `at` is when the team recorded it.
+    on_paper = models.BooleanField(default=False)  # If so, `at` is when it was entered.
 
     class Meta:
         constraints = [models.UniqueConstraint("panellist", "text", name="one_consent_a_version")]
@@ -74,7 +74,7 @@ class Panellist(models.Model):
         ]
 
     def lock(self) -> None:
-        """Take the study's lock, and read what changed while waiting for it."""
+        """Lock the study, then reload this row, which may have changed meanwhile."""
         self.study.lock_unsealed()
         self.refresh_from_db()
 
@@ -91,7 +91,7 @@ class Panellist(models.Model):
         ).save()
 
     def has_consented(self) -> bool:
-        """To the text that is in use now."""
+        """Whether they have agreed to the current consent text."""
         newest = self.study.consent_texts.order_by("-version").values("pk")[:1]
         return self.consents.filter(text=models.Subquery(newest)).exists()
 
@@ -107,7 +107,7 @@ def by_name(people: Iterable[Panellist]) -> list[Panellist]:
 
 
 class SignInLink(models.Model):
-    """One that the team can see binds the first device to use it. A mailed one works on any."""
+    """A link shown to the team works only on the first device to use it; a mailed one, on any."""
 
     panellist = models.ForeignKey(Panellist, models.CASCADE, related_name="sign_in_links")
     token_hash = models.CharField(max_length=64, unique=True)

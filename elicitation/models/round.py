@@ -11,13 +11,15 @@ from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.stored import BallotSnapshot, RoundTraits
 
+SMALLEST_GROUP = 3
+
 
 @dataclass(frozen=True)
 class RoundFormat:
     name_suffix: str  # After the round's name in the report.
     is_self_paced: bool  # So it has a deadline, reminders, paper forms and a time spent.
     is_submitted: bool  # A person's answers count as one set, once they have finished.
-    has_votes: bool  # Each is revealed and judged while the round is still open.
+    has_votes: bool  # Each vote is revealed and judged while the round is still open.
     counts_abstentions: bool  # Whether a statement's figures include "outside my expertise".
     can_be_reworded: bool  # Whether a definition may be clarified while the round is open.
     entrance: str | None  # The name of a URL that a panellist passes on the way to answering.
@@ -47,9 +49,6 @@ WORKSHOP = RoundFormat(
         "open": (_("The workshop, round %(number)s, is open."), _("Go to the workshop")),
     },
 )
-
-
-SMALLEST_GROUP = 3
 
 
 class State(models.TextChoices):

@@ -12,6 +12,11 @@ from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.models.append_only import AppendOnly
 
+WARNING_DAYS = 30
+# A study is erased on its retention date only if the site warned of it this recently.
+# Otherwise erasure is put off for this long.
+GRACE = timedelta(days=7)
+
 
 class AuditEntry(AppendOnly):
     """What the team did. It holds no answer or panellist's name, and goes only with its study."""
@@ -21,11 +26,6 @@ class AuditEntry(AppendOnly):
     panellist_id = models.BigIntegerField(null=True)  # No foreign key: the entry outlives them.
     text = models.TextField()
     at = models.DateTimeField(auto_now_add=True)
-
-
-WARNING_DAYS = 30
-# A study is erased on time only if the site warned this close to its date. Else it waits as long.
-GRACE = timedelta(days=7)
 
 
 class Study(models.Model):
@@ -54,7 +54,7 @@ class Study(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     keep_until = models.DateField(null=True)  # The retention date. None again once it has passed.
     warned_on = models.DateField(null=True)  # The last day on which the site warned of that date.
-    overdue_since = models.DateTimeField(null=True)  # Set while a date that came unwarned waits.
+    overdue_since = models.DateTimeField(null=True)  # When erasure was put off.
     archived_at = models.DateTimeField(null=True)
     sealed_at = models.DateTimeField(null=True)
     sealed_panel = models.JSONField(default=list)  # The report's pooled description of the panel.
@@ -78,7 +78,7 @@ class Study(models.Model):
 
     @property
     def erased_at(self) -> datetime | None:
-        """When a study that is waiting after an unwarned date will be erased."""
+        """When the study will be erased, if its retention date passed with no warning."""
         return self.overdue_since and self.overdue_since + GRACE
 
     def lock(self) -> None:
@@ -98,7 +98,7 @@ class Study(models.Model):
             yield
 
     def lock_unsealed(self) -> None:
-        """For an action that needs the panel."""
+        """Lock the study, and refuse if it is sealed."""
         self.lock()
         if self.sealed_at:
             raise InputError(
@@ -106,7 +106,7 @@ class Study(models.Model):
             )
 
     def lock_active(self) -> None:
-        """For an action that asks something new of the panel."""
+        """Lock the study, and refuse unless it may invite people and open rounds."""
         self.lock_unsealed()
         if self.archived_at:
             raise InputError(gettext("This study is archived. An owner can bring it back."))

@@ -79,7 +79,7 @@ class Event(models.Model):
     text = models.TextField()
     keys = models.JSONField(default=list)
     ballot = models.ForeignKey("Ballot", models.CASCADE, null=True, related_name="events")
-    # For an undoing, the move that it took back.
+    # For an undo, the event that it reverses.
     reverses = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     undone = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)

@@ -51,7 +51,7 @@ class BatchSerializer(serializers.Serializer):
 _BATCH, _REVISION = BatchSerializer(), RevisionSerializer()
 _PANELLIST = serializers.IntegerField()
 _VOTE = serializers.IntegerField(min_value=0, max_value=10**6)
-# A round's saves are quicker in turn than fighting for the interpreter. On SQLite, which has one
+# A round's saves are quicker one at a time than competing for the GIL. On SQLite, which has one
 # writer, all saves take turns, or each would sleep for up to 100 ms between tries.
 _TURNS = [threading.Lock() for _turn in range(64)]
 

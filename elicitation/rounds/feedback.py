@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from elicitation.models import Panellist
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
-from elicitation.rounds.queries.comments import comments_by_key
+from elicitation.rounds.queries.responses import comments_by_key
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import Stage, stage_of, stages
 

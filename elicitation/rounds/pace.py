@@ -13,8 +13,8 @@ from elicitation.rounds.queries.responses import on_time
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of
 
-BREAK_SECONDS = 180  # A longer gap was a patient, not a question.
-PRIOR_SECONDS = 120  # The usual pace counts for as much as this long spent answering.
+BREAK_SECONDS = 180  # A longer gap between answers is taken to be a break.
+PRIOR_SECONDS = 120  # The weight of the usual pace, as seconds of observed answering.
 QUICKEST_SECONDS = 2  # A shorter gap was a save of many answers at once, or a simulation.
 ENOUGH_TIMED = 30
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Assignment, Item, Job, Panellist, Round, Study
 from elicitation.models.prepared import PreparedQuery
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, UNFINISHED, State
@@ -37,7 +37,7 @@ class Plan:
     context: dict[str, Any] = field(default_factory=dict)
     warm_up_seconds: float = 0
     pages: tuple[tuple[str, str], ...] = ()  # (label, URL) of what to check before opening.
-    seconds_each: float | None = None  # Where nobody is asked every item.
+    seconds_each: float | None = None  # A person's time, if each is asked only some items.
     settings: dict[str, Any] = field(default_factory=dict)  # In place of the study's.
 
 
@@ -106,11 +106,14 @@ class Stage(StudyPart):
         return self._invited(round_).filter(ACTIVE | Q(pseudonym__in=submitted(round_)))
 
     def panel_size(self, round_: Round) -> int:
-        """Leavers hold up the anonymity threshold, or removing people could single one out."""
+        """Those who left still count towards the anonymity threshold.
+
+        Otherwise the team could single someone out by removing the others.
+        """
         ever = self._invited(round_).filter(ACTIVE | Q(joined_at__isnull=False)).count()
         asked = set(self.people(round_).values_list("pseudonym", flat=True))
         counted = counted_people(round_)
-        if round_.study.sealed_at:  # Its people no longer match their answers.
+        if round_.study.sealed_at:  # Sealing cut the link between people and answers.
             return max(len(counted), len(asked), min(ever, SMALLEST_GROUP))
         return max(len(asked | counted), min(ever, SMALLEST_GROUP))
 
@@ -131,7 +134,7 @@ class Stage(StudyPart):
         return []
 
     def welcome(self, panellist: Panellist) -> None:
-        """Gives them their share of the rounds under way."""
+        """Assign a newcomer their items in the rounds under way."""
         rounds = panellist.study.rounds.filter(stage=self.key, state__in=[State.OPEN, State.CLOSED])
         theirs = Assignment.objects.filter(pseudonym=panellist.pseudonym_id)
         for round_ in rounds if panellist.role in self.roles else ():

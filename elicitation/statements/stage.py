@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import Chapter
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs import enqueue
 from elicitation.models import Answer, Assignment, Item, Job, Panellist, Round
 from elicitation.rounds.queries.responses import current, on_time, submitted
 from probabilities.models import Expertise, Seen

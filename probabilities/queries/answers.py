@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.db.models import QuerySet
 
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.maths.agreement import has_quorum
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study

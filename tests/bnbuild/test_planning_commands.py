@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from tests.probabilities.studies import confirm_structure
 
 

@@ -19,7 +19,7 @@ from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.rounds.actions import lifecycle
 from probabilities.maths.answers import Question
 from probabilities.stage import ProbabilitiesStage

@@ -9,9 +9,9 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from bnbuild.queries import planner
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.models import Panellist, Round
-from elicitation.people.panel.leaving import erase, stop
+from elicitation.people.panel.consent import erase, stop
 from elicitation.people.panel.links import issue_link
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.pace import pooled_seconds

@@ -1,7 +1,7 @@
 import pytest
 
 from elicitation.errors import InputError
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.models import Answer
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stages

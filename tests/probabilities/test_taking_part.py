@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from bnbuild.queries import planner
-from elicitation.people.panel.leaving import erase
+from elicitation.people.panel.consent import erase
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.actions.lifecycle import draft_round
 from probabilities.models import Training

@@ -2,7 +2,7 @@ import os
 import time
 from pathlib import Path
 
-from elicitation.jobs.kinds import job
+from elicitation.jobs import job
 from elicitation.models import Job
 
 

@@ -1,7 +1,7 @@
 """A small study, with simulated answers, whose posteriors can be worked out by hand."""
 
 from bnbuild.actions.versions import request_build
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.rounds.actions.outcomes import freeze_outcome
 from tests.cast import finalised, opened, owner_of
 from validation.scenarios.actions import add_scenario

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.rounds.actions.answering import sheet_for
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved, tab_to
 from tests.cast import finalised, opened

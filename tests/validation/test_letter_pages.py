@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from tests.browsing import as_team, expect_accessible
 from tests.validation.test_explorer import stored
 from tests.validation.test_letter_files import pdf

@@ -13,7 +13,7 @@ from bnbuild.actions.versions import store_network
 from bnbuild.files.formats import WRITERS
 from bnbuild.maths.network import Network, Node
 from elicitation.errors import InputError
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.tasks import tick
 from tests.browsing import as_team, expect_accessible
 from tests.cast import team_member

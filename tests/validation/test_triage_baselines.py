@@ -13,7 +13,7 @@ from bnbuild.actions.versions import store_network
 from bnbuild.files.formats import read_network
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
-from elicitation.jobs.kinds import run
+from elicitation.jobs import run
 from tests.shared import shared
 from validation.decisions.actions import save_rule
 from validation.files.triage import triage

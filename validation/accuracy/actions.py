@@ -10,7 +10,7 @@ from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from validation.decisions.actions import local_network, rule_for
 from validation.explorer.queries.case import prevalence_texts
 from validation.maths.accuracy.evaluation import Metrics

@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Study
 from validation.evidence.queries import links as link_results
 from validation.evidence.queries import strength as strength_results

@@ -23,7 +23,7 @@ from elicitation.files.notes import notes_to
 from elicitation.files.output import csv_text
 from elicitation.files.sources import MAX_BYTES, Source
 from elicitation.files.tables import MAX_PROBLEMS
-from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study, User
 from validation.files.letter_names import id_only
 from validation.files.letters import is_text_table, read_letters

@@ -16,7 +16,7 @@ from bnbuild.maths.network import Network
 from elicitation.audit import record
 from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.jobs import Progress, enqueue
 from elicitation.models import Study, User
 from elicitation.registry import plugins
 from validation.files.cases import Cases

@@ -11,7 +11,7 @@ from elicitation.downloads import spreadsheet
 from elicitation.errors import InputError
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs import enqueue
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.files.mapping import mapping_text, read_mapped_cases, read_mapping

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from bnbuild.handover import NetworkVersion, current_network, why_version_stale
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Item, Job, Panellist, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Status, Step

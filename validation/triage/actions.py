@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.files.tables import stream_table
-from elicitation.jobs.kinds import Progress, enqueue
+from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study, User
 from validation.decisions.actions import local_network
 from validation.files.mapping import read_mapping

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import kind_named, run
+from elicitation.jobs import kind_named, run
 from elicitation.models import Answer, Job, Panellist, Round, Study, User
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent

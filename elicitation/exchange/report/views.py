@@ -11,7 +11,7 @@ from elicitation.documents.blocks import Document
 from elicitation.documents.html import POLICY, to_html
 from elicitation.downloads import attachment
 from elicitation.exchange.report.assemble import protocol_of, report_html, report_of, stale_parts
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs import enqueue
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 

@@ -19,6 +19,7 @@ from elicitation.config.logs import TOKEN_PATH
 from elicitation.models import User
 
 LIFETIME = timedelta(days=7)
+Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def needs_first_account() -> bool:
@@ -73,9 +74,6 @@ def throttled_name(request: HttpRequest, credentials: dict[str, str] | None) -> 
 def throttle_key(email: str) -> str:
     """The same in any letter case, and hashed, because people type passwords in the wrong box."""
     return salted_hmac("sign-in", email.upper(), algorithm="sha256").hexdigest()
-
-
-Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def token_free_referrers(get_response: Handler) -> Handler:

@@ -15,6 +15,8 @@ from elicitation.config.address import is_loopback
 from elicitation.errors import InputError
 from elicitation.models import Mail, Panellist, Round, Study, User
 
+BETWEEN_RESETS = timedelta(minutes=5)  # Anyone can ask, and must not be able to flood a mailbox.
+
 
 def links_are_local() -> bool:
     host = urlsplit(settings.SITE_URL).hostname or "localhost"
@@ -36,9 +38,6 @@ def obstacle() -> str:
 def require_mail() -> None:
     if cause := obstacle():
         raise InputError(cause)
-
-
-BETWEEN_RESETS = timedelta(minutes=5)  # Anyone can ask, and must not be able to flood a mailbox.
 
 
 @transaction.atomic

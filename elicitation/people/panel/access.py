@@ -29,7 +29,7 @@ _BY_LINK = PreparedQuery(
 @dataclass(frozen=True)
 class SignedInPanellist:
     panellist: Panellist
-    access: UUID  # Stamped on what they answer now.
+    access: UUID  # Identifies their sign-in link. It is stored with each answer they give.
     may_see: frozenset[UUID]
     is_preview: bool = False
 
@@ -94,7 +94,7 @@ def panel_view(*, before_consent: bool = False) -> Callable[[View], View]:
             if not (before_consent or visitor.panellist.has_consented()):
                 return redirect("consent", study_id)
             response = view(request, visitor, **ids)
-            response["Delphinet-Page"] = "panel"  # So that offline.js keeps no wifi portal.
+            response["Delphinet-Page"] = "panel"  # So offline.js never caches a wifi login page.
             return response
 
         return guarded

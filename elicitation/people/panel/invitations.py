@@ -22,6 +22,8 @@ _WORD = re.compile(f"[^{_SEPARATORS}]+")
 _CELL = re.compile(r'(?:"[^"]*"|\([^()]*\)|[^,;])+')  # Quotes and brackets may hold a comma.
 _PARTICLE = "(?i:van|von|de[lnr]?|della|d[au]|d[ao]s|l[ae]|te[nr]|st\\.?)|al|el|di|bin"
 _HALF_A_NAME = re.compile(f"(?:(?:{_PARTICLE}) )*[^ ]+")  # "Smith", or "van der Berg".
+MOST_WAITING = 200
+Standing = Panellist.Standing
 
 
 @dataclass(frozen=True)
@@ -127,10 +129,6 @@ def uninvite(*, panellist: Panellist, by: User) -> None:
     pseudonym = panellist.pseudonym
     panellist.delete()
     pseudonym.delete()
-
-
-MOST_WAITING = 200
-Standing = Panellist.Standing
 
 
 @transaction.atomic

@@ -22,6 +22,7 @@ from elicitation.people.panel.access import SignedInPanellist
 
 BETWEEN_REQUESTS = timedelta(minutes=15)  # So that a stranger cannot flood an inbox.
 Standing = Panellist.Standing
+DEVICE_LINK_LIFE = timedelta(hours=1)  # Short, as the link reveals answers.
 
 
 @transaction.atomic
@@ -71,9 +72,6 @@ def _kind(panellist: Panellist) -> str:
     return Mail.Kind.LINK if panellist.joined_at else Mail.Kind.INVITATION
 
 
-DEVICE_LINK_LIFE = timedelta(hours=1)  # Until it is used. It reveals answers, and may be overseen.
-
-
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -84,7 +82,7 @@ def site_address(request: HttpRequest) -> str:
 
 
 def qr_code(url: str) -> str:
-    """As SVG."""
+    """A QR code, as SVG."""
     return segno.make_qr(url).svg_inline(omitsize=True, light="#fff")
 
 
@@ -134,7 +132,7 @@ def link_for(token: str) -> SignInLink | None:
 
 
 def bind(link: SignInLink, device: str) -> bool:
-    """Whether this device may use the link. One that was not mailed is then its alone."""
+    """Whether this device may use the link. A link that was not mailed then works only there."""
     if link.mailed:
         return True
     free = Q(device_hash="") | Q(device_hash=digest(device))

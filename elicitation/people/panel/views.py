@@ -17,9 +17,7 @@ from elicitation.models import Mail, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
 from elicitation.people.mail.outbox import links_are_local, obstacle
-from elicitation.people.panel import invitations, leaving, links
-from elicitation.people.panel import invitations as applications
-from elicitation.people.panel import links as addresses
+from elicitation.people.panel import consent, invitations, links
 from elicitation.people.panel.consent import revise_text
 from elicitation.people.panel.forms import (
     AddressForm,
@@ -29,7 +27,14 @@ from elicitation.people.panel.forms import (
     InviteForm,
 )
 from elicitation.people.panel.invitations import set_open_link
-from elicitation.people.panel.links import issue_link, qr_code, request_link, site_address
+from elicitation.people.panel.links import (
+    change_details,
+    issue_link,
+    mail_link,
+    qr_code,
+    request_link,
+    site_address,
+)
 from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
@@ -117,11 +122,11 @@ def wording(request: TeamRequest, study: Study) -> HttpResponse:
 
 
 ACTIONS = {
-    "mail": (addresses.mail_link, gettext_lazy("A link is on its way.")),
+    "mail": (mail_link, gettext_lazy("A link is on its way.")),
     "revoke": (links.revoke_links, gettext_lazy("Their links no longer work.")),
     "uninvite": (invitations.uninvite, gettext_lazy("They are off the list.")),
-    "stop": (leaving.stop, gettext_lazy("They have stopped taking part.")),
-    "erase": (leaving.erase, gettext_lazy("They have been erased.")),
+    "stop": (consent.stop, gettext_lazy("They have stopped taking part.")),
+    "erase": (consent.erase, gettext_lazy("They have been erased.")),
 }
 
 
@@ -135,7 +140,7 @@ def person(request: TeamRequest, study: Study, panellist_id: int) -> HttpRespons
     form = DetailsForm(posted(request), initial={"name": panellist.name, "email": panellist.email})
     if form.is_valid():
         with problems_shown_on(form):
-            addresses.change_details(panellist=panellist, by=request.user, **form.cleaned_data)
+            change_details(panellist=panellist, by=request.user, **form.cleaned_data)
             messages.success(request, gettext("Their details are saved."))
             return redirect("person", study.pk, panellist.pk)
     context = {
@@ -155,7 +160,7 @@ def act(request: TeamRequest, study: Study, panellist_id: int) -> HttpResponse:
         return deliver(request, [panellist], by_email=False)
     if action == "approve":
         with transaction.atomic():
-            applications.approve(panellist=panellist, by=request.user)
+            invitations.approve(panellist=panellist, by=request.user)
             return deliver(request, [panellist], by_email=not obstacle())
     if action not in ACTIONS:
         raise Http404

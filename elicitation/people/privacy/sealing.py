@@ -42,7 +42,7 @@ def has_work_in_hand(study: Study) -> bool:
 @transaction.atomic
 def seal(*, study: Study, by: User | None) -> None:
     study.lock_unsealed()
-    # Locked as saving an answer locks them, so that none slips in behind.
+    # Saving an answer takes the same locks, so no answer can be saved during this.
     rounds = list(study.rounds.select_for_update(no_key=True).defer("context", "snapshot"))
     if any(round_.state == State.OPEN for round_ in rounds):
         raise InputError(_("A round is open. Close it before you seal the study."))
@@ -62,7 +62,7 @@ def _blank_the_panel(study: Study) -> None:
     """Rows stay, so that the counts of who was asked and who came do not change."""
     for relation in Panellist._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ForeignObjectRel) and relation.related_model != Attendance:
-            kept: Any = relation.related_model  # By any stage, under their name.
+            kept: Any = relation.related_model  # What any stage keeps under their name.
             kept.objects.filter(**{f"{relation.field.name}__study": study}).delete()
     for person in study.panellists.all():
         person.blank()

@@ -75,11 +75,11 @@ def set_archived(*, study: Study, is_archived: bool, by: User) -> None:
 def delete_study(*, study: Study) -> None:
     """An app that keeps a study's files removes them on `post_delete`."""
     study.lock()
-    # Locked as saving an answer locks them, so that none slips in behind.
+    # Saving an answer takes the same locks, so no answer can be saved during this.
     list(study.rounds.select_for_update(no_key=True).values_list("pk"))
     record(study, None, LAST_ENTRY)
     study.audit.exclude(text=LAST_ENTRY).delete()
-    study.panellists.all().delete()  # They protect their pseudonyms.
-    study.pseudonyms.all().delete()  # This takes the answers without loading them.
+    study.panellists.all().delete()  # First, as their foreign keys protect the pseudonyms.
+    study.pseudonyms.all().delete()  # This deletes the answers without loading them.
     Study.objects.filter(pk=study.pk).delete()
     clear_traces_on_commit()

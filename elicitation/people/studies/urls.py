@@ -1,7 +1,6 @@
 from django.urls import path
 
 from elicitation.people.studies import views
-from elicitation.people.studies import views as job_views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,6 +8,6 @@ urlpatterns = [
     path("studies/<int:study_id>/", views.study_page, name="study"),
     path("studies/<int:study_id>/settings/", views.change_study, name="change_study"),
     path("studies/<int:study_id>/remove/", views.remove_study, name="remove_study"),
-    path("studies/<int:study_id>/jobs/<int:job_id>/", job_views.job, name="job"),
-    path("studies/<int:study_id>/jobs/<int:job_id>/retry/", job_views.retry, name="retry_job"),
+    path("studies/<int:study_id>/jobs/<int:job_id>/", views.job, name="job"),
+    path("studies/<int:study_id>/jobs/<int:job_id>/retry/", views.retry, name="retry_job"),
 ]

@@ -9,16 +9,15 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
+from elicitation import jobs
 from elicitation.forms import posted
-from elicitation.jobs import recovery
-from elicitation.jobs.kinds import kind_named
+from elicitation.jobs import kind_named
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Job, Study
 from elicitation.models.panellist import named_people
 from elicitation.people.panel.access import studies_signed_in_to
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.people.studies import actions
-from elicitation.people.studies import actions as removing
 from elicitation.people.studies.forms import DeleteForm, MethodForm, StudyForm
 from elicitation.registry import parts
 
@@ -37,7 +36,7 @@ def job(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
 @team_view(Can.RUN)
 @require_POST
 def retry(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
-    return redirect(recovery.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user))
+    return redirect(jobs.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user))
 
 
 @never_cache
@@ -84,7 +83,7 @@ def study_page(request: TeamRequest, study: Study) -> HttpResponse:
         (part, part.status(study), [round_ for round_ in rounds if round_.stage == part.key])
         for part in parts()
     ]
-    # A team that has begun a round of an earlier part is still led through it.
+    # If a round of an earlier part is under way, that part still gives the next step.
     start = next((part.order for part, status, _rounds in sections if status.stands_alone), 0)
     if any(own for part, _status, own in sections if part.order < start):
         start = 0
@@ -100,11 +99,11 @@ def study_page(request: TeamRequest, study: Study) -> HttpResponse:
 def remove_study(request: TeamRequest, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     if action in ("archive", "bring_back"):
-        removing.set_archived(study=study, is_archived=action == "archive", by=request.user)
+        actions.set_archived(study=study, is_archived=action == "archive", by=request.user)
         return redirect(study)
     form = DeleteForm(posted(request), study)
     if form.is_valid():
-        removing.delete_study(study=study)
+        actions.delete_study(study=study)
         messages.success(request, _("Deleted “%(title)s”.") % {"title": study.title})
         return redirect("home")
     context = {"form": form, "people": named_people(study).count(), "rounds": study.rounds.count()}

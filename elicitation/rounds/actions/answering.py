@@ -87,7 +87,7 @@ def sheet_for(
     theirs = _revisions(round_, ballot).filter(pseudonym=person)
     own, hidden = responses.seen_through(visitor.may_see, theirs)
     items = stage_of(round_).items_for(round_, person)
-    # Where each has a list of their own, the questions alone would find them in an export.
+    # If each person has their own questions, those alone would identify them in an export.
     is_partial = bool(hidden) and Assignment.objects.filter(item__round=round_).exists()
     return AnswerSheet(
         round=round_,
@@ -123,7 +123,7 @@ def save_answers(
         was_late.update(stored.values_list("uuid", "late"))
     items = stage_of(round_).items_keyed(round_, person, {r.key for r in revisions})
     choices = {}
-    if ballot.kind != Ballot.Kind.QUESTIONNAIRE:  # Nothing can be added in the room.
+    if ballot.kind != Ballot.Kind.QUESTIONNAIRE:  # Items cannot be added during a workshop.
         allowed = set(ballot.keys if ballot.is_vote else round_.items.values_list("key", flat=True))
         items = {key: item for key, item in items.items() if key in allowed}
         choices = {topic.key: topic.values for topic in round_.agenda.filter(key__in=ballot.keys)}

@@ -12,11 +12,10 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs import enqueue
 from elicitation.models import Answer, Ballot, Item, Job, Round, Study, User
 from elicitation.models.round import UNFINISHED, State
-from elicitation.rounds.queries.comments import gather_comments
-from elicitation.rounds.queries.responses import counted_people
+from elicitation.rounds.queries.responses import counted_people, gather_comments
 from elicitation.rounds.stage import stage_of, stages
 
 
@@ -158,7 +157,7 @@ def _freeze_questions(round_: Round) -> None:
     plan = stage.plan(round_.study)
     round_.settings, round_.context = asdict(round_.study.method) | plan.settings, plan.context
     round_.opened_at = timezone.now()
-    if round_.format.has_votes:  # They are judged before the round is final.
+    if round_.format.has_votes:  # Votes are judged before the round is final.
         round_.panel_size = stage.panel_size(round_)
     round_.save()
     for item in plan.items:

@@ -35,7 +35,7 @@ def keep_retention_dates() -> None:
 
 
 def erase_now(*, study: Study, by: User) -> None:
-    """An owner confirms that a date which came unwarned has really passed."""
+    """An owner confirms that a retention date which passed with no warning is real."""
     with study.locked():
         if not study.overdue_since:
             raise InputError(_("The retention date has not passed."))

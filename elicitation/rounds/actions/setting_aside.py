@@ -96,7 +96,7 @@ def asks_first(view: View) -> View:
 
 
 def _answers(stage: str, study: Study, keys: Collection[str]) -> Iterator[str]:
-    """A round under way is told in questions, as a count of answers could point at someone."""
+    """For a round under way it counts questions, as a count of answers could identify someone."""
     rounds = study.rounds.filter(stage=stage).defer("snapshot", "context")
     if count := len(latest_counted(rounds.filter(state__in=FINISHED), {key: key for key in keys})):
         yield ngettext(

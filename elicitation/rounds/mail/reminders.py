@@ -19,7 +19,7 @@ from elicitation.rounds.stage import stage_of
 
 LAST_CALL = timedelta(days=2)  # Before the deadline.
 LEAST_GAP = timedelta(hours=12)
-MOST_MAILS = 5  # A person's, for one round. Only the last call comes on top.
+MOST_MAILS = 5  # For one person and round, not counting the last reminder.
 
 
 def unfinished(round_: Round) -> QuerySet[Panellist]:

@@ -34,6 +34,10 @@ SUBJECTS = {
     "reminder": gettext_lazy("A round is waiting for you"),
     "unsubmitted": gettext_lazy("Your answers are saved, but not submitted"),
 }
+LEASE = timedelta(minutes=10)  # After this, a sender that died is replaced.
+MOST_ATTEMPTS = 10  # The waits double from a minute, so these span about 8 hours.
+SECONDS_A_TURN = 5  # Short, as deadlines and jobs are handled by the same tick.
+LINK_OR_TOKEN = re.compile(r"\S*(/|[\w-]{16})\S*")
 
 
 def letter(mail: Mail, person: Panellist, path: str) -> EmailMessage:
@@ -74,12 +78,6 @@ def _message(to: str, subject: str, body: str) -> EmailMessage:
             "Message-ID": make_msgid(domain=urlsplit(settings.SITE_URL).hostname),
         },
     )
-
-
-LEASE = timedelta(minutes=10)  # After this, a sender that died is replaced.
-MOST_ATTEMPTS = 10  # The waits double from a minute, so these span about 8 hours.
-SECONDS_A_TURN = 5  # Deadlines and jobs wait for the same clock.
-LINK_OR_TOKEN = re.compile(r"\S*(/|[\w-]{16})\S*")
 
 
 def send_due() -> None:

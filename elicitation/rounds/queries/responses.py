@@ -1,4 +1,4 @@
-"""From stored revisions to what each person now says."""
+"""From stored revisions to each person's current answers, and a final round's comments."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -8,8 +8,9 @@ from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
-from elicitation.models import Answer, Ballot, Round, Submission
+from elicitation.models import Answer, Ballot, Comment, Round, Submission
 
 ON_OWN_PAGE = ~Q(ballot__kind=Ballot.Kind.VOTE)
 
@@ -189,3 +190,23 @@ def _deciding(round_: Round) -> Q:
 
 def _people(revisions: QuerySet[Answer]) -> set[UUID]:
     return set(revisions.values_list("pseudonym_id", flat=True).distinct())
+
+
+def gather_comments(round_: Round) -> None:
+    labels = dict(round_.items.values_list("key", "label"))
+    comments = [
+        # A suggestion's key was made by its author's device, so it is not stored.
+        Comment(round=round_, key=r.key, label=labels[r.key], text=r.comment)
+        if r.key in labels
+        else Comment(round=round_, label=_("A suggestion"), text=r.comment)
+        for r in counted(round_)
+        if r.comment
+    ]
+    Comment.objects.bulk_create(sorted(comments, key=lambda comment: comment.id))
+
+
+def comments_by_key(round_: Round) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for comment in round_.comments.exclude(text=""):
+        found[comment.key].append(comment.shown)
+    return dict(found)

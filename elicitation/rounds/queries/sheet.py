@@ -52,7 +52,7 @@ class Spread:
 
 
 def saved_for(sheet: AnswerSheet) -> dict[str, Any]:
-    """What answers.js starts from."""
+    """The JSON with which answers.js starts an answer page."""
     last = max(sheet.own.values(), key=lambda own: own.given_at, default=None)
     return stored_for(sheet) | {
         "url": reverse("save_answers", args=[sheet.round.study_id, sheet.round.pk]),

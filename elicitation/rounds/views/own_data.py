@@ -11,7 +11,7 @@ from elicitation.downloads import spreadsheet
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.models import Answer, Round
-from elicitation.people.panel import leaving, links
+from elicitation.people.panel import links
 from elicitation.people.panel.access import (
     PanelRequest,
     SignedInPanellist,
@@ -19,6 +19,7 @@ from elicitation.people.panel.access import (
     panel_view,
     sign_out,
 )
+from elicitation.people.panel.consent import erase, rejoin, stop
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.feedback import so_far
 from elicitation.rounds.queries import responses
@@ -74,14 +75,14 @@ def choices(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     person = visitor.panellist
     match action := request.POST.get("action"):
         case "stop":
-            leaving.stop(panellist=person, by=None)
+            stop(panellist=person, by=None)
             return redirect("choices", person.study_id)
         case "rejoin":
-            leaving.rejoin(panellist=person)
+            rejoin(panellist=person)
             return redirect("tasks", person.study_id)
         case "erase" | "sign_out":
             if action == "erase":
-                leaving.erase(panellist=person, by=None)
+                erase(panellist=person, by=None)
             sign_out(request, person.study_id)
             return redirect("erased" if action == "erase" else "signed_out")
     consent = person.consents.select_related("text").order_by("text__version").last()

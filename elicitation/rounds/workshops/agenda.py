@@ -18,7 +18,7 @@ from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.workshops.stage import WorkshopStage
 
 MINUTES_A_TOPIC = 3
-MINUTES_A_RELATED_TOPIC = 1  # It shares a discussion with one before it.
+MINUTES_A_RELATED_TOPIC = 1  # It is discussed with an earlier topic.
 MINUTES_TO_CLOSE = 10
 
 

@@ -15,6 +15,7 @@ from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.room import log, moving, topics_keyed
 
 LONGEST_TIMER = 3600
+LONGEST_NOTES = 10_000
 
 
 def set_timer(*, round_: Round, seconds: int, by: User, version: int | None = None) -> None:
@@ -68,11 +69,8 @@ def set_attendance(*, round_: Round, panellist: Panellist, present: bool | None,
 
 
 def arrive(*, round_: Round, panellist: Panellist) -> None:
-    """Their phone is following. A facilitator's word that they have left stands."""
+    """Mark them present, unless a facilitator has recorded that they left."""
     round_.attendance.get_or_create(panellist=panellist)
-
-
-LONGEST_NOTES = 10_000
 
 
 @transaction.atomic
@@ -98,7 +96,7 @@ def merged(base: str, theirs: str, ours: str) -> str:
     result: list[str] = []
     for place in range(len(lines) + 1):
         own = our_new.get(place, [])
-        # A line that ours merely continues is our own earlier save, whose reply was lost.
+        # A stored line that the new one only extends is this writer's own, from an unanswered save.
         others = their_new.get(place, [])
         result += [line for line in others if not any(each.startswith(line) for each in own)]
         result += own

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import AgendaItem, Ballot, Round, Workshop
 from elicitation.models.round import State
-from elicitation.rounds.queries.comments import comments_by_key
+from elicitation.rounds.queries.responses import comments_by_key
 from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.stage import Counts, Term, Verdict, Vote
 from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, turnout
@@ -42,7 +42,7 @@ def rooms() -> QuerySet[Workshop]:
 
 
 def stamp(room: Any) -> str:
-    """It changes when a phone should, which a timer or the picture does not call for."""
+    """A value that changes when phones must reload. The timer and the picture do not alter it."""
     return f"{room.round.state}-{room.last_event}-{len(room.keys)}"
 
 

@@ -12,6 +12,11 @@ from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Answer, Round, Study, User, Workshop
 from elicitation.rounds.stage import Stage
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+Counts = tuple[int, ...]  # How many gave each of a topic's choices.
+
 OUTSIDE = "outside"
 Given = tuple[str, Answer.Status, Any]  # An item's key, and the status and value of its answer.
 
@@ -48,12 +53,6 @@ def read_ranking(lists: Sequence[RankedList], picks: Mapping[str, str]) -> Itera
         yield listed.key, Answer.Status.ANSWERED, order
     if problems:
         raise InputError(*problems)
-
-
-if TYPE_CHECKING:
-    from django_stubs_ext import StrOrPromise
-
-Counts = tuple[int, ...]  # How many gave each of a topic's choices.
 
 
 @dataclass(frozen=True)

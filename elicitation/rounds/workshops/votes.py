@@ -16,7 +16,7 @@ from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.stage import Counts, Vote
 from elicitation.stored import BallotSnapshot
 
-FEW = 2  # So few people that figures about them alone would be theirs.
+FEW = 2  # Figures about so few people would reveal their own votes.
 WHY_HIDDEN = gettext_lazy(
     "The vote counts. Its figures are hidden, as they could point at someone."
 )
@@ -79,7 +79,7 @@ def snapshot_of(ballot: Ballot) -> dict[str, Any]:
 
 
 def can_be_subtracted(new: Poll, old: Poll) -> bool:
-    """Whether one or two people came or went, and they alone could explain the difference."""
+    """Whether subtracting two sets of counts would reveal the votes of one or two people."""
     came, went = len(new.voters - old.voters), len(old.voters - new.voters)
     changes = [now - then for now, then in zip(new.counts, old.counts, strict=True)]
     return 0 < came + went <= FEW and sum(change for change in changes if change > 0) <= came
@@ -96,7 +96,7 @@ def _poll(topic: AgendaItem, cast: Iterable[Response]) -> Poll:
 
 
 def _already_shown(round_: Round, topics: Sequence[AgendaItem]) -> Iterator[tuple[str, Poll]]:
-    """Undone votes and cancelled workshops are among them: the room has seen those too."""
+    """The counts that the room has seen, including undone votes and cancelled workshops."""
     keys = [topic.key for topic in topics]
     revealed = Ballot.objects.filter(
         round__study=round_.study_id, round__stage=round_.stage, snapshot__isnull=False

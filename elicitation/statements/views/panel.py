@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
-from elicitation.rounds.queries.comments import comments_by_key
+from elicitation.rounds.queries.responses import comments_by_key
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from elicitation.statements.queries.items import STAGE, meaning_of, scale_of
 from elicitation.statements.queries.results import sections_of

@@ -19,7 +19,7 @@ from bnbuild.maths.build import Build
 from bnbuild.maths.network import Network, Node
 from elicitation.documents.blocks import Table
 from elicitation.exchange.report.assemble import report_html, report_of
-from elicitation.jobs.kinds import kind_named
+from elicitation.jobs import kind_named
 from elicitation.models import Round
 from structure.handover import chosen_structure
 from tests.cast import owner_of

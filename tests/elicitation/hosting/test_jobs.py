@@ -7,10 +7,9 @@ import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from elicitation import jobs
 from elicitation.errors import InputError
-from elicitation.jobs import recovery
-from elicitation.jobs.kinds import enqueue, run
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import enqueue, run, run_waiting
 from elicitation.models import Job
 from elicitation.tasks import tick
 from tests.probe.tasks import sign
@@ -83,7 +82,7 @@ def test_a_worker_that_lost_its_lease_cannot_overwrite_its_successor(row):
 
 
 def test_a_job_that_stops_every_worker_fails_in_the_end(row):
-    for _ in range(recovery.MAX_ATTEMPTS):
+    for _ in range(jobs.MAX_ATTEMPTS):
         assert stored(row, "state") == ("waiting",)
         run(row.pk, raising(OperationalError()))
         let_the_lease_end(row)
@@ -108,20 +107,20 @@ def test_a_fault_is_reported_without_the_data_that_it_quotes(row, caplog):
 
 def test_only_a_failed_job_can_be_tried_again(row, researcher):
     with pytest.raises(InputError, match="Only a job that failed"):
-        recovery.retry(job=row, by=researcher)
+        jobs.retry(job=row, by=researcher)
     run(row.pk, raising(InputError("Not yet.")))
     row.refresh_from_db()
-    again = recovery.retry(job=row, by=researcher)
+    again = jobs.retry(job=row, by=researcher)
     run_waiting()
     assert stored(again, "state", "arguments") == ("done", row.arguments)
 
 
 def test_a_waiting_job_is_announced_again_once_it_is_overdue(row, monkeypatch):
     announced = []
-    monkeypatch.setattr(recovery, "announce", announced.append)
+    monkeypatch.setattr("elicitation.jobs.announce", announced.append)
     tick()
     assert announced == []
-    Job.objects.update(created_at=timezone.now() - recovery.PATIENCE)
+    Job.objects.update(created_at=timezone.now() - jobs.PATIENCE)
     tick()
     assert announced == [row]
 
@@ -139,7 +138,7 @@ def test_a_broker_that_never_answers_neither_hangs_nor_loses_the_job(tmp_path, f
             "--verbosity=0",
             "--command",
             "from django.core.management import call_command\n"
-            "from elicitation.jobs.kinds import enqueue\n"
+            "from elicitation.jobs import enqueue\n"
             "from elicitation.models import Job, Study\n"
             "call_command('migrate', verbosity=0)\n"
             "enqueue(Study.objects.create(), 'summarise_round', round_id=1)\n"

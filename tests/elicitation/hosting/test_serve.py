@@ -30,7 +30,7 @@ def env(tmp_path):
 
 def worker_that_signs(site, kind, path):
     site.python(
-        "from elicitation.jobs.kinds import enqueue\n"
+        "from elicitation.jobs import enqueue\n"
         "from elicitation.models import Study\n"
         f"enqueue(Study.objects.get_or_create(title='Probe')[0], {kind!r}, path={str(path)!r})"
     )

@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from elicitation.config.logs import PrivateFormatter
 from elicitation.exchange.example.simulation import NAME as SIMULATED
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import run_waiting
 from elicitation.models import Panellist, Pseudonym, Round, Study
 from elicitation.people.privacy.sealing import seal
 from elicitation.rounds.actions import lifecycle

@@ -14,9 +14,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import enqueue
+from elicitation.jobs import enqueue
 from elicitation.models import Mail, Study
-from elicitation.people.panel.leaving import erase
+from elicitation.people.panel.consent import erase
 from elicitation.people.privacy.sealing import seal
 from elicitation.people.studies.actions import create_study, delete_study
 from elicitation.rounds.actions import lifecycle

@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import enqueue
-from elicitation.jobs.recovery import run_waiting
+from elicitation.jobs import enqueue, run_waiting
 from elicitation.models import (
     Answer,
     Assignment,
@@ -21,7 +20,7 @@ from elicitation.models import (
     Study,
     Submission,
 )
-from elicitation.people.panel import leaving
+from elicitation.people.panel import consent
 from elicitation.people.panel.demographics import described
 from elicitation.people.panel.invitations import set_open_link
 from elicitation.people.panel.links import issue_link
@@ -222,10 +221,10 @@ def test_the_history_names_a_person_until_erasure_and_never_to_an_analyst(
 ):
     url, person, analyst = reverse("history", args=[study.pk]), panel[0].panellist, Client()
     analyst.force_login(team_member("analyst", study))
-    leaving.stop(panellist=person, by=None)
+    consent.stop(panellist=person, by=None)
     assert "Zyxquor 0:</strong> Stopped taking part" in team_client.get(url).text
     assert "Zyxquor" not in analyst.get(url).text
-    leaving.erase(panellist=person, by=None)
+    consent.erase(panellist=person, by=None)
     saved = team_client.get(reverse("download_history", args=[study.pk])).getvalue().decode()
     assert f"Delphinet,Person {person.pk},Stopped taking part" in saved
     assert "zyxquor 0" not in saved.lower() + whole_database()

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from elicitation.models import Mail, Panellist, Round, SignInLink
-from elicitation.people.panel import leaving
+from elicitation.people.panel import consent
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.links import change_details, issue_link
 from elicitation.rounds.mail import sending
@@ -143,7 +143,7 @@ def test_a_reminder_is_dropped_for_one_who_finishes_or_stops(
     for _ in range(2):
         team_client.post(reverse("remind", args=[mailed_round.study_id, mailed_round.pk]))
     panel[0].answer(mailed_round, {"a": 1, "b": 2})
-    leaving.stop(panellist=panel[1].panellist, by=None)
+    consent.stop(panellist=panel[1].panellist, by=None)
     tick()
     assert [message["To"] for message in inbox] == ["c@example.org"]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from elicitation.errors import InputError
 from elicitation.models import Answer, Panellist, Submission
-from elicitation.people.panel import leaving
+from elicitation.people.panel import consent
 from elicitation.people.panel.consent import revise_text
 from elicitation.rounds.actions import lifecycle
 from tests.browsing import as_clinician
@@ -126,7 +126,7 @@ def test_no_reload_after_erasure_says_that_their_answers_are_safe(study, panel):
     assert "once you have been erased" in old_tab and "safe" not in old_tab
 
 
-@pytest.mark.parametrize("leave", [leaving.stop, leaving.erase])
+@pytest.mark.parametrize("leave", [consent.stop, consent.erase])
 def test_removing_the_others_does_not_expose_one_person(leave, round_, panel, researcher):
     panel[0].answer(round_, THROWS)
     for other in panel[1:]:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from elicitation.models import Answer
-from elicitation.people.panel import leaving
+from elicitation.people.panel import consent
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.actions.answering import save_answers, sheet_for
 from tests.elicitation.rounds.test_answering import post
@@ -125,7 +125,7 @@ def test_a_page_catches_up_only_as_the_person_who_opened_it(round_, panel):
 
 def test_an_old_tab_saves_nothing_after_stopping(round_, panel):
     clinician, client = panel[0], panel[0].client
-    leaving.stop(panellist=clinician.panellist, by=None)
+    consent.stop(panellist=clinician.panellist, by=None)
     reply = post(client, round_, clinician.panellist, clinician.revision("a", 1))
     [receipt] = reply.json()["receipts"]
     assert (receipt["fate"], Answer.objects.count()) == ("refused", 0)

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from elicitation.errors import InputError
-from elicitation.people.panel.leaving import erase
+from elicitation.people.panel.consent import erase
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.queries.responses import counted
 from elicitation.rounds.workshops import actions

@@ -8,7 +8,7 @@ from bnbuild.maths.inference import Findings
 from bnbuild.maths.network import Network
 from elicitation.documents.blocks import OURS, Block, Figure, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from structure.maths.drawing import Pen, draw
 from structure.maths.graph import Link
 from validation.maths.evidence.counts import PatientCounts, covarying, descendants, never_varying

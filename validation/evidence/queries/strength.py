@@ -9,7 +9,7 @@ from bnbuild.maths.inference import Findings
 from bnbuild.maths.network import FloatArray, Network
 from elicitation.documents.blocks import Block, Cell, Figure, Paragraph, Table
 from elicitation.documents.charts import GREY, Axis, Chart, Line, Point, Scatter
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from validation.maths.evidence.counts import PatientCounts, difference, posterior
 
 Result = dict[str, Any]

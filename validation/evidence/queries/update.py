@@ -11,7 +11,7 @@ from bnbuild.models import NetworkVersion
 from elicitation.documents.blocks import Block, Figure, Paragraph, Table, count_of
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
 from elicitation.errors import InputError
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from validation.evidence.queries.strength import MOST_LISTED, row_labels
 from validation.maths.evidence.updating import (
     FEWEST,

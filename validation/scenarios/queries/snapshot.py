@@ -8,7 +8,7 @@ from typing import Any
 from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, ImpossibleFindingsError, TooDenseError, query
 from bnbuild.maths.pgmpy_model import pgmpy_posteriors, to_pgmpy
-from elicitation.jobs.kinds import Progress
+from elicitation.jobs import Progress
 from elicitation.models import Round
 from elicitation.rounds.queries.responses import counted
 from probabilities.handover import asked_questions

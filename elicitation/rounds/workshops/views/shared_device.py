@@ -34,6 +34,7 @@ from elicitation.rounds.workshops.screens import before_the_room, open_ballot, r
 from elicitation.rounds.workshops.stage import OUTSIDE, Given, read_ranking
 
 LENGTH = 10
+SALT = "shared device"
 
 
 def card_code(link: str) -> str:
@@ -51,9 +52,6 @@ def holder_of(study: Study, typed: str) -> Panellist | None:
     links = SignInLink.objects.filter(panellist__study=study, revoked=False)
     link = links.filter(token_hash__startswith=code).select_related("panellist").first()
     return link.panellist if link else None
-
-
-SALT = "shared device"
 
 
 class TooLate(Exception):

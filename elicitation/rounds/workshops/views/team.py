@@ -25,7 +25,7 @@ from elicitation.rounds.workshops.votes import decided
 
 
 def overview(round_: Round) -> dict[str, Any]:
-    """It says how many have voted or finished, and never who."""
+    """The context of a workshop's own page: how many have voted or finished, and never who."""
     try:
         agenda = (
             workshop_stage(round_).proposed_agenda(round_)
@@ -161,6 +161,6 @@ def _move(request: TeamRequest, room: Workshop) -> None:
 
 
 def _number(request: TeamRequest, name: str) -> int:
-    """-1, which matches nothing, if it is not one."""
+    """The text as a whole number, or else -1, which matches nothing."""
     text = request.POST.get(name, "")
     return int(text) if text.isdecimal() and len(text) < 10 else -1

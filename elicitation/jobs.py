@@ -1,4 +1,4 @@
-"""Declaring a kind of job, queueing one, and running it under a lease."""
+"""Background jobs: declaring a kind, queueing one, running it, and recovering lost ones."""
 
 import logging
 import threading
@@ -16,8 +16,9 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 from django.utils.translation import gettext as _
 
+from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.models import Job, Study
+from elicitation.models import Job, Study, User
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -26,6 +27,9 @@ log = logging.getLogger(__name__)
 
 Progress = Callable[[int, int], None]  # (done, total)
 Work = Callable[..., str]  # (progress, **arguments) -> the URL of the result
+LEASE = timedelta(seconds=45)
+MAX_ATTEMPTS = 4
+PATIENCE = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -87,9 +91,6 @@ def announce(row: Job) -> bool:
     return True
 
 
-LEASE = timedelta(seconds=45)
-
-
 def run(job_id: int, work: Callable[..., str]) -> None:
     row = Job.objects.filter(pk=job_id, state=Job.State.WAITING).first()
     if row is None or not _claim(row):
@@ -142,3 +143,36 @@ def _lease_renewed(held: QuerySet[Job]) -> Iterator[None]:
         yield
     finally:
         finished.set()
+
+
+def run_waiting(*queues: str) -> int:
+    """Run every waiting job of those queues (or of all) here, and say how many there were."""
+    waiting = Job.objects.filter(state=Job.State.WAITING, queue__in=queues or Job.Queue.values)
+    count = 0
+    while row := waiting.order_by("pk").first():
+        kind_named(row.kind).task.apply(args=[row.pk], throw=True)
+        count += 1
+    return count
+
+
+def recover_jobs() -> None:
+    now = timezone.now()
+    abandoned = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=now)
+    abandoned.filter(attempts__gte=MAX_ATTEMPTS).update(
+        state=Job.State.FAILED,
+        problems=[_("Its worker stopped each time it tried. The server may be short of memory.")],
+    )
+    abandoned.update(state=Job.State.WAITING)
+    for row in Job.objects.filter(state=Job.State.WAITING, created_at__lt=now - PATIENCE):
+        if not announce(row):
+            break
+
+
+@transaction.atomic
+def retry(*, job: Job, by: User) -> Job:
+    if job.state != Job.State.FAILED:
+        raise InputError(_("Only a job that failed can be tried again."))
+    if kind_named(job.kind).upload_page:
+        raise InputError(_("This job's file is not kept. Upload it again."))
+    record(job.study, by, f"Tried job {job.pk} again")
+    return enqueue(job.study, job.kind, queue=job.queue, **job.arguments)
