@@ -11,9 +11,8 @@ from elicitation.models import Outcome, Study, User
 from elicitation.rounds.actions.outcomes import freeze_outcome, override
 from structure.maths.graph import Link
 from structure.queries.cells import STAGE
-from structure.queries.picture import tried
-from structure.queries.proposal import DROP, KEEP, Proposal, proposal_for
-from structure.queries.room import with_votes, workshop_under_way
+from structure.queries.proposal import DROP, KEEP, Proposal, proposal_for, with_trial_links
+from structure.queries.workshop import with_votes, workshop_under_way
 
 
 @transaction.atomic
@@ -46,7 +45,7 @@ def record_choice(
 ) -> None:
     """Several decisions with one reason, all or none. The room's votes so far count."""
     study.lock()
-    trial = tried(with_votes(proposal_for(study), workshop_under_way(study)), keep, drop)
+    trial = with_trial_links(with_votes(proposal_for(study), workshop_under_way(study)), keep, drop)
     if not trial.trial:
         raise InputError(_("There is no change to record. Add or drop a link first."))
     if trial.problems:

@@ -41,7 +41,7 @@ class DecisionForm(forms.Form):
 
 
 class _LinksForm(forms.Form):
-    """Links travel as their keys, with spaces between."""
+    """Each field holds the keys of some links, separated by spaces."""
 
     keep = forms.CharField(required=False, widget=forms.HiddenInput)
     drop = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -92,7 +92,7 @@ class TrialForm(_LinksForm):
             raise forms.ValidationError(_("To add a link, choose both of its ends."))
 
     def wishes(self) -> dict[str, Any]:
-        """What `tried` takes, from the fields that make sense."""
+        """The arguments of `with_trial_links`, from the fields that are valid."""
         self.is_valid()
         blank: dict[str, Any] = {"keep": set(), "drop": set(), "strongest": None}
         return {name: self.cleaned_data.get(name, nothing) for name, nothing in blank.items()}

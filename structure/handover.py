@@ -6,7 +6,7 @@ from elicitation.models import Outcome, Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link, Structure
-from structure.queries.sharing import sharing_for
+from structure.queries.proposal import sharing_for
 from structure.queries.status import why_structure_stale
 from structure.stored import StructureOutcome
 from variables.handover import Variable, variables_in

@@ -23,12 +23,12 @@ from structure.exchange.transfer import StructureTransfer
 from structure.files.sections import rules
 from structure.handover import chosen_structure
 from structure.maths.consensus import SCORES
-from structure.queries.agenda import topics_of, verdict_coded, verdict_on
 from structure.queries.cells import STAGE, headings_of
 from structure.queries.feedback import missing_lines, review_lines, score_in_words
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import figures_in, take_snapshot
-from structure.queries.status import IN_USE, standing_of, why_structure_stale
+from structure.queries.status import IN_USE, stage_status, why_structure_stale
+from structure.queries.workshop import topics_of, verdict_coded, verdict_on
 from structure.stored import CellPayload, StructureContext
 from variables.handover import StageOnVariables
 
@@ -46,7 +46,7 @@ class StructureStage(StageOnVariables):
     picture_page = "structure:picture"
 
     def standing(self, study: Study) -> Status:
-        return standing_of(self, study)
+        return stage_status(self, study)
 
     def why_stale(self, study: Study) -> str:
         return why_structure_stale(study)

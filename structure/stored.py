@@ -20,7 +20,7 @@ def remapped_key(key: str, ids: Ids) -> str:
     return cell_key(ids.key(Variable, cause), ids.key(Variable, effect))
 
 
-class Heading(Stored, frozen=True):
+class GridHeading(Stored, frozen=True):
     """A variable at the head of a row or column."""
 
     key: str
@@ -31,7 +31,7 @@ class Heading(Stored, frozen=True):
 
 
 class StructureContext(Context, frozen=True):
-    variables: list[Heading]
+    variables: list[GridHeading]
 
     def remapped(self, ids: Ids) -> Self:
         headings = [each.replace(key=ids.key(Variable, each.key)) for each in self.variables]

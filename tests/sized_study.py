@@ -13,8 +13,8 @@ from structure.actions import confirm_structure
 from structure.queries.cells import cells_in, round_grids
 from tests.cast import Clinician, finalised, opened, team_member, with_token
 from tests.routes import routes
-from variables.actions.deciding import confirm_variables
-from variables.actions.defining import add_variables
+from variables.actions.decisions import confirm_variables
+from variables.actions.definitions import add_variables
 from variables.files.definitions import read_starting_variables, variables_table
 from variables.queries.answers import LEAVE_OUT, is_order, order_key
 

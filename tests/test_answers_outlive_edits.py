@@ -42,8 +42,8 @@ from tests.validation.studies import (
     write,
 )
 from validation.scenarios.queries.findings import resolve
-from variables.actions.defining import change_variable
-from variables.actions.tidying import merge_variables
+from variables.actions.decisions import merge_variables
+from variables.actions.definitions import change_variable
 from variables.exchange.upgrading import link_numbered_states, numbered
 from variables.maths.definitions import Kind
 

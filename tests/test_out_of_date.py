@@ -20,8 +20,12 @@ from validation.accuracy.actions import updated_with
 from validation.evidence.actions import accept_update
 from validation.files.cases import Cases
 from validation.patients.actions import start_analysis, store_dataset
-from variables.actions.deciding import confirm_variables, use_own_categories
-from variables.actions.tidying import merge_variables, undo_merge
+from variables.actions.decisions import (
+    confirm_variables,
+    merge_variables,
+    undo_merge,
+    use_own_categories,
+)
 
 CATEGORIES = {
     "Fall": "risk",

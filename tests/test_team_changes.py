@@ -15,7 +15,7 @@ from tests.forms import OpenForm
 from tests.test_answers_outlive_edits import answers, form_for, reply
 from tests.test_out_of_date import confirm, stale, words
 from tests.validation.studies import build
-from variables.actions.defining import change_variable
+from variables.actions.definitions import change_variable
 from variables.maths.definitions import Definition
 
 structured, built = test_out_of_date.structured, test_out_of_date.built

@@ -11,7 +11,7 @@ from elicitation.api.operations import STUDY, operation, route
 from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
-from variables.actions import deciding, defining
+from variables.actions import decisions, definitions
 from variables.files.definitions import StartingVariable
 from variables.maths.checks import MAX_VARIABLES
 from variables.maths.definitions import Category, Definition, Kind
@@ -83,40 +83,40 @@ def add_variables(request: Request, study: Study, variables: list[dict[str, Any]
         guess = Category(typed) if (typed := fields.pop("guess")) else None
         definition = Definition(category=guess or Category.RISK, **fields)
         starting.append(
-            defining.with_normal(StartingVariable(definition, guess, "normal" in fields))
+            definitions.with_normal(StartingVariable(definition, guess, "normal" in fields))
         )
-    return defining.add_variables(study=study, variables=starting, by=request.user)
+    return definitions.add_variables(study=study, variables=starting, by=request.user)
 
 
 @operation(Can.EDIT, takes=UploadSerializer, gives=VariableSerializer(many=True), status=201)
 def upload_variables(request: Request, study: Study, file: tuple[str, bytes]) -> Any:
     """A CSV file or a workbook, with the columns of a study folder's variables."""
-    return defining.upload_variables(study=study, source=file, by=request.user)
+    return definitions.upload_variables(study=study, source=file, by=request.user)
 
 
 @operation(Can.EDIT, takes=VariableChangeSerializer, gives=VariableSerializer())
 def change_variable(request: Request, study: Study, variable_id: int, **changes: Any) -> Variable:
     variable = get_object_or_404(study.variables, pk=variable_id)
-    defining.change_once_agreed(variable=variable, by=request.user, **changes)
+    definitions.change_once_agreed(variable=variable, by=request.user, **changes)
     return variable
 
 
 @operation(Can.EDIT)
 def remove_variable(request: Request, study: Study, variable_id: int) -> None:
     variable = get_object_or_404(study.variables, pk=variable_id)
-    defining.remove_variable(variable=variable, by=request.user)
+    definitions.remove_variable(variable=variable, by=request.user)
 
 
 @operation(Can.EDIT, takes=VariableDecisionSerializer)
 def overrule_variable(request: Request, study: Study, variable_id: int, **choice: str) -> None:
     """A blank decision goes back to the computed result."""
     variable = get_object_or_404(study.variables, pk=variable_id)
-    deciding.overrule_variable(variable=variable, by=request.user, **choice)
+    decisions.overrule_variable(variable=variable, by=request.user, **choice)
 
 
 @operation(Can.EDIT)
 def confirm_variables(request: Request, study: Study) -> None:
-    deciding.confirm_variables(study=study, by=request.user)
+    decisions.confirm_variables(study=study, by=request.user)
 
 
 def round_results(round_: Round) -> dict[str, Any]:

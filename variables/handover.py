@@ -8,11 +8,15 @@ from elicitation.models import Panellist, Study, User
 from elicitation.models.ids import Ids
 from elicitation.rounds.stage import ACTIVE
 from elicitation.rounds.workshops.stage import Term, WorkshopStage
-from variables.actions.deciding import adopt_variables, confirm_variables, use_own_categories
-from variables.actions.defining import add_variables, change_variable
+from variables.actions.decisions import (
+    confirm_imported_variables,
+    confirm_variables,
+    use_own_categories,
+)
+from variables.actions.definitions import add_variables, change_variable
 from variables.models import Variable
 from variables.queries.outcome import (
-    Chosen,
+    ChosenVariables,
     chosen_variables,
     names_by_key,
     sample_name,
@@ -20,18 +24,18 @@ from variables.queries.outcome import (
     unmerged,
     variables_at,
     variables_in,
+    why_variables_stale,
 )
-from variables.queries.status import why_variables_stale
 
 __all__ = [
-    "Chosen",
+    "ChosenVariables",
     "OnVariables",
     "StageOnVariables",
     "Variable",
     "add_variables",
-    "adopt_variables",
     "change_variable",
     "chosen_variables",
+    "confirm_imported_variables",
     "confirm_variables",
     "names_by_key",
     "sample_name",

@@ -31,12 +31,12 @@ class Variable(models.Model):
     guess = models.CharField(max_length=20, blank=True)  # A category. Never shown to the panel.
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.LISTED)
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
-    normal_confirmed = models.BooleanField(default=True)  # Or it is only the site's suggestion.
-    # Which of its meanings it has. Every stage's answers are keyed by it.
+    normal_confirmed = models.BooleanField(default=True)  # False while it is only suggested.
+    # Changes when its meaning does. Every stage's answers are stored under this number.
     meaning_version = models.PositiveIntegerField(default=1)
-    # The meaning that each wording has had, so that going back to the words goes back to it.
+    # The `meaning_version` of each past wording, so that restoring the words restores the answers.
     meanings = models.JSONField(default=dict)
-    # By `states_digest`: the keys under which the same states were asked, where it is not that.
+    # Maps a `states_digest` to the other keys under which rounds have asked about those states.
     states_aliases = models.JSONField(default=dict)
 
     @property

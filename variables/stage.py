@@ -1,3 +1,5 @@
+"""Stage 1's part in the round life-cycle."""
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
@@ -15,21 +17,51 @@ from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Counts, RankedEntry, RankedList, Topic, Verdict, Vote
 from variables import api
-from variables.actions.tidying import gather_suggestions
+from variables.actions.decisions import gather_suggestions
 from variables.exchange import example, report
 from variables.exchange.paper import VariablesPaper
 from variables.exchange.transfer import VariablesTransfer
 from variables.files.sections import rules
 from variables.handover import StageOnVariables
+from variables.maths.consensus import VariableStatus
 from variables.queries import answers
-from variables.queries.agenda import prepare_ranking, topics_of, verdict_coded, verdict_on
 from variables.queries.answers import is_order, is_suggestion, order_key, own_lists
-from variables.queries.next_round import plan_round
-from variables.queries.outcome import chosen_variables
-from variables.queries.results import STAGE, spreads_of
-from variables.queries.status import IN_USE, standing_of, why_variables_stale
+from variables.queries.outcome import (
+    IN_USE,
+    chosen_variables,
+    refuse_while_suggestions_wait,
+    stage_status,
+    why_variables_stale,
+)
+from variables.queries.results import STAGE, VariableResult, results_of, spreads_of
+from variables.queries.workshop import prepare_ranking, topics_of, verdict_coded, verdict_on
 from variables.stored import VariablePayload, VariablesContext, VariablesSnapshot
 from variables.wording import LISTS
+
+
+def plan_round(study: Study, *, is_first: bool) -> Plan:
+    refuse_while_suggestions_wait(study)
+    asked = [result for result in results_of(study) if result.status is not VariableStatus.DROPPED]
+    if not asked:
+        raise InputError(_("There is no variable to ask about. Add some first."))
+    agreed = [result.variable for result in asked if not result.is_open]
+    if is_first:
+        summary = _("Variables to sort and rank: %(open)s. The panel may suggest more.")
+    else:
+        summary = _("To sort: %(open)s. Fixed in their list: %(fixed)s. All are ranked again.")
+    orders = [Item(key=order_key(each), label=str(words.title)) for each, words in LISTS.items()]
+    merged = study.variables.filter(merged_into__in=agreed).values_list("pk", flat=True)
+    return Plan(
+        [*map(_item, asked), *orders],
+        summary % {"open": len(asked) - len(agreed), "fixed": len(agreed)},
+        VariablesContext(takes_suggestions=is_first, fixed_by_merge=sorted(merged)).as_json(),
+    )
+
+
+def _item(result: VariableResult) -> Item:
+    row, fixed = result.variable, None if result.is_open else result.figures.category
+    payload = VariablePayload(row.question, row.unit, fixed).as_json()
+    return Item(key=row.key, label=row.name, payload=payload)
 
 
 class VariablesStage(StageOnVariables):
@@ -42,7 +74,7 @@ class VariablesStage(StageOnVariables):
 
     def standing(self, study: Study) -> Status:
         text = _("When the starting variables are ready, ask the panel to sort and rank them.")
-        return standing_of(study, self.new_round_step(study, text))
+        return stage_status(study, self.new_round_step(study, text))
 
     def why_stale(self, study: Study) -> str:
         return why_variables_stale(study)

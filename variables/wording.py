@@ -12,29 +12,29 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Wording:
+class ListWording:
     one: "StrOrPromise"
     title: "StrOrPromise"
     meaning: "StrOrPromise"
 
 
-LISTS: dict[str, Wording] = {
-    Category.RISK.value: Wording(
+LISTS: dict[str, ListWording] = {
+    Category.RISK.value: ListWording(
         _("Risk factor"),
         _("Risk factors"),
         _("Was there beforehand, and makes a problem more or less likely. For example, age."),
     ),
-    Category.JUDGEMENT.value: Wording(
+    Category.JUDGEMENT.value: ListWording(
         _("Judgement factor"),
         _("Judgement factors"),
         _("What you decide is going on, but cannot see directly. For example, an infection."),
     ),
-    Category.SIGN.value: Wording(
+    Category.SIGN.value: ListWording(
         _("Sign or symptom"),
         _("Signs and symptoms"),
         _("What the problem causes, and you can ask about or find. For example, a fever."),
     ),
-    Category.TREATMENT.value: Wording(
+    Category.TREATMENT.value: ListWording(
         _("Treatment"),
         _("Treatments"),
         _("Something you could do or offer. For example, a medicine or a referral."),

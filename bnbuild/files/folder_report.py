@@ -16,12 +16,10 @@ from elicitation.maths.settings import MethodSettings
 from probabilities.files import sections as probabilities
 from probabilities.maths.questions import describe
 from structure.files import sections as links
-from structure.files.ratings import read_rating_rounds
-from structure.files.study import read_structure
+from structure.files.study import read_rating_rounds, read_structure
 from structure.maths.consensus import RatingRound, summarise_cells
 from variables.files import sections as variables
-from variables.files.names import listed_variables
-from variables.files.rounds import read_ranking_rounds, read_tidying
+from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import RankingRound, summarise_variables
 
 SMALLEST_GROUP = 3
@@ -70,7 +68,7 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
     smallest = _smallest_group(rounds)
     yield from variables.consensus(
         [
-            variables.Row(
+            variables.VariableRow(
                 r.variable,
                 r.category,
                 r.status,
@@ -78,7 +76,7 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
                 (r.median, r.ipr, r.score) if r.ranked_by >= smallest else (None,) * 3,
                 r.variable in build.network.names,
             )
-            for r in summarise_variables(rounds, read_tidying(folder, listed)).values()
+            for r in summarise_variables(rounds, read_team_decisions(folder, listed)).values()
         ]
     )
 

@@ -28,7 +28,7 @@ from probabilities.queries.status import verdict
 from probabilities.stage import ProbabilitiesStage
 from probabilities.stored import QuestionPayload
 from structure.handover import chosen_structure, sharing_for
-from structure.maths.gap import gap_in
+from structure.maths.cost import gap_in
 from variables.maths.definitions import Category
 
 HEADINGS = {

@@ -1,23 +1,28 @@
-"""Stage 2 in a study folder."""
+"""Exporting stage 2 to a study folder, and importing an export or hand-typed tables."""
 
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 from django.utils.translation import gettext as _
 
+from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, Store
-from elicitation.exchange.transfer.people import Person, labelled
-from elicitation.exchange.transfer.rounds import final_rounds, settled_people
+from elicitation.exchange.transfer.people import Person, Typed, labelled
+from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
-from elicitation.models import Round, Study, User
+from elicitation.maths.agreement import by_round, largest_turnout
+from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
-from structure.exchange.importing import adopt_structure, typed_ratings, typed_structure
-from structure.files.links import LINKS
-from structure.files.ratings import RATINGS, VERDICTS
+from elicitation.rounds.actions.outcomes import freeze_outcome, override
+from structure.files.study import LINKS, RATINGS, VERDICTS, read_ratings, read_structure
 from structure.handover import chosen_structure
-from structure.maths.consensus import scores_by_round
-from structure.queries.cells import STAGE, cell_key, link_of
+from structure.maths.consensus import LinkRating, scores_by_round
+from structure.maths.graph import Structure
+from structure.queries.cells import STAGE, cell_key, headings_of, link_of
+from structure.queries.proposal import DROP, KEEP, proposal_for
 from structure.queries.snapshots import ratings_in, verdicts_in
 from structure.stored import (
     CellPayload,
@@ -26,8 +31,82 @@ from structure.stored import (
     StructureSnapshot,
     remapped_key,
 )
-from variables.files.definitions import write_variables
-from variables.handover import OnVariables, adopt_variables, names_by_key
+from variables.files.definitions import read_definitions, variables_table, write_variables
+from variables.handover import OnVariables, confirm_imported_variables, names_by_key
+
+
+def confirm_imported_structure(study: Study, structure: Structure, reason: str, by: User) -> None:
+    """Confirms exactly this, overruling the rounds where they say otherwise."""
+    before, wanted = proposal_for(study), set(structure.links)
+    kept = {link for link, cell in before.cells.items() if cell.kept}
+    if wanted != set(before.selection.links):
+        for link in sorted(wanted | kept):
+            override(
+                study=study,
+                stage=STAGE,
+                key=before.key_of(link),
+                label=" → ".join(link),
+                decision=KEEP if link in wanted else DROP,
+                reason=reason,
+                by=by,
+            )
+    proposal, names = proposal_for(study), {variable.name for variable in structure.variables}
+    variables = tuple(v for v in proposal.chosen.definitions if v.name in names)
+    data = proposal.data_of(replace(structure, variables=variables))
+    freeze_outcome(study=study, stage=STAGE, data=data, based_on=proposal.chosen.outcome, by=by)
+
+
+def typed_ratings(folder: StudyFolder) -> Store | None:
+    if not (folder.has("links") or folder.has("ratings")):
+        return None
+    variables = read_definitions(variables_table(folder))
+    ratings = read_ratings(folder, variables) if folder.has("ratings") else []
+
+    def store(study: Study, by: User) -> None:
+        confirm_imported_variables(study, {v.name: v.category for v in variables}, _reason(), by)
+        _store_ratings(study, by_round(ratings))
+
+    return store
+
+
+def typed_structure(folder: StudyFolder) -> Store | None:
+    try:
+        structure = read_structure(folder)
+    except InputError:
+        if any(map(folder.has, ("links", "answers", "literature", "impossible", "scenarios"))):
+            raise
+        return None  # Ratings that give no structure yet leave the team to decide on the site.
+    return lambda study, by: confirm_imported_structure(study, structure, _reason(), by)
+
+
+def _reason() -> str:
+    return _("As in the imported study folder.")
+
+
+def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None:
+    proposal, typed = proposal_for(study), Typed()
+    for ratings in rounds:
+        answers: dict[str, dict[str, Any]] = defaultdict(dict)
+        for rating in ratings:
+            own = answers[rating.panellist]
+            if rating.score is not None:
+                own[proposal.key_of(rating.link)] = rating.score
+        items = [
+            Item(
+                key=proposal.key_of(link),
+                label=" → ".join(link),
+                payload=CellPayload(again=False).as_json(),
+            )
+            for link in sorted({rating.link for rating in ratings})
+        ]
+        typed_round(
+            study,
+            STAGE,
+            items=items,
+            context=StructureContext(headings_of(proposal.chosen)).as_json(),
+            people=typed.people(answers),
+            panel_size=largest_turnout(rounds),
+        )
 
 
 class StructureTransfer(OnVariables):
@@ -44,7 +123,7 @@ class StructureTransfer(OnVariables):
         return msgspec.convert(value, int)
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
-        """Absentees' carried scores would point at them, so such a round is dealt out by size."""
+        """Carried scores would identify absentees, so they are sorted and given to new people."""
         rounds = [r for r in final_rounds(round_.study, STAGE) if r.number <= round_.number]
         carries = round_.method.carry_absentees
         *_earlier, (_round, by_link) = scores_by_round(
@@ -60,11 +139,11 @@ class StructureTransfer(OnVariables):
             return people
         ballots = {key: n for person in people for n, said in person.said.items() for key in said}
         most = max(map(len, scores.values()), default=0)
-        dealt = [Person(finished=round_.format.is_submitted) for _place in range(most)]
+        anonymous = [Person(finished=round_.format.is_submitted) for _place in range(most)]
         for key, given in scores.items():
-            for person, score in zip(dealt, given, strict=False):
+            for person, score in zip(anonymous, given, strict=False):
                 person.said.setdefault(ballots[key], {})[key] = score
-        return dealt
+        return anonymous
 
     def tables(self, study: Study) -> dict[str, str]:
         names = names_by_key(study)
@@ -101,5 +180,7 @@ class StructureTransfer(OnVariables):
     def copy(self, source: Study, study: Study, options: Collection[str], by: User) -> None:
         if "structure" in options and (chosen := chosen_structure(source)):
             structure, reason = chosen.structure, _("Copied from “%s”.") % source.title
-            adopt_variables(study, {v.name: v.category for v in structure.variables}, reason, by)
-            adopt_structure(study, structure, reason, by)
+            confirm_imported_variables(
+                study, {v.name: v.category for v in structure.variables}, reason, by
+            )
+            confirm_imported_structure(study, structure, reason, by)

@@ -1,13 +1,108 @@
-"""A study folder's structure."""
+"""A study folder's structure: links.csv, or ratings.csv with an export's link_verdicts.csv."""
+
+from collections.abc import Sequence
 
 from elicitation.errors import InputError
-from elicitation.files.folder import StudyFolder
-from structure.files.links import read_links
-from structure.files.ratings import read_rating_rounds
-from structure.maths.consensus import summarise_cells
-from structure.maths.graph import CyclicLinks, Structure
+from elicitation.files.answers import Repeats, round_in
+from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.rounds import frozen_rounds
+from elicitation.files.tables import Row
+from elicitation.maths.names import Names, name_key
+from structure.maths.consensus import (
+    SCORES,
+    CellConsensus,
+    CellStatus,
+    LinkRating,
+    RatingRound,
+    rating_rounds,
+    summarise_cells,
+)
+from structure.maths.graph import CyclicLinks, Link, Structure
 from structure.maths.selection import select_links, structure_of
 from variables.files.definitions import read_definitions, variables_table
+from variables.files.rankings import names_for
+from variables.maths.definitions import Definition
+
+LINKS = FolderTable("links", Link._fields)
+RATINGS = FolderTable("ratings", ("round", "panellist", *Link._fields, "score"), ("round",))
+VERDICTS = FolderTable("link_verdicts", ("round", *Link._fields, "status", "kept", "place"))
+
+
+def read_links(folder: StudyFolder, variables: Sequence[Definition]) -> Structure:
+    table = LINKS.read(folder)
+    names = Names(variable.name for variable in variables)
+    rows = dict(table.parse(lambda row: (link_in(row, names), row.number)))
+    try:
+        return Structure(tuple(variables), tuple(sorted(rows)))
+    except CyclicLinks as cycle:
+        numbers = sorted(rows[link] for link in cycle.links)
+        place = f"{'rows' if len(numbers) > 1 else 'row'} {', '.join(map(str, numbers))}"
+        raise InputError(f"{table.name}, {place}: {cycle}") from None
+
+
+def link_in(row: Row, names: Names) -> Link:
+    link = Link(row.name_in("cause", names), row.name_in("effect", names))
+    if link.cause == link.effect:
+        raise row.error(f"A link from “{link.cause}” to itself is a cycle.")
+    return link
+
+
+def read_rating_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RatingRound]:
+    ratings, verdicts = read_ratings(folder, variables), _read_verdicts(folder, variables)
+    used = {rating.round for rating in ratings} | {number for number, _cell in verdicts}
+    if not (frozen := frozen_rounds(folder, "structure", used)):
+        if verdicts:
+            raise InputError(f"{folder.name}: link_verdicts.csv needs its export's rounds.csv.")
+        return rating_rounds(ratings, folder.settings)
+    return [
+        RatingRound(
+            [rating for rating in ratings if rating.round == number],
+            round_.settings,
+            round_.panel_size,
+            relabelled=True,
+            verdicts=[cell for of, cell in verdicts if of == number],
+        )
+        for number, round_ in frozen.items()
+    ]
+
+
+def _read_verdicts(
+    folder: StudyFolder, variables: Sequence[Definition]
+) -> list[tuple[int, CellConsensus]]:
+    """Each with its round."""
+    if not folder.has("link_verdicts"):
+        return []
+    table = VERDICTS.read(folder)
+    names = names_for(table, Link._fields, variables)
+
+    def read(row: Row) -> tuple[int, CellConsensus]:
+        return round_in(row), CellConsensus(
+            link_in(row, names),
+            status=CellStatus(row.name_in("status", Names(CellStatus, "status"))),
+            kept=row.flag_in("kept"),
+            hidden=True,
+            place=row.whole_in("place", 1, 10**6),
+        )
+
+    return table.parse(read)
+
+
+def read_ratings(folder: StudyFolder, variables: Sequence[Definition]) -> list[LinkRating]:
+    table = RATINGS.read(folder)
+    if not (table.rows or folder.has("link_verdicts")):
+        raise InputError(f"{table.name}: There are no rows under the header.")
+    names = names_for(table, Link._fields, variables)
+    repeats = Repeats()
+
+    def read(row: Row) -> LinkRating:
+        who, round_, link = row.filled("panellist"), round_in(row), link_in(row, names)
+        score = row.whole_in("score", min(SCORES), max(SCORES))
+        if score is not None:
+            conflict = f"{who} gives {link.cause} → {link.effect} two scores in round {round_}."
+            repeats.check(row, (round_, name_key(who), link), score, conflict)
+        return LinkRating(name_key(who), link, score, round_)
+
+    return table.parse(read)
 
 
 def read_structure(folder: StudyFolder) -> Structure:

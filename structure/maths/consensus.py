@@ -20,10 +20,10 @@ class CellStatus(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rating:
+class LinkRating:
     panellist: str
     link: Link
-    score: int | None  # None is no number, which is not 0.
+    score: int | None  # None means that no score was given, which differs from 0.
     round: int = 1
     outside_expertise: bool = False  # Such a person is no absentee: their earlier score lapses.
 
@@ -51,7 +51,7 @@ class CellConsensus:
 
 @dataclass(frozen=True)
 class RatingRound:
-    ratings: Sequence[Rating]
+    ratings: Sequence[LinkRating]
     settings: MethodSettings
     panel_size: int
     # A few absentees' scores were not carried into the workshops of version 0.1.
@@ -69,7 +69,7 @@ class Scores:
     hidden: bool
 
 
-def rating_rounds(ratings: Iterable[Rating], settings: MethodSettings) -> list[RatingRound]:
+def rating_rounds(ratings: Iterable[LinkRating], settings: MethodSettings) -> list[RatingRound]:
     """The rounds of a study folder, where only the rows say who took part."""
     rounds = by_round(ratings)
     panel_size = largest_turnout(rounds)
@@ -77,13 +77,13 @@ def rating_rounds(ratings: Iterable[Rating], settings: MethodSettings) -> list[R
 
 
 def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
-    """Where each cell stands. Give rounds in order."""
+    """Each cell's latest result. Give the earliest round first."""
     results: dict[Link, CellConsensus] = {}
     for round_, by_link in scores_by_round(rounds):
         for link, scores in by_link.items():
             earlier = results.setdefault(link, CellConsensus(link))
             counts = [scores.given.count(score) for score in SCORES]
-            later = judged(link, counts, round_.settings, round_.panel_size)
+            later = judge_cell(link, counts, round_.settings, round_.panel_size)
             if replaces(later, earlier):
                 results[link] = replace(later, hidden=scores.hidden)
         results.update({cell.link: cell for cell in round_.verdicts})
@@ -118,7 +118,7 @@ def _too_few(round_: RatingRound, fresh: int, total: int) -> bool:
     return fresh < round_.smallest_group or few_absent
 
 
-def _by_link(ratings: Iterable[Rating]) -> dict[Link, list[Rating]]:
+def _by_link(ratings: Iterable[LinkRating]) -> dict[Link, list[LinkRating]]:
     grouped = defaultdict(list)
     for rating in ratings:
         grouped[rating.link].append(rating)
@@ -139,7 +139,7 @@ def replaces(later: CellConsensus, earlier: CellConsensus) -> bool:
     return earlier.status is CellStatus.OPEN and later.n > 0 and 2 * later.n >= earlier.n
 
 
-def judged(
+def judge_cell(
     link: Link, counts: Sequence[int], settings: MethodSettings, panel_size: int
 ) -> CellConsensus:
     cell = figures_of(link, counts)

@@ -1,10 +1,11 @@
-"""What a structure will cost the panel in stage 3."""
+"""What a structure will cost the panel in stage 3, and what would bring that within its time."""
 
+import math
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from structure.maths.graph import Link
+from structure.maths.graph import Link, Structure
 from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
 
 SECONDS_PER_QUESTION = 30
@@ -75,7 +76,7 @@ def cost_of(
 def cost_of_link(
     variables: Sequence[Definition], links: Collection[Link], link: Link, sharing: Sharing = ALONE
 ) -> Cost:
-    """With it, less without it, while the other links stay as they are."""
+    """The cost with this link minus the cost without it. The other links stay."""
     return cost_of(variables, {*links, link}, sharing) - cost_of(
         variables, {*links} - {link}, sharing
     )
@@ -86,3 +87,60 @@ def asked_states(parent: Definition) -> tuple[str, ...]:
     last = len(parent.states) - 1
     indices = (0, last) if parent.kind is Kind.RANKED else range(last + 1)
     return tuple(parent.states[index] for index in indices if index != parent.normal)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A shortfall of time. More panellists, more minutes or fewer links would each cover it."""
+
+    questions: int  # How many do not fit.
+    panellists: int  # How many more are needed.
+    minutes: int  # The total that each panellist would need.
+    links: list[tuple[Link, int]]  # The weakest, with the questions that dropping each saves.
+    states: list[tuple[str, int]]  # Variables, with the questions saved by having two states.
+
+
+def gap_in(
+    structure: Structure,
+    scores: Mapping[Link, float | None],
+    questions: int,
+    sharing: Sharing,
+    minutes: int,
+) -> Gap | None:
+    """None where every question can be asked and checked."""
+    excess = questions - sharing.capacity(minutes)
+    if excess <= 0:
+        return None
+    needed = math.ceil(questions * sharing.quorum / sharing.questions_in(minutes))
+    each = math.ceil(questions * sharing.askings / sharing.panel)
+    savings = [
+        (v.name, (len(asked_states(v)) - 1) * sum(link.cause == v.name for link in structure.links))
+        for v in structure.variables
+    ]
+    return Gap(
+        excess,
+        needed - sharing.panel,
+        math.ceil(each * sharing.seconds / 60),
+        _weakest(structure, scores, excess),
+        sorted((saving for saving in savings if saving[1] > 0), key=lambda s: (-s[1], s[0])),
+    )
+
+
+def _weakest(
+    structure: Structure, scores: Mapping[Link, float | None], excess: int
+) -> list[tuple[Link, int]]:
+    """The weakest links whose removal saves `excess` questions, or none if that cannot be done.
+
+    Links that the team added, and those of a serious condition, are never offered.
+    """
+    free = [k for k in structure.links if not any(structure[name].serious for name in k)]
+    kept, dropped = set(structure.links), []
+    before = cost_of(structure.variables, kept).questions
+    for _, link in sorted((score, k) for k in free if (score := scores.get(k)) is not None):
+        kept.remove(link)
+        after = cost_of(structure.variables, kept).questions
+        dropped.append((link, before - after))
+        excess, before = excess - (before - after), after
+        if excess <= 0:
+            return dropped
+    return []

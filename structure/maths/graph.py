@@ -1,5 +1,6 @@
-"""Variables and the links between them."""
+"""Variables, the links between them, and the grids of links that the panel rates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -8,6 +9,13 @@ from typing import NamedTuple
 
 from elicitation.errors import InputError
 from variables.maths.definitions import USUAL_CARE, Category, Definition
+
+# The categories of cause and effect.
+GRIDS = (
+    (Category.RISK, Category.JUDGEMENT),
+    (Category.JUDGEMENT, Category.SIGN),
+    (Category.JUDGEMENT, Category.TREATMENT),
+)
 
 
 class Link(NamedTuple):
@@ -82,3 +90,14 @@ class Structure:
             name: tuple(sorted(causes | own[self.baseline_of(name) or name]))
             for name, causes in own.items()
         }
+
+
+def grid_cells(categories: Mapping[str, Category]) -> tuple[Link, ...]:
+    """Grid by grid, and within each in the order that the variables are given."""
+    lists = {each: [key for key in categories if categories[key] == each] for each in Category}
+    return tuple(
+        Link(cause, effect)
+        for causes, effects in GRIDS
+        for cause in lists[causes]
+        for effect in lists[effects]
+    )

@@ -13,12 +13,60 @@ from typing import NamedTuple
 
 from opt_einsum.paths import ssa_greedy_optimize
 
-from structure.maths.elimination import Pair, Scope, elimination_pairs
-
+Scope = tuple[int, ...]
+Pair = tuple[int, ...]  # Two factors' numbers. Their product takes the next free number.
 MEMORY_LIMIT = 768 * 2**20  # For one case.
-
 # Below this many multiplications, looking for a better order takes longer than it saves.
 CHEAP = 1_000_000
+
+
+def elimination_pairs(scopes: Sequence[Scope], sizes: Sequence[int]) -> list[Pair]:
+    """Variable elimination by least fill-in, as the pairs of factors to multiply."""
+    waiting = {number: set(scope) for number, scope in enumerate(scopes)}
+    pairs: list[Pair] = []
+    size = sizes.__getitem__
+
+    def multiply(bucket: list[int]) -> int:
+        """Smallest first, so that the large factor is touched once."""
+        while len(bucket) > 1:
+            bucket.sort(key=lambda number: len(waiting[number]), reverse=True)
+            a, b = bucket.pop(), bucket[-1]
+            if not waiting[a] <= waiting[b]:
+                b = min(bucket, key=lambda n: prod(map(size, waiting[a] | waiting[n])))
+            bucket.remove(b)
+            bucket.append(len(scopes) + len(pairs))
+            pairs.append((a, b))
+            waiting[bucket[-1]] = waiting.pop(a) | waiting.pop(b)
+        return bucket[0]
+
+    for variable in _least_fill_order(scopes, sizes):
+        product = multiply([number for number, scope in waiting.items() if variable in scope])
+        waiting[product].remove(variable)
+    multiply(list(waiting))
+    return pairs
+
+
+def _least_fill_order(scopes: Sequence[Scope], sizes: Sequence[int]) -> Iterator[int]:
+    near: dict[int, set[int]] = {}  # Each variable's neighbours, with itself.
+    for scope in scopes:
+        for variable in scope:
+            near.setdefault(variable, set()).update(scope)
+
+    def cost(variable: int) -> tuple[int, int]:
+        around = near[variable]
+        fill = sum([len(around - near[other]) for other in around])
+        return fill, prod(map(sizes.__getitem__, around))
+
+    costs = {variable: cost(variable) for variable in near}
+    while costs:
+        variable = min(costs, key=costs.__getitem__)
+        fill, _ = costs.pop(variable)
+        around = near.pop(variable) - {variable}
+        for other in around:
+            near[other] = (near[other] | around) - {variable}
+        changed = around.union(*(near[other] for other in around)) if fill else around
+        costs.update({other: cost(other) for other in changed})
+        yield variable
 
 
 class Operand(NamedTuple):
@@ -34,7 +82,7 @@ class Operand(NamedTuple):
         return sorted(range(len(self.axes)), key=self.axes.__getitem__)
 
 
-class Step(NamedTuple):
+class ContractionStep(NamedTuple):
     """(shared, left, summed) × (shared, summed, right) gives the next factor."""
 
     left: Operand
@@ -45,16 +93,16 @@ class Step(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ContractionPlan:
     scopes: tuple[Scope, ...]  # Of the factors that it starts from.
-    steps: tuple[Step, ...]
+    steps: tuple[ContractionStep, ...]
 
     @cached_property
     def work(self) -> int:
         return sum(step.work for step in self.steps)
 
     @property
-    def knot(self) -> list[int]:
+    def largest_clique(self) -> list[int]:
         """The variables of the largest step."""
         return sorted(max(self.steps, key=lambda step: step.work).variables)
 
@@ -65,17 +113,21 @@ class Plan:
         return 8 * (2 * kept + 3 * max((step.work for step in self.steps), default=1))
 
 
-def make_plan(scopes: Sequence[Scope], sizes: Sequence[int], cases: int = 1) -> Plan:
+def make_plan(scopes: Sequence[Scope], sizes: Sequence[int], cases: int = 1) -> ContractionPlan:
     """The cheaper of two greedy orders; neither wins on every network."""
-    plan = Plan(tuple(scopes), tuple(_steps(scopes, sizes, elimination_pairs(scopes, sizes))))
+    plan = ContractionPlan(
+        tuple(scopes), tuple(_steps(scopes, sizes, elimination_pairs(scopes, sizes)))
+    )
     if plan.work * cases < CHEAP:
         return plan
     pairs = ssa_greedy_optimize([frozenset(s) for s in scopes], frozenset(), dict(enumerate(sizes)))
-    other = Plan(tuple(scopes), tuple(_steps(scopes, sizes, pairs)))
+    other = ContractionPlan(tuple(scopes), tuple(_steps(scopes, sizes, pairs)))
     return min(plan, other, key=lambda candidate: candidate.work)
 
 
-def _steps(start: Sequence[Scope], sizes: Sequence[int], pairs: Sequence[Pair]) -> Iterator[Step]:
+def _steps(
+    start: Sequence[Scope], sizes: Sequence[int], pairs: Sequence[Pair]
+) -> Iterator[ContractionStep]:
     scopes = list(start)
     holders = Counter(variable for scope in scopes for variable in scope)
 
@@ -98,7 +150,7 @@ def _steps(start: Sequence[Scope], sizes: Sequence[int], pairs: Sequence[Pair]) 
         right = [variable for variable in scopes[b] if variable not in scopes[a]]
         stack, rows, inner, columns = [prod(map(size, g)) for g in (shared, left, summed, right)]
         scopes.append((*shared, *left, *right))
-        yield Step(
+        yield ContractionStep(
             operand(a, shared + left + summed, (stack, rows, inner)),
             operand(b, shared + summed + right, (stack, inner, columns)),
             (*scopes[-1], *summed),

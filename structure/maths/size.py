@@ -10,7 +10,7 @@ from structure.maths.plan import MEMORY_LIMIT, make_plan
 MAX_CELLS = 1_000_000
 # Orders are found greedily, so a query on part of a network can need more than the whole.
 STRUCTURE_LIMIT = MEMORY_LIMIT // 2
-MOST_RECONSIDERED = 40  # Each takes a plan, and a page is waiting.
+MOST_RECONSIDERED = 40  # Checking each link takes a new plan, while a page is loading.
 
 
 def size_problems(structure: Structure, name: str) -> Iterator[str]:
@@ -28,24 +28,24 @@ def density_problems(structure: Structure) -> Iterator[str]:
         yield f"The network would be too densely linked to compute. Drop these links: {named}."
 
 
-@lru_cache(maxsize=32)  # Every view of the links page asks.
+@lru_cache(maxsize=32)  # The links page calls this on every request.
 def links_to_cut(structure: Structure) -> tuple[Link, ...]:
     """Links without which one patient's probabilities fit in memory, whatever the findings."""
     cut: list[Link] = []
-    while knot := _knot(structure, cut):
+    while clique := _oversized_clique(structure, cut):
         kept = sorted(set(structure.links) - set(cut))
         if not kept:
             return ()  # One variable's own table is too large, which `size_problems` reports.
-        effects = [[link for link in kept if link.cause == name] for name in knot]
+        effects = [[link for link in kept if link.cause == name] for name in clique]
         fewest = min([links for links in effects if links] or [kept[:1]], key=len)
         cut.extend(fewest)
     for link in cut[:MOST_RECONSIDERED]:
-        if not _knot(structure, fewer := [other for other in cut if other != link]):
+        if not _oversized_clique(structure, fewer := [other for other in cut if other != link]):
             cut = fewer
     return tuple(sorted(cut))
 
 
-def _knot(whole: Structure, cut: list[Link]) -> list[str]:
+def _oversized_clique(whole: Structure, cut: list[Link]) -> list[str]:
     """The variables of the largest step of inference, or none if it fits in memory."""
     structure = Structure(whole.variables, tuple(set(whole.links) - set(cut)))
     names = sorted(structure.order)
@@ -55,4 +55,8 @@ def _knot(whole: Structure, cut: list[Link]) -> list[str]:
     if not scopes:
         return []
     plan = make_plan([*((index,) for index in place.values()), *scopes], sizes)
-    return [names[index] for index in plan.knot] if plan.bytes_per_case > STRUCTURE_LIMIT else []
+    return (
+        [names[index] for index in plan.largest_clique]
+        if plan.bytes_per_case > STRUCTURE_LIMIT
+        else []
+    )

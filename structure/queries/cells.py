@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.models import Round
-from structure.maths.graph import Link
-from structure.maths.grids import GRIDS
-from structure.stored import Heading, StructureContext, cell_key
-from variables.handover import Chosen
+from structure.maths.graph import GRIDS, Link
+from structure.stored import GridHeading, StructureContext, cell_key
+from variables.handover import ChosenVariables
 from variables.maths.definitions import Category
 
 STAGE = "structure"
@@ -32,9 +31,9 @@ def link_of(key: str) -> Link:
 
 
 @dataclass(frozen=True)
-class Cell:
-    cause: Heading
-    effect: Heading
+class GridCell:
+    cause: GridHeading
+    effect: GridHeading
 
     @property
     def key(self) -> str:
@@ -46,9 +45,9 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Grid:
-    causes: list[Heading]
-    effects: list[Heading]
+class LinkGrid:
+    causes: list[GridHeading]
+    effects: list[GridHeading]
 
     @property
     def effects_title(self) -> str:
@@ -59,27 +58,27 @@ class Grid:
         return f"{TITLES[Category(self.causes[0].category)].capitalize()} → {self.effects_title}"
 
     @property
-    def rows(self) -> list[list[Cell]]:
-        return [[Cell(cause, effect) for effect in self.effects] for cause in self.causes]
+    def rows(self) -> list[list[GridCell]]:
+        return [[GridCell(cause, effect) for effect in self.effects] for cause in self.causes]
 
 
-def headings_of(chosen: Chosen) -> list[Heading]:
+def headings_of(chosen: ChosenVariables) -> list[GridHeading]:
     return [
-        Heading(chosen.rows[v.name].key, v.name, v.category.value, v.question, v.unit)
+        GridHeading(chosen.rows[v.name].key, v.name, v.category.value, v.question, v.unit)
         for v in chosen.definitions
     ]
 
 
-def grids_of(headings: Sequence[Heading]) -> list[Grid]:
+def grids_of(headings: Sequence[GridHeading]) -> list[LinkGrid]:
     lists = {each: [h for h in headings if h.category == each] for each in Category}
-    grids = (Grid(lists[causes], lists[effects]) for causes, effects in GRIDS)
+    grids = (LinkGrid(lists[causes], lists[effects]) for causes, effects in GRIDS)
     return [grid for grid in grids if grid.causes and grid.effects]
 
 
-def round_grids(round_: Round) -> list[Grid]:
+def round_grids(round_: Round) -> list[LinkGrid]:
     """Worded as they were when the round opened."""
     return grids_of(StructureContext.of(round_).variables)
 
 
-def cells_in(grids: Sequence[Grid]) -> Iterator[Cell]:
+def cells_in(grids: Sequence[LinkGrid]) -> Iterator[GridCell]:
     return (cell for grid in grids for row in grid.rows for cell in row)

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine
 from elicitation.rounds.stage import Stage
 from structure.maths.consensus import CellConsensus, CellStatus
-from structure.queries.cells import MEANINGS, Cell, round_grids
+from structure.queries.cells import MEANINGS, GridCell, round_grids
 from structure.queries.snapshots import figures_in
 
 
@@ -48,7 +48,7 @@ def feedback_for(sheet: AnswerSheet) -> list[RowFeedback]:
     ]
 
 
-def _cell(sheet: AnswerSheet, cell: Cell, figures: CellConsensus | None) -> CellFeedback:
+def _cell(sheet: AnswerSheet, cell: GridCell, figures: CellConsensus | None) -> CellFeedback:
     return CellFeedback(
         effect=cell.effect.name,
         counts=figures.counts if figures and figures.n else (),
@@ -80,8 +80,8 @@ def review_lines(stage: Stage, sheet: AnswerSheet) -> Iterator[ReviewLine]:
             yield ReviewLine(label, "\n".join(parts), stage.item_url(sheet.round, cells[0].key))
 
 
-def _answer(sheet: AnswerSheet, cell: Cell) -> tuple[int, str]:
-    """Its place in the line, strongest first, and its words."""
+def _answer(sheet: AnswerSheet, cell: GridCell) -> tuple[int, str]:
+    """A key that sorts the strongest answer first, and the answer in words."""
     if cell.key in sheet.hidden:
         return 2, _("Answered through another sign-in link")
     if (score := sheet.value(cell.key)) is None:
@@ -93,7 +93,7 @@ def score_in_words(score: int) -> str:
     return f"{score} ({MEANINGS[score].lower()})"
 
 
-def _rows(sheet: AnswerSheet) -> Iterator[tuple[str, list[Cell]]]:
+def _rows(sheet: AnswerSheet) -> Iterator[tuple[str, list[GridCell]]]:
     asked = {item.key for item in sheet.items}
     for grid in round_grids(sheet.round):
         for row in grid.rows:

@@ -1,5 +1,6 @@
 """The structure that would go forward now: the latest figures, with the team's overrides."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,41 +9,50 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Item, Override, Round, Study
+from elicitation.models import Item, Override, Panellist, Round, Study
 from elicitation.rounds.actions.outcomes import current_overrides
+from elicitation.rounds.pace import pooled_seconds
+from elicitation.rounds.stage import ACTIVE
 from structure.maths.consensus import CellConsensus, CellStatus
 from structure.maths.cost import ALONE, Cost, Sharing, cost_of, cost_of_link
-from structure.maths.graph import Link, Structure
-from structure.maths.grids import grid_cells
-from structure.maths.selection import LinkSelection, select_links, structure_of
+from structure.maths.graph import Link, Structure, grid_cells
+from structure.maths.selection import LinkSelection, select_links, strength_order, structure_of
 from structure.maths.size import density_problems, size_problems
 from structure.queries.cells import (
     STAGE,
-    Cell,
-    Grid,
+    GridCell,
+    LinkGrid,
     cell_key,
     cells_in,
     grids_of,
     headings_of,
     link_of,
 )
-from structure.queries.sharing import sharing_for
 from structure.queries.snapshots import figures_in, summarised_rounds
 from structure.stored import ChosenLink, StructureOutcome
-from variables.handover import Chosen, chosen_variables
+from variables.handover import ChosenVariables, chosen_variables
 from variables.stored import ListedVariable
 
 KEEP, DROP = "keep", "drop"
+
+
+def active_panellists(study: Study) -> int:
+    return study.panellists.filter(ACTIVE, role=Panellist.Role.PANELLIST).count()
+
+
+def sharing_for(study: Study) -> Sharing:
+    measured = pooled_seconds(study, "probabilities")
+    return Sharing(max(active_panellists(study), 1), study.method.probability_quorum, measured)
 
 
 @dataclass(frozen=True)
 class Proposal:
     """Its links are between names. Cells and overrides that no longer apply are left out."""
 
-    chosen: Chosen
+    chosen: ChosenVariables
     round: Round | None  # The last with figures.
     settings: MethodSettings
-    grids: list[Grid]
+    grids: list[LinkGrid]
     cells: dict[Link, CellConsensus]
     overrides: dict[Link, Override]
     trial: dict[Link, bool] = field(default_factory=dict)  # Overrides that are only being tried.
@@ -72,7 +82,7 @@ class Proposal:
         return cell_key(*(self.chosen.rows[name].key for name in link))
 
     @cached_property
-    def open_cells(self) -> list[Cell]:
+    def open_cells(self) -> list[GridCell]:
         return [
             cell
             for cell in cells_in(self.grids)
@@ -157,3 +167,23 @@ def proposal_for(study: Study) -> Proposal:
     }
     settings = round_.method if round_ else study.method
     return Proposal(chosen, round_, settings, grids, cells, overrides, sharing=sharing_for(study))
+
+
+def with_trial_links(
+    proposal: Proposal, keep: Collection[Link], drop: Collection[Link], strongest: int | None = None
+) -> Proposal:
+    """Applies changes without storing them. `strongest` keeps only that many scored links.
+
+    It never drops a link that the team added, or one from a serious condition.
+    """
+    trial = replace(proposal, trial=dict.fromkeys(keep, True) | dict.fromkeys(drop, False))
+    if strongest is None:
+        return trial
+    serious = {variable.name for variable in proposal.chosen.definitions if variable.serious}
+    scored = [trial.cells[link] for link in trial.selection.links if link in trial.cells]
+    scored.sort(key=lambda cell: (*strength_order(cell), cell.link))
+    weaker = [cell.link for cell in scored[strongest:]]
+    out = [link for link in weaker if link.cause not in serious and not trial.wanted.get(link)]
+    # Links that the limit on causes had cut would otherwise take the freed places.
+    waiting = trial.selection.cut if out else ()
+    return replace(trial, trial={**trial.trial, **dict.fromkeys([*out, *waiting], False)})

@@ -13,7 +13,7 @@ from elicitation.rounds.workshops.votes import hidden_verdicts
 from elicitation.stored import Context
 from structure.maths.consensus import (
     CellConsensus,
-    Rating,
+    LinkRating,
     RatingRound,
     figures_of,
     summarise_cells,
@@ -47,7 +47,7 @@ def _with_true_scores(round_: Round) -> RatingRound:
 
 def ratings_in(round_: Round) -> RatingRound:
     ratings = [
-        Rating(
+        LinkRating(
             str(response.person),
             link_of(response.key),
             response.value,

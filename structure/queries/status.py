@@ -40,7 +40,7 @@ def why_structure_stale(study: Study, proposal: Proposal | None = None) -> str:
     return ""
 
 
-def standing_of(stage: Stage, study: Study) -> Status:
+def stage_status(stage: Stage, study: Study) -> Status:
     if current_outcome(study, "variables") is None:
         return Status(_("Starts when the variables are confirmed."))
     proposal, outcome = proposal_for(study), current_outcome(study, stage.key)

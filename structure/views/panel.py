@@ -8,7 +8,7 @@ from django.shortcuts import render
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
-from structure.queries.cells import MEANINGS, STAGE, Grid, Heading, round_grids
+from structure.queries.cells import MEANINGS, STAGE, GridHeading, LinkGrid, round_grids
 from structure.queries.feedback import feedback_for
 
 
@@ -25,7 +25,7 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
     return answer_page(request, sheet, "structure/answer.html", context)
 
 
-def _compact(grid: Grid, asked: set[str]) -> dict[str, Any]:
+def _compact(grid: LinkGrid, asked: set[str]) -> dict[str, Any]:
     """The rows and columns that hold something to score. `asked` has a digit for each column."""
     rows = [row for row in grid.rows if any(cell.key in asked for cell in row)]
     columns = [i for i in range(len(grid.effects)) if any(row[i].key in asked for row in rows)]
@@ -40,7 +40,7 @@ def _compact(grid: Grid, asked: set[str]) -> dict[str, Any]:
     }
 
 
-def _words(heading: Heading) -> dict[str, str]:
+def _words(heading: GridHeading) -> dict[str, str]:
     note = f"{heading.question} ({heading.unit})" if heading.unit else heading.question
     return {"key": heading.key, "name": heading.name, "note": note.strip()}
 

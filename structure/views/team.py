@@ -17,11 +17,10 @@ from structure.actions import confirm_structure, decide_link
 from structure.forms import AddLinkForm, DecisionForm
 from structure.maths.graph import Link
 from structure.queries.cells import STAGE, round_grids
-from structure.queries.picture import drawing_of
+from structure.queries.display import drawing_of, heat_maps, link_row, link_rows
 from structure.queries.proposal import KEEP, proposal_for
 from structure.queries.snapshots import figures_in
 from structure.queries.status import is_confirmed
-from structure.queries.tables import heat_maps, link_row, link_rows
 
 
 @team_view(Can.VIEW)

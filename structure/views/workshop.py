@@ -16,10 +16,9 @@ from structure.actions import record_choice
 from structure.forms import ChoiceForm, TrialForm
 from structure.maths.graph import Link
 from structure.queries.cells import STAGE
-from structure.queries.picture import picture_of, tried
-from structure.queries.proposal import Proposal, proposal_for
-from structure.queries.room import links_under_discussion, with_votes, workshop_under_way
-from structure.queries.tables import link_rows
+from structure.queries.display import link_rows, picture_of
+from structure.queries.proposal import Proposal, proposal_for, with_trial_links
+from structure.queries.workshop import links_under_discussion, with_votes, workshop_under_way
 
 
 @team_view(Can.VIEW)
@@ -47,7 +46,7 @@ def try_links(request: TeamRequest, study: Study) -> HttpResponse:
             messages.success(request, _("The choice is recorded."))
             return redirect("structure:try_links", study.pk)
     wishes = form.wishes()
-    trial = tried(now, **wishes)
+    trial = with_trial_links(now, **wishes)
     if not choice.is_bound:
         choice.initial = _keys(trial)
     context = picture_of(trial, now, links_under_discussion(now, room)) | {
@@ -55,7 +54,7 @@ def try_links(request: TeamRequest, study: Study) -> HttpResponse:
         "form": form,
         "choice": choice if may_record and (trial.trial or choice.is_bound) else None,
         "trial": trial,
-        "by_hand": _keys(tried(now, wishes["keep"], wishes["drop"])),
+        "by_hand": _keys(with_trial_links(now, wishes["keep"], wishes["drop"])),
         "tables": _tables(now, trial, wishes),
     }
     return render(request, "structure/try.html", context)
@@ -73,7 +72,7 @@ def _tables(now: Proposal, trial: Proposal, wishes: dict[str, Any]) -> list[dict
     near = {link for link, cell in now.cells.items() if cell.kept or any(cell.counts[2:])}
 
     def toggled(link: Link) -> str:
-        """The query with that link the other way."""
+        """The query string with that link switched between kept and dropped."""
         keep, drop = wishes["keep"] - {link}, wishes["drop"] - {link}
         if link not in wishes["keep"] | wishes["drop"]:
             (drop if link in going else keep).add(link)

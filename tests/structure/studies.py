@@ -1,7 +1,7 @@
 """Studies that have reached stage 2, and shortcuts through its rounds."""
 
 from tests.cast import finalised, opened, owner_of
-from variables.actions.deciding import adopt_variables
+from variables.actions.decisions import confirm_imported_variables
 from variables.maths.definitions import Category
 from variables.models import Variable
 
@@ -19,7 +19,7 @@ def confirm_variables(study, lists=SMALL, **fields):
     for name in wanted:
         defaults = {"question": f"What about {name.lower()}?"} | fields
         Variable.objects.get_or_create(study=study, name=name, defaults=defaults)
-    adopt_variables(study, wanted, "Agreed", owner_of(study))
+    confirm_imported_variables(study, wanted, "Agreed", owner_of(study))
 
 
 def keys_of(round_):

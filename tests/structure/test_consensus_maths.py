@@ -5,9 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from elicitation.maths.settings import MethodSettings
-from structure.maths.consensus import Rating, RatingRound, summarise_cells
-from structure.maths.graph import Link
-from structure.maths.grids import grid_cells
+from structure.maths.consensus import LinkRating, RatingRound, summarise_cells
+from structure.maths.graph import Link, grid_cells
 from variables.maths.definitions import Category
 
 LINK = Link("Age", "Fracture")
@@ -16,7 +15,7 @@ LINK = Link("Age", "Fracture")
 def round_of(scores, panel_size=10, **method):
     """A score of "x" is outside that person's expertise."""
     ratings = [
-        Rating(f"P{i}", LINK, None if score == "x" else score, outside_expertise=score == "x")
+        LinkRating(f"P{i}", LINK, None if score == "x" else score, outside_expertise=score == "x")
         for i, score in enumerate(scores)
     ]
     return RatingRound(ratings, MethodSettings(**method), panel_size)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.questions import core_questions
-from structure.maths.consensus import Rating, RatingRound, judged, summarise_cells
+from structure.maths.consensus import LinkRating, RatingRound, judge_cell, summarise_cells
 from structure.maths.cost import Cost, cost_of, cost_of_link
 from structure.maths.graph import Link
 from structure.maths.selection import chance_of_change, select_links, structure_of
@@ -56,7 +56,7 @@ def test_a_second_cause_costs_its_own_question_its_effect_and_the_two_together()
     ],
 )
 def test_a_links_stakes_are_the_chance_that_the_majority_goes_the_other_way(counts, voters, stakes):
-    assert chance_of_change(judged(LINK, counts, MethodSettings(), voters), 2, voters) == stakes
+    assert chance_of_change(judge_cell(LINK, counts, MethodSettings(), voters), 2, voters) == stakes
 
 
 @pytest.mark.parametrize(
@@ -64,8 +64,8 @@ def test_a_links_stakes_are_the_chance_that_the_majority_goes_the_other_way(coun
 )
 def test_a_room_cannot_subtract_its_votes_to_find_a_lone_absentees_score(present, counts, hidden):
     method = MethodSettings(carry_absentees=True)
-    first = RatingRound([Rating(str(n), LINK, 3 * (n % 2)) for n in range(6)], method, 6)
-    votes = [Rating(str(n), LINK, 2) for n in range(present)]
+    first = RatingRound([LinkRating(str(n), LINK, 3 * (n % 2)) for n in range(6)], method, 6)
+    votes = [LinkRating(str(n), LINK, 2) for n in range(present)]
     room = RatingRound(votes, method, 6, smallest_group=3, saw_own_counts=True)
     cell = summarise_cells([first, room])[LINK]
     assert (cell.counts, cell.hidden) == (counts, hidden)

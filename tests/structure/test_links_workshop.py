@@ -91,7 +91,7 @@ def test_the_projector_draws_the_neighbourhood_of_every_link_in_the_vote(
     actions.go_to(round_=room, keys=[keys[SMOKING]], by=researcher)
     url = reverse("structure:picture", args=[room.study_id, room.pk]) + "?projector"
     assert 'data-variable="Tenderness"' in team_client.get(url).text
-    monkeypatch.setattr("structure.queries.picture.MOST_IN_A_CLOSE_UP", 4)
+    monkeypatch.setattr("structure.queries.display.MOST_IN_A_CLOSE_UP", 4)
     Workshop.objects.update(keys=[keys[SMOKING], keys[NIGHT]])
     drawing = team_client.get(url).text
     assert drawing.count('class="highlighted"') == 2

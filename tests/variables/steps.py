@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from variables.actions.defining import add_variables
+from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition
 from variables.queries.answers import is_order, order_key

@@ -4,14 +4,14 @@ import pytest
 
 from elicitation.maths.settings import MethodSettings
 from variables.maths.consensus import (
+    Placement,
     RankingRound,
-    Status,
-    Tidying,
+    TeamDecisions,
     VariableConsensus,
+    VariableStatus,
     summarise_variables,
 )
 from variables.maths.definitions import Category
-from variables.maths.lists import Placement
 from variables.maths.selection import select_variables
 
 RISK, JUDGEMENT, SIGN, TREATMENT = Category
@@ -53,17 +53,17 @@ def test_the_score_follows_from_renumbered_ranks():
 
 
 def test_someone_who_placed_both_duplicates_counts_once_at_the_higher_position():
-    tidying = Tidying(merges={"d": "e", "e": "a"}, declined={"x"})
+    tidying = TeamDecisions(merges={"d": "e", "e": "a"}, declined={"x"})
     results = summarise_variables([round_of({RISK: "dbxac"})], tidying)
     assert {name: r.median for name, r in results.items()} == {"a": 1, "b": 0.5, "c": 0}
     assert results["a"].counts == (1, 0, 0, 0)
 
 
 def test_an_accepted_suggestion_is_contested_until_the_panel_has_seen_it():
-    first, tidying = round_of({RISK: "as"}, {RISK: "a"}, {RISK: "a"}), Tidying(accepted={"s"})
-    assert summarise_variables([first], tidying)["s"].status is Status.CONTESTED
+    first, tidying = round_of({RISK: "as"}, {RISK: "a"}, {RISK: "a"}), TeamDecisions(accepted={"s"})
+    assert summarise_variables([first], tidying)["s"].status is VariableStatus.CONTESTED
     second = round_of(*[{RISK: "as"}] * 3)
-    assert summarise_variables([first, second], tidying)["s"].status is Status.AGREED
+    assert summarise_variables([first, second], tidying)["s"].status is VariableStatus.AGREED
 
 
 def test_an_agreed_variable_keeps_its_category_and_takes_its_new_rank():
@@ -73,7 +73,7 @@ def test_an_agreed_variable_keeps_its_category_and_takes_its_new_rank():
     assert results["c"] == summarise_variables([first])["c"]
 
 
-def result(name, tenths, category=RISK, status=Status.AGREED):
+def result(name, tenths, category=RISK, status=VariableStatus.AGREED):
     return VariableConsensus(name, category, (), 1, Fraction(tenths, 10), Fraction(0), status)
 
 
@@ -81,7 +81,7 @@ RESULTS = [
     *(result(name, tenths) for name, tenths in zip("abcde", (9, 5, 5, 2, 1), strict=True)),
     result("t", 10, TREATMENT),
     result("u", 0, TREATMENT),
-    result("x", 10, status=Status.CONTESTED),
+    result("x", 10, status=VariableStatus.CONTESTED),
 ]
 
 

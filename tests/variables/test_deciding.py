@@ -12,11 +12,16 @@ from elicitation.rounds.stage import stages
 from tests.cast import Clinician, finalised, opened
 from tests.shared import shared
 from tests.variables.steps import answers_for, listed
-from variables.actions.deciding import confirm_variables, overrule_variable
-from variables.actions.defining import change_variable, upload_variables
-from variables.actions.tidying import decide_suggestion, merge_variables, undo_merge
+from variables.actions.decisions import (
+    confirm_variables,
+    decide_suggestion,
+    merge_variables,
+    overrule_variable,
+    undo_merge,
+)
+from variables.actions.definitions import change_variable, upload_variables
 from variables.handover import chosen_variables
-from variables.queries.results import Figures, results_of
+from variables.queries.results import VariableStatistics, results_of
 
 
 def results(study):
@@ -72,12 +77,14 @@ def test_a_merge_and_its_undoing_show_no_rank_from_under_three_people(
 ):
     before, duplicate = results(study), study.variables.get(name="Low mood")
     merge_variables(duplicate=duplicate, into=rows["Mood"], by=researcher)
-    assert results(study)["Mood"].figures == Figures("sign", (1, 0, 2, 0), 3, Fraction(2, 3))
+    assert results(study)["Mood"].figures == VariableStatistics(
+        "sign", (1, 0, 2, 0), 3, Fraction(2, 3)
+    )
     undo_merge(duplicate=duplicate, by=researcher)
     assert results(study) == before
     decide_suggestion(variable=duplicate, accept=True, by=researcher)
     accepted = results(study)["Low mood"]
-    assert (accepted.status, accepted.figures) == ("contested", Figures())
+    assert (accepted.status, accepted.figures) == ("contested", VariableStatistics())
 
 
 def test_a_further_round_fixes_what_is_agreed_and_takes_no_suggestion(study, rows, tidied, panel):

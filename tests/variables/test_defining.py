@@ -5,7 +5,7 @@ from django.urls import reverse
 from elicitation.errors import InputError
 from tests.cast import opened, team_member, with_token
 from tests.forms import OpenForm
-from variables.actions.defining import change_variable, remove_variable
+from variables.actions.definitions import change_variable, remove_variable
 from variables.handover import chosen_variables
 from variables.maths.definitions import Kind
 

@@ -4,8 +4,8 @@ from elicitation.errors import InputError
 from tests.folders import folder_of
 from variables.files.definitions import read_definitions, read_starting_variables, variables_table
 from variables.files.rankings import read_rankings
+from variables.maths.consensus import Placement
 from variables.maths.definitions import Category, Definition, Kind
-from variables.maths.lists import Placement
 
 
 def table(text):

@@ -9,7 +9,7 @@ from elicitation.rounds.workshops import actions
 from tests.cast import Clinician, finalised
 from tests.structure.room import vote, workshop_on
 from tests.variables.steps import listed
-from variables.actions.defining import change_variable
+from variables.actions.definitions import change_variable
 from variables.queries.results import results_of
 from variables.stage import VariablesStage
 

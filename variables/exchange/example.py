@@ -8,9 +8,13 @@ from typing import Any
 from elicitation.exchange.example.content import candidates, content
 from elicitation.exchange.example.simulation import Simulation
 from elicitation.models import Round
-from variables.actions.deciding import confirm_variables, overrule_variable
-from variables.actions.defining import add_variables
-from variables.actions.tidying import decide_suggestion, merge_variables
+from variables.actions.decisions import (
+    confirm_variables,
+    decide_suggestion,
+    merge_variables,
+    overrule_variable,
+)
+from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition, Kind
 from variables.queries.answers import LEAVE_OUT, is_order, order_key

@@ -10,12 +10,11 @@ from elicitation.exchange.transfer.rounds import typed_round
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.agreement import by_round, largest_turnout
 from elicitation.models import Item, Study, User
-from variables.actions.defining import add_variables
+from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
-from variables.files.names import listed_variables
-from variables.files.rankings import read_rankings
+from variables.files.rankings import listed_variables, read_rankings
+from variables.maths.consensus import Abstention, Placement
 from variables.maths.definitions import Category, Definition
-from variables.maths.lists import Abstention, Placement
 from variables.queries.answers import order_key
 from variables.queries.results import STAGE
 from variables.stored import VariablePayload, VariablesContext
@@ -42,9 +41,9 @@ def typed_variables(folder: StudyFolder) -> Store | None:
 def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstention]]) -> None:
     rows, typed = {row.name: row for row in study.variables.order_by("pk")}, Typed()
     for placements in rounds:
-        said: dict[str, dict[str, Any]] = defaultdict(dict)
+        answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for placed in sorted(placements, key=lambda placed: getattr(placed, "position", 0)):
-            own, key = said[placed.panellist], rows[placed.variable].key
+            own, key = answers[placed.panellist], rows[placed.variable].key
             if isinstance(placed, Abstention):
                 own[key] = None
                 continue
@@ -63,6 +62,6 @@ def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstenti
             STAGE,
             items=items,
             context=VariablesContext(takes_suggestions=False, fixed_by_merge=[]).as_json(),
-            people=typed.people(said),
+            people=typed.people(answers),
             panel_size=largest_turnout(rounds),
         )

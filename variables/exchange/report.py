@@ -11,10 +11,16 @@ from elicitation.documents.flow import Step
 from elicitation.models import Round, Study
 from elicitation.rounds.queries.responses import counted, counted_people
 from variables.files import sections
-from variables.maths.consensus import RankingRound, Status, summarise_variables
+from variables.maths.consensus import RankingRound, VariableStatus, summarise_variables
 from variables.maths.selection import select_variables
 from variables.models import Rewording
-from variables.queries.results import Result, Standing, results_of, summarised_rounds, tidying_of
+from variables.queries.results import (
+    Standing,
+    VariableResult,
+    results_of,
+    summarised_rounds,
+    team_decisions,
+)
 from variables.queries.tally import ranking_round
 from variables.wording import LISTS
 
@@ -59,9 +65,9 @@ def variables(study: Study) -> Iterator[Block]:
     )
 
 
-def _row(result: Result) -> sections.Row:
+def _row(result: VariableResult) -> sections.VariableRow:
     figures, status = result.figures, result.status or "not asked"
-    return sections.Row(
+    return sections.VariableRow(
         result.variable.name,
         figures.category,
         status,
@@ -84,12 +90,12 @@ def flow(study: Study) -> Iterator[Step]:
     for round_ in rounds:
         results = results_of(study, round_)
         found = Counter(result.status for result in results)
-        lines = [f"{status.capitalize()}: {found[status]}" for status in Status]
+        lines = [f"{status.capitalize()}: {found[status]}" for status in VariableStatus]
         unasked = [f"Not asked: {found[None]}"] * bool(found[None])
         yield Step([f"Variables after round {round_.number}", *lines[:2]], lines[2:] + unasked)
     changes = {
         "Agreed, but ranked too low": [
-            r.status is Status.AGREED and not r.computed for r in results
+            r.status is VariableStatus.AGREED and not r.computed for r in results
         ],
         "Held back by the team": [bool(r.computed and not r.forward) for r in results],
         "Added by the team": [bool(r.forward and not r.computed) for r in results],
@@ -105,7 +111,10 @@ def robustness(study: Study) -> Iterator[Block]:
         return
     tallies, rows = [ranking_round(round_) for round_ in rounds], study.variables.in_bulk()
     listed = {row.key: row for row in rows.values() if row.standing == Standing.LISTED}
-    tidying, serious = tidying_of(rows, tallies), {k for k, row in listed.items() if row.serious}
+    tidying, serious = (
+        team_decisions(rows, tallies),
+        {k for k, row in listed.items() if row.serious},
+    )
 
     def forward(own: Sequence[RankingRound]) -> Mapping[str, object]:
         results = (r for key, r in summarise_variables(own, tidying).items() if key in listed)

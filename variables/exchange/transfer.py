@@ -1,5 +1,6 @@
-"""Stage 1 in a study folder."""
+"""Exporting stage 1 to a study folder, and importing an export."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -8,25 +9,74 @@ from msgspec import Meta, convert
 
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, Rows, Store
-from elicitation.exchange.transfer.people import OWN_PAGE, Person
+from elicitation.exchange.transfer.people import OWN_PAGE, Person, labelled
 from elicitation.exchange.transfer.records import check_shape
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.names import name_key
 from elicitation.models import Round, Study
 from elicitation.models.ids import Ids
 from variables.exchange.importing import typed_variables
-from variables.exchange.tables import stage_tables
 from variables.exchange.upgrading import link_numbered_states, numbered
+from variables.files.definitions import write_variables
+from variables.files.rankings import ASKED, CANDIDATES, OUTSIDE, RANKINGS, VOTES
 from variables.handover import OnVariables
 from variables.maths.checks import problems
 from variables.maths.definitions import Category
 from variables.models import Rewording, Variable
 from variables.queries.answers import is_order, is_suggestion, order_key
-from variables.queries.results import STAGE, Standing
+from variables.queries.outcome import chosen_variables, names_by_key
+from variables.queries.results import STAGE, Standing, summarised_rounds, team_decisions
 from variables.queries.tally import ranking_round
 from variables.stored import VariablePayload, VariablesContext, VariablesOutcome, VariablesSnapshot
 
 KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
+
+
+def stage_tables(study: Study) -> dict[str, str]:
+    names, chosen = names_by_key(study), chosen_variables(study)
+    if not names:
+        return {}
+    tallies = {round_.number: ranking_round(round_) for round_ in summarised_rounds(study)}
+    decisions = team_decisions(study.variables.in_bulk(), list(tallies.values()))
+    decided = dict.fromkeys(decisions.accepted, "accepted") | dict.fromkeys(
+        decisions.declined, "declined"
+    )
+    forward = (
+        {chosen.rows[d.name].key: d.category.value for d in chosen.definitions} if chosen else {}
+    )
+    candidates = (
+        [name, forward.get(key), decided.get(key), names.get(decisions.merges.get(key, ""))]
+        for key, name in names.items()
+    )
+    listed = study.variables.filter(standing=Standing.LISTED).order_by("pk")
+    files = CANDIDATES.write(candidates) | (
+        write_variables(chosen.definitions)
+        if chosen
+        else write_variables(
+            (v.definition(Category.RISK) for v in listed), (v.guess for v in listed)
+        )
+    )
+    rankings: list[list[Any]] = []
+    asked: list[list[Any]] = []
+    for number, tally in tallies.items():
+        people: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        for placed in tally.placements:
+            if placed.variable in names:
+                row = (names[placed.variable], placed.category.value, placed.position)
+                people[placed.panellist].append(row)
+        for each in tally.abstentions:
+            if each.variable in names:
+                people[each.panellist].append((names[each.variable], OUTSIDE, None))
+        rankings += labelled(number, people.values())
+        votes, blank = tally.votes or {}, [None] * len(VOTES)
+        asked += (
+            [number, names[key], *votes.get(key, blank), tally.verdicts.get(key)]
+            for key in names
+            if key in tally.asked
+        )
+    if tallies:
+        files |= RANKINGS.write(rankings) | ASKED.write(asked)
+    return files
 
 
 def _variable(record: Record, ids: Ids) -> None:
@@ -67,7 +117,7 @@ class VariablesTransfer(OnVariables):
         return convert(value, dict[str, str]) if is_suggestion(key) else value
 
     def settle(self, round_: Round, people: list[Person]) -> list[Person]:
-        """An unconfirmed order follows the pseudonym, and a suggestion's key names a device."""
+        """Removes what could identify someone: their shuffled order, and their device's keys."""
         lists: dict[str, dict[str, list[str]]] = {str(person.pseudonym): {} for person in people}
         tally = ranking_round(round_)
         for placed in tally.placements:

@@ -1,21 +1,54 @@
-"""rankings.csv"""
+"""A study folder's rankings.csv, with what an export adds: asked.csv and candidates.csv."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import FolderTable, StudyFolder
-from elicitation.files.tables import Row
-from elicitation.maths.names import name_key
-from variables.files.definitions import category_in
-from variables.files.names import names_for
-from variables.maths.definitions import Definition
-from variables.maths.lists import Abstention, Placement
+from elicitation.files.rounds import frozen_rounds
+from elicitation.files.tables import Row, Table
+from elicitation.maths.names import Names, name_key
+from variables.files.definitions import category_in, read_starting_variables, variables_table
+from variables.maths.consensus import (
+    VERDICTS,
+    Abstention,
+    Placement,
+    RankingRound,
+    TeamDecisions,
+    merged_into,
+    ranking_round_of,
+    ranking_rounds,
+)
+from variables.maths.definitions import Category, Definition
 
 RANKINGS = FolderTable(
     "rankings", ("round", "panellist", "variable", "category", "position"), ("round",)
 )
 OUTSIDE = "outside"  # The category that stands for "outside my expertise".
+VOTES = (*(category.value for category in Category), "out")
+ASKED = FolderTable("asked", ("round", "variable", *VOTES, "verdict"), ("verdict",))
+CANDIDATES = FolderTable("candidates", ("variable", "category", "suggestion", "merged_into"))
+
+
+def listed_variables(folder: StudyFolder) -> tuple[Definition, ...]:
+    """An export's candidates, or else those in variables.csv. Empty with neither."""
+    if folder.has("candidates"):
+        table = folder.table("candidates", required=["variable"], optional=["category"])
+    elif folder.has("variables"):
+        table = variables_table(folder)
+    else:
+        return ()
+    return tuple(each.definition for each in read_starting_variables(table))
+
+
+def names_for(table: Table, columns: Sequence[str], variables: Sequence[Definition]) -> Names:
+    """The listed variables; with none listed, whatever the table names."""
+    if variables:
+        return Names(variable.name for variable in variables)
+    typed = {row.text(column) for row in table.rows for column in columns}
+    return Names({name_key(name): name for name in sorted(typed, reverse=True)}.values())
 
 
 def read_rankings(
@@ -48,3 +81,49 @@ def read_rankings(
         return Placement(name_key(who), variable, category, position, round_)
 
     return list(dict.fromkeys(table.parse(read)))
+
+
+def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RankingRound]:
+    rows = read_rankings(folder, variables)
+    if not (frozen := frozen_rounds(folder, "variables", {row.round for row in rows})):
+        return ranking_rounds(rows, folder.settings)
+    names = Names(variable.name for variable in variables)
+    votes: dict[int, dict[str, list[int]]] = defaultdict(dict)
+    verdicts: dict[int, dict[str, str]] = defaultdict(dict)
+
+    def add(row: Row) -> None:
+        number, name = round_in(row), row.name_in("variable", names)
+        if row.text("verdict"):
+            verdicts[number][name] = row.name_in("verdict", Names(VERDICTS, "verdict"))
+        else:
+            votes[number][name] = [row.whole_in(column, 0, 10**6) or 0 for column in VOTES]
+
+    ASKED.read(folder).parse(add)
+    return [
+        replace(
+            ranking_round_of([r for r in rows if r.round == n], round_.settings, round_.panel_size),
+            submitted=round_.submitted,
+            asked={*votes[n], *verdicts[n]},
+            votes=votes[n] if round_.submitted is None else None,
+            verdicts=verdicts[n],
+        )
+        for n, round_ in frozen.items()
+    ]
+
+
+def read_team_decisions(folder: StudyFolder, variables: Sequence[Definition]) -> TeamDecisions:
+    if not folder.has("candidates"):
+        return TeamDecisions()
+    names, merges = Names(variable.name for variable in variables), dict[str, str]()
+    decided: dict[str, set[str]] = defaultdict(set)
+
+    def add(row: Row) -> None:
+        name = row.name_in("variable", names)
+        decided[row.text("suggestion")].add(name)
+        if row.text("merged_into"):
+            if merged_into(into := row.name_in("merged_into", names), merges) == name:
+                raise row.error(f"The merges of “{name}” run in a circle.")
+            merges[name] = into
+
+    CANDIDATES.read(folder).parse(add)
+    return TeamDecisions(merges, decided["accepted"], decided["declined"])

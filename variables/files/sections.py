@@ -7,11 +7,11 @@ from fractions import Fraction
 from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
 from elicitation.maths.settings import MethodSettings
-from variables.maths.consensus import Status
+from variables.maths.consensus import VariableStatus
 
 
 @dataclass(frozen=True)
-class Row:
+class VariableRow:
     name: str
     category: str | None
     status: str
@@ -35,7 +35,7 @@ def rules(settings: MethodSettings) -> list[str]:
     ]
 
 
-def consensus(rows: Sequence[Row]) -> Iterator[Block]:
+def consensus(rows: Sequence[VariableRow]) -> Iterator[Block]:
     yield Heading("Variables")
     yield Paragraph("A dash stands for a figure that could point at someone.")
     yield Table(
@@ -47,9 +47,9 @@ def consensus(rows: Sequence[Row]) -> Iterator[Block]:
         ],
     )
     marks = [
-        Scatter(_points(rows, Status.AGREED), "Agreed", BLUE),
-        Scatter(_points(rows, Status.CONTESTED), "Contested", ORANGE, "diamond"),
-        Scatter(_points(rows, Status.DROPPED), "Dropped", GREY, "ring"),
+        Scatter(_points(rows, VariableStatus.AGREED), "Agreed", BLUE),
+        Scatter(_points(rows, VariableStatus.CONTESTED), "Contested", ORANGE, "diamond"),
+        Scatter(_points(rows, VariableStatus.DROPPED), "Dropped", GREY, "ring"),
     ]
     if marks := [mark for mark in marks if mark.points]:
         caption = "Each variable's share and score."
@@ -57,7 +57,7 @@ def consensus(rows: Sequence[Row]) -> Iterator[Block]:
         yield Figure(caption, Chart(caption, *axes, marks, width=520).svg())
 
 
-def _points(rows: Sequence[Row], status: Status) -> list[Point]:
+def _points(rows: Sequence[VariableRow], status: VariableStatus) -> list[Point]:
     return [
         Point(float(100 * row.share), float(score), row.name)
         for row in rows

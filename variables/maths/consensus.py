@@ -1,5 +1,6 @@
-"""Stage 1: which variables the panel agrees on. A variable is any string: a name or an id."""
+"""From panellists' ordered lists to the variables they agree on. A variable is a name or an id."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -9,21 +10,84 @@ from elicitation.maths.agreement import by_round, has_quorum, largest_turnout
 from elicitation.maths.percentiles import exact, median_and_ipr
 from elicitation.maths.settings import MethodSettings
 from variables.maths.definitions import Category
-from variables.maths.lists import Abstention, Placement, Ranks, abstainers, ranks_by_variable
+
+Ranks = dict[Category, list[Fraction]]
 
 
-class Status(StrEnum):
+@dataclass(frozen=True)
+class Placement:
+    panellist: str
+    variable: str
+    category: Category
+    position: int  # Smaller is higher. Gaps do not matter.
+    round: int = 1
+
+
+@dataclass(frozen=True)
+class Abstention:
+    """A variable that someone marked as outside their expertise."""
+
+    panellist: str
+    variable: str
+    round: int = 1
+
+
+def abstainers(
+    abstentions: Iterable[Abstention], placements: Iterable[Placement], merges: Mapping[str, str]
+) -> Counter[str]:
+    """How many abstained on each variable. Placing a duplicate of it is no abstention."""
+    abstained = {(each.panellist, merged_into(each.variable, merges)) for each in abstentions}
+    placed = {(each.panellist, merged_into(each.variable, merges)) for each in placements}
+    return Counter(variable for _panellist, variable in abstained - placed)
+
+
+def ranks_by_variable(
+    placements: Iterable[Placement], merges: Mapping[str, str], declined: Collection[str]
+) -> dict[str, Ranks]:
+    """Each rank runs from 1, for the top of a list, down to 0."""
+    ranks: dict[str, Ranks] = defaultdict(lambda: defaultdict(list))
+    for (_, category), entries in _lists(placements, merges, declined).items():
+        last = len(entries) - 1
+        for index, (_, variable) in enumerate(sorted(entries)):
+            ranks[variable][category].append(Fraction(last - index, last) if last else Fraction(1))
+    return dict(ranks)
+
+
+def _lists(
+    placements: Iterable[Placement], merges: Mapping[str, str], declined: Collection[str]
+) -> dict[tuple[str, Category], list[tuple[int, str]]]:
+    """Someone who placed both of a merged pair counts once, at the higher position."""
+    categories = list(Category)
+    highest: dict[tuple[str, str], Placement] = {}
+    for placed in sorted(placements, key=lambda p: (p.position, categories.index(p.category))):
+        if (variable := merged_into(placed.variable, merges)) not in declined:
+            highest.setdefault((placed.panellist, variable), placed)
+    lists = defaultdict(list)
+    for (panellist, variable), placed in highest.items():
+        lists[panellist, placed.category].append((placed.position, variable))
+    return lists
+
+
+def merged_into(variable: str, merges: Mapping[str, str]) -> str:
+    for _ in range(len(merges) + 1):
+        if variable not in merges:
+            return variable
+        variable = merges[variable]
+    raise ValueError(f"The merges of {variable} run in a circle.")
+
+
+class VariableStatus(StrEnum):
     AGREED = "agreed"
     CONTESTED = "contested"
     DROPPED = "dropped"
 
 
 # A verdict, by the code under which it is stored and exported.
-VERDICTS: dict[str, tuple[Category | None, Status]] = {
+VERDICTS: dict[str, tuple[Category | None, VariableStatus]] = {
     f"{status} {category}": (category, status)
-    for status in (Status.AGREED, Status.CONTESTED)
+    for status in (VariableStatus.AGREED, VariableStatus.CONTESTED)
     for category in Category
-} | {Status.DROPPED.value: (None, Status.DROPPED)}
+} | {VariableStatus.DROPPED.value: (None, VariableStatus.DROPPED)}
 
 
 @dataclass(frozen=True)
@@ -46,7 +110,7 @@ class RankingRound:
 
 
 @dataclass(frozen=True)
-class Tidying:
+class TeamDecisions:
     """What the team decided about duplicates and suggestions."""
 
     merges: Mapping[str, str] = field(default_factory=dict)  # Duplicate → the one that stays.
@@ -62,7 +126,7 @@ class VariableConsensus:
     share: Fraction | None  # None, with no counts, where only the verdict is known.
     median: Fraction
     ipr: Fraction
-    status: Status
+    status: VariableStatus
     ranked_by: int = 0  # How many people the median and IPR rest on.
 
     @property
@@ -87,20 +151,20 @@ def ranking_round_of(
 
 
 def summarise_variables(
-    rounds: Iterable[RankingRound], tidying: Tidying | None = None
+    rounds: Iterable[RankingRound], decisions: TeamDecisions | None = None
 ) -> dict[str, VariableConsensus]:
     """Every variable that anyone placed, from its last round. Give the earliest round first."""
-    tidying = tidying or Tidying()
+    decisions = decisions or TeamDecisions()
     results: dict[str, VariableConsensus] = {}
     for round_ in rounds:
-        ranked = ranks_by_variable(round_.placements, tidying.merges, tidying.declined)
+        ranked = ranks_by_variable(round_.placements, decisions.merges, decisions.declined)
         if round_.votes is not None:
             _apply_workshop(results, round_, ranked)
             continue
-        abstained = abstainers(round_.abstentions, round_.placements, tidying.merges)
+        abstained = abstainers(round_.abstentions, round_.placements, decisions.merges)
         for variable in set(round_.asked) & results.keys() - ranked.keys():
             if (
-                results[variable].status is not Status.AGREED
+                results[variable].status is not VariableStatus.AGREED
                 and abstained[variable] < round_.people
             ):
                 del results[variable]  # Everyone who could judge it left it out this time.
@@ -108,10 +172,10 @@ def summarise_variables(
             earlier, submitted = results.get(variable), round_.people - abstained[variable]
             counts = tuple(len(ranks.get(each, ())) for each in Category)
             category, status = verdict(counts, submitted, round_.settings, round_.panel_size)
-            if earlier and earlier.status is Status.AGREED:
-                category, status = earlier.category, Status.AGREED
-            elif not earlier and variable in tidying.accepted:
-                status = Status.CONTESTED  # Nobody else saw the suggestion.
+            if earlier and earlier.status is VariableStatus.AGREED:
+                category, status = earlier.category, VariableStatus.AGREED
+            elif not earlier and variable in decisions.accepted:
+                status = VariableStatus.CONTESTED  # Nobody else saw the suggestion.
             if chosen := ranks.get(category):
                 share = Fraction(len(chosen), submitted)
                 results[variable] = VariableConsensus(
@@ -130,7 +194,7 @@ def _apply_workshop(
             category, status = verdict(counts, sum(vote), round_.settings, round_.panel_size)
             _decide(results, variable, category, status, counts, Fraction(max(counts), sum(vote)))
         else:
-            _decide(results, variable, None, Status.DROPPED)
+            _decide(results, variable, None, VariableStatus.DROPPED)
     for variable, code in round_.verdicts.items():
         commonest, status = VERDICTS[code]
         if not commonest and variable in results:
@@ -149,13 +213,13 @@ def _decide(
     results: dict[str, VariableConsensus],
     variable: str,
     category: Category | None,
-    status: Status,
+    status: VariableStatus,
     counts: tuple[int, ...] = (),
     share: Fraction | None = None,
 ) -> None:
     """A vote keeps the earlier ranks if it keeps the list. With no list there is no result."""
     earlier, zero = results.get(variable), Fraction(0)
-    if earlier and earlier.status is Status.AGREED:
+    if earlier and earlier.status is VariableStatus.AGREED:
         return
     if category is None:
         results.pop(variable, None)
@@ -167,11 +231,11 @@ def _decide(
 
 def verdict(
     counts: Sequence[int], submitted: int, settings: MethodSettings, panel_size: int
-) -> tuple[Category, Status]:
+) -> tuple[Category, VariableStatus]:
     """`counts` says how many chose each list, in `Category` order."""
     category, placed = list(Category)[counts.index(max(counts))], sum(counts)
     agreed = 100 * max(counts) > exact(settings.agreement_percent) * submitted
     if agreed and has_quorum(placed, settings.quorum, panel_size):
-        return category, Status.AGREED
+        return category, VariableStatus.AGREED
     contested = agreed or 100 * placed > exact(settings.contested_percent) * submitted
-    return category, Status.CONTESTED if contested else Status.DROPPED
+    return category, VariableStatus.CONTESTED if contested else VariableStatus.DROPPED

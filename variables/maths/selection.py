@@ -6,7 +6,7 @@ from math import comb
 
 from elicitation.maths.percentiles import exact
 from elicitation.maths.settings import MethodSettings
-from variables.maths.consensus import Status, VariableConsensus
+from variables.maths.consensus import VariableConsensus, VariableStatus
 from variables.maths.definitions import Category
 
 
@@ -18,7 +18,7 @@ def select_variables(
 ) -> dict[str, Category]:
     """Highest score first, and before the team's overrides."""
     agreed = sorted(
-        (result for result in results if result.status is Status.AGREED),
+        (result for result in results if result.status is VariableStatus.AGREED),
         key=lambda result: (-result.score, result.variable),
     )
     competing = [result for result in agreed if result.category is not Category.TREATMENT]

@@ -1,23 +1,27 @@
-"""The variables that go forward, before and after the team confirms them."""
+"""The variables that go forward, whether they are confirmed, and what the team should do next."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study
+from elicitation.registry import Status, Step
 from elicitation.rounds.actions.outcomes import current_outcome
+from elicitation.rounds.actions.setting_aside import answers_in_use
 from variables.maths.definitions import USUAL_CARE, Category, Definition
 from variables.models import Variable
-from variables.queries.results import Result, Standing
+from variables.queries.results import STAGE, Standing, VariableResult, results_of
 from variables.stored import ListedVariable, VariablesOutcome
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenVariables:
     """The variables that went forward, as they are defined now."""
 
     outcome: Outcome
@@ -25,7 +29,7 @@ class Chosen:
     rows: dict[str, Variable]  # By name.
 
 
-def chosen_variables(study: Study) -> Chosen | None:
+def chosen_variables(study: Study) -> ChosenVariables | None:
     outcome = current_outcome(study, "variables")
     return variables_in(outcome) if outcome else None
 
@@ -42,7 +46,7 @@ def unmerged(rows: Iterable[Variable]) -> list[Variable]:
 
 
 def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
-    """By name, unsaved rows that hold only what each key froze."""
+    """Unsaved variables, by name, that give back the keys under which a round asked them."""
     rows = {}
     for name, states_key in states_keys.items():
         pk, meaning, states = states_key.split(".")
@@ -51,12 +55,12 @@ def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
     return rows
 
 
-def variables_in(outcome: Outcome) -> Chosen:
+def variables_in(outcome: Outcome) -> ChosenVariables:
     """From the outcome of stage 1 or 2."""
     by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()
     listed = [(by_id[v.id], v.category) for v in VariablesOutcome.of(outcome).variables]
     definitions = tuple(row.definition(category) for row, category in listed)
-    return Chosen(outcome, definitions, {row.name: row for row, _ in listed})
+    return ChosenVariables(outcome, definitions, {row.name: row for row, _ in listed})
 
 
 def refuse_while_suggestions_wait(study: Study) -> None:
@@ -64,7 +68,9 @@ def refuse_while_suggestions_wait(study: Study) -> None:
         raise InputError(_("Accept, merge or decline each of the panel's suggestions first."))
 
 
-def going_forward(study: Study, results: Sequence[Result]) -> list[tuple[Variable, Category]]:
+def going_forward(
+    study: Study, results: Sequence[VariableResult]
+) -> list[tuple[Variable, Category]]:
     """Stores nothing, so usual care may be unsaved."""
     forward = {result.variable: result.forward for result in results if result.forward}
     listed = sorted(forward.items(), key=lambda pair: (list(Category).index(pair[1]), pair[0].pk))
@@ -90,7 +96,7 @@ def _usual_care(study: Study) -> Variable:
 
 
 def names_by_key(study: Study) -> dict[str, str]:
-    """A variable whose meaning changed was, until then, another variable."""
+    """A name for every key. Each earlier meaning of a variable is named as a separate one."""
     return {
         f"{row.pk}.{n}": row.name if n == row.meaning_version else f"{row.name[:170]} (meaning {n})"
         for row in study.variables.order_by("pk")
@@ -102,3 +108,52 @@ def sample_name(study: Study, category: Category, otherwise: str) -> str:
     """Before the panel has sorted the variables, only the team's guesses say what they are."""
     row = study.variables.filter(guess=category.value).order_by("pk").first()
     return row.name if row else otherwise
+
+
+def variable_keys(study: Study) -> set[str]:
+    return {row.key for row in study.variables.all()}
+
+
+IN_USE = [answers_in_use(STAGE, variable_keys)]
+
+
+def why_variables_stale(study: Study, results: Sequence[VariableResult] | None = None) -> str:
+    if (outcome := current_outcome(study, STAGE)) is None:
+        return ""
+    forward = going_forward(study, results_of(study) if results is None else results)
+    if outcome.data == outcome_data(forward):
+        return ""
+    return _("The variables have changed since they were confirmed.")
+
+
+def stage_status(study: Study, first_round: Step) -> Status:
+    results, outcome = results_of(study), current_outcome(study, STAGE)
+    listing, deciding = (reverse(f"variables:{p}", args=[study.pk]) for p in ("list", "decide"))
+    if not results:
+        step = Step(
+            _("Type or upload the starting variables."), _("Add variables"), listing, edits=True
+        )
+        return Status(_("No variables yet."), step)
+    pages = ((_("Variables and definitions"), listing), (_("What goes forward"), deciding))
+    count = len(results)
+    summary = ngettext("%(count)s variable.", "%(count)s variables.", count) % {"count": count}
+    stale = bool(why_variables_stale(study, results))
+    if study.variables.filter(standing=Standing.SUGGESTED).exists():
+        text = _("Decide on the panel's suggestions, then confirm what goes forward.")
+    elif outcome and not stale:
+        return Status(_confirmed(VariablesOutcome.of(outcome), results), done=True, pages=pages)
+    elif outcome:
+        text = _("What would go forward has changed, and is not confirmed yet.")
+    elif any(result.status or result.override for result in results):
+        text = _("Merge any duplicates, then run a further round or confirm what goes forward.")
+    else:
+        return Status(summary, first_round, pages=pages)
+    step = Step(text, _("Tidy and confirm"), deciding, edits=True)
+    return Status(summary, step, stale=stale, pages=pages)
+
+
+def _confirmed(outcome: VariablesOutcome, results: list[VariableResult]) -> str:
+    summary = _("Variables going forward: %(count)s.") % {"count": len(outcome.variables)}
+    if unasked := sum(not (result.status or result.override) for result in results):
+        summary += " " + _("Not yet put to the panel: %(count)s.") % {"count": unasked}
+    return summary

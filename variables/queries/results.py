@@ -1,5 +1,6 @@
-"""Where each variable stands after the final rounds and the team's decisions."""
+"""Each variable's result, after the final rounds and the team's decisions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -12,25 +13,26 @@ from elicitation.rounds.actions.outcomes import current_overrides
 from elicitation.rounds.queries.sheet import Spread
 from variables.maths.consensus import (
     RankingRound,
-    Status,
-    Tidying,
+    TeamDecisions,
     VariableConsensus,
+    VariableStatus,
+    abstainers,
+    merged_into,
     summarise_variables,
 )
 from variables.maths.definitions import Category
-from variables.maths.lists import abstainers, merged_into
 from variables.maths.selection import select_variables
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT, order_key
 from variables.queries.tally import ranking_round
-from variables.wording import LISTS, Wording
+from variables.wording import LISTS, ListWording
 
 STAGE = "variables"
 Standing = Variable.Standing
 
 
 @dataclass(frozen=True)
-class Figures:
+class VariableStatistics:
     """What may be shown. A figure that would rest on too few people is None."""
 
     category: Category | None = None
@@ -43,7 +45,7 @@ class Figures:
     hidden: bool = False  # The panel was asked, but its counts could point at someone.
 
     @property
-    def spread(self) -> list[tuple[Wording, int]]:
+    def spread(self) -> list[tuple[ListWording, int]]:
         return [pair for pair in zip(LISTS.values(), self.counts, strict=False) if pair[1]]
 
     @property
@@ -56,10 +58,12 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Result:
+class VariableResult:
     variable: Variable
-    status: Status | None  # None until the panel is asked about it, with its present meaning.
-    figures: Figures
+    status: (
+        VariableStatus | None
+    )  # None until the panel is asked about it, with its present meaning.
+    figures: VariableStatistics
     computed: Category | None  # The list in which the rules send it forward.
     override: Override | None
 
@@ -71,70 +75,78 @@ class Result:
 
     @property
     def is_open(self) -> bool:
-        return self.status in (None, Status.CONTESTED)
+        return self.status in (None, VariableStatus.CONTESTED)
 
 
 def summarised_rounds(study: Study) -> list[Round]:
     return list(study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False))
 
 
-def results_of(study: Study, up_to: Round | None = None) -> list[Result]:
+def results_of(study: Study, up_to: Round | None = None) -> list[VariableResult]:
     """Every listed variable, highest score first."""
     rounds = [r for r in summarised_rounds(study) if not up_to or r.number <= up_to.number]
     tallies, rows = [ranking_round(round_) for round_ in rounds], study.variables.in_bulk()
     listed = {row.key: row for row in rows.values() if row.standing == Standing.LISTED}
-    tidying = tidying_of(rows, tallies)
-    consensus = summarise_variables(tallies, tidying)
+    decisions = team_decisions(rows, tallies)
+    consensus = summarise_variables(tallies, decisions)
     selection = select_variables(
         (result for key, result in consensus.items() if key in listed),
         rounds[-1].method if rounds else study.method,
         serious={key for key, row in listed.items() if row.serious},
     )
-    last_asked = {key: n for tally in tallies for key, n in _judges(tally, tidying).items()}
+    last_asked = {
+        key: n for tally in tallies for key, n in _respondent_counts(tally, decisions).items()
+    }
     smallest = max((round_.smallest_group for round_ in rounds), default=1)
     overrides, results = current_overrides(study, STAGE), []
     for key, row in listed.items():
         if found := consensus.get(key):
-            status: Status | None = found.status
-            figures = _figures(found, smallest) if key in last_asked else Figures()
+            status: VariableStatus | None = found.status
+            figures = _figures(found, smallest) if key in last_asked else VariableStatistics()
         else:
-            status = Status.DROPPED if key in last_asked else None
+            status = VariableStatus.DROPPED if key in last_asked else None
             people = last_asked.get(key, 0)
             if status and people == 0:
-                status = Status.CONTESTED  # Everyone abstained, which is no vote against it.
+                status = (
+                    VariableStatus.CONTESTED
+                )  # Everyone abstained, which is no vote against it.
             shown = people is not None and people >= smallest
-            figures = Figures(people=people or 0) if shown else Figures(hidden=bool(status))
+            figures = (
+                VariableStatistics(people=people or 0)
+                if shown
+                else VariableStatistics(hidden=bool(status))
+            )
         computed = selection.get(key)
-        results.append(Result(row, status, figures, computed, overrides.get(key)))
+        results.append(VariableResult(row, status, figures, computed, overrides.get(key)))
     return sorted(results, key=lambda r: (-(r.figures.score or 0), name_key(r.variable.name)))
 
 
-def _judges(tally: RankingRound, tidying: Tidying) -> dict[str, int | None]:
+def _respondent_counts(tally: RankingRound, decisions: TeamDecisions) -> dict[str, int | None]:
     """How many judged each variable that the round asked about. None where that is hidden."""
-    merged = {key: merged_into(key, tidying.merges) for key in tally.asked}
+    merged = {key: merged_into(key, decisions.merges) for key in tally.asked}
     if (votes := tally.votes) is not None:
         return {into: sum(votes[key]) if key in votes else None for key, into in merged.items()}
-    abstained = abstainers(tally.abstentions, tally.placements, tidying.merges)
+    abstained = abstainers(tally.abstentions, tally.placements, decisions.merges)
     return {into: tally.people - abstained[into] for into in merged.values()}
 
 
-def tidying_of(rows: dict[int, Variable], tallies: list[RankingRound]) -> Tidying:
+def team_decisions(rows: dict[int, Variable], tallies: list[RankingRound]) -> TeamDecisions:
     merges = {row.key: rows[row.merged_into_id].key for row in rows.values() if row.merged_into_id}
     unseen: set[str] = set()
     for first in tallies[:1]:
         unseen = {merged_into(placed.variable, merges) for placed in first.placements}
         unseen -= {merged_into(key, merges) for key in first.asked}
     declined = {row.key for row in rows.values() if row.standing == Standing.DECLINED}
-    return Tidying(merges, accepted=unseen, declined=declined)
+    return TeamDecisions(merges, accepted=unseen, declined=declined)
 
 
-def _figures(found: VariableConsensus, smallest_group: int) -> Figures:
+def _figures(found: VariableConsensus, smallest_group: int) -> VariableStatistics:
     """A share rests on all who could judge, but a rank only on those who chose that list."""
-    shown = Figures(found.category, hidden=True)
+    shown = VariableStatistics(found.category, hidden=True)
     if found.share:
         people = int(found.counts[list(Category).index(found.category)] / found.share)
         if people >= smallest_group:
-            shown = Figures(found.category, found.counts, people, found.share)
+            shown = VariableStatistics(found.category, found.counts, people, found.share)
     if found.ranked_by < smallest_group:
         return shown
     return replace(shown, median=found.median, ipr=found.ipr, score=found.score)
@@ -155,7 +167,7 @@ def spreads_of(round_: Round) -> dict[str, Spread]:
     return spreads
 
 
-def _placements(figures: Figures) -> Spread:
+def _placements(figures: VariableStatistics) -> Spread:
     bars = [(str(words.one), count) for words, count in figures.spread]
     if figures.unplaced:
         bars.append((_("In no list"), figures.unplaced))
@@ -167,3 +179,21 @@ def _placements(figures: Figures) -> Spread:
         if count == most
     )
     return Spread("; ".join(commonest), tuple(bars))
+
+
+def by_status(results: Sequence[VariableResult]) -> list[tuple[str, list[VariableResult]]]:
+    """Headed groups, with what needs attention first. None is empty."""
+    agreed = [result for result in results if result.status is VariableStatus.AGREED]
+    groups = [
+        (_("Contested"), [r for r in results if r.status is VariableStatus.CONTESTED]),
+        (_("Not yet put to the panel"), [r for r in results if r.status is None]),
+        *(
+            (
+                _("Agreed %(list)s") % {"list": words.title.lower()},
+                [result for result in agreed if result.figures.category == category],
+            )
+            for category, words in LISTS.items()
+        ),
+        (_("Dropped"), [r for r in results if r.status is VariableStatus.DROPPED]),
+    ]
+    return [group for group in groups if group[1]]

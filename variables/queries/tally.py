@@ -16,9 +16,8 @@ from elicitation.rounds.queries.responses import (
     current,
 )
 from elicitation.rounds.workshops.votes import decided
-from variables.maths.consensus import RankingRound
+from variables.maths.consensus import Abstention, Placement, RankingRound
 from variables.maths.definitions import Category
-from variables.maths.lists import Abstention, Placement
 from variables.queries.answers import is_order, is_suggestion, own_lists, shuffled
 from variables.stored import VariablesSnapshot
 

@@ -6,9 +6,8 @@ from django.shortcuts import render
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from variables.queries.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
-from variables.queries.results import STAGE, results_of
+from variables.queries.results import STAGE, by_status, results_of
 from variables.stored import VariablePayload, VariablesContext
-from variables.views.grouping import by_status
 from variables.wording import LISTS
 
 

@@ -19,7 +19,7 @@ from bnbuild.maths.inference.circuit import Circuit
 from bnbuild.maths.inference.factors import UNOBSERVED, Findings
 from bnbuild.maths.network import FloatArray, Network
 from elicitation.errors import InputError
-from structure.maths.plan import MEMORY_LIMIT, Plan
+from structure.maths.plan import MEMORY_LIMIT, ContractionPlan
 
 WORTHWHILE = 50_000_000  # Multiplications. Below this, the search takes longer than it saves.
 MOST_ROWS = 2**16  # From one case, and about as many in one block of cases.
@@ -28,7 +28,7 @@ PATIENCE = 3  # A greedy order may get worse before it gets better.
 
 
 def choose_cutset(
-    findings: Findings, sizes: Sequence[int], plan_for: Callable[[frozenset[int]], Plan]
+    findings: Findings, sizes: Sequence[int], plan_for: Callable[[frozenset[int]], ContractionPlan]
 ) -> list[int]:
     """Add the variable that promises to save most, plan again, and keep the best set seen."""
     sample = findings[:: len(findings) // SAMPLE + 1]
@@ -221,7 +221,9 @@ class Engine:
         if half := len(targets) // 2:
             parts = targets[:half], targets[half:]
             return [piece for part in parts for piece in self._circuits(part, seen, fixed, many)]
-        names = ", ".join(f"“{self.network.names[place]}”" for place in circuit.plan.knot[:8])
+        names = ", ".join(
+            f"“{self.network.names[place]}”" for place in circuit.plan.largest_clique[:8]
+        )
         raise TooDenseError(
             "The network is too densely linked to compute: one case would need "
             f"{circuit.plan.bytes_per_case / 2**20:,.0f} MB of memory, and the limit is "

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bnbuild.maths.network import FloatArray
-from structure.maths.plan import Operand, Plan
+from structure.maths.plan import ContractionPlan, Operand
 
 Multiply = Callable[[FloatArray, FloatArray], FloatArray]
 
@@ -42,7 +42,7 @@ def multiply_logs(a: FloatArray, b: FloatArray) -> FloatArray:
 
 
 def contract(
-    plan: Plan, factors: Sequence[FloatArray], wanted: Collection[int], *, logs: bool
+    plan: ContractionPlan, factors: Sequence[FloatArray], wanted: Collection[int], *, logs: bool
 ) -> tuple[FloatArray, dict[int, FloatArray]]:
     """The sum of the factors' product for each case, and its derivative by each wanted factor."""
     times: Multiply = multiply_logs if logs else multiply

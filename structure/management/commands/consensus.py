@@ -13,11 +13,10 @@ from elicitation.management.base import FileCommand
 from elicitation.statements.files.exported import exported_figures
 from elicitation.statements.files.surveys import read_survey
 from elicitation.statements.maths.consensus import COLUMNS, Figures, summarise_ratings
-from structure.files.ratings import read_rating_rounds
+from structure.files.study import read_rating_rounds
 from structure.maths.consensus import summarise_cells
 from structure.maths.selection import select_links
-from variables.files.names import listed_variables
-from variables.files.rounds import read_ranking_rounds, read_tidying
+from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import summarise_variables
 from variables.maths.definitions import Category, Definition
 
@@ -41,7 +40,7 @@ class Command(FileCommand):
 
     def _variables(self, folder: StudyFolder) -> str:
         variables = listed_variables(folder)
-        tidying = read_tidying(folder, variables)
+        tidying = read_team_decisions(folder, variables)
         results = summarise_variables(read_ranking_rounds(folder, variables), tidying)
         known = {*results, *tidying.merges, *tidying.declined}
         self._note("Nobody placed", [v.name for v in variables if v.name not in known])

@@ -1,5 +1,7 @@
-"""Where every box and link goes, in pixels."""
+"""Where every box, label and link goes, in pixels."""
 
+import textwrap
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,7 +9,6 @@ from statistics import fmean
 
 import numpy as np
 
-from structure.maths.drawing.labels import text_width, wrap
 from structure.maths.drawing.layers import (
     Hop,
     Slot,
@@ -19,13 +20,37 @@ from structure.maths.drawing.layers import (
 )
 from structure.maths.graph import Link
 
+FONT_SIZE = 14
 MARGIN, HEADING, PADDING, LINE = 16, 36, 10, 17
 NARROWEST_TEXT, WIDEST_TEXT = 120, 200
 GAP, WIDEST_GAP = 8, 36
 NARROWEST_GUTTER, WIDEST_GUTTER = 56, 170
 SETTLING_PASSES = 20
-
 Point = tuple[float, float]
+
+
+def text_width(text: str) -> float:
+    """The reader's font is unknown, so this errs on the wide side."""
+    return FONT_SIZE * sum(map(_em, text))
+
+
+def wrap(name: str, width: float) -> tuple[str, ...]:
+    """The whole name, on as few lines as fit."""
+    for letters in range(int(2.4 * width / FONT_SIZE), 0, -1):
+        lines = textwrap.wrap(name, letters)
+        if all(text_width(line) <= width for line in lines):
+            break
+    return tuple(lines) or ("",)
+
+
+def _em(letter: str) -> float:
+    if letter in "MW@%—" or unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    if letter in "mw":
+        return 0.85
+    if letter in "fijlrtI .,;:'()/-":
+        return 0.32
+    return 0.74 if letter.isupper() else 0.57
 
 
 @dataclass(frozen=True)
@@ -38,14 +63,14 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Layout:
+class DiagramLayout:
     width: float
     height: float
     boxes: dict[str, Box]
     routes: dict[Link, list[Point]]  # In pairs: where it enters a gutter, and where it leaves.
 
 
-def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> Layout:
+def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> DiagramLayout:
     columns = assign_columns(categories, links)
     routes = {link: route(link, columns) for link in links}
     hops = list(dict.fromkeys(hop for slots in routes.values() for hop in pairwise(slots)))
@@ -76,7 +101,7 @@ def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> Layout:
         for link, slots in routes.items()
     }
     bottom = max((y + heights.get(slot, 0) / 2 for slot, y in middle.items()), default=MARGIN)
-    return Layout(max(right, default=MARGIN) + MARGIN, bottom + MARGIN, boxes, points)
+    return DiagramLayout(max(right, default=MARGIN) + MARGIN, bottom + MARGIN, boxes, points)
 
 
 def _edges(

@@ -5,8 +5,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
-from structure.maths.drawing.labels import FONT_SIZE
-from structure.maths.drawing.layout import LINE, MARGIN, PADDING, Box, Layout, Point, lay_out
+from structure.maths.drawing.layout import (
+    FONT_SIZE,
+    LINE,
+    MARGIN,
+    PADDING,
+    Box,
+    DiagramLayout,
+    Point,
+    lay_out,
+)
 from structure.maths.graph import Link
 from variables.maths.definitions import Category
 
@@ -83,7 +91,7 @@ def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
     return " ".join(sentences)
 
 
-def _headings(categories: Mapping[str, str], layout: Layout) -> Iterator[str]:
+def _headings(categories: Mapping[str, str], layout: DiagramLayout) -> Iterator[str]:
     """Over each category's first column, unless another category shares its columns."""
     columns: dict[str, set[float]] = {}
     for name, box in layout.boxes.items():
@@ -113,7 +121,7 @@ def _box(name: str, category: str, box: Box) -> str:
     )
 
 
-def _highlighted(link: Link, layout: Layout, dashed: bool) -> Iterator[str]:
+def _highlighted(link: Link, layout: DiagramLayout, dashed: bool) -> Iterator[str]:
     arrow = _arrow(link, layout.routes[link], 7, Pen(HIGHLIGHT))
     yield _element("g", arrow, stroke_dasharray="14 8" if dashed else "none", class_="highlighted")
     for box in map(layout.boxes.__getitem__, link):

@@ -16,8 +16,8 @@ from elicitation.rounds.workshops.stage import Vote
 from elicitation.rounds.workshops.votes import decided
 from elicitation.statements.queries.results import latest_figures
 from structure.queries.proposal import proposal_for
-from structure.queries.room import with_votes
 from structure.queries.snapshots import take_snapshot
+from structure.queries.workshop import with_votes
 from tests.cast import Clinician, finalised, opened, owner_of, with_token
 from tests.elicitation.exchange.test_transfer import consensus, files_in
 from tests.elicitation.statements.test_statement_rounds import FORM

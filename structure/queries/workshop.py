@@ -1,17 +1,22 @@
-"""What a workshop on the links discusses, and what its votes mean."""
+"""A workshop on the links: what it discusses, and how its closed votes change the structure."""
 
+from collections import Counter
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from elicitation.maths.settings import MethodSettings
+from elicitation.models import Round, Study, Workshop
+from elicitation.models.round import State
+from elicitation.rounds.queries.responses import counted
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
-from structure.maths.consensus import CellConsensus, CellStatus, judged, replaces
+from elicitation.rounds.workshops.votes import decided
+from structure.maths.consensus import SCORES, CellConsensus, CellStatus, judge_cell, replaces
 from structure.maths.graph import Link
-from structure.maths.selection import chance_of_change
-from structure.queries.cells import MEANINGS, Cell
+from structure.maths.selection import chance_of_change, without_hidden_figures
+from structure.queries.cells import MEANINGS, STAGE, GridCell
+from structure.queries.display import LinkRow
 from structure.queries.proposal import Proposal
-from structure.queries.tables import LinkRow
 from variables.maths.definitions import Category
 
 OUTWEIGHED = "outweighed"
@@ -23,7 +28,7 @@ def topics_of(proposal: Proposal, settings: MethodSettings, voters: int) -> list
     return sorted(topics, key=lambda topic: -topic.stakes)
 
 
-def _topic(proposal: Proposal, cell: Cell, settings: MethodSettings, voters: int) -> Topic:
+def _topic(proposal: Proposal, cell: GridCell, settings: MethodSettings, voters: int) -> Topic:
     link = Link(cell.cause.name, cell.effect.name)
     figures, names = proposal.cells[link], link._asdict()
     if cell.effect.category == Category.TREATMENT:
@@ -62,11 +67,11 @@ def _prompt(figures: CellConsensus) -> str:
 def verdict_on(
     counts: Counts, before: Counts | None, settings: MethodSettings, panel_size: int
 ) -> Verdict:
-    cell = judged(Link("", ""), counts, settings, panel_size)
+    cell = judge_cell(Link("", ""), counts, settings, panel_size)
     numbers = LinkRow("", cell).numbers
     figures = ((_("Median"), numbers["median"]), (_("IPR"), numbers["ipr"])) if numbers else ()
     code = f"{cell.status} {'kept' if cell.kept else 'out'}"
-    if before and not replaces(cell, judged(Link("", ""), before, settings, panel_size)):
+    if before and not replaces(cell, judge_cell(Link("", ""), before, settings, panel_size)):
         code = OUTWEIGHED
     return replace(verdict_coded(code), figures=figures)
 
@@ -81,3 +86,32 @@ def verdict_coded(code: str) -> Verdict:
     }
     agreed = code.startswith(CellStatus.FIXED)
     return Verdict(code, agreed, decisions[code], outweighed=code == OUTWEIGHED)
+
+
+def workshop_under_way(study: Study) -> Round | None:
+    """From when it opens until its results are worked out."""
+    workshops = study.rounds.workshops().filter(stage=STAGE, snapshot__isnull=True)
+    return workshops.exclude(state__in=[State.DRAFT, State.CANCELLED]).last()
+
+
+def with_votes(proposal: Proposal, room: Round | None) -> Proposal:
+    if room is None:
+        return proposal
+    cells, settings, outweighed = dict(proposal.cells), room.method, []
+    cast = Counter((response.key, response.value) for response in counted(room))
+    for key, vote in decided(room).items():
+        if (link := proposal.link_keyed(key)) and link in cells:
+            counts = vote.counts or [cast[key, score] for score in SCORES]
+            later = judge_cell(link, counts, settings, room.panel_size)
+            if replaces(later, cells[link]):
+                cells[link] = replace(later, hidden=bool(vote.code))
+            else:
+                outweighed.append(link)
+    cells = without_hidden_figures(cells)
+    return replace(proposal, cells=cells, settings=settings, outweighed=tuple(outweighed))
+
+
+def links_under_discussion(proposal: Proposal, room: Round | None) -> list[Link]:
+    workshop = Workshop.objects.filter(round=room).first() if room else None
+    keys = workshop.keys if workshop else ()
+    return [link for key in keys if (link := proposal.link_keyed(key))]

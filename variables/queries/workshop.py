@@ -9,10 +9,10 @@ from elicitation.maths.percentiles import exact
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
-from variables.maths.consensus import VERDICTS, Status, verdict
+from variables.maths.consensus import VERDICTS, VariableStatus, verdict
 from variables.maths.selection import chance_of_agreeing
 from variables.queries.answers import LEAVE_OUT, is_order
-from variables.queries.results import Figures, Result, results_of
+from variables.queries.results import VariableResult, VariableStatistics, results_of
 from variables.stored import VariablePayload
 from variables.wording import LISTS
 
@@ -24,7 +24,7 @@ def topics_of(study: Study, voters: int) -> list[Topic]:
     return sorted(topics, key=lambda topic: -topic.stakes)
 
 
-def _topic(result: Result, voters: int, percent: float) -> Topic:
+def _topic(result: VariableResult, voters: int, percent: float) -> Topic:
     row, figures = result.variable, result.figures
     chance = chance_of_agreeing(max(figures.counts, default=0), figures.people, voters, percent)
     choices = [Choice(each, str(words.one), str(words.meaning)) for each, words in LISTS.items()]
@@ -40,7 +40,7 @@ def _topic(result: Result, voters: int, percent: float) -> Topic:
     )
 
 
-def _prompt(figures: Figures) -> str:
+def _prompt(figures: VariableStatistics) -> str:
     chosen = sorted(figures.spread, key=lambda pair: -pair[1])
     if not (chosen or figures.hidden):
         return _("This is new to the panel. How would it change what you think or do?")
@@ -56,7 +56,9 @@ def verdict_on(counts: Counts, settings: MethodSettings, panel_size: int) -> Ver
     category, status = verdict(placed, voters, settings, panel_size)
     shares = [(str(LISTS[category].one), max(placed)), (_("Leave out"), counts[-1])]
     figures = tuple((label, f"{count / voters:.0%}") for label, count in shares if count)
-    found = verdict_coded(status.value if status is Status.DROPPED else f"{status} {category}")
+    found = verdict_coded(
+        status.value if status is VariableStatus.DROPPED else f"{status} {category}"
+    )
     # A bare majority drops a variable, but that is not agreement.
     agreed = found.agreed or 100 * counts[-1] > exact(settings.agreement_percent) * voters
     return replace(found, agreed=agreed, figures=figures)
@@ -66,7 +68,7 @@ def verdict_coded(code: str) -> Verdict:
     category, status = VERDICTS[code]
     if category is None:
         return Verdict(code, False, _("Dropped"))
-    if status is Status.CONTESTED:
+    if status is VariableStatus.CONTESTED:
         return Verdict(code, False, _("Still contested, so it does not go forward"))
     return Verdict(code, True, _("Agreed: %(list)s") % {"list": str(LISTS[category].one).lower()})
 
@@ -80,6 +82,6 @@ def prepare_ranking(round_: Round, verdicts: Mapping[str, Verdict]) -> None:
             continue
         if verdict := verdicts.get(item.key):
             category, status = VERDICTS[verdict.code]
-            fixed = category if status is Status.AGREED else None
+            fixed = category if status is VariableStatus.AGREED else None
         item.payload = asked.replace(fixed=fixed, set_aside=not fixed).as_json()
     Item.objects.bulk_update(topics, ["payload"])

@@ -1,15 +1,20 @@
-"""A proposal as it is drawn and costed, and trying other links without storing anything."""
+"""A proposed structure as the team's pages show it: drawn, costed and in tables."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
+from elicitation.models import Override
+from structure.maths.consensus import CellConsensus, CellStatus
+from structure.maths.cost import Cost
 from structure.maths.drawing import draw
 from structure.maths.graph import Link, Structure
-from structure.maths.selection import strength_order
+from structure.queries.cells import GridCell, LinkGrid
 from structure.queries.proposal import Proposal
 
 MOST_IN_A_CLOSE_UP = 7  # Variables. With more, a projector's names shrink past reading.
@@ -40,7 +45,7 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
 
 
 def _neighbourhood(proposal: Proposal, discussed: Sequence[Link]) -> tuple[Link, ...]:
-    """With the kept links nearby that fit: rival causes first, then the strongest."""
+    """Adds the kept links nearby that fit: the effect's other causes, then the strongest."""
     ends, effects = {name for link in discussed for name in link}, {e for _cause, e in discussed}
     near = [link for link in proposal.selection.links if ends & {*link} and link not in discussed]
     near.sort(key=lambda link: (link.effect not in effects, -(proposal.score_of(link) or 0)))
@@ -69,18 +74,62 @@ def picture_of(
     }
 
 
-def tried(
-    proposal: Proposal, keep: Collection[Link], drop: Collection[Link], strongest: int | None = None
-) -> Proposal:
-    """Asking for the strongest spares the team's links, and those from a serious condition."""
-    trial = replace(proposal, trial=dict.fromkeys(keep, True) | dict.fromkeys(drop, False))
-    if strongest is None:
-        return trial
-    serious = {variable.name for variable in proposal.chosen.definitions if variable.serious}
-    scored = [trial.cells[link] for link in trial.selection.links if link in trial.cells]
-    scored.sort(key=lambda cell: (*strength_order(cell), cell.link))
-    weaker = [cell.link for cell in scored[strongest:]]
-    out = [link for link in weaker if link.cause not in serious and not trial.wanted.get(link)]
-    # Links that the limit on causes had cut would otherwise take the freed places.
-    waiting = trial.selection.cut if out else ()
-    return replace(trial, trial={**trial.trial, **dict.fromkeys([*out, *waiting], False)})
+@dataclass(frozen=True)
+class LinkRow:
+    label: str
+    figures: CellConsensus | None  # None outside the grids, or where too few gave a score.
+    url: str = ""
+    override: Override | None = None
+    in_grids: bool = True
+    link: Link | None = None
+    cost: Cost | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.figures is None or self.figures.status is CellStatus.OPEN
+
+    @cached_property
+    def numbers(self) -> dict[str, str]:
+        """To two decimal places at most."""
+        if self.figures is None or not self.figures.n:
+            return {}
+        names = ("median", "ipr", "score")
+        return {name: f"{float(round(getattr(self.figures, name), 2)):g}" for name in names}
+
+    @property
+    def shade(self) -> int:
+        return int(self.figures.median or 0) if self.figures else 0
+
+
+def heat_maps(
+    grids: Sequence[LinkGrid], figures: Mapping[str, CellConsensus]
+) -> list[dict[str, Any]]:
+    def entry(cell: GridCell) -> LinkRow:
+        return LinkRow(cell.label, figures.get(cell.key))
+
+    return [
+        {"grid": grid, "rows": [(row[0].cause.name, list(map(entry, row))) for row in grid.rows]}
+        for grid in grids
+    ]
+
+
+def link_rows(proposal: Proposal, links: Iterable[Link]) -> list[LinkRow]:
+    """Strongest first."""
+    rows = [link_row(proposal, link) for link in sorted(links)]
+    return sorted(rows, key=lambda row: -(row.figures.score or 0) if row.figures else 1)
+
+
+def link_row(proposal: Proposal, link: Link) -> LinkRow:
+    ids = [proposal.chosen.rows[name].pk for name in link]
+    url = reverse("structure:decide", args=[proposal.chosen.outcome.study_id, *ids])
+    cell = proposal.cells.get(link)
+    figures = cell if cell and (cell.n or cell.hidden) else None
+    return LinkRow(
+        " → ".join(link),
+        figures,
+        url,
+        proposal.overrides.get(link),
+        cell is not None,
+        link,
+        proposal.cost_of_link(link),
+    )
