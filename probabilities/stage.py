@@ -60,7 +60,7 @@ class ProbabilitiesStage(Stage):
         """The fewest from which, with the published figures, the network can be built."""
         return self.planner.missing(study, chosen, [])
 
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         rounds = list(finished_rounds(study).filter(snapshot__isnull=False))
         pages = tuple(
             (_("Results of round %(number)s") % {"number": r.number}, self.url("results", r))

@@ -45,7 +45,7 @@ class StructureStage(StageOnVariables):
     seconds_per_item = 2.5
     picture_page = "structure:picture"
 
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         return stage_status(self, study)
 
     def why_stale(self, study: Study) -> str:

@@ -158,7 +158,7 @@ def test_the_researcher_can_close_an_open_round_and_see_results(example, setting
     client.post(demo_links()["Researcher"])
     round_ = finalised(example.rounds.get(stage=stage, state="open"))
     assert client.get(stage_of(round_).url("results", round_)).status_code == 200
-    assert stage_of(round_).standing(example).done
+    assert stage_of(round_).status_between_rounds(example).done
 
 
 def test_the_finished_workshop_settles_four_of_the_ten_disputed_links(example):

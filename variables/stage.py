@@ -72,7 +72,7 @@ class VariablesStage(StageOnVariables):
     closing_task = gettext_lazy("Rank every list again")
     seconds_per_item = 5  # To sort a variable, and as long again to rank it.
 
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         text = _("When the starting variables are ready, ask the panel to sort and rank them.")
         return stage_status(study, self.new_round_step(study, text))
 

@@ -57,7 +57,7 @@ class Stage(StudyPart):
     # The team's side.
 
     @abstractmethod
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         """Where the stage stands, leaving aside any round that is under way."""
 
     @abstractmethod
@@ -85,10 +85,10 @@ class Stage(StudyPart):
         return ""
 
     def status(self, study: Study) -> Status:
-        """As `standing`, but a round that is under way gives the next step."""
+        """As `status_between_rounds`, but a round that is under way gives the next step."""
         unsummarised = Q(state=State.FINAL, snapshot__isnull=True)
         round_ = study.rounds.filter(Q(state__in=UNFINISHED) | unsummarised, stage=self.key).first()
-        status = self.standing(study)
+        status = self.status_between_rounds(study)
         if round_:
             return replace(status, step=_next_step(self, round_), done=False)
         asks_more = status.step and status.step.url == self.new_round_step(study, "").url

@@ -47,7 +47,7 @@ class StatementsStage(WorkshopStage):
     seconds_per_item = 15
     optional = True
 
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         """It offers no step, because a study is complete without it."""
         pages = ((_("Lists of statements"), reverse("statements:lists", args=[study.pk])),)
         keys, figures = [statement.key for statement in listed(study)], latest_figures(study)

@@ -15,7 +15,7 @@ class Dice(Stage):
 
     key, title, task, order, seconds_per_item = "dice", "Dice", "Throw two dice", 1, 45
 
-    def standing(self, study):
+    def status_between_rounds(self, study):
         return registry.Status("Dice.", self.new_round_step(study, "Throw."))
 
     def plan(self, study):

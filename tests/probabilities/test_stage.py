@@ -37,11 +37,11 @@ def said(study, variable):
 
 
 def test_nothing_is_offered_until_the_structure_is_confirmed(study):
-    assert STAGE.standing(study).step is None
+    assert STAGE.status_between_rounds(study).step is None
     with pytest.raises(InputError, match="Confirm the structure"):
         STAGE.plan(study)
     confirm_structure(study)
-    assert STAGE.standing(study).step.button == "Prepare a round"
+    assert STAGE.status_between_rounds(study).step.button == "Prepare a round"
 
 
 def test_without_the_planner_a_list_has_single_causes_with_the_all_normal_row_first(study, panel):
@@ -96,7 +96,7 @@ def test_only_counted_answers_of_finished_rounds_are_handed_on(study, round_, pa
     thirds = Range(50, pytest.approx(100 / 3), pytest.approx(200 / 3))
     assert said(study, "Age") == [thirds] * 3
     assert said(study, "Exercise").count(NeverOffer()) == 3
-    assert STAGE.standing(study).done
+    assert STAGE.status_between_rounds(study).done
 
 
 def test_the_build_uses_the_settings_that_the_round_froze(study, finished):
@@ -108,14 +108,14 @@ def test_renaming_keeps_every_answer_even_when_it_reorders_the_parents(study, fi
     before = len(said(study, "Sciatica"))
     Variable.objects.filter(name="Age").update(name="Years lived")
     assert len(said(study, "Sciatica")) == before >= 3 * 4
-    assert STAGE.standing(study).done
+    assert STAGE.status_between_rounds(study).done
 
 
 def test_changing_states_retires_that_variable_and_its_effects_alone(study, finished):
     fewer = {"states": ["desk", "other"]}
     Variable.objects.filter(name="Job").update(**fewer)
     assert [len(said(study, name)) for name in ("Job", "Sciatica", "Age", "Pain")] == [0, 0, 3, 6]
-    assert STAGE.standing(study).stale
+    assert STAGE.status_between_rounds(study).stale
 
 
 def test_a_new_link_asks_only_about_its_effect(study, finished):

@@ -47,7 +47,7 @@ def test_the_site_gives_the_reference_figures(study, team_client):
 
 
 def test_no_round_starts_before_the_variables_are_confirmed(study, panel):
-    assert StructureStage().standing(study).step is None
+    assert StructureStage().status_between_rounds(study).step is None
     with pytest.raises(InputError, match="Confirm the variables"):
         opened(study, "structure")
 

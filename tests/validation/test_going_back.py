@@ -136,4 +136,4 @@ def test_a_later_version_that_fails_leads_to_its_results(study, panel):
     for clinician in panel:
         judge(round_, clinician, Sciatica=[1], Fracture=[95], Exercise=[1])
     finalised(round_)
-    assert stage.standing(study).step.url == stage.url("results", round_)
+    assert stage.status_between_rounds(study).step.url == stage.url("results", round_)

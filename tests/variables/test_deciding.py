@@ -103,11 +103,11 @@ def test_a_further_round_fixes_what_is_agreed_and_takes_no_suggestion(study, row
 
 def test_a_further_round_settles_suggested_and_late_variables(study, tidied, researcher, run_round):
     confirm_variables(study=study, by=researcher)
-    assert stages()["variables"].standing(study).done
+    assert stages()["variables"].status_between_rounds(study).done
     listed(study, researcher, "Job")
     run_round(*[{"risk": ["Job", "Trauma", "Age"], "sign": ["Sleep"]}] * 3)
     assert results(study)["Mood"].status == "dropped"
-    assert "not confirmed yet" in stages()["variables"].standing(study).step.text
+    assert "not confirmed yet" in stages()["variables"].status_between_rounds(study).step.text
     confirm_variables(study=study, by=researcher)
     forward = ["Age", "Trauma", "Job", "Sleep", "Rest", "Usual care"]
     assert list(chosen_variables(study).rows) == forward

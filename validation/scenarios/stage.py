@@ -45,7 +45,7 @@ class ValidationStage(Stage):
     summary_queue = Job.Queue.HEAVY
     roles = (Panellist.Role.VALIDATOR, Panellist.Role.PANELLIST)  # A preview takes the first.
 
-    def standing(self, study: Study) -> Status:
+    def status_between_rounds(self, study: Study) -> Status:
         version = current_network(study)
         if version is None:
             return Status(_("Once there is a network, clinicians judge scenarios to test it."))

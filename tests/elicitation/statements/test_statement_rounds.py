@@ -60,7 +60,7 @@ def test_a_vote_in_the_room_settles_a_statement(study, first, panel, researcher)
     assert STAGE.terms(study)[term_id].definition == "By MRI."
     vote(round_, "Scan everyone", panel, [2, 2, 3])
     finalised(round_)
-    assert "agreed: 2 of 2" in STAGE.standing(study).summary
+    assert "agreed: 2 of 2" in STAGE.status_between_rounds(study).summary
 
 
 @pytest.mark.parametrize(
