@@ -14,7 +14,7 @@ def measure() -> float:
     from django.core.management import call_command
 
     from bnbuild.maths.build import build_network
-    from bnbuild.maths.planning import Person, plan_batch
+    from bnbuild.maths.planning import Respondent, plan_batch
     from elicitation.exchange.example.load import demo_links
     from elicitation.models import Study
     from probabilities.handover import answers_for
@@ -27,7 +27,7 @@ def measure() -> float:
         sys.exit("The example study has no structure.")
     structure, answers = chosen.structure, answers_for(study, chosen)
     plan = partial(plan_batch, structure, settings=study.method, seed=0, final=True)
-    people = [Person(f"New {number}", 60) for number in range(12)]
+    people = [Respondent(f"New {number}", 60) for number in range(12)]
     print("| step | wall (s) | processor (s) |\n|---|---|---|")
     first = timed("Plan 720 questions, with no answers", lambda: plan([], people), 3)
     later = timed(f"Plan 720 more, after {len(answers)} answers", lambda: plan(answers, people), 3)

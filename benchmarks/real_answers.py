@@ -16,7 +16,7 @@ from scipy.special import expit, logit
 from bnbuild.maths.build import build_network
 from bnbuild.maths.network import FloatArray
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, Question, Shares
+from probabilities.maths.answers import Question, RowAnswer, Shares
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
 
@@ -40,7 +40,7 @@ def distances(said: FloatArray, each: int, rng: np.random.Generator) -> FloatArr
     names = [f"Claim {i}" for i in range(said.shape[1])]
     asked = [rng.permutation(panel)[:each] for _ in names]
     answers = [
-        Answer(f"P{person}", Question(name), Shares((1 - said[person, i], said[person, i])))
+        RowAnswer(f"P{person}", Question(name), Shares((1 - said[person, i], said[person, i])))
         for i, name in enumerate(names)
         for person in asked[i]
     ]

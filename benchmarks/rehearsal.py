@@ -14,9 +14,13 @@ from pathlib import Path
 import numpy as np
 
 from bnbuild.files.formats import read_network
-from bnbuild.maths.rehearsal.networks import three_layers, with_commonest_as_normal
-from bnbuild.maths.rehearsal.panel import OTHER_BIASES, PEOPLE
-from bnbuild.maths.rehearsal.run import Rehearsal, rehearse
+from bnbuild.maths.rehearsal.run import RehearsalResult, rehearse
+from bnbuild.maths.rehearsal.simulation import (
+    OTHER_BIASES,
+    PEOPLE,
+    three_layers,
+    with_commonest_as_normal,
+)
 
 PANEL = 12
 PANELS = PEOPLE | OTHER_BIASES
@@ -52,7 +56,7 @@ COVERAGE = {"human": (0.85, 0.95), "biased": (0.75, 1)}
 WORST_IN_TURN = 2  # Times the median.
 
 
-def run(given: argparse.Namespace, people: str, name: str, seed: int) -> Rehearsal:
+def run(given: argparse.Namespace, people: str, name: str, seed: int) -> RehearsalResult:
     if name == "layers":
         network = three_layers(np.random.default_rng([seed, 1]))
     else:
@@ -76,7 +80,7 @@ def run(given: argparse.Namespace, people: str, name: str, seed: int) -> Rehears
     )
 
 
-def report(given: argparse.Namespace, people: str, name: str, runs: list[Rehearsal]) -> bool:
+def report(given: argparse.Namespace, people: str, name: str, runs: list[RehearsalResult]) -> bool:
     """Print a row, and say whether it is within its limits. A failed build is infinitely wrong."""
     errors = np.nan_to_num(np.array([(r.error, r.table_error) for r in runs], float), nan=np.inf)
     medians, worst = np.median(errors, axis=0), errors[:, 0].max()

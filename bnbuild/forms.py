@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from bnbuild.actions.amending import models_for
 from bnbuild.actions.importing import suggested_nodes
-from bnbuild.maths.fitting.known import Figure, Impossible, proportions_from
+from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Node
 from bnbuild.models import NetworkVersion
@@ -112,7 +112,7 @@ class FigureForm(AmendmentForm):
         percents = {state: self.cleaned_data[key] for key, state in self.asked.items()}
         proportions = proportions_from(self.variable, percents)
         data = self.cleaned_data
-        return Figure(self.question(), proportions, data["citation"], data["same_population"])
+        return PublishedRow(self.question(), proportions, data["citation"], data["same_population"])
 
 
 class ImpossibleForm(AmendmentForm):

@@ -19,15 +19,15 @@ from probabilities.queries.items import (
     key_of,
     still_applying,
 )
-from probabilities.queries.planner import FIGURES_WANTED, Seat
+from probabilities.queries.planner import FIGURES_WANTED, Assignee
 from probabilities.stage import ProbabilitiesStage
 
 __all__ = [
     "FIGURES_WANTED",
+    "Assignee",
     "ProbabilitiesPaper",
     "ProbabilitiesStage",
     "Rehearsal",
-    "Seat",
     "answers_for",
     "asked_questions",
     "complete_example",

@@ -19,7 +19,7 @@ from elicitation.rounds.actions.outcomes import is_stale
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities import api
-from probabilities.actions.assigning import deal
+from probabilities.actions.assigning import assign_questions
 from probabilities.actions.lists import list_for
 from probabilities.exchange import report
 from probabilities.exchange.transfer import ProbabilitiesTransfer
@@ -150,7 +150,7 @@ class ProbabilitiesStage(Stage):
         return take_snapshot(round_, progress).as_json()
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
-        deal(round_, people, self.planner)
+        assign_questions(round_, people, self.planner)
 
     def items_for(self, round_: Round, person: UUID) -> list[Item]:
         """Any other item of the round is accepted too, since a page may hold an older list."""

@@ -8,7 +8,7 @@ from django.db.models import Q
 from elicitation.models import Outcome, Round
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
-from probabilities.maths.summary import Spread
+from probabilities.maths.summary import AnswerSpread
 from structure.maths.graph import Link
 from variables.maths.definitions import Definition
 from variables.stored import Variable
@@ -29,7 +29,7 @@ class SentBack(Context, frozen=True):
 
 
 class Workload(Context, frozen=True):
-    """The part of the context that dealing needs. It is quick to read in a study of any size."""
+    """The part of the context that assigning needs. It is quick to read in any study."""
 
     planned: bool  # Whether the planner chooses questions as answers come.
     budget: int  # Questions for each panellist.
@@ -54,7 +54,7 @@ class WordedVariable(Stored, frozen=True, rename="camel"):
     cuts: tuple[int | float, ...] | None = None
 
 
-class Wording(Stored, frozen=True):
+class RoundWording(Stored, frozen=True):
     alone: str  # How a question opens when it gives no causes.
     described: str
     assume: str
@@ -66,7 +66,7 @@ class ProbabilitiesContext(Workload, frozen=True):
     links: tuple[Link, ...]
     states_keys: dict[str, str]  # By name.
     definitions: dict[str, Definition]  # By id.
-    wording: Wording
+    wording: RoundWording
 
     @staticmethod
     def definition(round_: Round, variable: int) -> Definition:
@@ -93,7 +93,7 @@ class QuestionResult(Stored, frozen=True):
     never_offer: int | None  # None where too few answered to say.
     outliers: int
     camps: bool
-    spreads: tuple[Spread, ...]
+    spreads: tuple[AnswerSpread, ...]
 
 
 class ProbabilitiesSnapshot(Snapshot, frozen=True):

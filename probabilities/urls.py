@@ -1,7 +1,7 @@
 from django.urls import path
 
-from probabilities.views import proofreading, rounds
-from probabilities.views.budget import expertise, minutes, seen
+from probabilities.views import planning, rounds
+from probabilities.views.planning import expertise, minutes, seen
 from probabilities.views.rounds import training
 
 TEAM = "studies/<int:study_id>/probabilities/<int:round_id>/"
@@ -9,7 +9,7 @@ PANEL = "panel/<int:study_id>/probabilities/<int:round_id>/"
 
 urlpatterns = [
     path(TEAM, rounds.results, name="results"),
-    path("studies/<int:study_id>/probabilities/wording/", proofreading.proofread, name="proofread"),
+    path("studies/<int:study_id>/probabilities/wording/", planning.proofread, name="proofread"),
     path("studies/<int:study_id>/probabilities/minutes/", minutes, name="minutes"),
     path(PANEL + "expertise/", expertise, name="expertise"),
     path(PANEL + "seen/", seen, name="seen"),

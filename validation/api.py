@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from bnbuild.handover import NETWORK
-from bnbuild.management.case import read_evidence
+from bnbuild.management.arguments import read_evidence
 from bnbuild.maths.inference import Engine, conflicts, describe_conflict, encode, query
 from bnbuild.maths.inference.intervals import intervals as intervals_of
 from bnbuild.maths.network import FloatArray, Network

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.fitting.checks import model_problems, question_problems
-from bnbuild.maths.fitting.known import Figure, Impossible, known_problems
+from bnbuild.maths.fitting.known import Impossible, PublishedRow, known_problems
 from bnbuild.models import Amendment
 from bnbuild.queries.amendments import (
     Meaning,
@@ -71,7 +71,7 @@ def undo(*, study: Study, amendment: Amendment, by: User) -> None:
 def _place(meaning: Meaning) -> object:
     if isinstance(meaning, Impossible):
         return replace(meaning, reason="")
-    return meaning.question if isinstance(meaning, Figure) else meaning.variable
+    return meaning.question if isinstance(meaning, PublishedRow) else meaning.variable
 
 
 def _problems(structure: Structure, meaning: Meaning, others: Sequence[Meaning]) -> list[str]:
@@ -79,13 +79,13 @@ def _problems(structure: Structure, meaning: Meaning, others: Sequence[Meaning])
         if meaning.model in ("", *models_for(structure, meaning.variable)):
             return []
         return [f"“{meaning.variable}” cannot take the model “{meaning.model}”."]
-    if isinstance(meaning, Figure) and not meaning.citation.strip():
+    if isinstance(meaning, PublishedRow) and not meaning.citation.strip():
         return [_("Give the figure's citation.")]
     if isinstance(meaning, Impossible) and not meaning.reason.strip():
         return [_("Say why it is impossible.")]
     every = [*others, meaning]
     return list(question_problems(structure, [meaning.question])) or list(
-        known_problems(structure, of_kind(Figure, every), of_kind(Impossible, every))
+        known_problems(structure, of_kind(PublishedRow, every), of_kind(Impossible, every))
     )
 
 
@@ -100,7 +100,7 @@ def _stored(chosen: ChosenStructure, meaning: Meaning) -> Amendment:
     identity = next(identities_of(chosen, meaning.question))
     payload = AmendmentPayload.read(item.payload).replace(identity=identity).as_json()
     result = Amendment(key=item.key, payload=payload)
-    if isinstance(meaning, Figure):
+    if isinstance(meaning, PublishedRow):
         result.kind, result.note = Amendment.Kind.FIGURE, meaning.citation
         result.value, result.same_population = list(meaning.proportions), meaning.same_population
     else:

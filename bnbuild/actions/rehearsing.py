@@ -9,9 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.maths.rehearsal.networks import invented_network, roles_in
-from bnbuild.maths.rehearsal.panel import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
+from bnbuild.maths.rehearsal.simulation import MILD, PEOPLE, invented_network, roles_in
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
 from elicitation.errors import InputError
 from elicitation.jobs import Progress, enqueue

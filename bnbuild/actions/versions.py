@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import transaction
 
-from bnbuild.maths.build import Build, Figure, Impossible, build_network
+from bnbuild.maths.build import Build, Impossible, PublishedRow, build_network
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.pgmpy_model import to_pgmpy
@@ -21,7 +21,7 @@ from elicitation.audit import record
 from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study, User
 from probabilities.handover import answers_for
-from probabilities.maths.answers import Answer
+from probabilities.maths.answers import RowAnswer
 
 
 @transaction.atomic
@@ -105,13 +105,13 @@ def build_version(study: Study, progress: Progress) -> NetworkVersion:
 
 
 def build_from(
-    inputs: Inputs, answers: list[Answer], progress: Callable[[int, int], object] | None = None
+    inputs: Inputs, answers: list[RowAnswer], progress: Callable[[int, int], object] | None = None
 ) -> Build:
     return build_network(
         inputs.chosen.structure,
         answers,
         inputs.settings,
-        figures=of_kind(Figure, inputs.amendments.values()),
+        figures=of_kind(PublishedRow, inputs.amendments.values()),
         impossible=of_kind(Impossible, inputs.amendments.values()),
         progress=progress,
     )

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from bnbuild.actions.amending import amend
 from bnbuild.files.study import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
-from bnbuild.maths.fitting.known import Figure, Impossible
+from bnbuild.maths.fitting.known import Impossible, PublishedRow
 from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
@@ -18,7 +18,7 @@ from elicitation.exchange.transfer.records import check_shape
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids
-from probabilities.files.given import given_text
+from probabilities.files.answers import given_text
 from probabilities.handover import identities_of, key_for, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
@@ -111,7 +111,7 @@ class NetworkTransfer(Transfer):
         files = write_variables(structure.variables)
         if figures := [
             [*_cell(f.question, state), repr(100 * share), *_source(f)]
-            for f in of_kind(Figure, applying)
+            for f in of_kind(PublishedRow, applying)
             for state, share in zip(
                 structure[f.question.variable].states, f.proportions, strict=True
             )
@@ -137,7 +137,7 @@ def _cell(question: Question, state: str) -> tuple[str, str, str]:
     return question.variable, given_text(question.given), state
 
 
-def _source(figure: Figure) -> tuple[str, str]:
+def _source(figure: PublishedRow) -> tuple[str, str]:
     return figure.citation, "yes" if figure.same_population else "no"
 
 

@@ -1,10 +1,10 @@
 """The Bayesian Interchange Format, version 0.15."""
 
-from bnbuild.files.bif_tables import Table, network_of, read_states, read_table
+from bnbuild.files.bif_tables import BifTable, network_of, read_states, read_table
 from bnbuild.files.drafts import Draft, unquoted, with_properties
 from bnbuild.files.identifiers import identifiers, labels_hex, shown_in_bif
+from bnbuild.files.syntax import boxes, centre, numbers
 from bnbuild.files.tokens import Tokens
-from bnbuild.files.writing import boxes, centre, numbers
 from bnbuild.maths.network import Network
 
 
@@ -33,7 +33,7 @@ def bif_text(network: Network) -> str:
 
 def read_bif(text: str) -> Network:
     tokens = Tokens(text)
-    drafts, tables, networks = dict[str, Draft](), dict[str, Table](), 0
+    drafts, tables, networks = dict[str, Draft](), dict[str, BifTable](), 0
     while tokens:
         if tokens.accept("network"):
             if (networks := networks + 1) > 1:

@@ -18,7 +18,7 @@ _NAMES = [re.compile(rf'(?:"[^"]*"|(?!{gap}).)+', re.DOTALL) for gap in (",", r"
 
 
 @dataclass
-class Table:
+class BifTable:
     parents: tuple[str, ...]
     # By the parents' states, or by the word `table` or `default`.
     entries: dict[tuple[str, ...] | str, list[float]] = field(default_factory=dict)
@@ -44,7 +44,7 @@ def read_states(tokens: Tokens, name: str) -> tuple[str, ...]:
     return states
 
 
-def read_table(tokens: Tokens, variables: Collection[str], tables: dict[str, Table]) -> None:
+def read_table(tokens: Tokens, variables: Collection[str], tables: dict[str, BifTable]) -> None:
     """Adds the block that starts here to `tables`."""
     tokens.expect("probability")
     tokens.expect("(")
@@ -52,7 +52,7 @@ def read_table(tokens: Tokens, variables: Collection[str], tables: dict[str, Tab
     name, *parents = _names(heading, lambda names: all(n in variables for n in names)) or ("",)
     if name in tables:
         raise tokens.error(f"“{name}” has two tables.")
-    table = tables[name] = Table(tuple(parents))
+    table = tables[name] = BifTable(tuple(parents))
     while not tokens.accept("}"):
         if tokens.accept("property"):
             tokens.text_until(";")
@@ -78,7 +78,7 @@ def _row(tokens: Tokens, name: str, parents: int) -> tuple[tuple[str, ...] | str
 
 
 def network_of(
-    drafts: Mapping[str, Draft], tables: Mapping[str, Table], states: assembly.States
+    drafts: Mapping[str, Draft], tables: Mapping[str, BifTable], states: assembly.States
 ) -> Network:
     """`states` are as the tables' rows call them."""
     if missing := [name for name in drafts if name not in tables]:
@@ -89,7 +89,7 @@ def network_of(
     )
 
 
-def _cells(name: str, table: Table, states: assembly.States) -> FloatArray:
+def _cells(name: str, table: BifTable, states: assembly.States) -> FloatArray:
     shape = assembly.table_shape(name, table.parents, states)
     rows = {key: row for key, row in table.entries.items() if isinstance(key, tuple)}
     for key in rows:

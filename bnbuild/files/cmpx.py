@@ -5,7 +5,7 @@ from typing import Any
 
 from bnbuild.files.drafts import Draft, assemble, listed, stored_evidence, unsupported
 from bnbuild.files.identifiers import identifiers, labels_hex, shown
-from bnbuild.files.writing import boxes
+from bnbuild.files.syntax import boxes
 from bnbuild.maths.network import Network, Pair, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note

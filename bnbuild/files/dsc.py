@@ -2,7 +2,7 @@
 
 import re
 
-from bnbuild.files.bif_tables import Table, network_of, read_states, read_table
+from bnbuild.files.bif_tables import BifTable, network_of, read_states, read_table
 from bnbuild.files.drafts import Draft, unquoted, with_properties
 from bnbuild.files.tokens import Tokens
 from bnbuild.maths.network import Network
@@ -16,7 +16,7 @@ _TOKEN = re.compile(
 
 def read_dsc(text: str) -> Network:
     tokens = Tokens(text, _TOKEN)
-    drafts, tables = dict[str, Draft](), dict[str, Table]()
+    drafts, tables = dict[str, Draft](), dict[str, BifTable]()
     tokens.accept("belief")
     tokens.expect("network")
     tokens.word()

@@ -7,8 +7,8 @@ from math import isfinite
 from bnbuild.files.assembly import ROUNDING
 from bnbuild.files.drafts import Draft, assemble, unsupported
 from bnbuild.files.identifiers import identifiers, labels_hex, shown, shown_lines
+from bnbuild.files.syntax import boxes, centre, nested
 from bnbuild.files.tokens import Block, Tokens, read_blocks
-from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note

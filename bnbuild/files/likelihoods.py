@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from bnbuild.maths.likelihoods import DIAGNOSIS, Figures, diagnostic_network
+from bnbuild.maths.likelihoods import DIAGNOSIS, Frequencies, diagnostic_network
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import Uncertainty
 from elicitation.errors import InputError
@@ -99,7 +99,7 @@ class _Reader:
             self.problems.extend(error.problems)
             return None
 
-    def diagnosis(self, prevalence: list[Row], patients: list[Row]) -> Figures:
+    def diagnosis(self, prevalence: list[Row], patients: list[Row]) -> Frequencies:
         if repeated := [*prevalence[1:], *patients[1:]]:
             raise repeated[0].error("Prevalence and Patients take one row each. Name this finding.")
         if not (rows := prevalence or patients):
@@ -112,9 +112,9 @@ class _Reader:
             )
         if not numbers.all():
             raise rows[0].error(f"“{self.diagnoses[numbers.argmin()]}” must be more than 0.")
-        return Figures(DIAGNOSIS, self.diagnoses, numbers, not prevalence, Category.JUDGEMENT)
+        return Frequencies(DIAGNOSIS, self.diagnoses, numbers, not prevalence, Category.JUDGEMENT)
 
-    def finding(self, rows: list[Row], patients: list[Row]) -> Figures:
+    def finding(self, rows: list[Row], patients: list[Row]) -> Frequencies:
         name, are_counts = rows[0].filled("finding"), self.unit is Unit.COUNTS
         if name_key(name) in {*TOTALS, name_key(DIAGNOSIS)}:
             raise rows[0].error(f"“{name}” cannot be a finding. Remove the row, or rename it.")
@@ -134,7 +134,7 @@ class _Reader:
             raise rows[0].error(*problems)
         if category is None or states is None:
             raise InputError
-        return Figures(name, states, numbers.T / self.whole, are_counts, category)
+        return Frequencies(name, states, numbers.T / self.whole, are_counts, category)
 
     def _rest(self, row: Row, have: FloatArray, patients: list[Row]) -> FloatArray:
         """Those without a finding that has one row."""

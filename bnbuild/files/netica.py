@@ -4,8 +4,8 @@ import re
 
 from bnbuild.files import drafts
 from bnbuild.files.identifiers import identifiers, labels_hex, shown
+from bnbuild.files.syntax import boxes, centre, nested
 from bnbuild.files.tokens import Block, Tokens, read_blocks
-from bnbuild.files.writing import boxes, centre, nested
 from bnbuild.maths.network import Network, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note

@@ -3,14 +3,13 @@
 from collections import defaultdict
 
 from bnbuild.maths.build import Build, build_network
-from bnbuild.maths.fitting.known import Figure, Impossible, proportions_from
+from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
 from elicitation.errors import InputError
 from elicitation.files.answers import Repeats
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names
-from probabilities.files.answers import read_answers
-from probabilities.files.given import question_in, states_of
+from probabilities.files.answers import question_in, read_answers, states_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
 from structure.files.study import read_structure
@@ -23,7 +22,7 @@ LITERATURE = FolderTable(
 IMPOSSIBLE = FolderTable("impossible", (*CELL, "reason"), ("given",))
 
 
-def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
+def read_figures(folder: StudyFolder, structure: Structure) -> list[PublishedRow]:
     """A figure takes a row for each state, or one row where there are two."""
     if not folder.has("literature"):
         return []
@@ -47,7 +46,7 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
         percents[question][state] = percent
         rows[question].append(row)
 
-    def figure(first: Row) -> Figure:
+    def figure(first: Row) -> PublishedRow:
         question, _ = _cell(first, structure, names)
         citations = dict.fromkeys(filter(None, (row.text("citation") for row in rows[question])))
         if not citations:
@@ -56,7 +55,7 @@ def read_figures(folder: StudyFolder, structure: Structure) -> list[Figure]:
             proportions = proportions_from(structure[question.variable], percents[question])
         except InputError as error:
             raise first.error(*error.problems) from None
-        return Figure(question, proportions, "; ".join(citations), same_population[question])
+        return PublishedRow(question, proportions, "; ".join(citations), same_population[question])
 
     table.parse(add)
     return list(parse_rows((own[0] for own in rows.values()), figure))

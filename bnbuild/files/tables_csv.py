@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.files.tables import MAX_PROBLEMS, Row, Source, read_table
 from elicitation.maths.names import Names, name_key
-from probabilities.files.given import given_in, given_text
+from probabilities.files.answers import given_in, given_text
 from probabilities.maths.questions import row_name
 
 COLUMNS = ("variable", "given", "state", "probability")

@@ -10,8 +10,7 @@ from bnbuild.files import assembly
 from bnbuild.files.assembly import States
 from bnbuild.files.drafts import Draft, assemble, certain_cells, unsupported
 from bnbuild.files.identifiers import identifiers, labels_hex, shown
-from bnbuild.files.markup import xml_root, xml_safe, xml_text
-from bnbuild.files.writing import MARGIN, boxes, numbers
+from bnbuild.files.syntax import MARGIN, boxes, numbers, xml_root, xml_safe, xml_text
 from bnbuild.maths.network import SUM_TOLERANCE, FloatArray, Network, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note

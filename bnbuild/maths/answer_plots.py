@@ -25,7 +25,7 @@ class Strip:
 
 
 @dataclass(frozen=True)
-class Said:
+class AnswerPlot:
     given: Mapping[str, str]
     answers: int
     strips: tuple[Strip, ...]
@@ -33,7 +33,7 @@ class Said:
     never_offer: int | None = None
 
 
-def said(
+def answer_plot(
     variable: Definition,
     node: Node,
     given: Mapping[str, str],
@@ -41,7 +41,7 @@ def said(
     stored: Sequence[Any],
     outliers: int,
     follows_panel: bool = True,
-) -> Said:
+) -> AnswerPlot:
     """The answers marked as `outliers` are those furthest from the fitted row.
 
     A published or corrected row does not follow the panel, so their median stands in for it.
@@ -50,7 +50,9 @@ def said(
     figures = figures_among(values)
     lines = {state: 100 * float(fitted[state]) for state in shown_states(variable)}
     if len(figures) < FEWEST_SHOWN:
-        return Said(given, len(values), tuple(Strip(node.states[s], at) for s, at in lines.items()))
+        return AnswerPlot(
+            given, len(values), tuple(Strip(node.states[s], at) for s, at in lines.items())
+        )
     shares = np.array(sorted(figure.as_shares(len(node.states)).proportions for figure in figures))
     filled = fill_bounds(shares).clip(SMALLEST, 1 - SMALLEST)
     mean = 100 * softmax(np.log(filled).mean(axis=0))
@@ -66,7 +68,7 @@ def said(
         )
         for state, at in lines.items()
     )
-    return Said(given, len(values), strips, outliers, len(values) - len(figures))
+    return AnswerPlot(given, len(values), strips, outliers, len(values) - len(figures))
 
 
 def _distances(shares: FloatArray, centre: FloatArray, has_ranges: bool) -> FloatArray:

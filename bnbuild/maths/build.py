@@ -12,20 +12,19 @@ from bnbuild.maths.fitting.checks import (
     model_problems,
     question_problems,
 )
-from bnbuild.maths.fitting.errors import table_errors
-from bnbuild.maths.fitting.known import Figure, Impossible, known_problems, without
-from bnbuild.maths.fitting.model import fit
+from bnbuild.maths.fitting.known import Impossible, PublishedRow, known_problems, without
+from bnbuild.maths.fitting.model import fit, table_errors
 from bnbuild.maths.fitting.report import Fit, report
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer
+from probabilities.maths.answers import RowAnswer
 from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from structure.maths.size import density_problems
 
-__all__ = ["Bias", "Build", "Figure", "Fit", "Impossible", "build_network"]
+__all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedRow", "build_network"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,17 +32,17 @@ class Build:
     network: Network
     fits: tuple[Fit, ...]  # In the order of the network's nodes.
     uncertainty: Uncertainty
-    figures: tuple[Figure, ...] = ()
+    figures: tuple[PublishedRow, ...] = ()
     bias: Bias | None = None  # Taken out of the tables, unless the settings say otherwise.
     noise: float | None = None  # The standard deviation of a usual answer, in log-odds.
 
 
 def build_network(
     structure: Structure,
-    answers: Iterable[Answer],
+    answers: Iterable[RowAnswer],
     settings: MethodSettings,
     *,
-    figures: Sequence[Figure] = (),
+    figures: Sequence[PublishedRow] = (),
     impossible: Sequence[Impossible] = (),
     progress: Callable[[int, int], object] | None = None,
 ) -> Build:
@@ -55,7 +54,7 @@ def build_network(
     answers, names = list(answers), structure.order
     _refuse(problem for name in names for problem in model_problems(structure, name))
     _refuse(density_problems(structure))
-    given: list[Answer | Figure | Impossible] = [*answers, *figures, *impossible]
+    given: list[RowAnswer | PublishedRow | Impossible] = [*answers, *figures, *impossible]
     _refuse(sorted(question_problems(structure, {each.question for each in given})))
     _refuse(sorted(set(answer_problems(structure, answers))))
     _refuse(known_problems(structure, figures, impossible))

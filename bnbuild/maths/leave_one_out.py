@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
-from probabilities.maths.answers import Answer
+from probabilities.maths.answers import RowAnswer
 from variables.maths.definitions import TARGETS
 
 
@@ -32,8 +32,8 @@ def headlines(network: Network) -> dict[tuple[str, str], float]:
 
 def ranges(
     network: Network,
-    answers: Sequence[Answer],
-    rebuild: Callable[[list[Answer]], Network],
+    answers: Sequence[RowAnswer],
+    rebuild: Callable[[list[RowAnswer]], Network],
     smallest_group: int,
     progress: Callable[[int, int], None],
 ) -> Ranges:

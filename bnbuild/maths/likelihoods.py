@@ -15,7 +15,7 @@ INSTEAD_OF_ZERO = 0.001
 
 
 @dataclass(frozen=True, eq=False)
-class Figures:
+class Frequencies:
     """One variable's counts or proportions, with its states on the last axis."""
 
     name: str
@@ -26,7 +26,7 @@ class Figures:
 
 
 def diagnostic_network(
-    diagnosis: Figures, findings: Sequence[Figures]
+    diagnosis: Frequencies, findings: Sequence[Frequencies]
 ) -> tuple[Network, Uncertainty]:
     """Nothing is impossible, or one finding would rule a diagnosis out whatever the rest say."""
     nodes = (replace(_node(diagnosis), parents=(), normal=0), *map(_node, findings))
@@ -35,14 +35,14 @@ def diagnostic_network(
     return network, from_counts(network, counts)
 
 
-def _node(figures: Figures) -> Node:
+def _node(figures: Frequencies) -> Node:
     numbers = _possible(figures)
     table = numbers / numbers.sum(axis=-1, keepdims=True)
     normal = int(np.atleast_2d(table)[0].argmax())
     return Node(figures.name, figures.states, (DIAGNOSIS,), table, figures.category, normal)
 
 
-def _possible(figures: Figures) -> FloatArray:
+def _possible(figures: Frequencies) -> FloatArray:
     if figures.are_counts:
         return figures.numbers + ADDED_PATIENTS
     return np.where(figures.numbers > 0, figures.numbers, INSTEAD_OF_ZERO)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from django.utils.translation import ngettext
 
 from bnbuild.maths.fitting.design import briefly
-from bnbuild.maths.fitting.known import Figure, Impossible
+from bnbuild.maths.fitting.known import Impossible, PublishedRow
 from bnbuild.models import Amendment
 from elicitation.models import Item, Study
 from elicitation.rounds.actions.setting_aside import InUse
@@ -24,12 +24,12 @@ class ModelChoice:
     model: str  # Empty lets the answers choose.
 
 
-Meaning = Figure | Impossible | ModelChoice
+Meaning = PublishedRow | Impossible | ModelChoice
 T = TypeVar("T")
 
 
-def figures_for(study: Study, chosen: ChosenStructure) -> list[Figure]:
-    return of_kind(Figure, meanings(study.amendments.all(), chosen).values())
+def figures_for(study: Study, chosen: ChosenStructure) -> list[PublishedRow]:
+    return of_kind(PublishedRow, meanings(study.amendments.all(), chosen).values())
 
 
 def of_kind(kind: type[T], applying: Iterable[Meaning]) -> list[T]:
@@ -73,7 +73,9 @@ def meanings(amendments: Iterable[Amendment], chosen: ChosenStructure) -> dict[A
             continue
         for question in still_applying(chosen, [Item(key=each.key, payload=each.payload)]).values():
             if each.kind == Amendment.Kind.FIGURE:
-                result[each] = Figure(question, tuple(each.value), each.note, each.same_population)
+                result[each] = PublishedRow(
+                    question, tuple(each.value), each.note, each.same_population
+                )
             else:
                 state = chosen.structure[question.variable].states[each.value]
                 result[each] = Impossible(question, state, each.note)

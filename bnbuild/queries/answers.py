@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
-from bnbuild.maths.answer_plots import Said, said
+from bnbuild.maths.answer_plots import AnswerPlot, answer_plot
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
@@ -16,7 +16,7 @@ from variables.handover import variables_at
 from variables.maths.definitions import Category, Definition
 
 
-def asked_about(version: NetworkVersion, name: str) -> list[Said]:
+def asked_about(version: NetworkVersion, name: str) -> list[AnswerPlot]:
     """In the order of the table's rows. Empty for a table that was not fitted."""
     if not (fits := [fit for fit in fits_from_json(version.fits) if fit.variable == name]):
         return []
@@ -38,7 +38,9 @@ def asked_about(version: NetworkVersion, name: str) -> list[Said]:
         if key := keys.get(pairs := frozenset(given.items())):
             follows_panel = not version.is_corrected and given not in published
             count = outliers.get(pairs, 0)
-            result.append(said(variable, node, given, row, values[key], count, follows_panel))
+            result.append(
+                answer_plot(variable, node, given, row, values[key], count, follows_panel)
+            )
     return result
 
 

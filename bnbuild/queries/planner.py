@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from bnbuild.maths.fitting.design import row_of
 from bnbuild.queries.amendments import amended, figures_for, meanings
 from elicitation.models import Round, Study
-from probabilities.handover import Seat
-from probabilities.maths.answers import Answer, NeverOffer, Question
+from probabilities.handover import Assignee
+from probabilities.maths.answers import NeverOffer, Question, RowAnswer
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 
@@ -21,7 +21,7 @@ def local_figures(study: Study, chosen: ChosenStructure) -> int:
     return sum(figure.same_population for figure in figures_for(study, chosen))
 
 
-def missing(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> list[Question]:
+def missing(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) -> list[Question]:
     from bnbuild.maths.fitting.checks import missing_questions  # Every command's start would pay.
 
     structure = _amended(study, chosen)
@@ -42,14 +42,14 @@ def missing(study: Study, chosen: ChosenStructure, answers: list[Answer]) -> lis
 
 
 def choose(
-    round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
+    round_: Round, chosen: ChosenStructure, answers: list[RowAnswer], assignees: Sequence[Assignee]
 ) -> dict[str, list[Question]]:
-    from bnbuild.maths.planning import Person, plan_batch  # Every command's start would pay.
+    from bnbuild.maths.planning import Respondent, plan_batch  # Every command's start would pay.
 
     study, answered = round_.study, Counter(answer.panellist for answer in answers)
     people = [
-        Person(s.id, answered[s.id] + len(s.held) + s.room, s.outside, s.held, s.passed)
-        for s in seats
+        Respondent(s.id, answered[s.id] + len(s.held) + s.room, s.outside, s.held, s.passed)
+        for s in assignees
     ]
     structure, figures = _amended(study, chosen), figures_for(study, chosen)
     # Anyone may finish in one go, so the whole of every budget is planned each time.

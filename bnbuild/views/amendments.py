@@ -16,7 +16,7 @@ from bnbuild.actions.versions import request_build
 from bnbuild.forms import FigureForm, ImpossibleForm, ModelChoiceForm, row_query
 from bnbuild.maths.fitting.bias import LEAST_FIGURES
 from bnbuild.maths.fitting.design import briefly
-from bnbuild.maths.fitting.known import Figure
+from bnbuild.maths.fitting.known import PublishedRow
 from bnbuild.models import current_network
 from bnbuild.queries.amendments import Meaning, amended, meanings, of_kind, worded
 from elicitation.errors import InputError
@@ -115,7 +115,7 @@ def _suggestions(
     """Always a full list, since few rows of any network have been published."""
     from bnbuild.maths.planning import suggest_figures  # Every command's start would pay.
 
-    structure, figures = amended(chosen.structure, applying), of_kind(Figure, applying)
+    structure, figures = amended(chosen.structure, applying), of_kind(PublishedRow, applying)
     questions = suggest_figures(
         structure, answers_for(study, chosen), study.method, figures, FIGURES_WANTED
     )

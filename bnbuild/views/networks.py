@@ -22,7 +22,7 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
 @dataclass(frozen=True)
-class Entry:
+class FitReview:
     fit: Fit
     place: int
     variable_id: int
@@ -43,13 +43,13 @@ class Entry:
         return (bool(fit.surprises), bool(fit.camps), self.misses, bool(fit.flags), fit.worst_miss)
 
 
-def entries_of(version: NetworkVersion) -> list[Entry]:
+def entries_of(version: NetworkVersion) -> list[FitReview]:
     """The most urgent first."""
     built = version.elicited
     smallest = max((round_.smallest_group for round_ in built.rounds), default=0)
     places = {name: place for place, name in enumerate(version.network.names)}
     entries = (
-        Entry(
+        FitReview(
             fit,
             places[fit.variable],
             int(built.variable_keys[fit.variable].partition(".")[0]),

@@ -15,30 +15,34 @@ from elicitation.rounds.actions.lifecycle import lock
 from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.stage import stage_of
 from probabilities.actions.lists import ask_to_replan
-from probabilities.maths.answers import Answer, Question, latest_of, read_value
-from probabilities.maths.waves import SMALLEST_GROUP, Cut, Member, next_cuts
+from probabilities.maths.answers import Question, RowAnswer, latest_of, read_value
+from probabilities.maths.waves import SMALLEST_GROUP, Member, WaveCut, next_cuts
 from probabilities.models import Expertise, Place
 from probabilities.queries.answers import finished_rounds, latest_answers
 from probabilities.queries.items import chosen_in, item_for, key_of, still_applying
-from probabilities.queries.planner import Planner, Seat, continued, in_order, opening_questions
-from probabilities.queries.progress import Sitting, sittings
+from probabilities.queries.planner import Assignee, Planner, continued, in_order, opening_questions
+from probabilities.queries.progress import PanellistProgress, progress_in
 from probabilities.stored import Workload
 from structure.handover import ChosenStructure, sharing_for
 
 
-def deal(round_: Round, people: Collection[UUID], planner: Planner) -> None:
+def assign_questions(round_: Round, people: Collection[UUID], planner: Planner) -> None:
     """The planner takes seconds, so a request tops up with the least asked and leaves it to a job.
 
-    No answer bears on what is dealt here.
+    No answer bears on what is assigned here.
     """
-    table = _Table(
-        round_, [s for s in sittings(round_) if s.person in people or not s.is_idle], planner
+    assigner = _Assigner(
+        round_, [s for s in progress_in(round_) if s.person in people or not s.is_idle], planner
     )
-    starts = {s.id: table.start(s, len(s.order)) for s in table.present}
-    dealt = [s for s in table.present if s.person in people and not s.is_on_paper]
-    seats = [table.seat(s, starts[s.id], is_dealt=s in dealt) for s in table.present]
-    lists = table.evenly([], seats)
-    _store(round_, table.chosen, {s.person: continued(starts[s.id], lists[s.id]) for s in dealt})
+    starts = {s.id: assigner.start(s, len(s.order)) for s in assigner.present}
+    assigned = [s for s in assigner.present if s.person in people and not s.is_on_paper]
+    assignees = [
+        assigner.assignee(s, starts[s.id], is_assigned=s in assigned) for s in assigner.present
+    ]
+    lists = assigner.evenly([], assignees)
+    _store(
+        round_, assigner.chosen, {s.person: continued(starts[s.id], lists[s.id]) for s in assigned}
+    )
     if people and Workload.of(round_).planned:
         ask_to_replan(round_)
 
@@ -48,68 +52,70 @@ def replan(round_: Round, planner: Planner) -> None:
     round_.refresh_from_db()
     if round_.state != State.OPEN:
         return
-    everyone, budget = sittings(round_), Workload.of(round_).budget
-    online = [sitting for sitting in everyone if not sitting.is_on_paper]
+    everyone, budget = progress_in(round_), Workload.of(round_).budget
+    online = [progress for progress in everyone if not progress.is_on_paper]
     places = {place.panellist_id: place for place in Place.objects.filter(round=round_)}
-    members = [_member(sitting, places.get(sitting.panellist), budget) for sitting in online]
+    members = [_member(progress, places.get(progress.panellist), budget) for progress in online]
     cuts = next_cuts(members, budget)
     expected = _expected(online, cuts)
-    table = _Table(round_, [s for s in everyone if s.id in expected or not s.is_idle], planner)
+    assigner = _Assigner(
+        round_, [s for s in everyone if s.id in expected or not s.is_idle], planner
+    )
     is_wave = any(cuts[member.id].read > member.read for member in members)
-    if not is_wave and {place.basis for place in places.values()} == {table.basis()}:
+    if not is_wave and {place.basis for place in places.values()} == {assigner.basis()}:
         return
     # A panel that proves slower than was thought is asked less, so that its minutes hold.
     affordable = sharing_for(round_.study).questions_in(round_.method.minutes_each)
     budget = min(budget, affordable)
     Workload.set_budget(round_, budget)
-    lists, basis = table.plan(cuts), table.basis()
+    lists, basis = assigner.plan(cuts), assigner.basis()
     with transaction.atomic():
         lock(round_)
-        now = sittings(round_)
-        if any(s.person in lists and table.has_passed(s, cuts[s.id]) for s in now):
+        now = progress_in(round_)
+        if any(s.person in lists and assigner.has_passed(s, cuts[s.id]) for s in now):
             ask_to_replan(round_)  # They would keep questions that the rest of their group lose.
         elif round_.state == State.OPEN:
             Workload.set_budget(round_, budget)
             round_.save(update_fields=["context"])
-            _store(round_, table.chosen, lists)
+            _store(round_, assigner.chosen, lists)
             Place.objects.filter(round=round_).delete()
             Place.objects.bulk_create(
                 Place(
                     round=round_,
-                    panellist_id=sitting.panellist,
+                    panellist_id=progress.panellist,
                     group=cut.group,
                     read=cut.read,
                     basis=basis,
                 )
-                for sitting in now
-                if (cut := cuts.get(sitting.id))
+                for progress in now
+                if (cut := cuts.get(progress.id))
             )
 
 
-def _member(sitting: Sitting, place: Place | None, budget: int) -> Member:
-    end = max(budget, len(sitting.order))
-    done, reached = (end, end) if sitting.submitted else (sitting.done, len(sitting.met))
+def _member(progress: PanellistProgress, place: Place | None, budget: int) -> Member:
+    end = max(budget, len(progress.order))
+    done, reached = (end, end) if progress.submitted else (progress.done, len(progress.met))
     read, group = (place.read, place.group) if place else (0, None)
-    return Member(sitting.id, done, reached, read, group, sitting.is_idle and bool(sitting.met))
+    return Member(progress.id, done, reached, read, group, progress.is_idle and bool(progress.met))
 
 
-def _expected(online: Sequence[Sitting], cuts: Mapping[str, Cut]) -> set[str]:
+def _expected(online: Sequence[PanellistProgress], cuts: Mapping[str, WaveCut]) -> set[str]:
     """One or two who come after a lull are planned with those of their group yet to begin."""
     groups = defaultdict(list)
-    for sitting in online:
-        groups[cuts[sitting.id].group].append(sitting)
+    for progress in online:
+        groups[cuts[progress.id].group].append(progress)
     expected: set[str] = set()
     for group in groups.values():
-        active = [sitting for sitting in group if not sitting.is_idle]
-        if len(active) < SMALLEST_GROUP and not all(sitting.submitted for sitting in active):
-            expected |= {sitting.id for sitting in group if not sitting.met}
+        active = [progress for progress in group if not progress.is_idle]
+        if len(active) < SMALLEST_GROUP and not all(progress.submitted for progress in active):
+            expected |= {progress.id for progress in group if not progress.met}
     return expected
 
 
-class _Table:
+class _Assigner:
     """A round, and the people whose answers are in or expected."""
 
-    def __init__(self, round_: Round, present: list[Sitting], planner: Planner) -> None:
+    def __init__(self, round_: Round, present: list[PanellistProgress], planner: Planner) -> None:
         self.round, self.present, self.chosen = round_, present, chosen_in(round_)
         self.planner = planner
         self.questions = still_applying(self.chosen, round_.items.all())
@@ -124,83 +130,91 @@ class _Table:
         )
         return sha256(repr(given).encode()).hexdigest()
 
-    def plan(self, cuts: Mapping[str, Cut]) -> dict[UUID, list[Question]]:
+    def plan(self, cuts: Mapping[str, WaveCut]) -> dict[UUID, list[Question]]:
         """The planner is told nothing of what anyone did beyond their cut. Booklets have none."""
-        starts, seats, answers = {}, [], []
-        for sitting in self.present:
-            cut = cuts.get(sitting.id)
-            starts[sitting.id] = start = self.start(sitting, cut.kept if cut else 0)
-            read = sitting.order[: cut.read if cut else 0]
-            own = self._answers(sitting, read)
+        starts, assignees, answers = {}, [], []
+        for progress in self.present:
+            cut = cuts.get(progress.id)
+            starts[progress.id] = start = self.start(progress, cut.kept if cut else 0)
+            read = progress.order[: cut.read if cut else 0]
+            own = self._answers(progress, read)
             known = {self.questions[key] for key in read if key in self.questions}
-            seat = self.seat(sitting, start, is_dealt=bool(cut))
+            assignee = self.assignee(progress, start, is_assigned=bool(cut))
             passed = frozenset(known - {answer.question for answer in own})
-            seats.append(replace(seat, held=seat.held - known, passed=passed))
+            assignees.append(replace(assignee, held=assignee.held - known, passed=passed))
             answers += own
         lists: dict[str, list[Question]] = {}
-        if Workload.of(self.round).planned and any(seat.room for seat in seats):
-            lists = self.planner.choose(self.round, self.chosen, self._with_earlier(answers), seats)
+        if Workload.of(self.round).planned and any(assignee.room for assignee in assignees):
+            lists = self.planner.choose(
+                self.round, self.chosen, self._with_earlier(answers), assignees
+            )
         # Someone who has answered all there is in earlier rounds is asked again.
         if not Workload.of(self.round).planned or self.round.number > 1:
-            lists |= self.evenly(answers, [seat for seat in seats if not lists.get(seat.id)])
+            lists |= self.evenly(answers, [one for one in assignees if not lists.get(one.id)])
         return {
-            s.person: continued(starts[s.id], lists.get(s.id, [])[: seat.room])
-            for s, seat in zip(self.present, seats, strict=True)
+            s.person: continued(starts[s.id], lists.get(s.id, [])[: assignee.room])
+            for s, assignee in zip(self.present, assignees, strict=True)
             if s.id in cuts and not s.submitted
         }
 
-    def start(self, sitting: Sitting, kept: int) -> list[Question]:
+    def start(self, progress: PanellistProgress, kept: int) -> list[Question]:
         """The first questions on their list, or the whole of their booklet."""
-        keys = sitting.printed if sitting.is_on_paper else sitting.order
-        outside = self._outside(sitting)
+        keys = progress.printed if progress.is_on_paper else progress.order
+        outside = self._outside(progress)
         own = [
             question
             for key in keys
             if (question := self.questions.get(key))
-            and (key in sitting.said or question.variable not in outside)
+            and (key in progress.responses or question.variable not in outside)
         ]
-        return own if sitting.is_on_paper else own[:kept]
+        return own if progress.is_on_paper else own[:kept]
 
-    def has_passed(self, sitting: Sitting, cut: Cut) -> bool:
+    def has_passed(self, progress: PanellistProgress, cut: WaveCut) -> bool:
         """Whether they have since met a question that was taken to be beyond them."""
-        [before] = (each for each in self.present if each.id == sitting.id)
+        [before] = (each for each in self.present if each.id == progress.id)
         kept = {key_of(self.chosen, question) for question in self.start(before, cut.kept)}
-        return bool(sitting.met - before.met - kept)
+        return bool(progress.met - before.met - kept)
 
-    def seat(self, sitting: Sitting, start: Sequence[Question], is_dealt: bool) -> Seat:
-        is_open = is_dealt and not sitting.submitted
+    def assignee(
+        self, progress: PanellistProgress, start: Sequence[Question], is_assigned: bool
+    ) -> Assignee:
+        is_open = is_assigned and not progress.submitted
         room = max(Workload.of(self.round).budget - len(start), 0) if is_open else 0
-        return Seat(sitting.id, room, self._outside(sitting), frozenset(start), frozenset())
+        return Assignee(progress.id, room, self._outside(progress), frozenset(start), frozenset())
 
-    def evenly(self, answers: list[Answer], seats: Sequence[Seat]) -> dict[str, list[Question]]:
+    def evenly(
+        self, answers: list[RowAnswer], assignees: Sequence[Assignee]
+    ) -> dict[str, list[Question]]:
         shuffled = not self.round.study.is_example
-        lists = evenly(pool(self.round, self.chosen, self.planner), answers, seats, shuffled)
+        lists = assign_evenly(
+            pool(self.round, self.chosen, self.planner), answers, assignees, shuffled
+        )
         return {who: in_order(self.chosen.structure, own) for who, own in lists.items()}
 
-    def _outside(self, sitting: Sitting) -> frozenset[str]:
+    def _outside(self, progress: PanellistProgress) -> frozenset[str]:
         rows = self.chosen.rows.items()
-        return frozenset(name for name, row in rows if row.pk in sitting.outside)
+        return frozenset(name for name, row in rows if row.pk in progress.outside)
 
-    def _answers(self, sitting: Sitting, keys: Sequence[str]) -> list[Answer]:
+    def _answers(self, progress: PanellistProgress, keys: Sequence[str]) -> list[RowAnswer]:
         structure, number = self.chosen.structure, self.round.number
         return [
-            Answer(sitting.id, q, read_value(structure[q.variable], said.value), number)
+            RowAnswer(progress.id, q, read_value(structure[q.variable], response.value), number)
             for key in keys
-            if (said := sitting.said.get(key))
-            and said.is_answered
+            if (response := progress.responses.get(key))
+            and response.is_answered
             and (q := self.questions.get(key))
         ]
 
-    def _with_earlier(self, answers: list[Answer]) -> list[Answer]:
+    def _with_earlier(self, answers: list[RowAnswer]) -> list[RowAnswer]:
         """These answers, with those of finished rounds that they do not replace."""
-        ids = {str(sitting.person): sitting.id for sitting in self.present}
+        ids = {str(progress.person): progress.id for progress in self.present}
         finished = latest_answers(list(finished_rounds(self.round.study)), self.chosen)
         earlier = [replace(a, panellist=ids.get(a.panellist, a.panellist)) for a in finished]
         return sorted(latest_of(earlier + answers), key=lambda a: (a.question, a.panellist))
 
 
 def pool(round_: Round, chosen: ChosenStructure, planner: Planner) -> list[Question]:
-    """What may be dealt without the planner, whose own choices it may since have dropped."""
+    """What may be assigned without the planner, whose own choices it may since have dropped."""
     if Workload.of(round_).planned:
         return sorted(opening_questions(round_.study, chosen, planner))
     asked = set(still_applying(chosen, round_.items.all()).values())
@@ -217,20 +231,27 @@ def declare_expertise(
         stage_of(round_).assign(round_, [panellist.pseudonym_id])
 
 
-def evenly(
-    questions: Sequence[Question], answers: Sequence[Answer], seats: Sequence[Seat], shuffled: bool
+def assign_evenly(
+    questions: Sequence[Question],
+    answers: Sequence[RowAnswer],
+    assignees: Sequence[Assignee],
+    shuffled: bool,
 ) -> dict[str, list[Question]]:
     """Each takes those that fewest have been given. Shuffling hides who got which from a replay."""
-    counts = Counter([*(a.question for a in answers), *(q for seat in seats for q in seat.held)])
+    counts = Counter([*(a.question for a in answers), *(q for one in assignees for q in one.held)])
     lists, variables = {}, {question.variable for question in questions}
-    for seat in seats:
-        met = {*seat.held, *seat.passed, *(a.question for a in answers if a.panellist == seat.id)}
-        free = [q for q in questions if q not in met and q.variable not in seat.outside]
+    for assignee in assignees:
+        met = {
+            *assignee.held,
+            *assignee.passed,
+            *(a.question for a in answers if a.panellist == assignee.id),
+        }
+        free = [q for q in questions if q not in met and q.variable not in assignee.outside]
         if shuffled:
-            luck = {name: Random(f"{seat.id} {name}").random() for name in variables}
+            luck = {name: Random(f"{assignee.id} {name}").random() for name in variables}
             free.sort(key=lambda question: luck[question.variable])
-        lists[seat.id] = sorted(free, key=counts.__getitem__)[: seat.room]
-        counts.update(lists[seat.id])
+        lists[assignee.id] = sorted(free, key=counts.__getitem__)[: assignee.room]
+        counts.update(lists[assignee.id])
     return lists
 
 

@@ -13,10 +13,7 @@ from elicitation.jobs import enqueue
 from elicitation.models import Answer, Assignment, Item, Job, Panellist, Round
 from elicitation.rounds.queries.responses import current, on_time, submitted
 from probabilities.models import Expertise, Seen
-from probabilities.stored import (
-    QuestionPayload,
-    Workload,
-)
+from probabilities.stored import QuestionPayload, Workload
 
 REPLAN = "replan_round"
 REPLAN_EVERY = timedelta(minutes=1)

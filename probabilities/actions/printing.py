@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 from elicitation.models import Panellist, Round
 from elicitation.rounds.stage import ACTIVE, stage_of
-from probabilities.actions.assigning import evenly, item_ids, pool
+from probabilities.actions.assigning import assign_evenly, item_ids, pool
 from probabilities.actions.lists import ask_to_replan
 from probabilities.maths.answers import Question
 from probabilities.models import Printed
 from probabilities.queries.items import chosen_in, still_applying
-from probabilities.queries.planner import Planner, Seat, continued, in_order
+from probabilities.queries.planner import Assignee, Planner, continued, in_order
 from probabilities.stored import Workload
 
 
@@ -29,8 +29,8 @@ def print_lists(round_: Round, people: Sequence[Panellist], planner: Planner) ->
     if not (wanted := [person.pk for person in people if person.pk not in held]):
         return
     asked = stage_of(round_).people(round_).filter(ACTIVE).values_list("pk", flat=True)
-    seats = [
-        Seat(
+    assignees = [
+        Assignee(
             f"{person:09}",
             0 if held[person] else Workload.of(round_).budget,
             frozenset(),
@@ -40,10 +40,10 @@ def print_lists(round_: Round, people: Sequence[Panellist], planner: Planner) ->
         for person in sorted(asked)
     ]
     if Workload.of(round_).planned and round_.number == 1:
-        lists = planner.choose(round_, chosen, [], seats)
+        lists = planner.choose(round_, chosen, [], assignees)
     else:
-        dealt = evenly(pool(round_, chosen, planner), [], seats, shuffled=False)
-        lists = {who: in_order(chosen.structure, theirs) for who, theirs in dealt.items()}
+        assigned = assign_evenly(pool(round_, chosen, planner), [], assignees, shuffled=False)
+        lists = {who: in_order(chosen.structure, theirs) for who, theirs in assigned.items()}
     own = {person: continued([], lists.get(f"{person:09}", [])) for person in wanted}
     ids = item_ids(round_, chosen, set().union(*own.values()))
     Printed.objects.bulk_create(

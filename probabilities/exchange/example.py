@@ -14,7 +14,7 @@ from elicitation.exchange.example.simulation import NAME, OUTSIDE_EXPERTISE, Sim
 from elicitation.models import Item, Round
 from probabilities.actions.assigning import replan
 from probabilities.actions.lists import list_for
-from probabilities.maths.respondents import People, Respondents, Row
+from probabilities.maths.respondents import PanelProfile, Respondents, TrueRow
 from probabilities.maths.waves import SMALLEST_GROUP
 from probabilities.queries.items import STAGE
 from probabilities.queries.planner import Planner
@@ -27,7 +27,9 @@ SDS_IN_A_RANGE = 2.56  # Of a normal curve, in the range that holds 8 in 10.
 EVEN = np.array([0.5, 0.5])
 
 Causes = tuple[tuple[str, str], ...]  # Each parent that is not normal, with its state.
-Answering = Callable[[Row], NDArray[np.float64]]  # One person, who gives a share for each state.
+Answering = Callable[
+    [TrueRow], NDArray[np.float64]
+]  # One person, who gives a share for each state.
 
 
 def respond_in_example(
@@ -38,7 +40,7 @@ def respond_in_example(
         replan(round_, planner)
     panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
     # Seeded by the person alone, who therefore has the same traits in every round.
-    answer = partial(Respondents(People(), np.random.default_rng(person)).shares, person)
+    answer = partial(Respondents(PanelProfile(), np.random.default_rng(person)).shares, person)
     for item in list_for(round_, panellist.pseudonym_id):
         is_outside = chance.random() < OUTSIDE_RATE
         yield item.key, OUTSIDE_EXPERTISE if is_outside else _value(*_asked(round_, item), answer)
@@ -57,7 +59,7 @@ def _value(name: str, causes: Causes, answer: Answering) -> dict[str, Any]:
         return {"range": _range(name, causes, answer)}
     believed, baseline = _believed_shares(name, causes), _shares(entry["baseline"])
     is_target = entry["category"] in TARGETS
-    shares = answer(Row(name, causes, believed, baseline, entry.get("normal", 0), is_target))
+    shares = answer(TrueRow(name, causes, believed, baseline, entry.get("normal", 0), is_target))
     return {"shares": (100 * shares).round(10).tolist()}
 
 
@@ -67,7 +69,9 @@ def _range(name: str, causes: Causes, answer: Answering) -> list[float]:
     beliefs = _alone(name, causes) or [candidates()[name]["baseline"]]
     belief = max(beliefs, key=lambda each: each["most_likely"])
     cuts = candidates()[name].get("cut_points", [0, 100])
-    error = logit(answer(Row(name, causes, EVEN, EVEN, 0, is_target=False))[1]) / LOG_ODDS_PER_SD
+    error = (
+        logit(answer(TrueRow(name, causes, EVEN, EVEN, 0, is_target=False))[1]) / LOG_ODDS_PER_SD
+    )
     figures = np.array([belief[part] for part in ("most_likely", "low", "high")], dtype=float)
     shift = error * (belief["high"] - belief["low"]) / SDS_IN_A_RANGE
     shift = np.clip(shift, cuts[0] - belief["most_likely"], cuts[-1] - belief["most_likely"])

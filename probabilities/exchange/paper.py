@@ -13,7 +13,7 @@ from probabilities.actions.printing import print_lists
 from probabilities.files.paper import share_in
 from probabilities.models import Printed, Seen
 from probabilities.queries.planner import Planner
-from probabilities.stored import ProbabilitiesContext, QuestionPayload, WordedVariable, Wording
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
 
 
 class ProbabilitiesPaper(Paper):
@@ -72,7 +72,7 @@ class ProbabilitiesPaper(Paper):
         Assignment.objects.filter(item__round=self.round, pseudonym=person.pseudonym_id).delete()
 
     @cached_property
-    def _wording(self) -> Wording:
+    def _wording(self) -> RoundWording:
         return ProbabilitiesContext.of(self.round).wording
 
     def _worded(self, item: Item) -> WordedVariable:

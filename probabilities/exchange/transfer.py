@@ -12,8 +12,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
-from probabilities.files.answers import ANSWERS, read_answers
-from probabilities.files.given import given_text
+from probabilities.files.answers import ANSWERS, given_text, read_answers
 from probabilities.maths.answers import read_value
 from probabilities.queries.answers import asked_questions, settings_for
 from probabilities.queries.items import (

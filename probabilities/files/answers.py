@@ -1,6 +1,8 @@
-"""answers.csv"""
+"""answers.csv, and its `given` column: a JSON object from each parent to its state."""
 
+import json
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
@@ -8,20 +10,66 @@ from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import MAX_PROBLEMS, Row
 from elicitation.maths.names import Names, name_key
-from probabilities.files.given import question_in, states_of
 from probabilities.maths.answers import (
     NEVER_OFFER,
-    Answer,
     NeverOffer,
     Question,
     Range,
+    RowAnswer,
     Shares,
     Value,
     latest_of,
 )
-from probabilities.maths.questions import describe
+from probabilities.maths.questions import describe, question_with
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
+
+
+def given_text(given: Mapping[str, str] | Iterable[tuple[str, str]]) -> str:
+    states = dict(given)
+    return json.dumps(states, ensure_ascii=False) if states else ""
+
+
+def given_in(row: Row) -> tuple[tuple[str, str], ...]:
+    """Each parent and state as typed, repeats included."""
+    text = " ".join(row.text("given").split()) or "{}"  # Pasted text has non-breaking spaces.
+    try:
+        pairs = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=tuple)
+    except (ValueError, RecursionError):
+        pairs = None
+    if not isinstance(pairs, tuple) or not all(isinstance(state, str) for _, state in pairs):
+        raise row.error('“given” must be blank, or a JSON object such as {"Age": "80+"}.')
+    return pairs
+
+
+def question_in(row: Row, structure: Structure, name: str) -> Question:
+    """A treatment may leave out the parents that it inherits, which are then normal."""
+    parents = Names(structure.parents(name), f"parent of “{name}”")
+    given: dict[str, str] = {}
+    problems = []
+    for typed, state in given_in(row):
+        if (parent := parents.get(typed)) is None:
+            problems.append(parents.unknown(typed))
+        elif parent in given:
+            problems.append(f"“given” names “{parent}” twice.")
+        else:
+            states = states_of(structure, parent)
+            given[parent] = states.get(state) or state
+            if state not in states:
+                problems.append(states.unknown(state))
+    problems += [
+        f"“given” must name “{parent}”, a parent of “{name}”."
+        for parent in structure.own_parents(name)
+        if parent not in given
+    ]
+    if problems:
+        raise row.error(*problems)
+    return question_with(structure, name, given)
+
+
+def states_of(structure: Structure, name: str) -> Names:
+    return Names(structure[name].states, f"state of “{name}”")
+
 
 RANGE = ("most_likely", "low", "high")
 OPTIONAL = ("round", "given", "state", "percent", *RANGE)
@@ -36,7 +84,7 @@ class _Line:
     value: tuple[str, float] | Range | NeverOffer  # A tuple is one state's percentage.
 
 
-def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...]:
+def read_answers(folder: StudyFolder, structure: Structure) -> tuple[RowAnswer, ...]:
     """Each panellist's latest answer to each question. A row with no figure is no answer."""
     table = ANSWERS.read(folder)
     if not {"percent", *RANGE}.intersection(table.columns):
@@ -53,7 +101,7 @@ def read_answers(folder: StudyFolder, structure: Structure) -> tuple[Answer, ...
     for (round_, question, who), own in sorted(lines.complete().items()):
         try:
             value = _value(structure[question.variable], own)
-            answers.append(Answer(who, question, value, round_))
+            answers.append(RowAnswer(who, question, value, round_))
         except InputError as error:
             problems += map(own[0].row.problem, error.problems)
     if len(problems) > MAX_PROBLEMS:

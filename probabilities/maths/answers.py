@@ -169,7 +169,7 @@ Value = Shares | Range | NeverOffer
 
 
 @dataclass(frozen=True)
-class Answer:
+class RowAnswer:
     panellist: str
     question: Question
     value: Value
@@ -187,7 +187,7 @@ def read_value(variable: Definition, value: Any) -> Value:
     raise InputError("An answer needs a share for each state, or a most likely value and a range.")
 
 
-def latest_of(answers: Iterable[Answer]) -> list[Answer]:
+def latest_of(answers: Iterable[RowAnswer]) -> list[RowAnswer]:
     """Of answers in the order given, each panellist's last to each question."""
     return list({(answer.question, answer.panellist): answer for answer in answers}.values())
 

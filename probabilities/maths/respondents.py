@@ -12,7 +12,7 @@ FloatArray = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class People:
+class PanelProfile:
     """A kind of panel. Spreads are standard deviations; the defaults follow real panels."""
 
     noise: float = 0.65 / 2**0.5  # Of each state's log share, for the typical person.
@@ -39,7 +39,7 @@ class People:
     missing: float = 0.3  # The share of their findings that patients lack.
 
 
-class Row(NamedTuple):
+class TrueRow(NamedTuple):
     """What a question is about, and its true answer."""
 
     variable: str
@@ -61,7 +61,7 @@ class Traits(NamedTuple):
 class Respondents:
     """People of one kind. Each keeps the traits drawn when they first answer."""
 
-    people: People
+    people: PanelProfile
     rng: np.random.Generator
     _traits: dict[Hashable, Traits] = field(default_factory=dict)
     _lifts: dict[str, float] = field(default_factory=dict)
@@ -77,7 +77,7 @@ class Respondents:
             )
         return self._traits[person]
 
-    def shares(self, person: Hashable, row: Row) -> FloatArray:
+    def shares(self, person: Hashable, row: TrueRow) -> FloatArray:
         people, rng, own, count = self.people, self.rng, self.traits(person), len(row.shares)
         believed, lift = self._biased(row) if own.biased else (self._logs(row.shares), 0.0)
         shared = self._shared.setdefault(
@@ -92,7 +92,7 @@ class Respondents:
             shares = rng.dirichlet(np.ones(count))
         return rounded(shares) if people.rounds else shares
 
-    def _biased(self, row: Row) -> tuple[FloatArray, float]:
+    def _biased(self, row: TrueRow) -> tuple[FloatArray, float]:
         """The log shares that a biased person starts from, and their lift."""
         people, logs = self.people, self._logs(row.shares)
         logs = logs + people.anchoring * (self._logs(row.without_causes) - logs)

@@ -13,7 +13,7 @@ from variables.maths.definitions import Definition
 
 
 @dataclass(frozen=True)
-class Spread:
+class AnswerSpread:
     of: str
     p10: float
     median: float
@@ -46,7 +46,7 @@ class Summary:
     never_offer: int | None  # None where too few answered to say.
     outliers: int
     camps: bool
-    spreads: tuple[Spread, ...]
+    spreads: tuple[AnswerSpread, ...]
 
 
 def summarise(
@@ -69,7 +69,7 @@ def summarise(
     )
 
 
-def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[Spread, ...]:
+def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[AnswerSpread, ...]:
     figures = figures_among(values)
     if all(isinstance(value, Range) for value in values):
         return (_spread("most likely", [figure.typed[0] for figure in figures], unit_of(variable)),)
@@ -80,6 +80,6 @@ def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[Spread, ...
     )
 
 
-def _spread(of: str, values: Sequence[float], unit: str | None) -> Spread:
+def _spread(of: str, values: Sequence[float], unit: str | None) -> AnswerSpread:
     p10, median, p90 = (float(percentile(values, percent)) for percent in (10, 50, 90))
-    return Spread(of, p10, median, p90, unit)
+    return AnswerSpread(of, p10, median, p90, unit)

@@ -29,7 +29,7 @@ class Member:
 
 
 @dataclass(frozen=True)
-class Cut:
+class WaveCut:
     """The planner reads a list's first `read` questions, and replaces all after `kept`."""
 
     group: int
@@ -37,7 +37,7 @@ class Cut:
     kept: int
 
 
-def next_cuts(members: Sequence[Member], budget: int) -> dict[str, Cut]:
+def next_cuts(members: Sequence[Member], budget: int) -> dict[str, WaveCut]:
     """Nothing more is read until there is enough for a wave."""
     groups = [part for group in _groups(members) for part in _split(group, budget)]
     gain = sum(max(_done(group) - member.read, 0) for group in groups for member in _present(group))
@@ -51,7 +51,7 @@ def next_cuts(members: Sequence[Member], budget: int) -> dict[str, Cut]:
             read = max(member.read, min(_done(group), member.done) if is_wave else 0)
             is_late = member.group is None and not is_first
             kept = member.reached if is_late else max(member.reached, beyond)
-            cuts[member.id] = Cut(number, read, kept)
+            cuts[member.id] = WaveCut(number, read, kept)
     return cuts
 
 

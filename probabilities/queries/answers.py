@@ -12,7 +12,7 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted, latest_counted
-from probabilities.maths.answers import Answer, Question, read_value
+from probabilities.maths.answers import Question, RowAnswer, read_value
 from probabilities.maths.outliers import study_noise
 from probabilities.maths.summary import summarise
 from probabilities.queries.items import STAGE, definition_in, still_applying
@@ -29,16 +29,18 @@ def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question
     return still_applying(chosen, Item.objects.filter(round__in=finished_rounds(study)))
 
 
-def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[Answer]:
+def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[RowAnswer]:
     """Under pseudonyms."""
     questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
     return [
-        Answer(str(said.person), q, read_value(chosen.structure[q.variable], said.value), on.number)
+        RowAnswer(
+            str(said.person), q, read_value(chosen.structure[q.variable], said.value), on.number
+        )
         for q, said, on in latest_counted(rounds, questions)
     ]
 
 
-def answers_for(study: Study, chosen: ChosenStructure) -> list[Answer]:
+def answers_for(study: Study, chosen: ChosenStructure) -> list[RowAnswer]:
     """Each person's latest counted answer to every question that this structure still has.
 
     Nobody's pseudonym is handed on.

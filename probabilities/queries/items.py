@@ -10,12 +10,7 @@ from probabilities.maths import wording
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with, usual_care_question
 from probabilities.maths.values import shown_states, unit_of
-from probabilities.stored import (
-    ProbabilitiesContext,
-    QuestionPayload,
-    WordedVariable,
-    Wording,
-)
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 from variables.handover import unconfirmed_normals, variables_at
@@ -96,7 +91,7 @@ def context_for(
         links=chosen.structure.links,
         states_keys={name: row.states_key for name, row in chosen.rows.items()},
         definitions=by_id,
-        wording=Wording(
+        wording=RoundWording(
             alone=wording.opening(study.population, described=False),
             described=wording.opening(study.population, described=True),
             assume=wording.ASSUME,

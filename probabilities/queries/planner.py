@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from elicitation.models import Round, Study
-from probabilities.maths.answers import Answer, Question
+from probabilities.maths.answers import Question, RowAnswer
 from probabilities.maths.questions import core_questions, determining_questions
 from probabilities.maths.waves import LONGEST_RUN
 from structure.handover import ChosenStructure
@@ -15,7 +15,7 @@ FIGURES_WANTED = 10  # The panel is asked no more published rows than this.
 
 
 @dataclass(frozen=True)
-class Seat:
+class Assignee:
     """One panellist, as the planner is told of them."""
 
     id: str  # As in `Answer.panellist`.
@@ -33,14 +33,18 @@ class Planner(Protocol):
         """How many published figures come from the study's own population."""
 
     def missing(
-        self, study: Study, chosen: ChosenStructure, answers: list[Answer]
+        self, study: Study, chosen: ChosenStructure, answers: list[RowAnswer]
     ) -> list[Question]:
         """Those for want of which a build from these answers would fail."""
 
     def choose(
-        self, round_: Round, chosen: ChosenStructure, answers: list[Answer], seats: Sequence[Seat]
+        self,
+        round_: Round,
+        chosen: ChosenStructure,
+        answers: list[RowAnswer],
+        assignees: Sequence[Assignee],
     ) -> dict[str, list[Question]]:
-        """Each seat's further questions, by its id, in the order in which to ask them."""
+        """Each assignee's further questions, by its id, in the order in which to ask them."""
 
 
 def single_cause_questions(structure: Structure) -> list[Question]:

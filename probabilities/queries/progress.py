@@ -16,7 +16,7 @@ IDLE = timedelta(days=3)
 
 
 @dataclass
-class Sitting:
+class PanellistProgress:
     id: str
     person: UUID
     panellist: int
@@ -27,7 +27,7 @@ class Sitting:
     seen: list[str] = field(default_factory=list)  # Keys, in the order met.
     assigned: list[str] = field(default_factory=list)
     printed: list[str] = field(default_factory=list)
-    said: dict[str, Response] = field(default_factory=dict)
+    responses: dict[str, Response] = field(default_factory=dict)
 
     @property
     def is_idle(self) -> bool:
@@ -39,28 +39,28 @@ class Sitting:
 
     @property
     def met(self) -> set[str]:
-        return {*self.seen, *self.said}
+        return {*self.seen, *self.responses}
 
     @property
     def order(self) -> list[str]:
         """Their list: what they have met, and then the rest."""
-        answered = [key for key in self.assigned if key in self.said]
+        answered = [key for key in self.assigned if key in self.responses]
         rest = [] if self.submitted else self.assigned
-        return list(dict.fromkeys([*self.seen, *answered, *self.said, *rest]))
+        return list(dict.fromkeys([*self.seen, *answered, *self.responses, *rest]))
 
     @property
     def done(self) -> int:
         """How far down it they have answered. One left blank on the way was skipped."""
-        return max((i for i, key in enumerate(self.order, 1) if key in self.said), default=0)
+        return max((i for i, key in enumerate(self.order, 1) if key in self.responses), default=0)
 
 
-def sittings(round_: Round) -> list[Sitting]:
+def progress_in(round_: Round) -> list[PanellistProgress]:
     """Of those who have submitted or not left. Lists made as each joined would show their order."""
     finished, people = submitted(round_), stage_of(round_).people(round_)
     declared = Expertise.objects.filter(panellist__in=people)
     outside = defaultdict(list, declared.values_list("panellist", "outside"))
     found = {
-        person.pseudonym_id: Sitting(
+        person.pseudonym_id: PanellistProgress(
             _id(round_, person),
             person.pseudonym_id,
             person.pk,
@@ -84,10 +84,10 @@ def sittings(round_: Round) -> list[Sitting]:
     for person, key in printed.values_list("panellist__pseudonym", "item__key"):
         found[person].printed.append(key)
     for response in current(on_time(round_).filter(pseudonym__in=found)):
-        sitting = found[response.person]
-        sitting.said[response.key] = response
-        sitting.active_at = max(sitting.active_at, response.given_at)
-    return sorted(found.values(), key=lambda sitting: sitting.id)
+        progress = found[response.person]
+        progress.responses[response.key] = response
+        progress.active_at = max(progress.active_at, response.given_at)
+    return sorted(found.values(), key=lambda progress: progress.id)
 
 
 def _id(round_: Round, person: Panellist) -> str:

@@ -46,19 +46,19 @@ def sent_back(study: Study, chosen: ChosenStructure) -> list[Question]:
 
 def unsettled(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """What is unanswered of the variables that cannot be built, and what split the panel."""
-    answers, said = answers_for(study, chosen), defaultdict(list)
+    answers, answered = answers_for(study, chosen), defaultdict(list)
     for answer in answers:
-        said[answer.question].append(answer.value)
+        answered[answer.question].append(answer.value)
     missing = planner.missing(study, chosen, answers)
     short = {question.variable for question in missing}
     new = [
         q
         for q in opening_questions(study, chosen, planner)
-        if q.variable in short and q not in said
+        if q.variable in short and q not in answered
     ]
     split = [
         question
-        for question, values in said.items()
+        for question, values in answered.items()
         if screen(figures_among(values), study.method).camp
     ]
     return in_order(chosen.structure, {*missing, *new, *split})

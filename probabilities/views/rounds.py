@@ -25,7 +25,7 @@ from probabilities.queries.training import (
     finish_exercise,
 )
 from probabilities.stored import ProbabilitiesContext, QuestionPayload
-from probabilities.views.budget import for_page
+from probabilities.views.planning import for_page
 
 NUMBERS = {str(number): number for number in range(1, len(EXERCISES) + 1)}
 

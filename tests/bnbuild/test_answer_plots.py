@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from bnbuild.maths.answer_plots import said
+from bnbuild.maths.answer_plots import answer_plot
 from bnbuild.maths.network import Node
 from variables.maths.definitions import Category, Definition
 
@@ -13,7 +13,7 @@ VARIABLE = Definition("Fall", Category.RISK)
 def strip_of(percents, fitted, outliers=0, **options):
     node = Node("Fall", VARIABLE.states, (), np.array([1 - fitted / 100, fitted / 100]))
     stored = [{"shares": [100 - percent, percent]} for percent in percents]
-    [strip] = said(VARIABLE, node, {}, node.table, stored, outliers, **options).strips
+    [strip] = answer_plot(VARIABLE, node, {}, node.table, stored, outliers, **options).strips
     return strip
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from bnbuild.maths.build import Figure, build_network
+from bnbuild.maths.build import PublishedRow, build_network
 from bnbuild.maths.fitting.fenton import fenton_rows
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.answers import NeverOffer, Question, Range, RowAnswer, Shares
 from structure.maths.graph import Structure
 from tests.probabilities.examples import family, priors, said, treatment_study, variable
 from variables.maths.definitions import Kind
@@ -128,7 +128,7 @@ def test_a_person_who_always_leans_high_does_not_lift_the_rows_that_only_they_we
     noise = np.random.default_rng(0).normal(0, 0.1, len(asked))
     leans = {"A": -0.25, "B": -0.25, "C": -0.25, "D": -0.25, "E": 1.0}
     answers = [
-        Answer(who, Question(name), Shares((1 - p, p)))
+        RowAnswer(who, Question(name), Shares((1 - p, p)))
         for (name, who), e in zip(asked, noise, strict=True)
         for p in [expit(truths[name] + leans[who] + e)]
     ]
@@ -147,7 +147,7 @@ def biased_study(**options):
         for a in said(structure, n, {}, *[float(expit(0.75 * x + 1))] * 3)
     ]
     figures = [
-        Figure(Question(n), (expit(-x), expit(x)), same_population=options.get("local", True))
+        PublishedRow(Question(n), (expit(-x), expit(x)), same_population=options.get("local", True))
         for n, x in list(truths.items())[: 2 * options.get("count", 10) : 2]
     ]
     settings = MethodSettings(correct_bias=options.get("correct", True))

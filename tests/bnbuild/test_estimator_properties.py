@@ -10,7 +10,7 @@ from scipy.stats import truncnorm
 from bnbuild.maths.build import build_network
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, Range, Shares
+from probabilities.maths.answers import Range, RowAnswer, Shares
 from probabilities.maths.questions import core_questions, determining_questions
 from tests.probabilities.examples import family, priors, variable
 from variables.maths.definitions import Kind
@@ -43,7 +43,7 @@ def any_shares(rng, structure):
 
 
 def panel(question, value, size):
-    return [Answer(f"P{number}", question, value) for number in range(size)]
+    return [RowAnswer(f"P{number}", question, value) for number in range(size)]
 
 
 def table(structure, answers):
@@ -108,7 +108,7 @@ def test_one_person_who_reverses_their_answers_moves_no_row(seed, model):
     structure = random_family(rng, model)
     agreed = {q: any_shares(rng, structure) for q in questions(structure)}
     clean = [a for q, shares in agreed.items() for a in panel(q, shares, 4 + seed % 3)]
-    turned = [Answer("Z", q, Shares(shares.proportions[::-1])) for q, shares in agreed.items()]
+    turned = [RowAnswer("Z", q, Shares(shares.proportions[::-1])) for q, shares in agreed.items()]
     assert np.abs(table(structure, clean + turned) - table(structure, clean)).max() <= 0.02
 
 
@@ -132,7 +132,7 @@ def test_wild_answers_in_any_order_give_one_table_of_whole_rows_above_the_floor(
     ranges = [Range(0, 0, 0), Range(100, 35, 100), Range(40, 30, 60)] * (model == "ranked")
     choices = [*certain, *ranges, *(any_shares(rng, structure) for _ in range(3))]
     answers = [
-        Answer(f"P{number}", question, choices[rng.integers(len(choices))])
+        RowAnswer(f"P{number}", question, choices[rng.integers(len(choices))])
         for question in questions(structure)
         for number in range(rng.integers(1, 8))
     ]

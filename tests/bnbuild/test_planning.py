@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 from bnbuild.maths.build import build_network
-from bnbuild.maths.fitting.known import Figure
-from bnbuild.maths.planning import Person, plan_batch, suggest_figures
-from bnbuild.maths.rehearsal.networks import structure_of, three_layers
-from bnbuild.maths.rehearsal.panel import SimulatedPanel
+from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.planning import Respondent, plan_batch, suggest_figures
+from bnbuild.maths.rehearsal.simulation import SimulatedPanel, structure_of, three_layers
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.questions import core_questions, question_with
 from structure.maths.graph import Link, Structure
@@ -21,7 +20,7 @@ STRUCTURE = structure_of(TRUTH, [n.name for n in TRUTH.nodes if n.category == "j
 
 
 def panel(size, budget):
-    return [Person(f"P{i}", budget) for i in range(size)]
+    return [Respondent(f"P{i}", budget) for i in range(size)]
 
 
 def plan(structure, answers, people, **options):
@@ -59,11 +58,11 @@ def test_eight_batches_spend_the_budget_without_a_repeat_and_build(size, budget)
 def test_expertise_held_declined_and_published_questions_are_respected():
     core = core_questions(STRUCTURE)
     people = [
-        Person("A", 30, outside={"Judgement 1"}),
-        Person("B", 30, held=core[:2]),
-        Person("C", 30, declined=core[-2:]),
+        Respondent("A", 30, outside={"Judgement 1"}),
+        Respondent("B", 30, held=core[:2]),
+        Respondent("C", 30, declined=core[-2:]),
     ]
-    batch = plan(STRUCTURE, [], people, final=True, figures=[Figure(core[2], (0.9, 0.1))])
+    batch = plan(STRUCTURE, [], people, final=True, figures=[PublishedRow(core[2], (0.9, 0.1))])
     assert [len(batch[name]) for name in "ABC"] == [30, 28, 30]
     assert all(question.variable != "Judgement 1" for question in batch["A"])
     assert not {*core[:2]} & {*batch["B"]}
@@ -111,7 +110,7 @@ def test_nobody_has_more_than_eight_questions_in_a_row_on_one_variable():
 
 def test_three_people_answer_a_published_row_blind_and_the_next_are_suggested():
     row = core_questions(STRUCTURE)[0]
-    figures = [Figure(row, (0.9, 0.1), same_population=True)]
+    figures = [PublishedRow(row, (0.9, 0.1), same_population=True)]
     assert asked(plan(STRUCTURE, [], panel(6, 20), figures=figures))[row] == 3
     suggested = suggest_figures(STRUCTURE, [], SETTINGS, figures, 5)
     assert len({question.variable for question in suggested} - {row.variable}) == 5
@@ -153,6 +152,6 @@ def test_late_in_a_round_no_link_rests_on_one_person_who_might_skip_it():
     structure = Structure((*structure.variables, variable("Common")), structure.links)
     answers = said(structure, "Rare", {}, *[0.0001] * 3) + said(structure, "Sign", {}, 0.1, 0.2)
     answers += said(structure, "Common", {}, 0.3, 0.6)
-    people = [Person(name, 1) for name in "XYZ"]
+    people = [Respondent(name, 1) for name in "XYZ"]
     needed = question_with(structure, "Sign", {"Rare": "yes"})
     assert asked(plan(structure, answers, people, final=True))[needed] == 2

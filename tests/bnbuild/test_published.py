@@ -11,7 +11,7 @@ from django.urls import reverse
 from bnbuild.actions.amending import amend
 from bnbuild.files.sections import bias_in_words
 from bnbuild.files.study import read_figures
-from bnbuild.maths.build import Bias, Figure
+from bnbuild.maths.build import Bias, PublishedRow
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import figures_for
 from bnbuild.queries.status import NetworkPart
@@ -110,7 +110,9 @@ TRUTH = {
 def publish(study):
     confirm_structure(study)
     for question, share in TRUTH.items():
-        figure = Figure(question, (1 - share, share), "An invented cohort", same_population=True)
+        figure = PublishedRow(
+            question, (1 - share, share), "An invented cohort", same_population=True
+        )
         amend(study=study, meaning=figure, by=owner_of(study))
 
 
@@ -152,7 +154,7 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
 def test_the_invitation_ends_with_enough_figures(study, monkeypatch, wanted, is_invited):
     monkeypatch.setattr("probabilities.stage.FIGURES_WANTED", wanted)
     publish(study)
-    elsewhere = Figure(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
+    elsewhere = PublishedRow(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
     amend(study=study, meaning=elsewhere, by=owner_of(study))
     stage = ProbabilitiesStage(planner)
     for shown in (stage.status(study), stage.plan(study)):

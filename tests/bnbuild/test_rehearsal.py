@@ -13,11 +13,19 @@ from bnbuild.actions.rehearsing import run_rehearsal
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.rehearsal import run as running
-from bnbuild.maths.rehearsal.networks import invented_network, structure_of, three_layers
-from bnbuild.maths.rehearsal.panel import BIASED, HUMAN, MILD, OTHER_BIASES, SimulatedPanel
 from bnbuild.maths.rehearsal.run import pilots_network, rehearse, table_error
+from bnbuild.maths.rehearsal.simulation import (
+    BIASED,
+    HUMAN,
+    MILD,
+    OTHER_BIASES,
+    SimulatedPanel,
+    invented_network,
+    structure_of,
+    three_layers,
+)
 from elicitation.errors import InputError
-from probabilities.maths.respondents import Respondents, Row, rounded
+from probabilities.maths.respondents import Respondents, TrueRow, rounded
 from structure.maths.graph import Structure
 from tests.bnbuild.test_planning_commands import run
 from tests.probabilities.examples import variable
@@ -30,7 +38,7 @@ ALIKE = {"noise": 0, "slope_spread": 0, "lean_spread": 0, "shared_noise": 0, **U
 
 def row(yes, causes=0, target=False):
     given = tuple((f"Cause {i}", "yes") for i in range(causes))
-    return Row("A", given, np.array([1 - yes, yes]), np.array([0.9, 0.1]), 0, target)
+    return TrueRow("A", given, np.array([1 - yes, yes]), np.array([0.9, 0.1]), 0, target)
 
 
 def log_odds(people, asked, persons, times=1):

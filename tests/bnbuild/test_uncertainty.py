@@ -7,9 +7,8 @@ from scipy.special import logit
 
 from bnbuild.maths.build import build_network
 from bnbuild.maths.network import Network, Node
-from bnbuild.maths.rehearsal.networks import structure_of, three_layers
-from bnbuild.maths.rehearsal.panel import SimulatedPanel
 from bnbuild.maths.rehearsal.run import coverage, error
+from bnbuild.maths.rehearsal.simulation import SimulatedPanel, structure_of, three_layers
 from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import TableErrors, from_counts, from_errors, table_draws
 from elicitation.maths.settings import MethodSettings

@@ -1,6 +1,6 @@
 """Small structures and simulated answers for the stage 3 tests."""
 
-from probabilities.maths.answers import Answer, Shares
+from probabilities.maths.answers import RowAnswer, Shares
 from probabilities.maths.questions import question_with
 from structure.maths.graph import Link, Structure
 from variables.maths.definitions import Category, Definition, Kind
@@ -33,7 +33,7 @@ def said(structure, name, changed, *values):
     """One answer a panellist. A number is the proportion with "yes"."""
     question = question_with(structure, name, changed)
     return [
-        Answer(f"P{index}", question, Shares((1 - v, v)) if isinstance(v, int | float) else v)
+        RowAnswer(f"P{index}", question, Shares((1 - v, v)) if isinstance(v, int | float) else v)
         for index, v in enumerate(values)
     ]
 

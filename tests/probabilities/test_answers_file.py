@@ -3,7 +3,7 @@ import pytest
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from probabilities.files.answers import read_answers
-from probabilities.maths.answers import Answer, NeverOffer, Question, Shares
+from probabilities.maths.answers import NeverOffer, Question, RowAnswer, Shares
 from tests.probabilities.examples import family, treatment_study, variable
 
 HEADER = "round;panellist;variable;given;state;percent;most_likely;low;high"
@@ -25,7 +25,7 @@ def test_the_latest_answer_counts_however_it_is_typed(read):
         '1;P1;Y;{"Age": "s1"};yes;50',
         '3;P1;Y;{"Age": "s1"};yes;',
     )
-    assert answers == (Answer("p1", Question("Y", (("Age", "s1"),)), Shares((0.875, 0.125)), 2),)
+    assert answers == (RowAnswer("p1", Question("Y", (("Age", "s1"),)), Shares((0.875, 0.125)), 2),)
 
 
 def test_a_treatment_may_leave_out_inherited_parents_and_be_never_offered(read):

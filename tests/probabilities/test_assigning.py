@@ -21,7 +21,7 @@ from probabilities.actions.assigning import replan
 from probabilities.maths.answers import Question
 from probabilities.models import Seen, Training
 from probabilities.queries.items import chosen_in
-from probabilities.queries.planner import Seat
+from probabilities.queries.planner import Assignee
 from probabilities.queries.training import EXERCISES
 from tests.browsing import as_clinician
 from tests.cast import Clinician, opened
@@ -72,9 +72,9 @@ def test_everyone_starts_with_a_whole_list_and_they_are_shared_evenly(study):
 def test_a_first_list_cannot_be_foretold_without_the_pseudonym(monkeypatch):
     monkeypatch.setattr(assigning, "Random", Random)
     questions = [Question(f"V{number}", ()) for number in range(50)]
-    seats = [Seat(name, 5, frozenset(), frozenset(), frozenset()) for name in "ab"]
+    seats = [Assignee(name, 5, frozenset(), frozenset(), frozenset()) for name in "ab"]
     first, second = (
-        assigning.evenly(questions, [], [seat], shuffled=True)[seat.id] for seat in seats
+        assigning.assign_evenly(questions, [], [seat], shuffled=True)[seat.id] for seat in seats
     )
     assert len(first) == len(second) == 5
     assert set(first) != set(second)

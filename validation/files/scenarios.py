@@ -8,7 +8,7 @@ from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names, name_key
-from probabilities.files.given import states_of
+from probabilities.files.answers import states_of
 from structure.maths.graph import Structure
 
 SCENARIOS = FolderTable("scenarios", ("scenario", "variable", "state", "vignette"), ("vignette",))

@@ -1,8 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from bnbuild.management.arguments import add_intervals_argument, shielded
-from bnbuild.management.case import VALUE_COUNTS, add_case_arguments, read_case
+from bnbuild.management.arguments import (
+    VALUE_COUNTS,
+    add_case_arguments,
+    add_intervals_argument,
+    read_case,
+    shielded,
+)
 from bnbuild.maths.inference import Engine, encode, query
 from bnbuild.maths.inference.intervals import intervals
 from elicitation.files.output import csv_text

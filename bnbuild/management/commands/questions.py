@@ -8,13 +8,12 @@ from bnbuild.files.study import read_figures
 from bnbuild.management.arguments import add_panel_arguments
 from bnbuild.maths.fitting.checks import missing_questions, model_problems
 from bnbuild.maths.fitting.design import Row, row_of
-from bnbuild.maths.planning import Person, plan_batch
+from bnbuild.maths.planning import Respondent, plan_batch
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
-from probabilities.files.answers import read_answers
-from probabilities.files.given import given_text
+from probabilities.files.answers import given_text, read_answers
 from probabilities.files.paper import on_paper
 from probabilities.maths.answers import Question
 from probabilities.maths.wording import question_text
@@ -41,7 +40,7 @@ class Command(FileCommand):
         plan = plan_batch(
             structure,
             [replace(answer, panellist=answer.panellist.upper()) for answer in given],
-            [Person(f"P{number:02}", each) for number in range(1, panel + 1)],
+            [Respondent(f"P{number:02}", each) for number in range(1, panel + 1)],
             folder.settings,
             seed=options["seed"],
             final=options["at_once"],

@@ -10,9 +10,8 @@ from bnbuild.management.arguments import (
     typed_name,
     within,
 )
-from bnbuild.maths.rehearsal.networks import roles_in
-from bnbuild.maths.rehearsal.panel import MILD, PEOPLE
 from bnbuild.maths.rehearsal.run import rehearse
+from bnbuild.maths.rehearsal.simulation import MILD, PEOPLE, roles_in
 from elicitation.errors import InputError
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names

@@ -15,7 +15,7 @@ PRIOR_SDS = np.array([0.2, 0.3, 0.8])  # Of the slope, the lift and the further 
 QUESTION_SD = 0.25  # Of an error that everyone asked one question shares.
 
 
-class Comparison(NamedTuple):
+class PublishedPair(NamedTuple):
     published: FloatArray
     panel: FloatArray
     variance: float  # Of the panel's value.
@@ -41,14 +41,14 @@ class BiasEstimate:
 
 def compared(
     published: FloatArray, panel: FloatArray, normal: int, variance: float, is_target: bool
-) -> Comparison | None:
+) -> PublishedPair | None:
     """Among the states that are common enough for people to give a figure for."""
     states = np.flatnonzero(published >= RAREST)
     if len(states) < 2:
         return None
     away = (states != normal) @ contrasts(len(states))
     points = points_of(published[states]), points_of(panel[states])
-    return Comparison(*points, variance, away, is_target)
+    return PublishedPair(*points, variance, away, is_target)
 
 
 def terms(points: FloatArray, away: FloatArray, is_target: bool) -> FloatArray:
@@ -56,7 +56,7 @@ def terms(points: FloatArray, away: FloatArray, is_target: bool) -> FloatArray:
     return np.stack(np.broadcast_arrays(points, away, away * is_target), axis=-1)
 
 
-def estimate_bias(comparisons: Sequence[Comparison]) -> BiasEstimate | None:
+def estimate_bias(comparisons: Sequence[PublishedPair]) -> BiasEstimate | None:
     """A ridge regression of the panel's rows on the published ones."""
     if len(comparisons) < LEAST_FIGURES:
         return None

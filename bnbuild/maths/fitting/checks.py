@@ -8,8 +8,8 @@ import numpy as np
 
 from bnbuild.maths.fitting import fenton
 from bnbuild.maths.fitting.design import Design, Row, question_of, row_of
-from bnbuild.maths.fitting.known import Figure
-from probabilities.maths.answers import Answer, NeverOffer, Question
+from bnbuild.maths.fitting.known import PublishedRow
+from probabilities.maths.answers import NeverOffer, Question, RowAnswer
 from probabilities.maths.questions import describe, determining_questions
 from structure.maths.graph import Structure
 from structure.maths.size import size_problems
@@ -48,14 +48,14 @@ def question_problems(structure: Structure, questions: Iterable[Question]) -> It
             yield f"{describe(question)} is not a question in this structure."
 
 
-def answer_problems(structure: Structure, answers: Sequence[Answer]) -> Iterator[str]:
+def answer_problems(structure: Structure, answers: Sequence[RowAnswer]) -> Iterator[str]:
     for answer in answers:
         if not answer.value.suits(structure[answer.question.variable]):
             yield f"An answer to {describe(answer.question)} does not suit that kind of variable."
 
 
 def answered_rows(
-    structure: Structure, answers: Iterable[Answer], figures: Iterable[Figure]
+    structure: Structure, answers: Iterable[RowAnswer], figures: Iterable[PublishedRow]
 ) -> dict[str, list[Row]]:
     """Only a treatment that has usual care to fall back on can do without a figure."""
     questions = {figure.question for figure in figures} | {

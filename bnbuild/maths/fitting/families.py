@@ -208,7 +208,7 @@ DAMPING = 0.5
 def families_of(
     structure: Structure, name: str, design: Design, seen: Observations
 ) -> list[Family]:
-    """The default comes first. A model that is set has no rivals."""
+    """The default comes first. A model that is set is the only one tried."""
     variable = structure[name]
     model = variable.model or ("logistic" if structure.baseline_of(name) else "")
     if not design.shape:

@@ -17,7 +17,7 @@ from variables.maths.definitions import Definition
 
 
 @dataclass(frozen=True)
-class Figure:
+class PublishedRow:
     """One row from the literature."""
 
     question: Question
@@ -46,7 +46,7 @@ def proportions_from(variable: Definition, percents: Mapping[str, float]) -> tup
 
 
 def known_problems(
-    structure: Structure, figures: Sequence[Figure], impossible: Sequence[Impossible]
+    structure: Structure, figures: Sequence[PublishedRow], impossible: Sequence[Impossible]
 ) -> Iterator[str]:
     """Every question must already be one of the structure's."""
     ruled_out = defaultdict(set)
@@ -73,7 +73,7 @@ def known_problems(
                 yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."
 
 
-def fixed(structure: Structure, table: FloatArray, figures: Sequence[Figure]) -> FloatArray:
+def fixed(structure: Structure, table: FloatArray, figures: Sequence[PublishedRow]) -> FloatArray:
     result = table.copy()
     for figure in figures:
         result[row_of(structure, figure.question)] = floored(np.array(figure.proportions, float))

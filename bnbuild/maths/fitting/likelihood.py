@@ -41,8 +41,8 @@ class Residuals(NamedTuple):
 
 
 @dataclass(eq=False)
-class People:
-    """Never shown, stored or exported."""
+class PanelTraits:
+    """Each panellist's estimated slope, lean and noise. Never shown, stored or exported."""
 
     traits: FloatArray  # By person: the slope less 1, and the lean.
     variances: FloatArray  # Of each one's noise.
@@ -51,8 +51,8 @@ class People:
     trait_variances: FloatArray
 
     @classmethod
-    def unknown(cls, count: int, noise: Noise) -> "People":
-        """A panel of one believes what that person said."""
+    def unknown(cls, count: int, noise: Noise) -> "PanelTraits":
+        """With one person, their answers are taken as given, so the noise is the least allowed."""
         squares = noise.freedom * (noise.log_odds / IQR_OF_NORMAL) ** 2
         sd = LEAST_NOISE if count == 1 else _study_noise(squares, noise.freedom)
         traits, variances = np.zeros((count, 2)), np.full(count, sd**2)
@@ -115,32 +115,34 @@ class Answers:
         self.first_pairs = np.searchsorted(places, np.arange(len(anchors)))
 
     def weigh(
-        self, people: People, bias: FloatArray, others: Predictions
+        self, people: PanelTraits, bias: FloatArray, others: Predictions
     ) -> tuple[FloatArray, FloatArray]:
         """Each row's value and its variance. `bias` is the slope and lean that everyone shares."""
         seen, row = self.seen, self.seen.row
         weights = np.exp(others.log_weights)
         expected = np.einsum("hr,hrd->rd", weights, others.means)
         spread = ((others.means - expected) ** 2).mean(axis=-1)
-        self.expected, self.doubt = expected, (weights * (others.variances + spread)).sum(axis=0)
+        self.expected = expected
+        self.prior_variance = (weights * (others.variances + spread)).sum(axis=0)
         own_slope, own_lean = (people.traits[seen.person] + [1, 0]).T
         slope, lean = own_slope * bias[0], (own_lean + own_slope * bias[1])[:, None] * self.away
         shares = seen.shares
         if seen.is_bound.any():  # A bound that the other rows already satisfy pulls no further.
             shares = np.where(seen.is_bound, np.minimum(shares, shares_of(expected)[row]), shares)
-        self.said, self.bias, self.slope = points_of(shares), bias, slope
-        self.points = points = (self.said - lean) / slope[:, None]
+        self.stated, self.bias, self.slope = points_of(shares), bias, slope
+        self.points = points = (self.stated - lean) / slope[:, None]
         reversed_ = (points_of(shares[:, ::-1]) - lean) / slope[:, None]
         self.variances = people.variances[seen.person] * self.ratio * self.difficulty / slope**2
         self.kinds, between = self._kinds(people.kinds, reversed_, others)
         self.weights = (self.kinds[:, 0] + self.kinds[:, 1] / HURRIED + 1e-9) / self.variances
         self.totals = self.in_row @ self.weights
         self.values = self.in_row @ (self.weights[:, None] * points) / self.totals[:, None]
-        for place in np.unique(row[self.is_split]):  # Between two camps lies nobody's belief.
+        for place in np.unique(row[self.is_split]):  # Nobody holds the mean of two camps.
             self.values[place] = np.median(points[row == place], axis=0)
         gaps = ((self.values - expected) ** 2).mean(axis=1)
         self.risk = self.all_slips * gaps
-        self.doubt = np.maximum(self.doubt, gaps / 4**2)  # A stray row says nothing of people.
+        # A row far from its prediction gets a wide prior, so that it is not blamed on people.
+        self.prior_variance = np.maximum(self.prior_variance, gaps / 4**2)
         scatter = self.in_row @ (self.weights * ((points - self.values[row]) ** 2).sum(axis=1))
         freedom = (self.in_row @ self.meant - 1).clip(0) * points.shape[1]
         return self.values, (ROW_DF + scatter) / (ROW_DF + freedom) / self.totals + between
@@ -150,13 +152,13 @@ class Answers:
         """The probability that each answer is no slip."""
         return self.kinds[:, :2].sum(axis=1)
 
-    def residuals(self, people: People) -> Residuals:
+    def residuals(self, people: PanelTraits) -> Residuals:
         """Each answer against what everything else predicts of its row."""
         seen, row, weights = self.seen, self.seen.row, self.weights
-        doubt = 1 / (1 / self.doubt[row] + (self.totals[row] - weights).clip(0))
-        sums = (self.expected / self.doubt[:, None] + self.values * self.totals[:, None])[row]
-        predicted = doubt[:, None] * (sums - weights[:, None] * self.points)
-        unexplained = 1 / (1 + doubt * weights)
+        variance = 1 / (1 / self.prior_variance[row] + (self.totals[row] - weights).clip(0))
+        sums = self.expected / self.prior_variance[:, None] + self.values * self.totals[:, None]
+        predicted = variance[:, None] * (sums[row] - weights[:, None] * self.points)
+        unexplained = 1 / (1 + variance * weights)
         dimensions = self.points.shape[1]
         figures = (dimensions - seen.is_bound.sum(axis=1)) / dimensions  # A bound shows no noise.
         figures[self.is_split] = 0  # A camp is an opinion on one question, and no trait.
@@ -177,14 +179,14 @@ class Answers:
             squares * people.variances[seen.person],
             freedom,
             np.einsum("adi,adj->aij", weighted, design),
-            np.einsum("adi,ad->ai", weighted, self.said - panels),
+            np.einsum("adi,ad->ai", weighted, self.stated - panels),
         )
 
     def _kinds(
         self, rates: FloatArray, reversed_: FloatArray, others: Predictions
     ) -> tuple[FloatArray, FloatArray]:
-        """Each answer's probability of being of each kind, and the variance that the doubt over
-        which were meant leaves in each row.
+        """Each answer's probability of being of each kind, and the variance that each row gains
+        from not knowing which answers were meant.
 
         Either some answer in a row is meant, and anchors it, or all of them are slips.
         """

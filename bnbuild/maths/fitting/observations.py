@@ -11,7 +11,7 @@ from bnbuild.maths.fitting.design import IntArray, Row, row_of
 from bnbuild.maths.fitting.scale import points_of
 from bnbuild.maths.network import FloatArray
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, NeverOffer, Question, Range, Shares
+from probabilities.maths.answers import NeverOffer, Question, Range, RowAnswer, Shares
 from probabilities.maths.distributions import BOUND, binned_normal, sd_from_width
 from probabilities.maths.outliers import Noise, screen, study_noise
 from structure.maths.graph import Structure
@@ -20,7 +20,7 @@ RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.
 
 
 @dataclass(frozen=True)
-class Tally:
+class RowCounts:
     figures: int
     never_offer: int
     dropped: int
@@ -29,7 +29,7 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    tallies: dict[Row, Tally]  # Of every row that was answered.
+    tallies: dict[Row, RowCounts]  # Of every row that was answered.
     rows: list[Row]  # Those with a figure. The arrays below have an entry for each answer.
     row: IntArray  # A place in `rows`, in ascending order.
     person: IntArray
@@ -46,7 +46,7 @@ class Panel(NamedTuple):
     noise: Noise
 
 
-def gather(structure: Structure, answers: Iterable[Answer], settings: MethodSettings) -> Panel:
+def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodSettings) -> Panel:
     """No order or label of the answers matters."""
     by_person = defaultdict(list)
     for answer in answers:
@@ -56,10 +56,10 @@ def gather(structure: Structure, answers: Iterable[Answer], settings: MethodSett
     for person, own in enumerate(people):
         for question, value in own:
             by_question[question].append((person, value))
-    noise = study_noise([value for _, value in said] for said in by_question.values())
+    noise = study_noise([value for _, value in answered] for answered in by_question.values())
     by_variable: dict[str, dict[Row, list]] = {name: {} for name in structure.order}
-    for question, said in by_question.items():
-        by_variable[question.variable][row_of(structure, question)] = said
+    for question, answered in by_question.items():
+        by_variable[question.variable][row_of(structure, question)] = answered
     screened = {
         name: _screened(len(structure[name].states), own, settings, noise)
         for name, own in by_variable.items()
@@ -80,11 +80,11 @@ def _screened(
     states: int, by_row: Mapping[Row, list], settings: MethodSettings, noise: Noise
 ) -> Observations:
     tallies, kept = {}, {}
-    for row, said in sorted(by_row.items()):
-        figures = [each for each in said if not isinstance(each[1], NeverOffer)]
+    for row, answered in sorted(by_row.items()):
+        figures = [each for each in answered if not isinstance(each[1], NeverOffer)]
         verdict = screen([value for _, value in figures], settings, noise)
-        never = len(said) - len(figures)
-        tallies[row] = Tally(len(figures), never, sum(verdict.dropped), verdict.camp)
+        never = len(answered) - len(figures)
+        tallies[row] = RowCounts(len(figures), never, sum(verdict.dropped), verdict.camp)
         if figures:
             kept[row] = [f for f, out in zip(figures, verdict.dropped, strict=True) if not out]
     figures = [figure for own in kept.values() for figure in own]

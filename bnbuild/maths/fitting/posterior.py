@@ -176,7 +176,7 @@ class Posterior:
     def covariance(
         self, rows: IntArray, others: IntArray, extra: FloatArray | float = 0.0
     ) -> tuple[FloatArray, FloatArray, FloatArray]:
-        """As a process's, with the doubt between families. `extra` adds to the variances."""
+        """As a process's, with the variance between families. `extra` adds to the variances."""
         families = self._families(self.weights)
         variances = self.values.variances + extra
         parts = [

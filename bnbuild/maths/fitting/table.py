@@ -8,8 +8,8 @@ from scipy.special import expit
 
 from bnbuild.maths.fitting.design import Design, IntArray, Row, inherited, row_of
 from bnbuild.maths.fitting.families import families_of
-from bnbuild.maths.fitting.known import Figure, fixed
-from bnbuild.maths.fitting.likelihood import Answers, People
+from bnbuild.maths.fitting.known import PublishedRow, fixed
+from bnbuild.maths.fitting.likelihood import Answers, PanelTraits
 from bnbuild.maths.fitting.observations import Observations, without_rows
 from bnbuild.maths.fitting.posterior import Posterior, Predictions, Process, Values
 from bnbuild.maths.fitting.scale import away_from_normal, floored, points_of, shares_of
@@ -27,7 +27,7 @@ TOLERATED = 5.0  # The χ² at which the default model's misses are more than no
 
 class TableFit:
     def __init__(
-        self, structure: Structure, name: str, seen: Observations, figures: Sequence[Figure]
+        self, structure: Structure, name: str, seen: Observations, figures: Sequence[PublishedRow]
     ) -> None:
         """A published figure takes the place of the answers to its question."""
         self.structure, self.variable, self.figures = structure, structure[name], figures
@@ -49,7 +49,7 @@ class TableFit:
 
     def update(
         self,
-        people: People,
+        people: PanelTraits,
         bias: FloatArray,
         shared_variance: float,
         trend: FloatArray,
@@ -148,7 +148,7 @@ class TableFit:
         return found
 
 
-def figure_point(figure: Figure) -> FloatArray:
+def figure_point(figure: PublishedRow) -> FloatArray:
     """No study is large enough to prove a zero, and its log-odds would rule the other rows."""
     shares = np.array(figure.proportions)
     return points_of(np.where(shares > 0, shares, BOUND / 2))

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bnbuild.maths.inference.factors import Cut, Findings, contract, indicator
+from bnbuild.maths.inference.factors import Findings, SlicedTable, contract, indicator
 from bnbuild.maths.network import FloatArray, Network
 from structure.maths.plan import make_plan
 
@@ -52,7 +52,7 @@ class Circuit:
             cut = [v for v in family if v in fixed]
             scopes.append(tuple(v for v in family if v not in fixed))
             axes = [family.index(v) for v in (*scopes[-1], *cut)]
-            self._cuts.append(Cut(variable, (*axes, len(axes)), cut))
+            self._cuts.append(SlicedTable(variable, (*axes, len(axes)), cut))
         self.plan = make_plan(scopes, self._sizes, CHUNK_CASES if many else 1)
         owners = [*self._indicated, *sorted(relevant)]
         # A target is the last variable of its indicator or, failing that, of its table.

@@ -87,7 +87,7 @@ def indicator(size: int, column: Findings) -> FloatArray:
 
 
 @dataclass(frozen=True)
-class Cut:
+class SlicedTable:
     """A table, seen only at the states that each case gives to some of its variables."""
 
     variable: int

@@ -8,12 +8,12 @@ import numpy as np
 
 from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untold_parents
 from bnbuild.maths.fitting.design import Row, question_of, row_of
-from bnbuild.maths.fitting.known import Figure
+from bnbuild.maths.fitting.known import PublishedRow
 from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.planning.gain import Worth, weigh
-from bnbuild.maths.planning.roster import Person, Roster
+from bnbuild.maths.planning.roster import Respondent, Roster
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, Question
+from probabilities.maths.answers import Question, RowAnswer
 from structure.maths.graph import Structure
 
 FIRST_BATCH, LATER_BATCH = 0.22, 0.26  # Of a budget, so that four batches spend it.
@@ -24,15 +24,15 @@ MOST_IN_A_ROW = 8
 
 def plan_batch(
     structure: Structure,
-    answers: Iterable[Answer],
-    people: Sequence[Person],
+    answers: Iterable[RowAnswer],
+    people: Sequence[Respondent],
     settings: MethodSettings,
     *,
     seed: int,
     final: bool = False,
     targets: Sequence[str] | None = None,
     observed: Collection[str] | None = None,
-    figures: Sequence[Figure] = (),
+    figures: Sequence[PublishedRow] = (),
 ) -> dict[str, list[Question]]:
     """Each person's further questions, by id, in the order to ask them. Held ones are not repeated.
 
@@ -160,9 +160,9 @@ TARGETS_SHARE = 0.4  # Panels overrate conditions apart from findings, so both k
 
 def suggest_figures(
     structure: Structure,
-    answers: Iterable[Answer],
+    answers: Iterable[RowAnswer],
     settings: MethodSettings,
-    figures: Sequence[Figure],
+    figures: Sequence[PublishedRow],
     count: int = 10,
 ) -> list[Question]:
     """One row a variable, with at most one cause, as papers report them. The best comes first."""

@@ -38,7 +38,7 @@ def frequencies(network: Network, rng: np.random.Generator) -> dict[str, FloatAr
 def understated(
     network: Network, tables: Mapping[str, TableFit], sds: Mapping[str, float]
 ) -> Network:
-    """Each table moved towards normal by its doubt, so that no guess makes patients up."""
+    """Each table moved towards normal by its uncertainty, so that only real cases are asked."""
     return Network(
         tuple(
             replace(n, table=shares_of(points_of(n.table) - sds[n.name] * tables[n.name].away))

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from probabilities.maths.answers import Answer, Question
+from probabilities.maths.answers import Question, RowAnswer
 
 USUAL_RUN = 3  # Questions on a variable: a change of topic takes time, and one person may err.
 
 
 @dataclass(frozen=True)
-class Person:
+class Respondent:
     """Answered and held questions use up the budget. Declined ones do not."""
 
     id: str  # As in `Answer.panellist`.
@@ -23,7 +23,7 @@ class Person:
 class Roster:
     """Hands out questions, one at a time, within each person's `room`."""
 
-    def __init__(self, people: Sequence[Person], answers: Iterable[Answer]) -> None:
+    def __init__(self, people: Sequence[Respondent], answers: Iterable[RowAnswer]) -> None:
         self.people = list(people)
         self.given: dict[str, list[Question]] = {person.id: [] for person in people}
         self.pending: Counter[Question] = Counter()

@@ -12,15 +12,14 @@ from bnbuild.maths.build import build_network
 from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
 from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network, Node
-from bnbuild.maths.planning import Person, plan_batch
-from bnbuild.maths.rehearsal.networks import structure_of
-from bnbuild.maths.rehearsal.panel import HUMAN, SimulatedPanel
+from bnbuild.maths.planning import Respondent, plan_batch
+from bnbuild.maths.rehearsal.simulation import HUMAN, SimulatedPanel, structure_of
 from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.answers import Answer, Question, Shares
-from probabilities.maths.respondents import People
+from probabilities.maths.answers import Question, RowAnswer, Shares
+from probabilities.maths.respondents import PanelProfile
 from probabilities.maths.waves import SMALLEST_GROUP
 from variables.maths.definitions import TARGETS
 
@@ -72,7 +71,7 @@ Planner = Callable[..., dict[str, list[Question]]]
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class RehearsalResult:
     """Errors are in points. Errors and coverage are None if the answers build no network."""
 
     error: float | None
@@ -91,12 +90,12 @@ def rehearse(
     targets: Sequence[str] | None = None,
     *,
     observed: Collection[str] | None = None,
-    people: People = HUMAN,
+    people: PanelProfile = HUMAN,
     dropout: float = 0.0,
     in_turn: bool = False,
     with_baseline: bool = True,
     with_coverage: bool = True,
-) -> Rehearsal:
+) -> RehearsalResult:
     """A `dropout` share of the panel leaves, each after a random part of their questions.
 
     The panel answers in batches or, if `in_turn`, each finishes before the next starts.
@@ -130,12 +129,12 @@ def rehearse(
     try:
         build = build_network(structure, answers, settings, figures=figures)
     except InputError:
-        return Rehearsal(None, None, None, baseline, *counts)
+        return RehearsalResult(None, None, None, baseline, *counts)
     built = build.network
     if with_coverage and (draws := table_draws(built, build.uncertainty, seed=seed)):
         covered = coverage(network, built, draws, examined[:COVERED_PATIENTS], targets)
     errors = error(network, built, patients, targets), table_error(network, built, whole)
-    return Rehearsal(*errors, covered, baseline, *counts)
+    return RehearsalResult(*errors, covered, baseline, *counts)
 
 
 def _name(place: int) -> str:
@@ -174,10 +173,10 @@ def pilots_network(panel: SimulatedPanel, size: int, answers: int) -> Network:
 
 def _in_batches(
     plan: Planner, panel: SimulatedPanel, limits: dict[str, int], budget: int, seed: int
-) -> list[Answer]:
+) -> list[RowAnswer]:
     """The planner learns that someone has left only when they return a batch unfinished."""
-    answers: list[Answer] = []
-    people = {name: Person(name, budget) for name in limits}
+    answers: list[RowAnswer] = []
+    people = {name: Respondent(name, budget) for name in limits}
     for batch in range(BATCHES):
         lists = plan(
             answers, list(people.values()), seed=seed * BATCHES + batch, final=batch == BATCHES - 1
@@ -194,16 +193,16 @@ def _in_batches(
 
 def _in_turn(
     plan: Planner, panel: SimulatedPanel, limits: dict[str, int], budget: int, seed: int
-) -> list[Answer]:
+) -> list[RowAnswer]:
     """As on the site, every list is planned in full, with no knowledge of who will sit next."""
-    answers: list[Answer] = []
-    people = {name: Person(name, budget) for name in limits}
+    answers: list[RowAnswer] = []
+    people = {name: Respondent(name, budget) for name in limits}
     order = np.random.default_rng(seed).permutation(list(limits))
     for wave in np.array_split(order, max(len(order) // SMALLEST_GROUP, 1)):
         lists = plan(answers, list(people.values()), seed=seed, final=True)
         for name in wave.tolist():
             answers += [panel.answer(name, question) for question in lists[name][: limits[name]]]
-            people[name] = Person(name, 0)
+            people[name] = Respondent(name, 0)
     return answers
 
 

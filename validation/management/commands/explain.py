@@ -2,8 +2,13 @@ import math
 from argparse import ArgumentParser
 from typing import Any
 
-from bnbuild.management.arguments import shielded, typed_name
-from bnbuild.management.case import VALUE_COUNTS, add_case_arguments, read_case
+from bnbuild.management.arguments import (
+    VALUE_COUNTS,
+    add_case_arguments,
+    read_case,
+    shielded,
+    typed_name,
+)
 from bnbuild.maths.inference import Engine
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text

@@ -1,10 +1,11 @@
-"""The team's page for the panel's minutes, and a panellist's say in their own list."""
+"""Pages that shape the questions: minutes, proofreading, expertise and what has been seen."""
 
+from itertools import groupby
 from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -22,14 +23,18 @@ from elicitation.rounds.views.base import sheet_or_404
 from probabilities.actions.assigning import declare_expertise
 from probabilities.actions.lists import mark_seen
 from probabilities.actions.next_round import set_minutes
+from probabilities.maths import wording
+from probabilities.maths.answers import Question
 from probabilities.models import Expertise
 from probabilities.queries.items import STAGE, chosen_in
+from probabilities.queries.planner import single_cause_questions
 from probabilities.queries.status import verdict
 from probabilities.stage import ProbabilitiesStage
 from probabilities.stored import QuestionPayload
-from structure.handover import chosen_structure, sharing_for
+from structure.handover import ChosenStructure, chosen_structure, sharing_for
 from structure.maths.cost import gap_in
-from variables.maths.definitions import Category
+from variables.handover import change_variable
+from variables.maths.definitions import Category, Kind
 
 HEADINGS = {
     Category.RISK: gettext_lazy("Risk factors"),
@@ -114,3 +119,55 @@ def seen(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> Ht
 
 def for_page(items: list[Item]) -> list[dict[str, Any]]:
     return [{"key": item.key} | QuestionPayload.of(item).as_json() for item in items]
+
+
+@team_view(Can.VIEW, to_post=Can.EDIT)
+def proofread(request: TeamRequest, study: Study) -> HttpResponse:
+    chosen = chosen_structure(study)
+    if chosen is None:
+        raise InputError(_("Confirm the structure before you proofread the questions."))
+    questions = single_cause_questions(chosen.structure)
+    sections = {
+        str(chosen.rows[name].pk): _section(study, chosen, name, list(asked))
+        for name, asked in groupby(questions, lambda question: question.variable)
+    }
+    if request.method == "POST":
+        section = sections.get(request.POST.get("variable", ""))
+        if section is None:
+            raise Http404
+        row, typed = section["row"], [text.strip() for text in request.POST.getlist("phrase")]
+        try:
+            phrases = tuple(typed) if any(typed) else ()
+            change_variable(variable=row, by=request.user, phrases=phrases)
+        except InputError as error:
+            section.update(problems=error.problems, phrases=zip(row.states, typed, strict=False))
+        else:
+            messages.success(request, _("The phrases are saved."))
+            return redirect(f"{request.path}#v{row.pk}")
+    context = {
+        "sections": sections.values(),
+        "assume": wording.ASSUME,
+        "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),
+    }
+    return render(request, "probabilities/proofread.html", context)
+
+
+def _section(
+    study: Study, chosen: ChosenStructure, name: str, questions: list[Question]
+) -> dict[str, Any]:
+    structure, variable = chosen.structure, chosen.structure[name]
+
+    def bullet(parent: str, state: str) -> tuple[str, bool]:
+        index = structure[parent].states.index(state)
+        return wording.phrase(structure[parent], index), index != structure[parent].normal
+
+    phrases = [(state, wording.phrase(variable, i)) for i, state in enumerate(variable.states)]
+    return {
+        "row": chosen.rows[name],
+        "phrases": [] if variable.category is Category.TREATMENT else phrases,
+        "opening": wording.opening(study.population, described=bool(questions[0].given)),
+        "ask": wording.ask_range(variable)
+        if variable.kind is Kind.RANKED
+        else wording.ask(variable, study.improvement),
+        "questions": [[bullet(*pair) for pair in question.given] for question in questions],
+    }
