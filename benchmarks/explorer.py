@@ -36,7 +36,7 @@ def measure() -> float:
     from benchmarks.inference_inputs import by_name, patients
     from bnbuild.maths.inference import Engine, query
     from elicitation.exchange.example.load import demo_links
-    from elicitation.hosting.warm_up import warm_application
+    from elicitation.hosting.server import warm_application
     from elicitation.models import Study
     from validation.explorer.forms import FINDING
     from validation.maths.targets import targets_of

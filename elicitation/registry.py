@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
     from elicitation.documents.blocks import Block
-    from elicitation.documents.flow import Step as FlowStep
+    from elicitation.documents.common import FlowStep
     from elicitation.exchange.example.simulation import Chapter
     from elicitation.exchange.paper.base import Paper
     from elicitation.exchange.transfer.base import Transfer

@@ -4,8 +4,8 @@ from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
-from elicitation.exchange.report import assemble, methods, panel, workshops
-from elicitation.exchange.report.status import ReportPart
+from elicitation.exchange.report import assemble, sections
+from elicitation.exchange.report.assemble import ReportPart
 from elicitation.models import Panellist, Study
 from elicitation.people.mail.outbox import unsent
 from elicitation.registry import Plugin, Status, Step, StudyPart
@@ -40,12 +40,12 @@ plugin = Plugin(
     parts=[PanelPart(), ReportPart()],
     sections={
         0: assemble.out_of_date,
-        10: methods.methods,
-        20: panel.panel,
-        25: panel.response_rates,
+        10: sections.methods,
+        20: sections.panel,
+        25: sections.response_rates,
         30: assemble.flow,
-        60: workshops.workshops,
-        150: panel.time_spent,
+        60: sections.workshops,
+        150: sections.time_spent,
         200: assemble.robustness,
     },
 )

@@ -10,10 +10,7 @@ urlpatterns = [
     path("", include("elicitation.people.studies.urls")),
     path("", include("elicitation.people.panel.urls")),
     path("", include("elicitation.rounds.urls")),
-    path("", include("elicitation.exchange.paper.urls")),
+    path("", include("elicitation.exchange.urls")),
     path("", include("elicitation.rounds.workshops.urls")),
-    path("", include("elicitation.exchange.transfer.urls")),
-    path("", include("elicitation.exchange.report.urls")),
-    path("", include("elicitation.exchange.example.urls")),
     *(path("", include((f"{app}.urls", app))) for app in settings.STAGE_APPS),
 ]

@@ -21,10 +21,9 @@ from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.rounds.actions.outcomes import current_outcome, freeze_outcome
-from elicitation.statements.actions.editing import save_list
+from elicitation.statements.actions import save_list
 from elicitation.statements.models import StatementList
-from elicitation.statements.queries.items import listed
-from elicitation.statements.queries.results import latest_figures
+from elicitation.statements.queries import latest_figures, listed
 from probabilities.handover import answers_for
 from probabilities.maths.answers import Question
 from structure.handover import chosen_structure

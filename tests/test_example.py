@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
-from elicitation.exchange.example.content import candidates, content
 from elicitation.exchange.example.load import VISITOR, demo_links
+from elicitation.exchange.example.simulation import candidates, content
 from elicitation.models import Answer, Study, User
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent

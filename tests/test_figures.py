@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import Typed
+from elicitation.exchange.paper.base import TypedBoxes
 from elicitation.files.rows import Layout
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of
@@ -43,7 +43,7 @@ WORDINGS = {
 
 def read_from_paper(text):
     try:
-        return share_in(Typed(Layout("", {"box": 0}, False), 1, [text]), "box")
+        return share_in(TypedBoxes(Layout("", {"box": 0}, False), 1, [text]), "box")
     except InputError:
         return None
 

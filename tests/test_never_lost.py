@@ -70,7 +70,7 @@ def test_cutting_the_network_mid_grid_loses_nothing_even_after_a_reload(page, ro
 
 
 def test_an_answer_refused_for_haste_is_sent_again(page, round_):
-    with mock.patch.object(limits.Tally, "seconds_to_wait", return_value=1):
+    with mock.patch.object(limits.RateLimiter, "seconds_to_wait", return_value=1):
         with page.expect_response(lambda response: response.status == 429):
             score(page, AGE, 3)
         expect_status(page, "No connection")

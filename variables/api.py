@@ -6,8 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from elicitation.api.base import UploadSerializer
-from elicitation.api.operations import STUDY, operation, route
+from elicitation.api.operations import STUDY, UploadSerializer, operation, route
 from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer

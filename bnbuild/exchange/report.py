@@ -10,7 +10,7 @@ from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
-from elicitation.documents.flow import Step
+from elicitation.documents.common import FlowStep
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
 from elicitation.models import Study
@@ -55,10 +55,10 @@ def _amendments(version: NetworkVersion) -> Iterator[Block]:
         yield Table(caption, ["Amendment", note], [(a["wording"], a["note"]) for a in own])
 
 
-def flow(study: Study) -> Iterator[Step]:
+def flow(study: Study) -> Iterator[FlowStep]:
     if study.rounds.exists() and (version := current_network(study)):
         built = version.network
-        yield Step(
+        yield FlowStep(
             [
                 f"The network, version {version.number} ({version.origin})",
                 f"Variables: {len(built.nodes)}",

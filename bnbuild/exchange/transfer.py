@@ -13,8 +13,7 @@ from bnbuild.queries.amendments import Meaning, amended, meanings, of_kind
 from bnbuild.queries.inputs import Inputs, inputs_of
 from bnbuild.stored import AmendmentPayload, NetworkShape, UncertaintyShape, bias_from_json
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer
-from elicitation.exchange.transfer.records import check_shape
+from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer, check_shape
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids

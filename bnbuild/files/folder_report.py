@@ -8,10 +8,9 @@ from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from elicitation.documents import blocks as b
 from elicitation.documents.common import PERCENTILES, settings_table, software
-from elicitation.documents.html import to_html
+from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
-from elicitation.files.folder import StudyFolder
-from elicitation.files.rounds import frozen_rounds
+from elicitation.files.folder import StudyFolder, frozen_rounds
 from elicitation.maths.settings import MethodSettings
 from probabilities.files import sections as probabilities
 from probabilities.maths.questions import describe

@@ -12,7 +12,7 @@ from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import Uncertainty
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
-from elicitation.files.tables import Row, Source, Table, read_table
+from elicitation.files.tables import InputTable, Row, Source, read_table
 from elicitation.maths.names import name_key
 from variables.maths.definitions import Category
 
@@ -58,7 +58,7 @@ def read_likelihoods(source: Source, unit: Unit) -> tuple[Network, Uncertainty]:
     return diagnostic_network(diagnosis, list(filter(None, findings)))
 
 
-def _diagnoses(table: Table) -> tuple[str, ...]:
+def _diagnoses(table: InputTable) -> tuple[str, ...]:
     names = tuple(column for column in table.columns if column not in COLUMNS)
     keys = list(map(name_key, names))
     problems = [

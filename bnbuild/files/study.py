@@ -5,8 +5,8 @@ from collections import defaultdict
 from bnbuild.maths.build import Build, build_network
 from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats
 from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.rows import Repeats
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names
 from probabilities.files.answers import question_in, read_answers, states_of

@@ -1,4 +1,4 @@
-"""The life of a round."""
+"""A round's life-cycle, and its results once it is final."""
 
 from datetime import datetime
 from typing import Any
@@ -8,12 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from elicitation.api.jobs import JobSerializer
-from elicitation.api.operations import STUDY, operation, route
+from elicitation.api.operations import OBJECT, STUDY, operation, route
 from elicitation.models import Job, Round, Study
 from elicitation.people.permissions import Can
+from elicitation.registry import plugins
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
+from elicitation.rounds.views.base import summarised_round_or_404
 
 ROUND = STUDY + "rounds/<int:round_id>/"
 MOVES = {
@@ -103,9 +105,20 @@ def finalise_round(request: Request, study: Study, round_id: int, **options: boo
     return lifecycle.finalise_round(round_=round_, by=request.user, **options)
 
 
+@operation(Can.VIEW, gives=OBJECT)
+def read_results(request: Request, study: Study, round_id: int) -> dict[str, Any]:
+    """Not found until the round is final. Figures from too few answers are withheld."""
+    stage = get_object_or_404(study.rounds.only("study", "stage"), pk=round_id).stage
+    round_ = summarised_round_or_404(study, stage, round_id)
+    stale = stage_of(round_).why_round_stale(round_)
+    results = {key: read for each in plugins() for key, read in each.results.items()}
+    return {"stage": stage, "number": round_.number, "out_of_date": stale} | results[stage](round_)
+
+
 urlpatterns = [
     route(STUDY + "rounds/", "rounds", get=list_rounds, post=draft_round),
     route(ROUND, "round", get=read_round, patch=set_deadline, delete=discard_draft),
     route(ROUND + "move/", "move", post=move_round),
     route(ROUND + "finalise/", "finalise", post=finalise_round),
+    route(ROUND + "results/", "results", get=read_results),
 ]

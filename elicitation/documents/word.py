@@ -11,7 +11,7 @@ from docx.shared import Mm, Pt
 from resvg_py import svg_to_bytes
 
 from elicitation.documents import blocks as b
-from elicitation.documents.charts.svg import legal
+from elicitation.documents.charts import legal
 
 WIDEST_MM, TALLEST_MM, MM_A_PIXEL, DOTS_A_MM = 170, 225, 0.25, 10
 

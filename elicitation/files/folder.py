@@ -25,19 +25,18 @@ from elicitation.files.headers import quoted
 from elicitation.files.notes import note, notes_to
 from elicitation.files.output import csv_text
 from elicitation.files.percents import UNITS, in_percentages
+from elicitation.files.rows import Row, round_in
 from elicitation.files.sources import Source, decode, load, read_limited
-from elicitation.files.tables import Table, read_table
+from elicitation.files.tables import InputTable, read_table
 from elicitation.maths.settings import MethodSettings
 
 FORMAT = 1
-
 # The keys of study.toml that say how to read a table.
 UNIT_KEYS = ("answers_in", "judgements_in", "literature_in")
 SURVEY_KEYS = (
     *("statement_sheet", "statement_columns", "statement_wording", "statement_codes"),
     *("statement_round_column", "statement_rounds", "statement_skip_rows", "statement_keep_rows"),
 )
-
 _File = tuple[str, bytes]
 _Files = dict[PurePosixPath, Callable[[], _File]]
 
@@ -77,7 +76,7 @@ class StudyFolder:
 
     def table(
         self, name: str, *, required: Sequence[str] = (), optional: Iterable[str] = ()
-    ) -> Table:
+    ) -> InputTable:
         optional, is_export = tuple(optional), self.has("rounds")
         read = partial(read_table, required=required, optional=optional, free_form=is_export)
         table = read(self.source(name))
@@ -106,7 +105,7 @@ class StudyFolder:
         studies = {path.parent for path in self._unused if path.name == "study.toml"}
         return [p for p in self._unused if looks_like(p, table) and p.parent not in studies]
 
-    def _columns_of(self, path: PurePosixPath, read: Callable[[_File], Table]) -> set[str]:
+    def _columns_of(self, path: PurePosixPath, read: Callable[[_File], InputTable]) -> set[str]:
         with suppress(InputError), notes_to(lambda _sentence: None):
             return set(read(self._files[path]()).columns)
         return set()
@@ -128,7 +127,7 @@ class FolderTable:
     columns: tuple[str, ...]
     optional: tuple[str, ...] = ()  # Those of the columns that a typed file may leave out.
 
-    def read(self, folder: StudyFolder) -> Table:
+    def read(self, folder: StudyFolder) -> InputTable:
         required = [column for column in self.columns if column not in self.optional]
         return folder.table(self.name, required=required, optional=self.optional)
 
@@ -219,3 +218,36 @@ def _text(values: dict[str, Any], key: str) -> str:
     if not isinstance(value := values.pop(key, ""), str):
         raise InputError(f"{key} must be text in quotation marks.")
     return value
+
+
+ROUNDS = FolderTable("rounds", ("stage", "round", "panel_size", "submitted", "settings"))
+
+
+@dataclass(frozen=True)
+class FrozenRound:
+    panel_size: int
+    submitted: int | None  # None for a workshop.
+    settings: MethodSettings
+
+
+def frozen_rounds(folder: StudyFolder, stage: str, used: set[int]) -> dict[int, FrozenRound]:
+    """By number, earliest first. Empty without the table; with it, it must list all of `used`."""
+    if not folder.has("rounds"):
+        return {}
+    table = ROUNDS.read(folder)
+    rows = table.parse(lambda row: (row.text("stage"), round_in(row), _frozen(row)))
+    found = {number: frozen for of, number, frozen in rows if of == stage}
+    if missing := sorted(used - found.keys()):
+        raise InputError(*(f"{table.name}: Round {n} of {stage} has no row." for n in missing))
+    return dict(sorted(found.items()))
+
+
+def _frozen(row: Row) -> FrozenRound:
+    try:
+        settings = MethodSettings.from_mapping(json.loads(row.text("settings")))
+    except InputError as error:
+        raise row.error(*error.problems) from None
+    except (ValueError, TypeError, RecursionError):
+        raise row.error("“settings” must be a JSON object.") from None
+    size, submitted = (row.whole_in(column, 0, 10**6) for column in ("panel_size", "submitted"))
+    return FrozenRound(size or 0, submitted, settings)

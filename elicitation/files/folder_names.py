@@ -2,7 +2,7 @@
 
 from pathlib import PurePosixPath
 
-from elicitation.files.near_misses import is_near_miss
+from elicitation.maths.names import is_near_miss
 
 EXPORTED = ("rounds", "candidates", "asked", "link_verdicts", "statement_verdicts")
 TABLES = (

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from elicitation.errors import InputError
-from elicitation.files.formulas import unescape
-from elicitation.files.near_misses import is_near_miss
 from elicitation.files.notes import note
+from elicitation.files.output import unescape
 from elicitation.files.rows import column_key
 from elicitation.files.sheets import Sheet
-from elicitation.maths.names import name_key
+from elicitation.maths.names import is_near_miss, name_key
 
 HEADER_WITHIN = 50
 

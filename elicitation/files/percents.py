@@ -7,14 +7,14 @@ from statistics import median
 
 from elicitation.errors import InputError
 from elicitation.files.notes import note
-from elicitation.files.tables import Row, Table
+from elicitation.files.tables import InputTable, Row
 from elicitation.maths.names import name_key
 
 UNITS = ("percentages", "proportions")
 _QUESTION = ("scenario", "variable", "given", "state")
 
 
-def in_percentages(table: Table, key: str, unit: str | None) -> Table:
+def in_percentages(table: InputTable, key: str, unit: str | None) -> InputTable:
     """`unit` is what study.toml says under `key`. A figure with a % sign is always a percentage."""
     if unit == "proportions":
         return replace(table, rows=tuple(table.parse(_multiplied)))
@@ -49,7 +49,7 @@ def _look_like_proportions(figures: list[tuple[Row, float]]) -> bool:
     )
 
 
-def _ask_if_in_doubt(table: Table, key: str) -> None:
+def _ask_if_in_doubt(table: InputTable, key: str) -> None:
     figures = [(row, figure) for row in table.rows if (figure := _figure(row)) is not None]
     if _look_like_proportions(figures):
         most = max(figure for _, figure in figures if figure < 1)

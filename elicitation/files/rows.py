@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
@@ -102,3 +102,19 @@ class Row:
         if _NUMBER.fullmatch(plain) and math.isfinite(value := float(plain.replace(",", "."))):
             return value
         raise self.error(f"“{column}” must be a number, not “{text}”.")
+
+
+def round_in(row: Row) -> int:
+    return row.whole_in("round", 1, 10_000) or 1
+
+
+class Repeats:
+    """A row may be repeated, but not contradicted."""
+
+    def __init__(self) -> None:
+        self._first: dict[Hashable, tuple[object, Row]] = {}
+
+    def check(self, row: Row, key: Hashable, value: object, conflict: str) -> None:
+        first_value, first_row = self._first.setdefault(key, (value, row))
+        if first_value != value:
+            raise row.error(f"{conflict} The other is in {first_row.place}.")

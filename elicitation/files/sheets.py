@@ -1,18 +1,117 @@
-"""The cells of a CSV file or a workbook, as text, before any header is known."""
+"""An Excel workbook's cells, as Excel shows them."""
 
 import csv
 import io
 import re
+import warnings
+import zipfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from datetime import datetime
+from functools import cache, cached_property, partial
 from itertools import islice
+from typing import Any
 
 from elicitation.errors import InputError
 from elicitation.files.sources import decode
-from elicitation.files.workbooks import Worksheet, worksheets
 
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+# A formula with no result beside it. One whose result is empty text has the type "str".
+_UNCALCULATED = re.compile(
+    rb"""<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*>\s*<f\b[^>]*(?:/>|>[^<]*</f>)"""
+    rb"""\s*(?:<v\s*/>|<v></v>)?\s*</c>"""
+)
+# In a number format: quoted text, an escaped character, padding, and a colour or condition.
+_LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
 MAX_UNPACKED_BYTES = 100_000_000
+
+
+class Worksheet:
+    def __init__(self, file: str, sheet: Any) -> None:
+        self._file, self._sheet = file, sheet
+        self.title: str = sheet.title
+        self.hidden: bool = sheet.sheet_state != "visible"
+
+    def lines(self, across_from: int | None = None) -> Iterator[list[str]]:
+        """A merged cell fills its rows, and from row `across_from` on, its columns too."""
+        self._sheet.reset_dimensions()  # Some programs record a size smaller than the sheet.
+        merging: list[tuple[int, int, int, str]] = []
+        try:
+            for number, cells in enumerate(self._sheet.iter_rows(), 1):
+                line = [_shown(cell) for cell in cells]
+                merging = [merge for merge in merging if merge[2] >= number]
+                for left, right, bottom in self._merged.get(number, ()):
+                    last = right if across_from and number >= across_from else left
+                    merging.append((left, last, bottom, "".join(line[left - 1 : left])))
+                for left, last, _, text in merging if any(line) else ():
+                    line += [""] * (last - len(line))
+                    line[left - 1 : last] = [text] * (last - left + 1)
+                yield line
+        except Exception:
+            raise _damaged(self._file) from None
+
+    def require_results(self) -> None:
+        """A program other than a spreadsheet may save a formula without calculating it."""
+        with self._sheet._get_source() as xml:
+            found = _UNCALCULATED.search(xml.read())
+        if found:
+            raise InputError(
+                f"{self._file}, sheet “{self.title}”, cell {found[1].decode()}: The formula has no "
+                "saved result. Open the workbook in Excel or LibreOffice, and save it again."
+            )
+
+    @cached_property
+    def _merged(self) -> dict[int, list[tuple[int, int, int]]]:
+        """By top row. openpyxl lists them only if it holds the whole workbook in memory."""
+        from openpyxl.utils import range_boundaries
+
+        merged = defaultdict(list)
+        with self._sheet._get_source() as xml:
+            for cells in _MERGED.findall(xml.read()):
+                left, top, right, bottom = range_boundaries(cells.decode())
+                merged[top].append((left, right, bottom))
+        return merged
+
+
+def worksheets(name: str, content: bytes, most_bytes: int) -> list[Worksheet]:
+    """The visible ones come first."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked <= most_bytes:
+            with warnings.catch_warnings(action="ignore"):  # About styles, which we do not read.
+                book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            return sorted((Worksheet(name, s) for s in book.worksheets), key=lambda s: s.hidden)
+    except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
+        raise _damaged(name) from None
+    raise InputError(f"{name}: The workbook unpacks to over the limit of {most_bytes // 10**6} MB.")
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        factor, sign = _percent_style(cell.number_format)
+        return f"{value * factor:.15g}{sign}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
+
+
+@cache
+def _percent_style(number_format: str) -> tuple[int, str]:
+    """Typing 12% stores 0.12. A per cent sign that is quoted or escaped multiplies nothing."""
+    if "%" in _LITERAL.sub("", number_format):
+        return 100, "%"
+    return 1, "%" if re.search(r"(?<![_*])%", number_format) else ""
+
+
+def _damaged(name: str) -> InputError:
+    return InputError(f"{name}: The workbook is damaged, has a password, or is not an .xlsx file.")
 
 
 @dataclass(frozen=True)

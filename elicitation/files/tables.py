@@ -20,7 +20,7 @@ from elicitation.files.rows import Layout, Row
 from elicitation.files.sheets import sheets_in
 from elicitation.files.sources import Source, load
 
-__all__ = ["Row", "Source", "Table", "read_table"]
+__all__ = ["InputTable", "Row", "Source", "read_table"]
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Table:
+class InputTable:
     name: str
     columns: tuple[str, ...]  # Known ones as the caller spelled them; the rest as typed.
     rows: tuple[Row, ...]
@@ -63,7 +63,7 @@ def read_table(
     free_form: bool = False,
     most_bytes: int = 0,
     most_rows: int = 0,
-) -> Table:
+) -> InputTable:
     """Read the rows under the header, which is the row that names most of the given columns.
 
     Every sheet that has the header is read. Other columns are noted as unused, or refused if they
@@ -86,7 +86,7 @@ def read_table(
     columns = [*headers[0].columns]
     for header in headers[1:]:
         columns += [column for column in header.columns if column not in columns]
-    return Table(name, tuple(filter(None, columns)), tuple(rows))
+    return InputTable(name, tuple(filter(None, columns)), tuple(rows))
 
 
 def stream_table(

@@ -9,7 +9,7 @@ from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from elicitation.config.data import make_data_dir
-from elicitation.hosting.backups.format import migrations_named
+from elicitation.hosting.backups import migrations_named
 
 
 def migrate() -> None:

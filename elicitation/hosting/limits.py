@@ -24,7 +24,7 @@ MAX_PER_ADDRESS = 1000
 PUBLIC_FORMS = {"apply", "lost_link", "reset_password"}
 
 
-class Tally:
+class RateLimiter:
     """Counts in this process. Each window forgets everyone, which bounds the memory."""
 
     def __init__(self, most: int) -> None:
@@ -44,7 +44,7 @@ class Tally:
 class LimitsMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self._get_response = get_response
-        self._visitors, self._addresses = Tally(MAX_PER_VISITOR), Tally(MAX_PER_ADDRESS)
+        self._visitors, self._addresses = RateLimiter(MAX_PER_VISITOR), RateLimiter(MAX_PER_ADDRESS)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         length = str(request.META.get("CONTENT_LENGTH", ""))
@@ -72,7 +72,7 @@ def _visitor(request: HttpRequest) -> str:
     return request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
 
 
-def _too_many(request: HttpRequest, tally: Tally, who: str) -> HttpResponse | None:
+def _too_many(request: HttpRequest, tally: RateLimiter, who: str) -> HttpResponse | None:
     if not (wait := tally.seconds_to_wait(who)):
         return None
     response = _refusal(request, 429, _("Too many requests. Wait a minute, then try again."))

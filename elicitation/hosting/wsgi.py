@@ -1,6 +1,6 @@
 import os
 
-from elicitation.hosting.warm_up import warm_application
+from elicitation.hosting.server import warm_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "elicitation.config.settings")
 application = warm_application()

@@ -1,8 +1,9 @@
-"""Matching the names that people type."""
+"""Matching the names that people type, and spotting misspellings of them."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 from elicitation.errors import InputError
 
@@ -41,3 +42,25 @@ class Names:
             close = get_close_matches(name_key(typed), self._by_key, n=1)
             self._hints[typed] = f" Did you mean “{self._by_key[close[0]]}”?" if close else ""
         return f"There is no {self._noun} called “{typed}”.{self._hints.get(typed, '')}"
+
+
+def is_misspelling(typed: str, name: str) -> bool:
+    """They differ in punctuation, or by a letter or so. “Week 1” is not “Week 2”."""
+    one, other = ("".join(_words(text)) for text in (typed, name))
+    return (
+        bool(one)
+        and abs(len(one) - len(other)) <= 1
+        and re.findall(r"\d+", one) == re.findall(r"\d+", other)
+        and SequenceMatcher(None, one, other).ratio() > 0.82
+    )
+
+
+def is_near_miss(typed: str, name: str) -> bool:
+    """A misspelling, alone or among other words, as “Normal state” is for “normal”."""
+    words, size = _words(typed), len(_words(name))
+    runs = (" ".join(words[start : start + size]) for start in range(len(words)))
+    return any(is_misspelling(text, name) for text in (typed, *runs))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+|\d+", name_key(text))

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from elicitation.statements.queries.applying import restore_versions
+from elicitation.statements.queries import restore_versions
 
 
 def restore(apps: Any, editor: Any) -> None:

@@ -9,7 +9,7 @@ from elicitation.errors import InputError
 from elicitation.files.tables import read_table
 from elicitation.forms import MergesEdits
 from elicitation.models import Study
-from elicitation.statements.maths.consensus import HIGHEST_SCORE, RAND, Scale
+from elicitation.statements.maths import HIGHEST_SCORE, RAND, Scale
 
 MAX_UPLOAD_BYTES = 1_500_000  # It returns inside the preview's form, which Django caps at 2.5 MB.
 # A workshop knows a scale by its number of points, so 0–8 would pass for RAND/UCLA's.
@@ -74,7 +74,7 @@ class ListForm(MergesEdits, WordingForm):
         return texts
 
 
-class UploadForm(forms.Form):
+class RatingsUploadForm(forms.Form):
     file = forms.FileField(
         label=_("File of ratings"),
         widget=TABLES,

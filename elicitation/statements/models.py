@@ -1,6 +1,6 @@
 from django.db import models
 
-from elicitation.statements.maths.consensus import Scale
+from elicitation.statements.maths import Scale
 
 
 class StatementList(models.Model):

@@ -15,26 +15,23 @@ from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
-from elicitation.statements import api, wording
-from elicitation.statements.actions.editing import clarify_statement
-from elicitation.statements.exchange import example, report
-from elicitation.statements.exchange.paper import StatementsPaper
-from elicitation.statements.exchange.transfer import StatementsTransfer
-from elicitation.statements.maths.consensus import Figures, Finding, Scale, figures_of
-from elicitation.statements.queries.applying import IN_USE
-from elicitation.statements.queries.items import (
+from elicitation.statements import exchange, queries, wording
+from elicitation.statements.actions import clarify_statement
+from elicitation.statements.exchange import StatementsPaper, StatementsTransfer
+from elicitation.statements.maths import Finding, RatingSummary, Scale, figures_of
+from elicitation.statements.queries import (
+    IN_USE,
     STAGE,
     in_words,
     item_for,
+    latest_figures,
     listed,
     meaning_of,
+    results_of,
     scale_of,
+    take_snapshot,
 )
-from elicitation.statements.queries.results import latest_figures, results_of, take_snapshot
-from elicitation.statements.stored import (
-    StatementPayload,
-    StatementsContext,
-)
+from elicitation.statements.stored import StatementPayload, StatementsContext
 
 
 class StatementsStage(WorkshopStage):
@@ -127,13 +124,13 @@ class StatementsStage(WorkshopStage):
         clarify_statement(study=study, statement_id=term_id, note=definition, by=by)
 
 
-def _unagreed(study: Study, figures: dict[str, Figures]) -> list[Item]:
+def _unagreed(study: Study, figures: dict[str, RatingSummary]) -> list[Item]:
     agreed = {key for key, found in figures.items() if found.is_agreed}
     asked = listed(study).filter(statement_list__is_asked=True)
     return [item_for(statement) for statement in asked if statement.key not in agreed]
 
 
-def _topic(item: Item, before: Figures | None) -> Topic:
+def _topic(item: Item, before: RatingSummary | None) -> Topic:
     is_split = before and before.disagreement
     return Topic(
         key=item.key,
@@ -149,7 +146,7 @@ def _topic(item: Item, before: Figures | None) -> Topic:
     )
 
 
-def _stakes(before: Figures | None) -> float:
+def _stakes(before: RatingSummary | None) -> float:
     """A split panel has most to discuss; after that, a statement that is nearly agreed."""
     if before is None or not before.n:
         return 0.5
@@ -158,13 +155,13 @@ def _stakes(before: Figures | None) -> float:
 
 plugin = Plugin(
     parts=[StatementsStage()],
-    results={STAGE: api.round_results},
+    results={STAGE: queries.round_results},
     papers={STAGE: StatementsPaper},
     transfer=StatementsTransfer(),
     in_use=IN_USE,
-    sections={70: report.statements},
-    robustness=report.thresholds,
-    rules={STAGE: report.rules},
-    samples=report.samples,
-    chapters={STAGE: Chapter(example.complete, example.respond)},
+    sections={70: exchange.statements},
+    robustness=exchange.thresholds,
+    rules={STAGE: exchange.rules},
+    samples=exchange.samples,
+    chapters={STAGE: Chapter(exchange.complete, exchange.respond)},
 )

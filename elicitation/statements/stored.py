@@ -3,7 +3,7 @@
 from typing import Self
 
 from elicitation.models.ids import Ids
-from elicitation.statements.maths.consensus import Finding
+from elicitation.statements.maths import Finding
 from elicitation.statements.models import Statement, StatementList
 from elicitation.stored import Context, Payload, Snapshot, Stored
 

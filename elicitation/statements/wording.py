@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.maths.settings import MethodSettings
-from elicitation.statements.maths.consensus import RAND, Figures, Finding, Scale
+from elicitation.statements.maths import RAND, Finding, RatingSummary, Scale
 
 
 def number(value: Fraction | None) -> str:
@@ -17,7 +17,7 @@ def percent(share: Fraction | None) -> str:
     return "" if share is None else f"{round(float(share) * 100, 1):g}%"
 
 
-def decision(figures: Figures) -> str:
+def decision(figures: RatingSummary) -> str:
     if figures.disagreement:
         return _("Uncertain: the panel is split")
     return finding(figures.verdict)
@@ -33,7 +33,7 @@ def finding(verdict: Finding) -> str:
     }[verdict]
 
 
-def key_figures(figures: Figures) -> tuple[tuple[str, str], ...]:
+def key_figures(figures: RatingSummary) -> tuple[tuple[str, str], ...]:
     """Those that decide the verdict."""
     if figures.p30 is None or figures.p70 is None:
         return ()
@@ -49,7 +49,7 @@ def key_figures(figures: Figures) -> tuple[tuple[str, str], ...]:
     )
 
 
-def plainly(figures: Figures) -> str:
+def plainly(figures: RatingSummary) -> str:
     if not figures.n:
         return _("Its figures are hidden, as they could point at someone.")
     return ngettext(

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from elicitation.exchange.example.content import candidates
-from elicitation.exchange.example.simulation import NAME, OUTSIDE_EXPERTISE, Simulation
+from elicitation.exchange.example.simulation import NAME, OUTSIDE_EXPERTISE, Simulation, candidates
 from elicitation.models import Item, Round
 from probabilities.actions.assigning import replan
 from probabilities.actions.lists import list_for

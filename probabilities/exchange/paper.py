@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
 from elicitation.models import Assignment, Item, Panellist, Round
 from probabilities.actions.printing import print_lists
 from probabilities.files.paper import share_in
@@ -47,7 +47,7 @@ class ProbabilitiesPaper(Paper):
                 worded.question,
             )
 
-    def value(self, question: Question, typed: Typed) -> Any:
+    def value(self, question: Question, typed: TypedBoxes) -> Any:
         worded, boxes = self._worded(question.item), question.boxes
         if typed.text(boxes[0]).casefold() in ("n", "never") and not any(typed.cells[1:]):
             return self.cleaned(question, {"never": True})

@@ -6,7 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from elicitation.exchange.transfer.base import Record, Store, Transfer
-from elicitation.exchange.transfer.people import OWN_PAGE, Person, Typed, labelled, people_in
+from elicitation.exchange.transfer.people import (
+    OWN_PAGE,
+    AnswerSet,
+    TypedPanel,
+    labelled,
+    people_in,
+)
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.settings import MethodSettings
@@ -36,7 +42,7 @@ def typed_answers(folder: StudyFolder) -> Store | None:
     def store(study: Study, by: User) -> None:
         chosen = chosen_structure(study)
         assert chosen  # The same structure was stored just before.
-        people = Typed()
+        people = TypedPanel()
         for number in sorted({answer.round for answer in answers}):
             given = [answer for answer in answers if answer.round == number]
             said: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -76,7 +82,7 @@ class ProbabilitiesTransfer(Transfer):
     def key(self, key: str, ids: Ids) -> str:
         return ids.hashed[key]
 
-    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+    def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
         """New labels would count a replaced answer twice, and "outside my expertise" is private."""
         chosen = chosen_structure(round_.study)
         questions = asked_questions(round_.study, chosen) if chosen else {}
@@ -87,7 +93,7 @@ class ProbabilitiesTransfer(Transfer):
         for person in people:
             gone, said = replaced[person.pseudonym], person.answers
             kept = {k: v for k, v in said.items() if v and questions.get(k, k) not in gone}
-            person.said = {OWN_PAGE: kept}
+            person.by_ballot = {OWN_PAGE: kept}
         return people
 
     def tables(self, study: Study) -> dict[str, str]:

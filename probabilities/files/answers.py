@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.rows import Repeats, round_in
 from elicitation.files.tables import MAX_PROBLEMS, Row
 from elicitation.maths.names import Names, name_key
 from probabilities.maths.answers import (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from elicitation.maths.percentiles import percentile
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import percentile
 from probabilities.maths.answers import Range, Value, figures_among, read_value
 from probabilities.maths.outliers import Noise, screen
 from probabilities.maths.values import frequency, shown_states, unit_of

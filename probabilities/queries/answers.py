@@ -7,8 +7,8 @@ from dataclasses import replace
 from django.db.models import QuerySet
 
 from elicitation.jobs import Progress
-from elicitation.maths.agreement import has_quorum
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import has_quorum
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted, latest_counted

@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from random import Random
 
-from elicitation.exchange.example.content import candidates, content
-from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation
+from elicitation.exchange.example.simulation import (
+    OUTSIDE_EXPERTISE,
+    Simulation,
+    candidates,
+    content,
+)
 from elicitation.exchange.example.voting import cast_votes
 from elicitation.models import Round
 from elicitation.rounds.actions.lifecycle import open_round

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
 from elicitation.models import Item, Panellist
 from structure.maths.consensus import SCORES
 from structure.queries.cells import MEANINGS, cells_in, round_grids
@@ -34,7 +34,7 @@ class StructurePaper(Paper):
         text = _("Does every link that you left blank score 0?")
         yield Question(Item(key=REST), _("The rest"), text, (_("Yes or no"),), optional=True)
 
-    def value(self, question: Question, typed: Typed) -> int | None:
+    def value(self, question: Question, typed: TypedBoxes) -> int | None:
         if question.item.key == REST:
             return typed.flag_in(question.boxes[0])
         return typed.whole_in(question.boxes[0], min(SCORES), max(SCORES))

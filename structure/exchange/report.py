@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
-from elicitation.documents.common import left_out, moved, neighbours
-from elicitation.documents.flow import Step
+from elicitation.documents.common import FlowStep, left_out, moved, neighbours
 from elicitation.models import Study
 from structure.files import sections
 from structure.maths.consensus import CellStatus, RatingRound, summarise_cells
@@ -47,16 +46,16 @@ def links(study: Study) -> Iterator[Block]:
             yield Paragraph(f"{words}: {'; '.join(names)}.")
 
 
-def flow(study: Study) -> Iterator[Step]:
+def flow(study: Study) -> Iterator[FlowStep]:
     if (proposal := _proposal(study)) is None:
         return
     keys = {proposal.key_of(link) for link in proposal.cells}
-    yield Step([f"Possible links: {len(keys)}"])
+    yield FlowStep([f"Possible links: {len(keys)}"])
     for round_ in summarised_rounds(study):
         cells = [cell for key, cell in figures_in(round_).items() if key in keys]
         fixed, kept = sum(c.status is CellStatus.FIXED for c in cells), sum(c.kept for c in cells)
         lines = [f"Fixed: {fixed}. Open: {len(keys) - fixed}", f"Kept: {kept}"]
-        yield Step(
+        yield FlowStep(
             [f"Links after round {round_.number}", *lines], [f"Not kept: {len(keys) - kept}"]
         )
     selection = proposal.selection
@@ -68,7 +67,7 @@ def flow(study: Study) -> Iterator[Step]:
         "Variables left with no link": len(selection.discarded),
     }
     left = len(proposal.chosen.definitions) - len(selection.discarded)
-    yield Step(
+    yield FlowStep(
         [f"Links going forward: {len(going)}", f"Variables, with any usual care: {left}"],
         [f"{words}: {count}" for words, count in changes.items() if count],
     )

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, Store
-from elicitation.exchange.transfer.people import Person, Typed, labelled
+from elicitation.exchange.transfer.people import AnswerSet, TypedPanel, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
-from elicitation.maths.agreement import by_round, largest_turnout
+from elicitation.maths.summaries import by_round, largest_turnout
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.rounds.actions.outcomes import freeze_outcome, override
@@ -84,7 +84,7 @@ def _reason() -> str:
 
 
 def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None:
-    proposal, typed = proposal_for(study), Typed()
+    proposal, typed = proposal_for(study), TypedPanel()
     for ratings in rounds:
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for rating in ratings:
@@ -122,7 +122,7 @@ class StructureTransfer(OnVariables):
     def value(self, key: str, value: Any, ids: Ids) -> int:
         return msgspec.convert(value, int)
 
-    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+    def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
         """Carried scores would identify absentees, so they are sorted and given to new people."""
         rounds = [r for r in final_rounds(round_.study, STAGE) if r.number <= round_.number]
         carries = round_.method.carry_absentees
@@ -132,17 +132,19 @@ class StructureTransfer(OnVariables):
         scores = {cell_key(*link): sorted(s.given) for link, s in by_link.items() if not s.hidden}
         if not carries:
             for person in people:
-                person.said = {
+                person.by_ballot = {
                     ballot: {key: v for key, v in said.items() if key in scores and v is not None}
-                    for ballot, said in person.said.items()
+                    for ballot, said in person.by_ballot.items()
                 }
             return people
-        ballots = {key: n for person in people for n, said in person.said.items() for key in said}
+        ballots = {
+            key: n for person in people for n, said in person.by_ballot.items() for key in said
+        }
         most = max(map(len, scores.values()), default=0)
-        anonymous = [Person(finished=round_.format.is_submitted) for _place in range(most)]
+        anonymous = [AnswerSet(finished=round_.format.is_submitted) for _place in range(most)]
         for key, given in scores.items():
             for person, score in zip(anonymous, given, strict=False):
-                person.said.setdefault(ballots[key], {})[key] = score
+                person.by_ballot.setdefault(ballots[key], {})[key] = score
         return anonymous
 
     def tables(self, study: Study) -> dict[str, str]:

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import FolderTable, StudyFolder
-from elicitation.files.rounds import frozen_rounds
+from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
+from elicitation.files.rows import Repeats, round_in
 from elicitation.files.tables import Row
 from elicitation.maths.names import Names, name_key
 from structure.maths.consensus import (

@@ -15,8 +15,7 @@ from scipy.special import expit, logit
 from bnbuild.files.likelihoods import Unit, read_likelihoods
 from bnbuild.handover import NetworkVersion, store_network
 from bnbuild.maths.likelihoods import DIAGNOSIS
-from elicitation.exchange.example.content import content
-from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation
+from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation, content
 from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
 from elicitation.people.studies.actions import create_study

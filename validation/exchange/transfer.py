@@ -6,10 +6,9 @@ from typing import Any
 
 from bnbuild.handover import build_version, current_network
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer
-from elicitation.exchange.transfer.people import OWN_PAGE, Person, Typed, labelled
-from elicitation.exchange.transfer.records import check_shape
-from elicitation.exchange.transfer.rounds import final_rounds, rekeyed, settled_people, typed_round
+from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer, check_shape
+from elicitation.exchange.transfer.people import OWN_PAGE, AnswerSet, TypedPanel, labelled
+from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.names import Names
 from elicitation.models import Round, Study, User
@@ -82,7 +81,7 @@ def _store_round(study: Study, judged: dict[Judged, dict[str, float]]) -> None:
         "validation",
         items=plan.items,
         context=plan.context,
-        people=Typed().people(said),
+        people=TypedPanel().people(said),
         panel_size=len(said),
     )
 
@@ -96,7 +95,7 @@ def _scenario(record: Record, ids: Ids) -> None:
 def _rule(record: Record, ids: Ids) -> None:
     check_shape(record, variables=dict[str, RuleVariableShape])
     check_shape(record, actions=list[str], cutoffs=list[float])
-    record["variables"] = rekeyed(record["variables"], lambda key: variable_key(key, ids))
+    record["variables"] = {variable_key(k, ids): v for k, v in record["variables"].items()}
 
 
 class ValidationTransfer(Transfer):
@@ -112,10 +111,10 @@ class ValidationTransfer(Transfer):
     def key(self, key: str, ids: Ids) -> str:
         return remapped_key(key, ids)
 
-    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+    def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
         """What lies outside someone's expertise is private."""
         for person in people:
-            person.said = {OWN_PAGE: {key: v for key, v in person.answers.items() if v}}
+            person.by_ballot = {OWN_PAGE: {key: v for key, v in person.answers.items() if v}}
         return people
 
     def tables(self, study: Study) -> dict[str, str]:

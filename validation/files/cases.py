@@ -13,9 +13,9 @@ from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
-from elicitation.files.near_misses import is_misspelling
 from elicitation.files.rows import column_key
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
+from elicitation.maths.names import is_misspelling
 
 MISSING = frozenset({"", "na", "?"})
 TOTALS = frozenset({"total", "totals", "grand total"})

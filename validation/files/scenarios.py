@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from elicitation.files.answers import Repeats, round_in
 from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.rows import Repeats, round_in
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names, name_key
 from probabilities.files.answers import states_of

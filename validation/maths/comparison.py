@@ -7,7 +7,7 @@ from statistics import correlation, fmean
 
 import numpy as np
 
-from elicitation.maths.percentiles import exact, percentile
+from elicitation.maths.summaries import exact, percentile
 from validation.maths.targets import Target
 from variables.maths.definitions import Category
 

@@ -5,8 +5,7 @@ from dataclasses import fields
 from random import Random
 from typing import Any
 
-from elicitation.exchange.example.content import candidates, content
-from elicitation.exchange.example.simulation import Simulation
+from elicitation.exchange.example.simulation import Simulation, candidates, content
 from elicitation.models import Round
 from variables.actions.decisions import (
     confirm_variables,

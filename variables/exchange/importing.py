@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from elicitation.exchange.transfer.base import Store
-from elicitation.exchange.transfer.people import Typed
+from elicitation.exchange.transfer.people import TypedPanel
 from elicitation.exchange.transfer.rounds import typed_round
 from elicitation.files.folder import StudyFolder
-from elicitation.maths.agreement import by_round, largest_turnout
+from elicitation.maths.summaries import by_round, largest_turnout
 from elicitation.models import Item, Study, User
 from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
@@ -39,7 +39,7 @@ def typed_variables(folder: StudyFolder) -> Store | None:
 
 
 def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstention]]) -> None:
-    rows, typed = {row.name: row for row in study.variables.order_by("pk")}, Typed()
+    rows, typed = {row.name: row for row in study.variables.order_by("pk")}, TypedPanel()
     for placements in rounds:
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for placed in sorted(placements, key=lambda placed: getattr(placed, "position", 0)):

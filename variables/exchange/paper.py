@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
@@ -44,7 +44,7 @@ class VariablesPaper(Paper):
             heading = _("Is anything missing?")
             yield Question(item, heading, _("Your suggestion"), boxes, optional=True, wide=True)
 
-    def value(self, question: Question, typed: Typed) -> tuple[str, int | None, Any]:
+    def value(self, question: Question, typed: TypedBoxes) -> tuple[str, int | None, Any]:
         """Its list, its rank, and the answer to store."""
         category = VariablePayload.of(question.item).fixed or _list_named(typed.filled(_("List")))
         answer: Any = category

@@ -6,8 +6,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
-from elicitation.documents.common import left_out, moved, neighbours
-from elicitation.documents.flow import Step
+from elicitation.documents.common import FlowStep, left_out, moved, neighbours
 from elicitation.models import Round, Study
 from elicitation.rounds.queries.responses import counted, counted_people
 from variables.files import sections
@@ -77,7 +76,7 @@ def _row(result: VariableResult) -> sections.VariableRow:
     )
 
 
-def flow(study: Study) -> Iterator[Step]:
+def flow(study: Study) -> Iterator[FlowStep]:
     if not (rounds := summarised_rounds(study)):
         return
     standings = Counter(
@@ -86,13 +85,13 @@ def flow(study: Study) -> Iterator[Step]:
     gone = (Standing.MERGED, Standing.DECLINED, Standing.SUGGESTED)
     words = ("Merged as duplicates", "Declined", "Suggested, not yet decided")
     aside = [f"{word}: {standings[s]}" for word, s in zip(words, gone, strict=True) if standings[s]]
-    yield Step([f"Variables listed or suggested: {standings.total()}"], aside)
+    yield FlowStep([f"Variables listed or suggested: {standings.total()}"], aside)
     for round_ in rounds:
         results = results_of(study, round_)
         found = Counter(result.status for result in results)
         lines = [f"{status.capitalize()}: {found[status]}" for status in VariableStatus]
         unasked = [f"Not asked: {found[None]}"] * bool(found[None])
-        yield Step([f"Variables after round {round_.number}", *lines[:2]], lines[2:] + unasked)
+        yield FlowStep([f"Variables after round {round_.number}", *lines[:2]], lines[2:] + unasked)
     changes = {
         "Agreed, but ranked too low": [
             r.status is VariableStatus.AGREED and not r.computed for r in results
@@ -100,7 +99,7 @@ def flow(study: Study) -> Iterator[Step]:
         "Held back by the team": [bool(r.computed and not r.forward) for r in results],
         "Added by the team": [bool(r.forward and not r.computed) for r in results],
     }
-    yield Step(
+    yield FlowStep(
         [f"Variables going forward: {sum(bool(r.forward) for r in results)}"],
         [f"{words}: {sum(which)}" for words, which in changes.items() if any(which)],
     )

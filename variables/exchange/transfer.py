@@ -8,9 +8,8 @@ from django.db.models import Q
 from msgspec import Meta, convert
 
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, Rows, Store
-from elicitation.exchange.transfer.people import OWN_PAGE, Person, labelled
-from elicitation.exchange.transfer.records import check_shape
+from elicitation.exchange.transfer.base import Record, Rows, Store, check_shape
+from elicitation.exchange.transfer.people import OWN_PAGE, AnswerSet, labelled
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.names import name_key
 from elicitation.models import Round, Study
@@ -116,7 +115,7 @@ class VariablesTransfer(OnVariables):
             return [self.key(each, ids) for each in convert(value, list[str])]
         return convert(value, dict[str, str]) if is_suggestion(key) else value
 
-    def settle(self, round_: Round, people: list[Person]) -> list[Person]:
+    def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
         """Removes what could identify someone: their shuffled order, and their device's keys."""
         lists: dict[str, dict[str, list[str]]] = {str(person.pseudonym): {} for person in people}
         tally = ranking_round(round_)
@@ -126,10 +125,12 @@ class VariablesTransfer(OnVariables):
         fixed = {item.key for item in round_.items.all() if VariablePayload.of(item).fixed}
         telling = fixed | {each.variable for each in tally.abstentions}
         for person in people:
-            if said := person.said.get(OWN_PAGE):
+            if said := person.by_ballot.get(OWN_PAGE):
                 # "Outside my expertise" is private. It stays only where it alters a figure.
                 said = {key: v for key, v in said.items() if v is not None or key in telling}
-                person.said[OWN_PAGE] = _in_order(said, lists[str(person.pseudonym)], suggested)
+                person.by_ballot[OWN_PAGE] = _in_order(
+                    said, lists[str(person.pseudonym)], suggested
+                )
         return people
 
     def imported(self, study: Study) -> None:

@@ -7,7 +7,7 @@ from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
 from elicitation.files.rows import column_key
-from elicitation.files.tables import Row, Source, Table, read_table
+from elicitation.files.tables import InputTable, Row, Source, read_table
 from elicitation.maths.names import Names, name_key
 from variables.maths.checks import MAX_VARIABLES, MODELS, name_taken, problems
 from variables.maths.definitions import Category, Definition, Kind
@@ -43,13 +43,13 @@ class StartingVariable:
     names_normal: bool = True  # False where its states were given without the normal one.
 
 
-def variables_table(source: StudyFolder | Source) -> Table:
+def variables_table(source: StudyFolder | Source) -> InputTable:
     if isinstance(source, StudyFolder):
         return source.table("variables", required=REQUIRED, optional=OPTIONAL)
     return read_table(source, required=REQUIRED, optional=OPTIONAL)
 
 
-def read_definitions(table: Table) -> tuple[Definition, ...]:
+def read_definitions(table: InputTable) -> tuple[Definition, ...]:
     """Variables ready for a network, each with its category."""
     if "category" not in table.columns:
         raise InputError(f"{table.name}: The header has no column “category”.")
@@ -58,7 +58,7 @@ def read_definitions(table: Table) -> tuple[Definition, ...]:
 
 
 def read_starting_variables(
-    table: Table, taken: Collection[str] = ()
+    table: InputTable, taken: Collection[str] = ()
 ) -> tuple[StartingVariable, ...]:
     """Only the name is needed. `taken` holds the `name_key` of each name already in use."""
     if not 1 <= len(table.rows) <= MAX_VARIABLES:

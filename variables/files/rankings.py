@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats, round_in
-from elicitation.files.folder import FolderTable, StudyFolder
-from elicitation.files.rounds import frozen_rounds
-from elicitation.files.tables import Row, Table
+from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
+from elicitation.files.rows import Repeats, round_in
+from elicitation.files.tables import InputTable, Row
 from elicitation.maths.names import Names, name_key
 from variables.files.definitions import category_in, read_starting_variables, variables_table
 from variables.maths.consensus import (
@@ -43,7 +42,7 @@ def listed_variables(folder: StudyFolder) -> tuple[Definition, ...]:
     return tuple(each.definition for each in read_starting_variables(table))
 
 
-def names_for(table: Table, columns: Sequence[str], variables: Sequence[Definition]) -> Names:
+def names_for(table: InputTable, columns: Sequence[str], variables: Sequence[Definition]) -> Names:
     """The listed variables; with none listed, whatever the table names."""
     if variables:
         return Names(variable.name for variable in variables)

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 
-from elicitation.maths.agreement import by_round, has_quorum, largest_turnout
-from elicitation.maths.percentiles import exact, median_and_ipr
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
 from variables.maths.definitions import Category
 
 Ranks = dict[Category, list[Fraction]]

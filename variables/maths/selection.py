@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable
 from fractions import Fraction
 from math import comb
 
-from elicitation.maths.percentiles import exact
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import exact
 from variables.maths.consensus import VariableConsensus, VariableStatus
 from variables.maths.definitions import Category
 

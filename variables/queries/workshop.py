@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from elicitation.maths.percentiles import exact
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import exact
 from elicitation.models import Item, Round, Study
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
 from variables.maths.consensus import VERDICTS, VariableStatus, verdict

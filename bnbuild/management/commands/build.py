@@ -8,7 +8,7 @@ from bnbuild.files.sections import bias_in_words, fits_csv_text
 from bnbuild.files.study import build_folder
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.files.folder import StudyFolder
-from elicitation.files.saving import write_all
+from elicitation.files.output import write_all
 from elicitation.management.base import FileCommand
 
 

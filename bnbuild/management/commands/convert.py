@@ -8,7 +8,7 @@ from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
-from elicitation.files.saving import write_one
+from elicitation.files.output import write_one
 from elicitation.management.base import FileCommand
 
 BY_EXTENSION = {Path(name).suffix: write for name, write in WRITERS.items() if name != "names.csv"}

@@ -2,8 +2,7 @@
 
 from django.db import transaction
 
-from elicitation.exchange.example.content import content
-from elicitation.exchange.example.simulation import Simulation
+from elicitation.exchange.example.simulation import Simulation, content
 from elicitation.models import Membership, Panellist, Study, User
 from elicitation.people.accounts.authentication import demo_path
 from elicitation.people.panel.invitations import Invitee, invite

@@ -1,8 +1,11 @@
-"""A simulated panel, which answers through the same actions as a real one."""
+"""The example's data file, and a simulated panel that answers through the real actions."""
 
+import tomllib
 import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 from random import Random
 from typing import Any
 
@@ -15,12 +18,29 @@ from elicitation.people.panel.invitations import Invitee, invite
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 
+CATEGORIES = ("risk", "judgement", "sign", "treatment")
 PANEL_SIZE = 12
 NAME = "Simulated panellist"
 OUTSIDE_EXPERTISE = object()
-
 # Given a round, a panellist's number (from 0) and their own generator: a value for each item key.
 Respond = Callable[[Round, int, Random], Iterable[tuple[str, Any]]]
+
+
+@cache
+def content() -> dict[str, Any]:
+    return tomllib.loads(
+        (files("elicitation.exchange.example") / "back_pain.toml").read_text("utf-8")
+    )
+
+
+@cache
+def candidates() -> dict[str, dict[str, Any]]:
+    """Every starting variable by name, with its category, the most important first."""
+    return {
+        name: {"category": category, "causes": {}} | entry
+        for category in CATEGORIES
+        for name, entry in content()[category].items()
+    }
 
 
 class Simulation:

@@ -24,7 +24,7 @@ class Question:
     wide: bool = False  # Its first box takes words.
 
 
-class Typed(Row):
+class TypedBoxes(Row):
     """What a question's boxes hold, by label. The caller says where a problem lies."""
 
     def problem(self, cause: str) -> str:
@@ -47,7 +47,7 @@ class Paper(ABC):
         """The team sees these, so neither they nor their order may follow the pseudonym."""
 
     @abstractmethod
-    def value(self, question: Question, typed: Typed) -> Any:
+    def value(self, question: Question, typed: TypedBoxes) -> Any:
         """Of a question with something in its boxes, or `InputError` with the cause."""
 
     def combine(

@@ -23,7 +23,7 @@ from elicitation.rounds.stage import ACTIVE, stage_of
 
 
 @dataclass(frozen=True)
-class Line:
+class BookletLine:
     code: str
     question: Question
 
@@ -37,7 +37,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Person:
+class PaperPanellist:
     panellist: Panellist
     name: str  # Unlike anyone else's in the round.
     has_consented: bool
@@ -52,8 +52,8 @@ class Person:
 @dataclass(frozen=True)
 class Booklet:
     paper: Paper
-    person: Person
-    lines: list[Line]
+    person: PaperPanellist
+    lines: list[BookletLine]
 
     @property
     def instructions(self) -> list[str]:
@@ -68,14 +68,14 @@ def paper_for(round_: Round) -> Paper:
     return papers[round_.stage](round_)
 
 
-def people_in(round_: Round) -> list[Person]:
+def people_in(round_: Round) -> list[PaperPanellist]:
     text = round_.study.consent_texts.latest()
     consent = Exists(Consent.objects.filter(panellist=OuterRef("pk"), text=text))
     asked = stage_of(round_).people(round_).filter(ACTIVE)
     consenting = set(asked.filter(consent).values_list("pk", flat=True))
     named = Counter(name_key(each.name) for each in asked)
     return [
-        Person(
+        PaperPanellist(
             each,
             each.name if named[name_key(each.name)] == 1 else f"{each.name} ({each.pk})",
             each.pk in consenting,
@@ -84,7 +84,7 @@ def people_in(round_: Round) -> list[Person]:
     ]
 
 
-def booklet_for(paper: Paper, person: Person) -> Booklet:
+def booklet_for(paper: Paper, person: PaperPanellist) -> Booklet:
     """A round only ever gains items, so an item's place in it is a code that lasts."""
     if not person.has_consented:
         raise InputError(_("%s has not consented. Record their consent first.") % person.name)
@@ -94,11 +94,13 @@ def booklet_for(paper: Paper, person: Person) -> Booklet:
     extras = [question.item.key for question in questions if question.item.key not in places]
     places |= {key: f"E{number}" for number, key in enumerate(extras, 1)}
     prefix = f"{paper.letter}{paper.round.number}"
-    return Booklet(paper, person, [Line(f"{prefix}-{places[q.item.key]}", q) for q in questions])
+    return Booklet(
+        paper, person, [BookletLine(f"{prefix}-{places[q.item.key]}", q) for q in questions]
+    )
 
 
 @transaction.atomic
-def hand_out(*, round_: Round, people: Sequence[Person], by: User) -> list[Booklet]:
+def hand_out(*, round_: Round, people: Sequence[PaperPanellist], by: User) -> list[Booklet]:
     lock(round_)
     paper = paper_for(round_)
     if not people:

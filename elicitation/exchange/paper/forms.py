@@ -1,10 +1,10 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from elicitation.exchange.paper.entering import Allowed
+from elicitation.exchange.paper.entering import EntryOptions
 
 
-class AllowedForm(forms.Form):
+class EntryOptionsForm(forms.Form):
     gaps = forms.BooleanField(
         required=False,
         label=_("Accept gaps"),
@@ -17,16 +17,16 @@ class AllowedForm(forms.Form):
     )
 
     @property
-    def allowed(self) -> Allowed:
-        return Allowed(self.cleaned_data["gaps"], self.cleaned_data["replacing"])
+    def allowed(self) -> EntryOptions:
+        return EntryOptions(self.cleaned_data["gaps"], self.cleaned_data["replacing"])
 
 
-class UploadForm(AllowedForm):
+class AnswersUploadForm(EntryOptionsForm):
     file = forms.FileField(label=_("The filled-in template"), help_text=_("Excel (.xlsx) or CSV."))
     field_order = ["file"]
 
 
-class ConsentForm(forms.Form):
+class PaperConsentForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     profession = forms.CharField(label=_("Profession"), max_length=100, required=False)
     years = forms.IntegerField(

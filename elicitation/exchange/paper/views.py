@@ -1,4 +1,4 @@
-"""The team's pages for a round on paper or in a spreadsheet."""
+"""The team's pages for answers and consent that were given on paper or in a spreadsheet."""
 
 from typing import Any
 
@@ -13,15 +13,36 @@ from elicitation.downloads import attachment, spreadsheet
 from elicitation.errors import InputError
 from elicitation.exchange.paper import spreadsheet as template
 from elicitation.exchange.paper.booklets import Booklet, booklet_for, hand_out, paper_for, people_in
-from elicitation.exchange.paper.entering import enter, problems_in
-from elicitation.exchange.paper.forms import AllowedForm, UploadForm
-from elicitation.exchange.paper.reading import Filled, Reading, read
-from elicitation.exchange.paper.uploading import read_upload
+from elicitation.exchange.paper.entering import (
+    BookletAnswers,
+    FilledBooklet,
+    enter,
+    problems_in,
+    read,
+    record_consent,
+)
+from elicitation.exchange.paper.forms import AnswersUploadForm, EntryOptionsForm, PaperConsentForm
+from elicitation.exchange.paper.spreadsheet import read_upload
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Round, Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
-from elicitation.rounds.stage import stage_of
+from elicitation.rounds.stage import ACTIVE, stage_of
+
+
+@team_view(Can.EDIT)
+def paper_consent(request: TeamRequest, study: Study, panellist_id: int) -> HttpResponse:
+    panellist = get_object_or_404(study.panellists.filter(ACTIVE), pk=panellist_id)
+    text = study.consent_texts.latest()
+    form = PaperConsentForm(posted(request), initial={"version": text.version})
+    if form.is_valid():
+        with problems_shown_on(form):
+            given = {name: form.cleaned_data[name] for name in ("version", "profession", "years")}
+            record_consent(panellist=panellist, by=request.user, **given)
+            messages.success(request, _("Their consent is recorded. Keep the signed form."))
+            return redirect("person", study.pk, panellist.pk)
+    context = {"person": panellist, "text": text, "form": form}
+    return render(request, "elicitation/paper/consent.html", context)
 
 
 @team_view(Can.RUN)
@@ -29,7 +50,10 @@ def overview(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     """The upload is sent once to be checked and again to be stored, so the site never keeps it."""
     round_ = get_object_or_404(study.rounds, pk=round_id)
     paper_for(round_)
-    form, readings = UploadForm(posted(request), request.FILES or None), list[Reading]()
+    form, readings = (
+        AnswersUploadForm(posted(request), request.FILES or None),
+        list[BookletAnswers](),
+    )
     if form.is_valid():
         with problems_shown_on(form):
             file = form.cleaned_data["file"]
@@ -70,12 +94,12 @@ def entry(request: TeamRequest, study: Study, round_id: int, panellist_id: int) 
     if person is None:
         raise Http404
     try:
-        booklet, form = booklet_for(paper, person), AllowedForm(posted(request))
+        booklet, form = booklet_for(paper, person), EntryOptionsForm(posted(request))
     except InputError as error:  # Such as having no booklet yet, which is mended on that page.
         messages.error(request, str(error))
         return redirect("paper", study.pk, round_.pk)
     texts = {code: request.POST.get(code, "").strip() for code in request.POST}
-    reading = read(Filled(booklet, texts))
+    reading = read(FilledBooklet(booklet, texts))
     if form.is_valid():
         with problems_shown_on(form):
             enter(round_=round_, readings=[reading], allowed=form.allowed, by=request.user)

@@ -1,17 +1,90 @@
-"""A study's report and protocol, from what each app's plugin adds."""
+"""A study's report and protocol, from what each app's plugin adds, with a reporting checklist."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
-from elicitation.documents.blocks import Block, Document, Figure, Heading, Paragraph, Table
-from elicitation.documents.common import software
-from elicitation.documents.flow import flow_chart
-from elicitation.documents.html import to_html
-from elicitation.exchange.report.checklist import checklist
+from elicitation.documents.blocks import (
+    TO_WRITE,
+    Block,
+    Document,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    ToWrite,
+)
+from elicitation.documents.common import flow_chart, software
+from elicitation.documents.writers import to_html
 from elicitation.exchange.report.protocol import protocol
 from elicitation.models import Study
-from elicitation.registry import parts, plugins
+from elicitation.registry import Status, StudyPart, parts, plugins
+
+BOTH, ACCORD, CREDES = "Both", "ACCORD", "CREDES"
+RESULTS = ("Variables", "Links", "Statements", "Fits")
+# What is asked, by which guideline, and the sections that answer it. None do if data cannot.
+ASKED: tuple[tuple[str, str, tuple[str, ...]], ...] = (
+    ("A title that names the consensus method", ACCORD, ()),
+    ("The aim, its audience, and why consensus was the right approach", BOTH, ()),
+    ("Registration of the protocol", ACCORD, ()),
+    ("Who steered the study, and their experience", ACCORD, ()),
+    ("How panellists were chosen and approached", BOTH, ()),
+    ("The part played by patients and the public", ACCORD, ()),
+    ("The evidence gathered beforehand, and what the panel was shown of it", BOTH, ()),
+    ("Piloting of the questions", BOTH, ()),
+    ("The procedure, and how answers were given and analysed", BOTH, ("Methods",)),
+    ("What counted as consensus, and what became of items without it", BOTH, ("Methods",)),
+    ("Why those thresholds were chosen, and why the rounds stopped", BOTH, ()),
+    ("Anonymity, and feedback between rounds", BOTH, ("Methods",)),
+    ("Payment or other encouragement to take part", ACCORD, ()),
+    ("How the team avoided steering the panel", CREDES, ()),
+    ("The panel's size and make-up", BOTH, ("The panel",)),
+    ("Dates, and how many answered each round", BOTH, ("Rounds and response rates",)),
+    ("Meetings of the panel", ACCORD, ("Workshops",)),
+    ("A flow chart of the steps", CREDES, ("Flow of variables and links",)),
+    ("Results, including items that were not agreed", BOTH, RESULTS),
+    ("Items added, changed or removed, with reasons", BOTH, RESULTS[:2]),
+    ("Departures from the protocol, with reasons", BOTH, ()),
+    ("Checking of the result from outside the panel", CREDES, ("Validation",)),
+    ("Strengths, limitations, and conclusions beside other evidence", BOTH, ()),
+    ("Funding, conflicts of interest and endorsements", BOTH, ()),
+    ("How the result will be published and shared", CREDES, ()),
+)
+
+
+def checklist(blocks: Sequence[Block]) -> Iterator[Block]:
+    present = {block.text for block in blocks if isinstance(block, Heading) and block.level == 1}
+    yield Heading("Reporting guidelines")
+    yield Paragraph(
+        "This table paraphrases ACCORD (Gattrell et al., PLOS Medicine, 2024) and CREDES (Jünger "
+        "et al., Palliative Medicine, 2017). It has not been checked against them item by item, "
+        "so authors must check their paper against the published checklists."
+    )
+    rows = [(asked, source, _where(sections, present)) for asked, source, sections in ASKED]
+    yield Table("Where each topic is answered.", ["Topic", "Guideline", "Where"], rows)
+    yield ToWrite("Each topic marked above, and the discussion.")
+
+
+def _where(sections: Sequence[str], present: set[str]) -> str:
+    if not sections:
+        return f"{TO_WRITE} this"
+    return "; ".join(name for name in sections if name in present) or "Nothing to report so far"
+
+
+class ReportPart(StudyPart):
+    key = "report"
+    title = gettext_lazy("Protocol and report")
+    order = 900
+    optional = True
+
+    def status(self, study: Study) -> Status:
+        return Status(
+            _("A protocol for the ethics committee, and a report of the study so far."),
+            pages=((_("Documents to download"), reverse("report", args=[study.pk])),),
+        )
 
 
 def report_html(study: Study) -> str:

@@ -5,8 +5,14 @@ from collections.abc import Iterator, Sequence
 from elicitation.documents import blocks as b
 from elicitation.documents.blocks import count_of
 from elicitation.documents.common import PERCENTILES, settings_table
-from elicitation.exchange.report.methods import ANONYMITY, FREEZING, held_rounds, name_of, scope
-from elicitation.exchange.report.panel import day
+from elicitation.exchange.report.sections import (
+    ANONYMITY,
+    FREEZING,
+    day,
+    held_rounds,
+    name_of,
+    scope,
+)
 from elicitation.models import Study
 from elicitation.models.round import State
 from elicitation.registry import plugins, rules_of

@@ -6,9 +6,9 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.text import slugify
 
-from elicitation.documents import extracts
+from elicitation.documents import writers
 from elicitation.documents.blocks import Document
-from elicitation.documents.html import POLICY, to_html
+from elicitation.documents.writers import POLICY, to_html
 from elicitation.downloads import attachment
 from elicitation.exchange.report.assemble import protocol_of, report_html, report_of, stale_parts
 from elicitation.jobs import enqueue
@@ -26,9 +26,9 @@ FILES: dict[str, tuple[Callable[[Study], Document], Callable[[Document], bytes]]
     "protocol.docx": (protocol_of, _word),
     "report.html": (report_of, lambda document: to_html(document).encode()),
     "report.docx": (report_of, _word),
-    "tables.xlsx": (report_of, extracts.workbook),
-    "tables.zip": (report_of, extracts.tables_zip),
-    "figures.zip": (report_of, extracts.figures_zip),
+    "tables.xlsx": (report_of, writers.workbook),
+    "tables.zip": (report_of, writers.tables_zip),
+    "figures.zip": (report_of, writers.figures_zip),
 }
 
 

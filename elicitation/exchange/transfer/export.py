@@ -1,4 +1,4 @@
-"""A study as an anonymised zip of its study folder."""
+"""A study as an anonymised zip: its tables, and the study.json that rebuilds it on another site."""
 
 import hashlib
 import io
@@ -6,19 +6,70 @@ import json
 import zipfile
 from dataclasses import asdict
 
+import msgspec
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.archive import FILE, dump_study
-from elicitation.exchange.transfer.base import transfers
-from elicitation.exchange.transfer.rounds import final_rounds
-from elicitation.files.folder import FORMAT, write_study_toml
-from elicitation.files.rounds import ROUNDS
-from elicitation.models import Study, User
+from elicitation.exchange.transfer.base import (
+    Record,
+    Rows,
+    Transfer,
+    dump_rows,
+    record_of,
+    transfers,
+)
+from elicitation.exchange.transfer.rounds import dump_round, final_rounds
+from elicitation.files.folder import FORMAT, ROUNDS, write_study_toml
+from elicitation.models import ConsentText, Outcome, Override, Round, Study, User
+from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted_people
+
+FILE = "study.json"
+STUDY = "title population improvement settings reminder_days"
+
+
+def _transfer_of(row: Record) -> Transfer:
+    return transfers()[msgspec.convert(row["stage"], str)]
+
+
+def _outcome(outcome: Record, ids: Ids) -> None:
+    _transfer_of(outcome).translate_outcome(outcome["data"], ids)
+
+
+def _override(override: Record, ids: Ids) -> None:
+    override["key"] = _transfer_of(override).key(msgspec.convert(override["key"], str), ids)
+
+
+def sections(*, after_rounds: bool = False) -> list[Rows]:
+    of_a_stage = Q(stage__in=list(transfers()))  # The report keeps its workings as outcomes too.
+    every = [
+        Rows(ConsentText, "version information eligibility statement"),
+        *(rows for transfer in transfers().values() for rows in transfer.rows),
+        Rows(Outcome, "stage data based_on at", translate=_outcome, in_export=of_a_stage),
+        Rows(Override, "stage key decision reason at", translate=_override),
+    ]
+    return [rows for rows in every if rows.after_rounds == after_rounds]
+
+
+def dump_study(study: Study) -> Record:
+    ids = Ids(exporting=True)
+    archive: Record = {"study": record_of(study, STUDY) | {"settings": asdict(study.method)}}
+    archive |= {rows.name: dump_rows(rows, study, ids, rows.in_export) for rows in sections()}
+    rounds = [round_ for stage in transfers() for round_ in final_rounds(study, stage)]
+    for number, round_ in enumerate(rounds, 1):
+        ids.add(Round, round_.pk, number)
+    archive["round"] = [dump_round(r, ids) | {"id": n} for n, r in enumerate(rounds, 1)]
+    archive |= {
+        rows.name: dump_rows(rows, study, ids, rows.in_export)
+        for rows in sections(after_rounds=True)
+    }
+    for transfer in transfers().values():
+        transfer.exported(study, archive)
+    return archive
 
 
 @transaction.atomic

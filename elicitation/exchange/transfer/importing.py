@@ -1,6 +1,8 @@
-"""A study folder as a new study: an export, or tables that a team typed."""
+"""A new study from an export, from tables that a team typed, or as a copy of another study."""
 
 import json
+from collections.abc import Collection
+from dataclasses import asdict
 from pathlib import PurePath
 
 import msgspec
@@ -8,13 +10,22 @@ from django.db import transaction
 
 from elicitation.audit import record
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.archive import FILE, load_study
-from elicitation.exchange.transfer.base import Record, transfers
-from elicitation.exchange.transfer.export import digest, tables_of
-from elicitation.exchange.transfer.records import problems_at, row_from
+from elicitation.exchange.transfer.base import (
+    Record,
+    check_shape,
+    dump_rows,
+    each,
+    load_rows,
+    problems_at,
+    row_from,
+    transfers,
+)
+from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, tables_of
+from elicitation.exchange.transfer.rounds import load_round
 from elicitation.files.folder import FORMAT, StudyFolder
 from elicitation.files.sources import Source, decode
-from elicitation.models import Study, User
+from elicitation.models import Membership, Round, Study, User
+from elicitation.models.ids import Ids
 from elicitation.people.studies.actions import create_study
 from elicitation.registry import parts
 
@@ -23,6 +34,29 @@ AS_EXPORTED = (
     "Import the export as it was, or put the tables that you want in a folder "
     f"with no {FILE} or rounds.csv."
 )
+
+
+@transaction.atomic
+def copy_study(*, source: Study, title: str, options: Collection[str], by: User) -> Study:
+    """`options` are any of "structure", "scenarios" and "statements". No person or answer moves."""
+    source.lock()
+    study = create_study(
+        title=title,
+        population=source.population,
+        improvement=source.improvement,
+        method=source.method,
+        by=by,
+    )
+    consent = source.consent_texts.values("information", "eligibility", "statement").latest()
+    study.consent_texts.update(**consent)
+    out, back = Ids(exporting=True), Ids(exporting=False)
+    for rows in sections():
+        if rows.template in ("", *options):
+            load_rows(rows, dump_rows(rows, source, out, rows.in_template), study, by, back)
+    for transfer in transfers().values():
+        transfer.copy(source, study, options, by)
+    record(study, by, f"Copied the set-up of “{source.title}”")
+    return study
 
 
 @transaction.atomic
@@ -51,6 +85,28 @@ def _exported(folder: StudyFolder, text: str, by: User) -> Study:
             part.status(study)
         return study
     raise InputError(*problems[:MOST_PROBLEMS])
+
+
+def load_study(archive: Record, by: User) -> Study:
+    """Call it in a transaction. Later sections name earlier ones, so a faulty one ends it."""
+    lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
+    check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
+    ids = Ids(exporting=False)
+    study: Study = row_from(Study, STUDY, archive["study"])
+    study.settings = asdict(study.method)
+    study.save()
+    Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)
+    for rows in sections():
+        load_rows(rows, archive[rows.name], study, by, ids)
+    if not study.consent_texts.exists():
+        raise InputError("It has no consent text.")
+    each("round", archive["round"], lambda r: ids.add(Round, r["id"], load_round(r, study, ids).pk))
+    for rows in sections(after_rounds=True):
+        load_rows(rows, archive[rows.name], study, by, ids)
+    for transfer in transfers().values():
+        transfer.imported(study)
+    record(study, by, "Imported the study, with its decisions, from an export")
+    return study
 
 
 def _refuse_changed_tables(folder: StudyFolder, archive: Record) -> None:

@@ -1,4 +1,4 @@
-"""A final round's answers, cut loose from who gave them."""
+"""A final round's answers, grouped by person but with nothing that identifies anyone."""
 
 import uuid
 from collections import defaultdict
@@ -15,23 +15,23 @@ OWN_PAGE = 0  # In place of a ballot's number, for what was not a workshop's vot
 
 
 @dataclass
-class Person:
+class AnswerSet:
     pseudonym: uuid.UUID = field(default_factory=uuid.uuid4)  # Never exported.
     finished: bool = True
     # By ballot and key. None is "outside my expertise".
-    said: dict[int, dict[str, Any]] = field(default_factory=dict)
+    by_ballot: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def answers(self) -> dict[str, Any]:
-        return {key: value for said in self.said.values() for key, value in said.items()}
+        return {key: value for given in self.by_ballot.values() for key, value in given.items()}
 
 
-def people_in(round_: Round) -> list[Person]:
+def people_in(round_: Round) -> list[AnswerSet]:
     """Without the votes whose counts are hidden."""
     finished = responses.submitted(round_)
     if round_.counts_unsubmitted:
         finished |= responses.started(round_)
-    people = {who: Person(who, who in finished) for who in responses.counted_people(round_)}
+    people = {who: AnswerSet(who, who in finished) for who in responses.counted_people(round_)}
     revisions = responses.counted_revisions(round_)
     groups = {OWN_PAGE: revisions.filter(responses.ON_OWN_PAGE)} | {
         ballot.number: revisions.filter(ballot=ballot).exclude(key__in=ballot.verdicts)
@@ -41,7 +41,7 @@ def people_in(round_: Round) -> list[Person]:
         for response in responses.current(group):
             if response.is_settled:
                 value = response.value if response.is_answered else None
-                people[response.person].said.setdefault(number, {})[response.key] = value
+                people[response.person].by_ballot.setdefault(number, {})[response.key] = value
     return list(people.values())
 
 
@@ -52,20 +52,22 @@ def labelled(number: int, people: Iterable[Iterable[Sequence[Any]]]) -> Iterator
         yield from ([number, f"R{number}P{place:02}", *row] for row in rows)
 
 
-class Typed:
+class TypedPanel:
     """The people of a typed table, who keep one pseudonym from round to round."""
 
     def __init__(self) -> None:
         self._pseudonyms: dict[str, uuid.UUID] = defaultdict(uuid.uuid4)
 
-    def people(self, said: Mapping[str, dict[str, Any]]) -> list[Person]:
-        return [Person(self._pseudonyms[who], True, {OWN_PAGE: own}) for who, own in said.items()]
+    def people(self, given: Mapping[str, dict[str, Any]]) -> list[AnswerSet]:
+        return [
+            AnswerSet(self._pseudonyms[who], True, {OWN_PAGE: own}) for who, own in given.items()
+        ]
 
 
-def store_people(round_: Round, people: Iterable[Person], votes: Mapping[int, Ballot]) -> None:
+def store_people(round_: Round, people: Iterable[AnswerSet], votes: Mapping[int, Ballot]) -> None:
     """Under pseudonyms that belong to nobody, in an order that is not the file's."""
     people, ballots = sorted(people, key=lambda person: person.pseudonym), dict(votes)
-    if round_.format.is_submitted or any(p.finished or OWN_PAGE in p.said for p in people):
+    if round_.format.is_submitted or any(p.finished or OWN_PAGE in p.by_ballot for p in people):
         kind = Ballot.Kind.CLOSING if round_.format.has_votes else Ballot.Kind.QUESTIONNAIRE
         ballots[OWN_PAGE] = round_.ballots.create(
             number=max(votes, default=0) + 1, kind=kind, is_open=False
@@ -92,6 +94,6 @@ def store_people(round_: Round, people: Iterable[Person], votes: Mapping[int, Ba
             given_at=now,
         )
         for person in people
-        for number, said in person.said.items()
-        for key, value in said.items()
+        for number, given in person.by_ballot.items()
+        for key, value in given.items()
     )

@@ -1,7 +1,7 @@
 """A final round as one record, and back."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -11,9 +11,8 @@ from django.db.models import Max
 from django.utils import timezone
 
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, transfers
-from elicitation.exchange.transfer.people import Person, people_in, store_people
-from elicitation.exchange.transfer.records import record_of, row_from
+from elicitation.exchange.transfer.base import Record, record_of, row_from, transfers
+from elicitation.exchange.transfer.people import AnswerSet, people_in, store_people
 from elicitation.models import AgendaItem, Ballot, Comment, Item, Round, Study, Workshop
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED, State
@@ -71,7 +70,7 @@ def final_rounds(study: Study, stage: str) -> list[Round]:
     return list(study.rounds.filter(stage=stage, state__in=FINISHED))
 
 
-def settled_people(round_: Round) -> list[Person]:
+def settled_people(round_: Round) -> list[AnswerSet]:
     return transfers()[round_.stage].settle(round_, people_in(round_))
 
 
@@ -89,7 +88,9 @@ def dump_round(round_: Round, ids: Ids) -> Record:
     record["people"] = [
         {
             "finished": person.finished,
-            "answers": [[n, *pair] for n, said in person.said.items() for pair in said.items()],
+            "answers": [
+                [n, *pair] for n, given in person.by_ballot.items() for pair in given.items()
+            ],
         }
         for person in settled_people(round_)
         if person.finished or person.answers
@@ -118,10 +119,10 @@ def load_round(record: Record, study: Study, ids: Ids) -> Round:
     round_.ballots.update(kind=Ballot.Kind.VOTE, is_open=False)  # A record lists only votes.
     if round_.is_workshop:
         Workshop.objects.create(round=round_)
-    people = [Person(finished=bool(person["finished"])) for person in record["people"]]
+    people = [AnswerSet(finished=bool(person["finished"])) for person in record["people"]]
     for person, theirs in zip(people, record["people"], strict=True):
         for number, key, value in theirs["answers"]:
-            person.said.setdefault(number, {})[key] = value
+            person.by_ballot.setdefault(number, {})[key] = value
     store_people(round_, people, {ballot.number: ballot for ballot in round_.ballots.all()})
     return round_
 
@@ -146,7 +147,7 @@ def typed_round(
     *,
     items: Sequence[Item],
     context: Record,
-    people: Sequence[Person],
+    people: Sequence[AnswerSet],
     panel_size: int,
 ) -> None:
     """A round that was run on paper, stored as final."""
@@ -158,10 +159,6 @@ def typed_round(
     store_people(round_, people, {})
     round_.snapshot = stage_of(round_).summarise(round_, lambda done, total: None)
     round_.save()
-
-
-def rekeyed(values: Record, key: Callable[[str], str]) -> Record:
-    return {key(old): value for old, value in values.items()}
 
 
 def _translate(record: Record, ids: Ids) -> None:

@@ -7,9 +7,8 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.downloads import attachment
-from elicitation.exchange.transfer.copying import copy_study
 from elicitation.exchange.transfer.export import export_study
-from elicitation.exchange.transfer.importing import import_study
+from elicitation.exchange.transfer.importing import copy_study, import_study
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study

@@ -6,7 +6,7 @@ from django.core.management import call_command
 
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_study
-from elicitation.files.saving import write_one
+from elicitation.files.output import write_one
 from elicitation.management.base import FileCommand
 from elicitation.models import Study
 

@@ -13,9 +13,9 @@ from django.urls import reverse
 
 from elicitation.config import address
 from elicitation.config.data import DATA_DIR
-from elicitation.hosting import room
+from elicitation.hosting import server as room
 from elicitation.hosting.database import migrate
-from elicitation.hosting.warm_up import warm_application
+from elicitation.hosting.server import warm_application
 from elicitation.models import Job
 from elicitation.people.accounts.authentication import first_account_path, needs_first_account
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation.maths.small_groups import pooled_counts
+from elicitation.maths.summaries import pooled_counts
 from elicitation.models import Panellist, Study
 from elicitation.models.panellist import named_people
 from elicitation.models.round import SMALLEST_GROUP

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from elicitation.maths.names import name_key
-from elicitation.statements.maths.consensus import HIGHEST_SCORE
+from elicitation.statements.maths import HIGHEST_SCORE
 
 Meaning = int | str  # A score, or one of these two.
 UNSURE, BLANK = "don't know", "blank"

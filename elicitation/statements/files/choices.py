@@ -7,7 +7,7 @@ from typing import Any
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.statements.files.cells import BLANK, UNSURE, Meaning
-from elicitation.statements.maths.consensus import Scale
+from elicitation.statements.maths import Scale
 
 MAX_ROUND = 10_000
 

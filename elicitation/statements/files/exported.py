@@ -3,27 +3,19 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from elicitation.files.answers import round_in
-from elicitation.files.folder import FolderTable, StudyFolder
-from elicitation.files.rounds import frozen_rounds
-from elicitation.files.rows import Row
+from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
+from elicitation.files.rows import Row, round_in
 from elicitation.maths.names import Names
 from elicitation.statements.files.choices import Choices
 from elicitation.statements.files.layouts import LONG_FORM, long_export
-from elicitation.statements.files.surveys import Reading, read_export
-from elicitation.statements.maths.consensus import (
-    HIGHEST_SCORE,
-    Figures,
-    Finding,
-    Scale,
-    figures_of,
-)
+from elicitation.statements.files.surveys import SurveyReading, read_export
+from elicitation.statements.maths import HIGHEST_SCORE, Finding, RatingSummary, Scale, figures_of
 
 RATINGS = FolderTable("statements", (*LONG_FORM, "lowest", "highest"))
 VERDICTS = FolderTable("statement_verdicts", ("round", "item", "verdict", "lowest", "highest"))
 
 
-def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
+def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], RatingSummary]:
     """By round and item."""
     table, by_scale = RATINGS.read(folder), defaultdict(list)
     table.parse(lambda row: by_scale[_scale(row)].append(row))
@@ -31,7 +23,7 @@ def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
     for scale, rows in by_scale.items():
         given: dict[tuple[int, str], Counter[int | None]] = defaultdict(Counter)
         export = long_export(replace(table, rows=tuple(rows)))
-        for rating in read_export(Reading(export, Choices(scale))).survey().ratings:
+        for rating in read_export(SurveyReading(export, Choices(scale))).survey().ratings:
             given[rating.round, rating.item][rating.score] += 1
         for key, tally in given.items():
             counts, frozen = [tally[score] for score in scale.scores], rounds[key[0]]
@@ -43,9 +35,9 @@ def exported_figures(folder: StudyFolder) -> dict[tuple[int, str], Figures]:
     return figures
 
 
-def _verdict(row: Row) -> tuple[tuple[int, str], Figures]:
+def _verdict(row: Row) -> tuple[tuple[int, str], RatingSummary]:
     verdict = Finding(row.name_in("verdict", Names(Finding, "verdict")))
-    return (round_in(row), row.filled("item")), Figures(_scale(row), (), None, verdict)
+    return (round_in(row), row.filled("item")), RatingSummary(_scale(row), (), None, verdict)
 
 
 def _scale(row: Row) -> Scale:

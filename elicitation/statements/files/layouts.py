@@ -11,10 +11,10 @@ from openpyxl.utils import get_column_letter
 
 from elicitation.errors import InputError
 from elicitation.files.rows import Row, column_key
-from elicitation.files.tables import Table
+from elicitation.files.tables import InputTable
 from elicitation.maths.names import name_key
 from elicitation.statements.files.cells import cell_in
-from elicitation.statements.files.sheets import Grid
+from elicitation.statements.files.sheets import SurveySheet
 
 LONG_FORM = ("round", "panellist", "item", "score")
 
@@ -97,7 +97,7 @@ def squashed(heading: str) -> str:
     return re.sub(r"[\W_]", "", column_key(re.sub(r"^([a-z]+)\. .*", r"\1", heading)))
 
 
-def long_export(table: Table) -> Export:
+def long_export(table: InputTable) -> Export:
     """From a table that was read with `optional=LONG_FORM`."""
     if absent := [column for column in LONG_FORM[1:] if column not in table.columns]:
         raise InputError(*(f"{table.name}: The header has no column “{c}”." for c in absent))
@@ -115,7 +115,7 @@ def long_export(table: Table) -> Export:
     return Export(table.name, table.rows, list(items.values()), is_long=True, details=details)
 
 
-def wide_export(name: str, grid: Grid) -> Export:
+def wide_export(name: str, grid: SurveySheet) -> Export:
     headings, rows = [" ".join(heading.split()) for heading in grid.headings], grid.rows
     tool = _tool(headings, rows)
     extra = _further_headings(tool, headings, rows)

@@ -34,7 +34,7 @@ _MAYBE_SUMMARY = re.compile(r"n|sd|min|max|minimum|maximum|range|q1|q3")
 
 
 @dataclass
-class Response:
+class SurveyResponse:
     place: int
     number: int
     person: str  # Blank if the file does not say.
@@ -44,7 +44,7 @@ class Response:
     round: int | None = None
 
 
-def responses_in(export: Export, choices: Choices) -> list[Response]:
+def responses_in(export: Export, choices: Choices) -> list[SurveyResponse]:
     named = [c for pattern in (_EMAIL, _ID, _NAME) for c in export.headed(pattern)]
     if export.is_long:
         named = export.headed("panellist")
@@ -55,7 +55,7 @@ def responses_in(export: Export, choices: Choices) -> list[Response]:
     else:
         named.sort(key=lambda column: not column.is_headed(_ID))
     responses = [
-        Response(place, row.number, next(filter(None, (_who(c, place) for c in named)), ""))
+        SurveyResponse(place, row.number, next(filter(None, (_who(c, place) for c in named)), ""))
         for place, row in enumerate(export.rows)
     ]
     if not export.is_long:
@@ -77,7 +77,7 @@ def _who(column: Column, place: int) -> str:
     return "" if _NOBODY.fullmatch(who) else who
 
 
-def _mark_non_people(export: Export, responses: list[Response]) -> None:
+def _mark_non_people(export: Export, responses: list[SurveyResponse]) -> None:
     is_qualtrics = export.tool == "Qualtrics"
     status = export.headed("status|responsetype|distributionchannel") if is_qualtrics else []
     for each in responses:
@@ -101,7 +101,7 @@ def _mark_non_people(export: Export, responses: list[Response]) -> None:
             break
 
 
-def _row_label(export: Export, response: Response) -> str:
+def _row_label(export: Export, response: SurveyResponse) -> str:
     first = response.person or next(filter(None, export.rows[response.place].cells))
     return name_key(first).rstrip(":") if len(first) < 25 else ""
 
@@ -128,7 +128,7 @@ def rounds_of_forms(export: Export) -> dict[str, int]:
 
 
 def settle_repeats(
-    export: Export, responses: list[Response], statements: list[Column], choices: Choices
+    export: Export, responses: list[SurveyResponse], statements: list[Column], choices: Choices
 ) -> None:
     """Of a form that one person sent twice in a round, the last counts."""
     by_person = defaultdict(list)

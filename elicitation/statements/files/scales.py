@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from elicitation.maths.names import name_key
 from elicitation.statements.files.cells import BLANK, UNSURE, WORD_SCALES, Cell, Meaning, cell_in
 from elicitation.statements.files.choices import Choices
-from elicitation.statements.maths.consensus import RAND, Scale
+from elicitation.statements.maths import RAND, Scale
 
 # Among this many ratings, somebody would have chosen the middle of the scale if it had one.
 ENOUGH_TO_SHOW_A_MIDDLE = 50

@@ -17,15 +17,15 @@ MAX_PEOPLE = 10_000
 
 
 @dataclass(frozen=True)
-class Grid:
+class SurveySheet:
     headings: Sequence[str]
     rows: list[Row]
     sheet: str
     sheets: list[str]  # Every worksheet that holds anything.
-    rivals: list[str]  # Other worksheets that may hold ratings, unless one was chosen.
+    other_sheets: list[str]  # Other worksheets that may hold ratings, unless one was chosen.
 
 
-def read_grid(name: str, content: bytes, chosen: str | None) -> Grid | None:
+def read_grid(name: str, content: bytes, chosen: str | None) -> SurveySheet | None:
     """None for a file that has a row for each rating."""
     tops = [top for sheet in sheets_in(name, content) if (top := _top(sheet))]
     if not tops:
@@ -37,7 +37,7 @@ def read_grid(name: str, content: bytes, chosen: str | None) -> Grid | None:
         title = Names(titles, f"sheet of {name} for statement_sheet")[chosen]
         tops = [top for top in tops if top[0].sheet.title == title]
     top = max(tops, key=lambda top: (_scores(top), max(len(row.cells) for row in top)))
-    rivals = [t[0].sheet.title for t in tops if titles and t is not top and _scores(t)]
+    other_sheets = [t[0].sheet.title for t in tops if titles and t is not top and _scores(t)]
     header = _header(name, top)
     rows = list(islice(rows_under(header, Layout(name, {}, False)), MAX_PEOPLE + 1))
     width = max([len(header.cells), *(len(row.cells) for row in rows)])
@@ -45,7 +45,7 @@ def read_grid(name: str, content: bytes, chosen: str | None) -> Grid | None:
         limits = f"{MAX_COLUMNS:,} columns and {MAX_PEOPLE:,} rows"
         raise InputError(f"{name}: A survey may have {limits} at most.")
     headings = [*header.cells, *[""] * (width - len(header.cells))]
-    return Grid(headings, rows, header.sheet.title, titles, rivals)
+    return SurveySheet(headings, rows, header.sheet.title, titles, other_sheets)
 
 
 def _top(sheet: Sheet) -> list[Header]:

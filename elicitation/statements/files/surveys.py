@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from elicitation.errors import InputError
-from elicitation.files.answers import Repeats
 from elicitation.files.folder import StudyFolder
+from elicitation.files.rows import Repeats
 from elicitation.files.sources import Source, load
 from elicitation.files.tables import MAX_PROBLEMS, read_table
 from elicitation.maths.names import name_key
@@ -21,7 +21,7 @@ from elicitation.statements.files.columns import Candidate, column_called, propo
 from elicitation.statements.files.layouts import LONG_FORM, Column, Export, long_export, wide_export
 from elicitation.statements.files.rows import (
     ROUND,
-    Response,
+    SurveyResponse,
     responses_in,
     round_named,
     rounds_of_forms,
@@ -30,7 +30,7 @@ from elicitation.statements.files.rows import (
 )
 from elicitation.statements.files.scales import Code, read_codes
 from elicitation.statements.files.sheets import read_grid
-from elicitation.statements.maths.consensus import Rating, Scale
+from elicitation.statements.maths import Rating, Scale
 
 MAX_STATEMENTS = 1000
 NO_RATINGS = "no ratings"
@@ -46,7 +46,7 @@ class Survey:
 
 
 @dataclass(frozen=True)
-class Question:
+class Ambiguity:
     """Something that the file does not settle."""
 
     text: str
@@ -54,13 +54,13 @@ class Question:
 
 
 @dataclass
-class Reading:
+class SurveyReading:
     export: Export
     choices: Choices
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    responses: list[Response] = field(default_factory=list)
+    questions: list[Ambiguity] = field(default_factory=list)
+    responses: list[SurveyResponse] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     wording: dict[str, str] = field(default_factory=dict)  # By column.
     round_column: Column | None = None
@@ -79,7 +79,7 @@ class Reading:
         return {code.meaning: code.cell.label for code in worded if isinstance(code.meaning, int)}
 
     def ask(self, text: str, setting: str) -> None:
-        self.questions.append(Question(text, setting))
+        self.questions.append(Ambiguity(text, setting))
 
     def survey(self) -> Survey:
         name = self.export.name
@@ -98,21 +98,21 @@ def read_survey(folder: StudyFolder) -> Survey:
     return propose(folder.source("statements"), choices_in(folder.survey, folder.settings)).survey()
 
 
-def propose(source: Source, choices: Choices) -> Reading:
+def propose(source: Source, choices: Choices) -> SurveyReading:
     name, content = load(source)
     if (grid := read_grid(name, content, choices.sheet)) is None:
         table = read_table((name, content), optional=LONG_FORM)
-        return read_export(Reading(long_export(table), choices))
-    reading = Reading(wide_export(name, grid), choices, grid.sheet, grid.sheets)
-    if grid.rivals:
+        return read_export(SurveyReading(long_export(table), choices))
+    reading = SurveyReading(wide_export(name, grid), choices, grid.sheet, grid.sheets)
+    if grid.other_sheets:
         reading.ask(
-            f"These sheets may all hold ratings: {_quoted([grid.sheet, *grid.rivals])}.",
+            f"These sheets may all hold ratings: {_quoted([grid.sheet, *grid.other_sheets])}.",
             f"statement_sheet = {_toml(grid.sheet)}",
         )
     return read_export(reading)
 
 
-def read_export(reading: Reading) -> Reading:
+def read_export(reading: SurveyReading) -> SurveyReading:
     export, choices = reading.export, reading.choices
     reading.responses = responses_in(export, choices)
     _choose_columns(reading)
@@ -138,7 +138,7 @@ def read_export(reading: Reading) -> Reading:
     return reading
 
 
-def _choose_columns(reading: Reading) -> None:
+def _choose_columns(reading: SurveyReading) -> None:
     export, choices = reading.export, reading.choices
     reading.candidates = propose_columns(export, {e.place for e in reading.responses if e.counts})
     if choices.round_column:
@@ -168,7 +168,7 @@ def _choose_columns(reading: Reading) -> None:
         reading.ask("No column holds ratings, such as 7 or “7 – Very important”.", setting)
 
 
-def _choose_rounds(reading: Reading) -> None:
+def _choose_rounds(reading: SurveyReading) -> None:
     export, column = reading.export, reading.round_column
     counted = [each for each in reading.responses if each.counts]
     if column is None:
@@ -198,7 +198,7 @@ def _choose_rounds(reading: Reading) -> None:
         )
 
 
-def _choose_wording(reading: Reading) -> None:
+def _choose_wording(reading: SurveyReading) -> None:
     columns = reading.export.columns
     reading.wording = {column.key: column.wording or column.key for column in columns}
     for name, text in reading.choices.wording.items():
@@ -224,7 +224,7 @@ def _choose_wording(reading: Reading) -> None:
                 )
 
 
-def _choose_codes(reading: Reading) -> None:
+def _choose_codes(reading: SurveyReading) -> None:
     counted = {each.place for each in reading.responses if each.counts}
     cells = [
         (c, p, text) for c in reading.statements for p, text in c.answers.items() if p in counted
@@ -247,7 +247,7 @@ def _choose_codes(reading: Reading) -> None:
         )
 
 
-def _ratings(reading: Reading) -> list[Rating]:
+def _ratings(reading: SurveyReading) -> list[Rating]:
     meanings, repeats = {code.text: code.meaning for code in reading.codes}, Repeats()
     ratings: dict[tuple[int, str, str], Rating] = {}
     for column in reading.statements:
@@ -263,7 +263,7 @@ def _ratings(reading: Reading) -> list[Rating]:
     return list(ratings.values())
 
 
-def _notes(reading: Reading) -> Iterator[str]:
+def _notes(reading: SurveyReading) -> Iterator[str]:
     export = reading.export
     if export.tool:
         yield f"Read as an export from {export.tool}."

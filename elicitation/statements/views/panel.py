@@ -6,11 +6,8 @@ from django.shortcuts import render
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.queries.responses import comments_by_key
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
-from elicitation.statements.queries.items import STAGE, meaning_of, scale_of
-from elicitation.statements.queries.results import sections_of
-from elicitation.statements.stored import (
-    StatementPayload,
-)
+from elicitation.statements.queries import STAGE, meaning_of, scale_of, sections_of
+from elicitation.statements.stored import StatementPayload
 
 
 @panel_view()

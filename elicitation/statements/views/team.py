@@ -14,15 +14,20 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.setting_aside import asks_first, keeping_answers
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404
-from elicitation.statements.actions.editing import retyped, save_list
+from elicitation.statements.actions import retyped, save_list
 from elicitation.statements.forms import SCALES, ListForm
-from elicitation.statements.maths.consensus import COLUMNS
+from elicitation.statements.maths import COLUMNS
 from elicitation.statements.models import StatementList
-from elicitation.statements.queries.items import STAGE, listed, scale_of
-from elicitation.statements.queries.results import latest_figures, results_of, row_for, sections_of
-from elicitation.statements.stored import (
-    StatementPayload,
+from elicitation.statements.queries import (
+    STAGE,
+    latest_figures,
+    listed,
+    results_of,
+    row_for,
+    scale_of,
+    sections_of,
 )
+from elicitation.statements.stored import StatementPayload
 
 
 @team_view(Can.VIEW)

@@ -12,7 +12,7 @@ from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
 from elicitation.statements.files.exported import exported_figures
 from elicitation.statements.files.surveys import read_survey
-from elicitation.statements.maths.consensus import COLUMNS, Figures, summarise_ratings
+from elicitation.statements.maths import COLUMNS, RatingSummary, summarise_ratings
 from structure.files.study import read_rating_rounds
 from structure.maths.consensus import summarise_cells
 from structure.maths.selection import select_links
@@ -73,7 +73,7 @@ class Command(FileCommand):
         )
         return csv_text(["round", "item", *COLUMNS, "scale"], rows)
 
-    def _survey(self, folder: StudyFolder) -> dict[tuple[int, str], Figures]:
+    def _survey(self, folder: StudyFolder) -> dict[tuple[int, str], RatingSummary]:
         survey = read_survey(folder)
         results = summarise_ratings(survey.ratings, survey.scale, folder.settings)
         for note in survey.notes:

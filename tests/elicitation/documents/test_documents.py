@@ -7,10 +7,9 @@ from openpyxl import load_workbook
 
 from elicitation.documents.blocks import Document, Paragraph, Table
 from elicitation.documents.common import left_out
-from elicitation.documents.extracts import tables_zip, workbook
-from elicitation.documents.html import to_html
 from elicitation.documents.word import to_word
-from elicitation.maths.small_groups import OTHERS, pooled_counts
+from elicitation.documents.writers import tables_zip, to_html, workbook
+from elicitation.maths.summaries import OTHERS, pooled_counts
 
 AWKWARD = Document(
     "<script>", "", [Paragraph("a\x0bb"), Table("<b>", ["Name", "n"], [("=1+1", 2), ("007", 0.5)])]

@@ -21,15 +21,14 @@ from bnbuild.maths.build import build_network
 from bnbuild.maths.fitting.known import PublishedRow
 from bnbuild.queries.inputs import inputs_of
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.copying import copy_study
 from elicitation.exchange.transfer.export import export_study, export_zip
-from elicitation.exchange.transfer.importing import import_study
+from elicitation.exchange.transfer.importing import copy_study, import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Answer, Ballot, Pseudonym, Study
 from elicitation.registry import parts
 from elicitation.rounds.actions.lifecycle import draft_round, open_round
 from elicitation.rounds.stage import stage_of
-from elicitation.statements.queries.results import results_of as statement_results
+from elicitation.statements.queries import results_of as statement_results
 from probabilities.files.answers import read_answers
 from probabilities.handover import answers_for
 from structure.files.study import read_structure

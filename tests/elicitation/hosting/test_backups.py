@@ -20,8 +20,8 @@ from django.db import connection
 
 from elicitation.exchange.report.assemble import stale_parts
 from elicitation.exchange.transfer.importing import import_study
-from elicitation.hosting.backups import writing
-from elicitation.statements.queries.results import latest_figures
+from elicitation.hosting import backups
+from elicitation.statements.queries import latest_figures
 from tests.shared import RELEASES
 from tests.site import Site, delphinet, site_environment
 
@@ -145,7 +145,7 @@ def test_nothing_is_overwritten(study, tmp_path):
 @pytest.mark.engine
 @pytest.mark.django_db(transaction=True)
 def test_a_backup_is_private_and_of_one_moment_while_others_write(study, tmp_path, monkeypatch):
-    lines, path = writing._lines, tmp_path / "site.backup"
+    lines, path = backups._lines, tmp_path / "site.backup"
 
     def interrupted():
         remaining = lines()
@@ -154,7 +154,7 @@ def test_a_backup_is_private_and_of_one_moment_while_others_write(study, tmp_pat
             cursor.execute("UPDATE elicitation_study SET title = 'Later'")
         yield from remaining
 
-    monkeypatch.setattr(writing, "_lines", interrupted)
+    monkeypatch.setattr(backups, "_lines", interrupted)
     type(study).objects.update(created_at="2026-01-02 03:04:05.678901Z")
     call_command("backup", path, stderr=io.StringIO())
     [row] = rows_of(path, "elicitation.study")

@@ -9,7 +9,7 @@ import pytest
 import segno
 
 from elicitation.errors import InputError
-from elicitation.hosting import room
+from elicitation.hosting import server
 from tests.site import running_site
 
 SET_UP = """
@@ -31,7 +31,7 @@ def on_networks(monkeypatch, *hosts):
 
 def test_the_one_private_network_is_chosen(monkeypatch):
     on_networks(monkeypatch, "192.168.1.20")
-    assert room.room_address(None) == "192.168.1.20"
+    assert server.room_address(None) == "192.168.1.20"
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_the_one_private_network_is_chosen(monkeypatch):
 def test_an_unclear_network_is_never_guessed(monkeypatch, hosts, chosen, message):
     on_networks(monkeypatch, *hosts)
     with pytest.raises(InputError, match=message):
-        room.room_address(chosen)
+        server.room_address(chosen)
 
 
 def test_links_and_codes_carry_the_rooms_address_however_the_team_came_in(tmp_path):

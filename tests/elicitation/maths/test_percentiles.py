@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from elicitation.maths.percentiles import median_and_ipr, percentile
+from elicitation.maths.summaries import median_and_ipr, percentile
 
 
 @settings(derandomize=True, deadline=None)

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from elicitation.models import Panellist
-from elicitation.statements.actions.editing import save_list
+from elicitation.statements.actions import save_list
 from elicitation.statements.models import StatementList
 from tests.cast import finalised, with_token
 from tests.elicitation.rounds.test_races import race

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from elicitation.maths.settings import MethodSettings
-from elicitation.statements.maths.consensus import RAND, Scale, figures_of
+from elicitation.statements.maths import RAND, Scale, figures_of
 
 
 def figures(scores, scale=RAND, unsure=0, **settings):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from elicitation.errors import InputError
 from elicitation.models import Answer
 from elicitation.rounds.stage import stages
-from elicitation.statements.queries.results import results_of
+from elicitation.statements.queries import results_of
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.cast import Clinician, finalised, opened
 from tests.elicitation.statements import enlight

@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 
 from elicitation.errors import InputError
 from elicitation.models import Answer, AuditEntry
-from elicitation.statements.actions.importing import undo_import
-from elicitation.statements.queries.items import listed
-from elicitation.statements.queries.results import results_of
+from elicitation.statements.actions import undo_import
+from elicitation.statements.queries import listed, results_of
 from tests.browsing import as_team, expect_accessible
 from tests.cast import opened
 

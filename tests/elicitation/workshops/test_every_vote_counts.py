@@ -14,7 +14,7 @@ from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.stage import Vote
 from elicitation.rounds.workshops.votes import decided
-from elicitation.statements.queries.results import latest_figures
+from elicitation.statements.queries import latest_figures
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import take_snapshot
 from structure.queries.workshop import with_votes

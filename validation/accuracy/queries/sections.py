@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from django.utils.translation import gettext as _
 
 from elicitation.documents.blocks import Block, Bullets, Figure, Heading, Paragraph, Table, shown
-from elicitation.documents.charts.svg import BLUE, INK, ORANGE, add, legal
+from elicitation.documents.charts import BLUE, INK, ORANGE, add, legal
 from validation.accuracy.queries.plots import base_rate_plot, calibration_plot, roc_plot
 from validation.maths.accuracy.evaluation import Metrics, Outcomes, outcomes
 from validation.wording import p_value, percent, with_interval

@@ -5,7 +5,7 @@ from typing import Any
 from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import add_network_argument
 from bnbuild.management.commands.convert import BY_EXTENSION, writer_for
-from elicitation.files.saving import write_one
+from elicitation.files.output import write_one
 from elicitation.management.base import FileCommand
 from validation.management.arguments import add_cases_arguments, cases_to_analyse
 from validation.maths.evidence.updating import update

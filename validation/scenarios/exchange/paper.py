@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from elicitation.exchange.paper.base import Paper, Question, Typed
+from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
 from elicitation.models import Panellist
 from probabilities.files.paper import share_in
 from validation.stored import TargetPayload, ValidationContext
@@ -40,5 +40,5 @@ class ValidationPaper(Paper):
                 "\n".join([scenario.vignette, *findings]).strip(),
             )
 
-    def value(self, question: Question, typed: Typed) -> list[float]:
+    def value(self, question: Question, typed: TypedBoxes) -> list[float]:
         return self.cleaned(question, [share_in(typed, box) for box in question.boxes])

@@ -9,7 +9,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 
-from elicitation.documents.html import body_html
+from elicitation.documents.writers import body_html
 from elicitation.downloads import attachment
 from elicitation.errors import InputError
 from elicitation.models import Panellist, Round, Study, User

@@ -1,25 +1,49 @@
-"""Filling an empty database from a backup, in one transaction."""
+"""Backing up the whole database while the site runs, and restoring it into an empty one.
 
+A backup is gzipped JSON lines: a header, then `[model, {field: value}]` for each row.
+The header lists the migrations that shaped the rows, which is how a later release reads them.
+"""
+
+import base64
 import gzip
 import json
+import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import groupby, islice
 from operator import itemgetter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from django.apps.registry import Apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import JSONField, Value
 
 from elicitation.errors import InputError
-from elicitation.hosting.backups.format import FORMAT, migrations_named
 
+FORMAT = "Delphinet backup 1"
 UNREADABLE = (gzip.BadGzipFile, EOFError, zlib.error, StopIteration)
 MISSHAPEN = (ValueError, LookupError, TypeError, ValidationError)
+
+
+def migrations_named(
+    executor: MigrationExecutor, keys: Iterable[tuple[str, ...]]
+) -> list[Migration]:
+    """In the order in which they apply."""
+    graph, wanted = executor.loader.graph, set(keys)
+    if unknown := wanted - set(graph.nodes):
+        raise InputError(
+            f"This data is from a later release (it has migration {'.'.join(min(unknown))}). "
+            "Upgrade Delphinet first."
+        )
+    plan = executor.migration_plan(graph.leaf_nodes(), clean_start=True)
+    return [step for step, _backwards in plan if (step.app_label, step.name) in wanted]
 
 
 def restore(file: IO[bytes]) -> None:
@@ -82,3 +106,51 @@ def _value(field: Any, stored: Any) -> Any:
     if stored is None:
         return Value(None, field) if isinstance(field, JSONField) and not field.null else None
     return field.to_python(stored)
+
+
+def back_up(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} exists already. Give the backup a new name.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder) / "draft"
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            with _snapshot(), gzip.open(file, "wt", encoding="ascii") as text:
+                text.writelines(json.dumps(line, default=_as_text) + "\n" for line in _lines())
+            file.flush()
+            os.fsync(file)
+        draft.rename(path)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Not `atomic`, which on SQLite takes the write lock and would hold up every answer."""
+    mode = "ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else "DEFERRED"
+    with connection.cursor() as cursor:
+        cursor.execute(f"BEGIN {mode}")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _lines() -> Iterator[object]:
+    """The tables as they stand, so a database need not be migrated to be backed up."""
+    executor = MigrationExecutor(connection)
+    steps = migrations_named(executor, executor.loader.applied_migrations)
+    if not steps:
+        raise InputError("The database is empty. Check DELPHINET_DATA and DATABASE_URL.")
+    applied = [(step.app_label, step.name) for step in steps]
+    yield {"format": FORMAT, "migrations": applied}
+    for model in executor.loader.project_state(applied).apps.get_models(include_auto_created=True):
+        for row in model._base_manager.order_by("pk").values().iterator(chunk_size=200):
+            yield [model._meta.label_lower, row]
+
+
+def _as_text(value: object) -> str:
+    """Django's own serialisers cut times to milliseconds, which could reorder answers."""
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return str(value)

@@ -7,14 +7,17 @@ from enum import StrEnum
 from fractions import Fraction
 
 from elicitation.errors import InputError
-from elicitation.maths.agreement import has_quorum
-from elicitation.maths.percentiles import exact, percentile
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.summaries import exact, has_quorum, percentile
 
 HIGHEST_SCORE = 10
 # Fitch et al. (2001), The RAND/UCLA Appropriateness Method User's Manual, chapter 8.
 IPR_AT_SYMMETRY = Fraction("2.35")
 ASYMMETRY_FACTOR = Fraction("1.5")
+COLUMNS = (
+    *("n", "median", "p30", "p70", "ipras", "disagreement", "verdict", "unsure"),
+    *("share_high", "share_low", "share_unsure", "share_low_or_unsure"),
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ class Rating:
 
 
 @dataclass(frozen=True)
-class Figures:
+class RatingSummary:
     scale: Scale
     counts: tuple[int, ...]  # How many gave each score. Empty where only the verdict may be shown.
     unsure: int | None
@@ -87,18 +90,12 @@ class Figures:
         return list(zip(self.scale.scores, self.counts, strict=False))
 
 
-COLUMNS = (
-    *("n", "median", "p30", "p70", "ipras", "disagreement", "verdict", "unsure"),
-    *("share_high", "share_low", "share_unsure", "share_low_or_unsure"),
-)
-
-
 def figures_of(
     scale: Scale, counts: Sequence[int], unsure: int, settings: MethodSettings, panel_size: int
-) -> Figures:
+) -> RatingSummary:
     scores = [s for s, count in zip(scale.scores, counts, strict=True) for _ in range(count)]
     if not scores:
-        return Figures(scale, tuple(counts), unsure)
+        return RatingSummary(scale, tuple(counts), unsure)
     median, p30, p70 = (percentile(scores, percent) for percent in (50, 30, 70))
     band, replies = scale.band(settings), len(scores) + unsure
     base = replies if settings.statement_counts_unsure else len(scores)
@@ -114,7 +111,7 @@ def figures_of(
         verdict = Finding.UNCERTAIN
     shares = high, low, Fraction(unsure, replies), Fraction(sum(counts[:band]) + unsure, replies)
     spread = median, p30, p70, ipras, disagreement
-    return Figures(scale, tuple(counts), unsure, verdict, *spread, *shares)
+    return RatingSummary(scale, tuple(counts), unsure, verdict, *spread, *shares)
 
 
 def _by_median(median: Fraction, settings: MethodSettings) -> Finding:
@@ -133,7 +130,7 @@ def _by_share(high: Fraction, low: Fraction, settings: MethodSettings) -> Findin
 
 def summarise_ratings(
     ratings: Iterable[Rating], scale: Scale, settings: MethodSettings
-) -> dict[tuple[int, str], Figures]:
+) -> dict[tuple[int, str], RatingSummary]:
     """By round and item. Each round stands alone."""
     given: dict[tuple[int, str], Counter[int | None]] = defaultdict(Counter)
     people = defaultdict(set)

@@ -1,0 +1,191 @@
+"""The report's sections on the methods, the panel and the workshops."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from itertools import groupby
+from statistics import median
+
+from django.utils import timezone
+
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Bullets,
+    Cell,
+    Heading,
+    Paragraph,
+    Table,
+    ToWrite,
+)
+from elicitation.documents.common import PERCENTILES
+from elicitation.models import Event, Panellist, Round, Study
+from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
+from elicitation.people.panel.demographics import described
+from elicitation.registry import rules_of
+from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
+from elicitation.rounds.queries.responses import counted_people, counted_revisions
+from elicitation.rounds.stage import stages
+from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided
+
+ANONYMITY = (
+    "Answers are stored under a code, apart from names. The team sees who has finished a round, "
+    "and never who said what. Group figures are worked out once a round can no longer reopen, and "
+    "are withheld where they rest on fewer than 3 answers (or fewer than all of a smaller panel). "
+    "Where one or two people coming or going could explain a workshop's new counts, the vote "
+    "counts and only its verdict is shown. The panel sees figures when the team releases "
+    "the round."
+)
+FREEZING = "Each round's thresholds are frozen when it opens, before anyone has answered."
+
+
+def held_rounds(study: Study) -> list[Round]:
+    """Those that have opened, in the order of the stages."""
+    order = list(stages())
+    rounds = study.rounds.exclude(state=State.DRAFT).defer("snapshot", "context")
+    return sorted(rounds, key=lambda round_: (order.index(round_.stage), round_.number))
+
+
+def name_of(round_: Round) -> str:
+    return f"{stages()[round_.stage].title}, round {round_.number}{round_.format.name_suffix}"
+
+
+def scope(study: Study) -> Iterator[Block]:
+    if study.is_example:
+        yield Paragraph("This is an example study. No real panel gave its answers on this site.")
+    yield Paragraph(f"The population is {study.population.rstrip('.')}.")
+    if study.improvement:
+        yield Paragraph(f"Improvement means {study.improvement.rstrip('.')}.")
+
+
+def methods(study: Study) -> Iterator[Block]:
+    yield Heading("Methods")
+    yield from scope(study)
+    yield ToWrite("The aim, why a consensus method suits it, and where the study was registered.")
+    rounds = [round_ for round_ in held_rounds(study) if round_.state != State.CANCELLED]
+    if not rounds:
+        yield Paragraph("No round has been held, so no threshold has been used.")
+        return
+    yield Paragraph(f"The panel answered in rounds, by a modified Delphi procedure. {ANONYMITY}")
+    yield Paragraph(f"{FREEZING} {PERCENTILES} A rule marked {OURS} is not a published one.")
+    for stage, own in groupby(rounds, key=lambda round_: round_.stage):
+        yield Heading(str(stages()[stage].title), 2)
+        for place, (rules, same) in enumerate(groupby(own, key=_rules)):
+            numbers = [str(round_.number) for round_ in same]
+            which = f"round{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+            yield Paragraph(f"The rules {'changed for' if place else 'in'} {which}:")
+            yield Bullets(rules)
+
+
+def _rules(round_: Round) -> list[str]:
+    unsubmitted = ["Answers that were saved but never submitted were counted."]
+    return rules_of(round_.stage, round_.method) + unsubmitted * round_.counts_unsubmitted
+
+
+def panel(study: Study) -> Iterator[Block]:
+    if not (people := list(study.panellists.all())):
+        return
+    yield Heading("The panel")
+    yield ToWrite("How panellists were found and chosen, and whether patients took part.")
+    roles = {str(role.label): [p for p in people if p.role == role] for role in Panellist.Role}
+    yield Table(
+        "Recruitment.",
+        ["Role", "Invited or applied", "Consented", "Not eligible", "Stopped", "Erased"],
+        [(role, *_recruitment(own)) for role, own in roles.items() if own],
+    )
+    yield Paragraph(
+        f"Groups of fewer than {SMALLEST_GROUP} are pooled, with the next smallest where "
+        "subtraction would reveal them. If that leaves one group, none is shown."
+    )
+    yield Table(
+        "Those who consented.",
+        ["Role", "Characteristic", "Group", "People"],
+        described(study),
+    )
+
+
+def _recruitment(people: Sequence[Panellist]) -> list[int]:
+    gone = (Panellist.Standing.INELIGIBLE, Panellist.Standing.STOPPED, Panellist.Standing.ERASED)
+    standings = [person.standing for person in people]
+    return [len(people), sum(bool(p.joined_at) for p in people), *map(standings.count, gone)]
+
+
+def response_rates(study: Study) -> Iterator[Block]:
+    if rounds := held_rounds(study):
+        yield Heading("Rounds and response rates")
+        header = ["Round", "State", "Opened", "Closed", "Asked", "Answered", "Rate (%)"]
+        yield Table("Response to each round.", header, [_response(round_) for round_ in rounds])
+
+
+def _response(round_: Round) -> Sequence[Cell]:
+    about = (name_of(round_), round_.state, day(round_.opened_at), day(round_.closed_at))
+    if round_.state not in FINISHED or not round_.panel_size:
+        return (*about, None, None, None)
+    answered = len(counted_people(round_))
+    return (*about, round_.panel_size, answered, 100 * answered / round_.panel_size)
+
+
+def day(moment: datetime | None) -> str | None:
+    return timezone.localdate(moment).isoformat() if moment else None
+
+
+def time_spent(study: Study) -> Iterator[Block]:
+    if rounds := [r for r in held_rounds(study) if r.state in FINISHED and r.format.is_self_paced]:
+        yield Heading("Time spent")
+        yield Paragraph(
+            f"Time is the sum of the gaps between a person's answers, leaving out any of over "
+            f"{BREAK_SECONDS // 60} minutes. It misses reading before the first answer, and says "
+            "nothing of answers that were typed in, uploaded or simulated."
+        )
+        header = ["Round", "People", "Median minutes each", "Minutes in all"]
+        yield Table("Time spent answering.", header, [_minutes(round_) for round_ in rounds])
+
+
+def _minutes(round_: Round) -> Sequence[Cell]:
+    times = defaultdict(list)
+    for person, at in counted_revisions(round_).values_list("pseudonym", "given_at"):
+        times[person].append(at)
+    minutes = [working_seconds(own) / 60 for own in times.values()]
+    if len(minutes) < round_.smallest_group:
+        return name_of(round_), len(minutes), None, None
+    return name_of(round_), len(minutes), round(median(minutes), 1), round(sum(minutes))
+
+
+def workshops(study: Study) -> Iterator[Block]:
+    if not (
+        rounds := [r for r in held_rounds(study) if r.format.has_votes and r.state in FINISHED]
+    ):
+        return
+    yield Heading("Workshops")
+    yield Paragraph("Discussion was in the open, and votes were cast in private.")
+    yield ToWrite("Where each workshop met, who led it, and how everyone was given a say.")
+    header = ["Workshop", "Came", "Topics", "Voted on", "Votes undone", "Minutes", "Recorded"]
+    yield Table("The workshops.", header, [_summary(round_) for round_ in rounds])
+    for round_ in rounds:
+        caption = f"Deciding votes. {name_of(round_)}."
+        yield Table(caption, ["Topic", "Votes"], list(_votes(round_)))
+
+
+def _summary(round_: Round) -> Sequence[Cell]:
+    events = list(round_.events.all())
+    return (
+        name_of(round_),
+        round_.attendance.count(),
+        round_.agenda.count(),
+        len(decided(round_)),
+        round_.ballots.filter(undone=True).count(),
+        round((events[-1].at - events[0].at).total_seconds() / 60) if events else None,
+        any(event.kind == Event.Kind.RECORDING for event in events),
+    )
+
+
+def _votes(round_: Round) -> Iterator[Sequence[Cell]]:
+    votes, stage = decided(round_), workshop_stage(round_)
+    for topic in round_.agenda.filter(key__in=votes):
+        vote = votes[topic.key]
+        if vote.code:
+            yield topic.label, f"{stage.verdict_coded(vote.code).decision}. {WHY_HIDDEN}"
+        else:
+            chosen = zip(topic.choices, vote.counts, strict=False)
+            yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in chosen if n)
