@@ -51,7 +51,7 @@ class TypedForm(forms.Form):
         return found
 
 
-class VariablesUploadForm(forms.Form):
+class VariablesFileForm(forms.Form):
     file = forms.FileField(
         label=_("CSV file or Excel workbook"),
         help_text=_(

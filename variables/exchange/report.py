@@ -110,13 +110,11 @@ def robustness(study: Study) -> Iterator[Block]:
         return
     tallies, rows = [ranking_round(round_) for round_ in rounds], study.variables.in_bulk()
     listed = {row.key: row for row in rows.values() if row.standing == Standing.LISTED}
-    tidying, serious = (
-        team_decisions(rows, tallies),
-        {k for k, row in listed.items() if row.serious},
-    )
+    decisions = team_decisions(rows, tallies)
+    serious = {key for key, row in listed.items() if row.serious}
 
     def forward(own: Sequence[RankingRound]) -> Mapping[str, object]:
-        results = (r for key, r in summarise_variables(own, tidying).items() if key in listed)
+        results = (r for key, r in summarise_variables(own, decisions).items() if key in listed)
         return select_variables(results, own[-1].settings, serious=serious)
 
     yield neighbours(

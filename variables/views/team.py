@@ -23,10 +23,10 @@ from variables.forms import (
     OverrideForm,
     TypedForm,
     VariableForm,
-    VariablesUploadForm,
+    VariablesFileForm,
 )
 from variables.models import Variable
-from variables.queries.outcome import going_forward
+from variables.queries.outcome import going_forward, outcome_data
 from variables.queries.results import STAGE, Standing, by_status, results_of, summarised_rounds
 from variables.wording import LISTS
 
@@ -35,9 +35,7 @@ from variables.wording import LISTS
 def variable_list(request: TeamRequest, study: Study) -> HttpResponse:
     uploading, confirming = "upload" in request.POST, "normals" in request.POST
     typed = TypedForm(None if uploading or confirming else posted(request))
-    upload = (
-        VariablesUploadForm(request.POST, request.FILES) if uploading else VariablesUploadForm()
-    )
+    upload = VariablesFileForm(request.POST, request.FILES) if uploading else VariablesFileForm()
     unconfirmed = study.variables.filter(normal_confirmed=False).order_by("pk")
     normals = NormalStatesForm(request.POST if confirming else None, unconfirmed)
     form = normals if confirming else upload if uploading else typed
@@ -63,7 +61,7 @@ def _add(request: TeamRequest, form: TypedForm) -> int:
     return len(found)
 
 
-def _upload(request: TeamRequest, form: VariablesUploadForm) -> int:
+def _upload(request: TeamRequest, form: VariablesFileForm) -> int:
     file = form.cleaned_data["file"]
     source = (file.name, read_limited(file.name, file))
     return len(
@@ -136,7 +134,7 @@ def decide(request: TeamRequest, study: Study) -> HttpResponse:
         messages.success(request, _("The variables that go forward are confirmed."))
         return redirect(study)
     found, rounds = results_of(study), summarised_rounds(study)
-    forward, outcome = decisions.going_forward(study, found), current_outcome(study, STAGE)
+    forward, outcome = going_forward(study, found), current_outcome(study, STAGE)
     rows = sorted(study.variables.select_related("merged_into"), key=lambda r: name_key(r.name))
     context = {each.value: [row for row in rows if row.standing == each] for each in Standing} | {
         "groups": by_status(found),
@@ -146,7 +144,7 @@ def decide(request: TeamRequest, study: Study) -> HttpResponse:
         "undecided": sum(result.is_open and not result.override for result in found),
         "can_skip": not rounds and any(r.variable.guess and not r.override for r in found),
         "outcome": outcome,
-        "is_confirmed": outcome and outcome.data == decisions.outcome_data(forward),
+        "is_confirmed": outcome and outcome.data == outcome_data(forward),
     }
     return render(request, "variables/decide.html", context)
 
