@@ -13,7 +13,7 @@ from tests.cast import owner_of, team_member
 from tests.structure.studies import AGREED, SMALL, confirm_variables, scored_round
 from variables.models import Variable
 
-standing = StructureStage().standing
+status_of = StructureStage().status_between_rounds
 
 
 @pytest.fixture
@@ -75,21 +75,21 @@ def test_the_cap_shows_its_cut_and_a_huge_table_is_refused(study, panel, researc
 
 def test_the_study_page_always_says_what_is_next(study, panel, researcher):
     confirm_variables(study)
-    assert standing(study).step.button == "Prepare a round"
+    assert status_of(study).step.button == "Prepare a round"
     scored_round(study, panel)
-    assert standing(study).step.button == "Review the links"
+    assert status_of(study).step.button == "Review the links"
     confirm_structure(study=study, by=researcher)
-    assert (standing(study).done, standing(study).step) == (True, None)
+    assert (status_of(study).done, status_of(study).step) == (True, None)
     decide(study, "Age", "Smoking")
-    assert "confirm the structure again" in standing(study).step.text
+    assert "confirm the structure again" in status_of(study).step.text
     confirm_variables(study, SMALL | {"sign": ["Tenderness", "Fever"]})
-    assert (standing(study).stale, standing(study).step.button) == (True, "Prepare a round")
+    assert (status_of(study).stale, status_of(study).step.button) == (True, "Prepare a round")
 
 
 def test_a_change_of_meaning_makes_the_structure_stale(study, scored, researcher):
     confirm_structure(study=study, by=researcher)
     Variable.objects.filter(name="Age").update(meaning_version=2)
-    assert standing(study).stale
+    assert status_of(study).stale
 
 
 def test_an_analyst_can_look_but_not_decide(study, scored):
