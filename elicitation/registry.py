@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from elicitation.documents.blocks import Block
     from elicitation.documents.common import FlowStep
     from elicitation.exchange.example.simulation import Chapter
-    from elicitation.exchange.paper.base import Paper
+    from elicitation.exchange.paper.booklets import Paper
     from elicitation.exchange.transfer.base import Transfer
     from elicitation.jobs import Progress
     from elicitation.rounds.actions.setting_aside import InUse

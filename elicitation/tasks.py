@@ -3,7 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.config.celery import app
 from elicitation.hosting.health import note_tick
-from elicitation.hosting.repeated_forms import forget_sent_forms
+from elicitation.hosting.middleware import forget_sent_forms
 from elicitation.jobs import Progress, job, recover_jobs
 from elicitation.models import Job, Round, Study
 from elicitation.people.traces import empty_write_ahead_log

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import TypedBoxes
+from elicitation.exchange.paper.booklets import TypedBoxes
 from elicitation.files.rows import Layout
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of

@@ -1,4 +1,4 @@
-"""An Excel workbook's cells, as Excel shows them."""
+"""The cells of a CSV file or an Excel workbook, as text, before any header is known."""
 
 import csv
 import io

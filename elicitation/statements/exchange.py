@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, count_of
 from elicitation.documents.common import moved, neighbours
 from elicitation.exchange.example.simulation import Simulation
-from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
 from elicitation.exchange.transfer.base import Rows, Store, Transfer
 from elicitation.exchange.transfer.people import AnswerSet, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
 from elicitation.models import Assignment, Item, Panellist, Round
 from probabilities.actions.printing import print_lists
 from probabilities.files.paper import share_in

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
 from elicitation.models import Item, Panellist
 from structure.maths.consensus import SCORES
 from structure.queries.cells import MEANINGS, cells_in, round_grids

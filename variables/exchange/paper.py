@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key

@@ -10,8 +10,13 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record_about
 from elicitation.errors import InputError
-from elicitation.exchange.paper.base import TypedBoxes
-from elicitation.exchange.paper.booklets import Booklet, BookletLine, paper_for, people_in
+from elicitation.exchange.paper.booklets import (
+    Booklet,
+    BookletLine,
+    TypedBoxes,
+    paper_for,
+    people_in,
+)
 from elicitation.files.rows import Layout
 from elicitation.models import Answer, Panellist, Round, User
 from elicitation.people.panel.consent import give_consent

@@ -45,7 +45,7 @@ def _override(override: Record, ids: Ids) -> None:
 
 
 def sections(*, after_rounds: bool = False) -> list[Rows]:
-    of_a_stage = Q(stage__in=list(transfers()))  # The report keeps its workings as outcomes too.
+    of_a_stage = Q(stage__in=list(transfers()))  # Leaves out the report's cached outcomes.
     every = [
         Rows(ConsentText, "version information eligibility statement"),
         *(rows for transfer in transfers().values() for rows in transfer.rows),

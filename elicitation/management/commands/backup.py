@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from elicitation.hosting.backups import back_up
+from elicitation.hosting.database import back_up
 from elicitation.management.base import FileCommand
 
 

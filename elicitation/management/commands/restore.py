@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, FileType
 from typing import Any
 
-from elicitation.hosting.backups import restore
+from elicitation.hosting.database import restore
 from elicitation.management.base import FileCommand
 
 

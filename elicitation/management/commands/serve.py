@@ -13,9 +13,14 @@ from django.urls import reverse
 
 from elicitation.config import address
 from elicitation.config.data import DATA_DIR
-from elicitation.hosting import server as room
 from elicitation.hosting.database import migrate
-from elicitation.hosting.server import warm_application
+from elicitation.hosting.server import (
+    publish,
+    room_address,
+    serve_site,
+    warm_application,
+    web_server,
+)
 from elicitation.models import Job
 from elicitation.people.accounts.authentication import first_account_path, needs_first_account
 
@@ -38,7 +43,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, demo: bool, host: str | None, port: int, **options: Any) -> None:
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.default_int_handler)
-        host = room.room_address(host) if options["room"] else host or "127.0.0.1"
+        host = room_address(host) if options["room"] else host or "127.0.0.1"
         proxy = options["proxy"] and str(options["proxy"])
         if demo:
             address.check_private(host)
@@ -48,7 +53,6 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, proxy: str | None, for_room: bool) -> None:
         # Imported here, so that `delphinet --help` need not load Celery.
-        from elicitation.hosting.server import serve_site, web_server
         from elicitation.hosting.supervisor import embedded_workers, further_web_processes
         from elicitation.tasks import tick
 
@@ -58,7 +62,7 @@ class Command(BaseCommand):
             connection.close()
             url = address.site_url(listener)
             if for_room:
-                room.publish(host, url)
+                publish(host, url)
                 self._tell("The room's traffic is not encrypted. Use a Wi-Fi network of your own.")
             how = (listener, urlsplit(url).scheme, proxy)
             server = web_server(warm_application(), *how)

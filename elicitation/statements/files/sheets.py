@@ -22,7 +22,7 @@ class SurveySheet:
     rows: list[Row]
     sheet: str
     sheets: list[str]  # Every worksheet that holds anything.
-    other_sheets: list[str]  # Other worksheets that may hold ratings, unless one was chosen.
+    other_sheets: list[str]  # Those that may also hold ratings, unless one was chosen.
 
 
 def read_grid(name: str, content: bytes, chosen: str | None) -> SurveySheet | None:

@@ -20,7 +20,7 @@ from django.db import connection
 
 from elicitation.exchange.report.assemble import stale_parts
 from elicitation.exchange.transfer.importing import import_study
-from elicitation.hosting import backups
+from elicitation.hosting import database as backups
 from elicitation.statements.queries import latest_figures
 from tests.shared import RELEASES
 from tests.site import Site, delphinet, site_environment

@@ -97,7 +97,7 @@ def test_a_second_click_waits_for_the_first(researcher, team_client):
 
     with (
         ThreadPoolExecutor(1) as pool,
-        mock.patch("elicitation.hosting.repeated_forms.time", clock),
+        mock.patch("elicitation.hosting.middleware.time", clock),
         mock.patch.object(actions, "create_study", create_during_the_second_click),
     ):
         url = first.send(**NEW).url

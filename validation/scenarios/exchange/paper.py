@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from elicitation.exchange.paper.base import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
 from elicitation.models import Panellist
 from probabilities.files.paper import share_in
 from validation.stored import TargetPayload, ValidationContext

@@ -1,8 +1,4 @@
-"""A form that is sent twice acts once, and both requests get the same reply.
-
-Each drawing of a page has its own masked CSRF token. So the same token, cookies and fields mean a
-double click, a reload or a retry, and no template needs to do anything.
-"""
+"""Middleware for submitted forms: one that is sent twice acts once, and an upload's notes show."""
 
 import base64
 import hashlib
@@ -13,21 +9,36 @@ from datetime import timedelta
 
 from cryptography.fernet import Fernet
 from django.conf import settings
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from elicitation.files.notes import notes_to
 from elicitation.models import SentForm
 
+Handler = Callable[[HttpRequest], HttpResponse]
 REMEMBERED = timedelta(minutes=10)
 LONGEST_WAIT_SECONDS = 30
 BROWSER_DIGITS = 24  # The start of a key says which browser sent the form.
 
 
+def file_notes(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with notes_to(lambda sentence: messages.warning(request, sentence)):
+            return get_response(request)
+
+    return middleware
+
+
 class RepeatedFormMiddleware:
-    """It goes before the session's middleware, so that the reply's cookies are repeated too."""
+    """Both requests get the same reply. It goes before the session's, to repeat cookies too.
+
+    Each rendering of a page has its own masked CSRF token, so the same token, cookies and fields
+    mean a double click, a reload or a retry.
+    """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
