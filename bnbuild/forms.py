@@ -33,6 +33,13 @@ MEANS = {
     "mixminmax": gettext_lazy("mixminmax: between the lowest cause and the highest"),
     "table": gettext_lazy("table: no model, so every row needs an answer"),
 }
+# In the order of the page: the few that matter most come first.
+ROLES = {
+    Category.JUDGEMENT.value: gettext_lazy("Judgement factor"),
+    Category.TREATMENT.value: gettext_lazy("Treatment"),
+    Category.RISK.value: gettext_lazy("Risk factor"),
+    Category.SIGN.value: gettext_lazy("Sign or symptom"),
+}
 
 
 class AmendmentForm(forms.Form):
@@ -144,15 +151,6 @@ def _choices(states: tuple[str, ...]) -> list[tuple[str, Any]]:
 def _note(label: str) -> forms.Field:
     widget = forms.Textarea(attrs={"rows": 2})
     return forms.CharField(label=label, max_length=LONGEST_NOTE, widget=widget)
-
-
-# In the order of the page: the few that matter most come first.
-ROLES = {
-    Category.JUDGEMENT.value: gettext_lazy("Judgement factor"),
-    Category.TREATMENT.value: gettext_lazy("Treatment"),
-    Category.RISK.value: gettext_lazy("Risk factor"),
-    Category.SIGN.value: gettext_lazy("Sign or symptom"),
-}
 
 
 class RolesForm(forms.Form):

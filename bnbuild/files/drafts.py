@@ -11,6 +11,8 @@ from bnbuild.files.identifiers import relabelled, shown, shown_in_bif
 from bnbuild.maths.network import FloatArray, Network, Node, Pair, pair
 from elicitation.errors import InputError
 
+_PROPERTY = re.compile(r"(\w+)\s*[=:]?(.*)", re.DOTALL)
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -99,9 +101,6 @@ def _as_typed(text: str) -> str:
 
 def _shows(field: str, stored: str) -> bool:
     return shown(field).split() in (shown(stored).split(), shown_in_bif(stored).split())
-
-
-_PROPERTY = re.compile(r"(\w+)\s*[=:]?(.*)", re.DOTALL)
 
 
 def with_properties(draft: Draft, properties: Iterable[str]) -> Draft:

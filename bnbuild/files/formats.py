@@ -7,9 +7,8 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import IO, cast
 
-from bnbuild.files.bif import bif_text, read_bif
+from bnbuild.files.bif import bif_text, read_bif, read_dsc
 from bnbuild.files.cmpx import cmpx_text, read_cmpx
-from bnbuild.files.dsc import read_dsc
 from bnbuild.files.hugin import hugin_text, read_hugin
 from bnbuild.files.identifiers import names_csv_text
 from bnbuild.files.netica import netica_text, read_netica

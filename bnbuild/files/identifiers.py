@@ -24,6 +24,7 @@ KEYWORDS = frozenset(
 SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt", "+": "plus"}
 # A dash that joins two words or numbers is a hyphen or a range. Any other is a minus sign.
 _DASH = re.compile(r"(?P<joining>(?<=[\w)%])\s*[-−–—]+(?=\s*[-−(<>≤≥]?\w))|[-−–—]")
+KINDS = {"name": str, "states": list, "category": str, "normal": int, "serious": bool}
 
 
 @dataclass(frozen=True)
@@ -115,9 +116,6 @@ def names_csv_text(network: Network) -> str:
             for state, state_id in states.items()
         ),
     )
-
-
-KINDS = {"name": str, "states": list, "category": str, "normal": int, "serious": bool}
 
 
 def labels_json(node: Node) -> str:

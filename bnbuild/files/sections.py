@@ -14,23 +14,7 @@ from probabilities.maths.questions import describe
 from structure.maths.drawing import draw
 
 COLUMNS = ("variable", "model", "answers", "outliers", "worst_miss", "flags", "weights", "variance")
-
-
-def fits_csv_text(fits: Iterable[Fit]) -> str:
-    return csv_text(COLUMNS, map(_csv_row, fits))
-
-
-def _csv_row(fit: Fit) -> tuple[str | float, ...]:
-    return (
-        *(fit.variable, fit.model, fit.answers, fit.outliers, fit.worst_miss),
-        " ".join(fit.concerns),
-        "; ".join(f"{name} = {weight:.4g}" for name, weight in fit.weights),
-        "" if fit.variance is None else fit.variance,
-    )
-
-
 EXAMPLES = (0.1, 0.5)  # True probabilities, at which the bias is put into figures.
-
 MODEL = (
     "The tables were estimated from one hierarchical likelihood. An answer is the true row, seen "
     "through that person's lean, slope and noise, with heavy tails, occasional slips and rounding. "
@@ -57,6 +41,19 @@ NOT_ESTIMATED = (
     f"The bias that the panel shares was not estimated. That takes {LEAST_FIGURES} published "
     "figures from the study's own population, on rows that the panel answered."
 )
+
+
+def fits_csv_text(fits: Iterable[Fit]) -> str:
+    return csv_text(COLUMNS, map(_csv_row, fits))
+
+
+def _csv_row(fit: Fit) -> tuple[str | float, ...]:
+    return (
+        *(fit.variable, fit.model, fit.answers, fit.outliers, fit.worst_miss),
+        " ".join(fit.concerns),
+        "; ".join(f"{name} = {weight:.4g}" for name, weight in fit.weights),
+        "" if fit.variance is None else fit.variance,
+    )
 
 
 def bias_in_words(bias: Bias | None, is_corrected: bool) -> list[str]:

@@ -11,6 +11,8 @@ from elicitation.errors import InputError
 from structure.maths.drawing.layout import Box, lay_out
 from structure.maths.graph import Link
 
+MARGIN = 80
+
 
 def xml_text(root: Element) -> str:
     indent(root)
@@ -33,9 +35,6 @@ def xml_root(content: bytes) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2].upper()
     return root
-
-
-MARGIN = 80
 
 
 def boxes(network: Network) -> dict[str, Box]:

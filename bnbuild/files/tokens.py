@@ -11,6 +11,7 @@ _TOKEN = re.compile(
     r'//[^\n]*|/\*.*?(?:\*/|\Z)|(?P<token>"[^"\n]*"|[{}()\[\];]|(?:(?!//|/\*)[^\s{}()\[\];,|])+)',
     re.DOTALL,
 )
+DEEPEST = 20
 
 
 class Tokens:
@@ -60,9 +61,6 @@ class Tokens:
             pass
         text = self._text[start : self._position]
         return self._pattern.sub(lambda match: match["token"] or " ", text).strip()
-
-
-DEEPEST = 20
 
 
 @dataclass

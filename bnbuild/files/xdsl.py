@@ -15,6 +15,12 @@ from bnbuild.maths.network import SUM_TOLERANCE, FloatArray, Network, pair
 from elicitation.errors import InputError
 from elicitation.files.notes import note
 
+FEATURES = {
+    "NOISYADDER": "a noisy-adder node (in GeNIe, change its type to Chance - General)",
+    "EQUATION": "an equation node",
+    "MAU": "a multi-attribute utility node",
+}
+
 
 def noisy_max_table(
     name: str,
@@ -46,13 +52,6 @@ def noisy_max_table(
         by_state = at_most[[start + order.index(str(state)) for state in range(size)]]
         table, start = table[..., None, :] * by_state, start + size
     return np.diff(table, prepend=0)[..., ::-1].copy()
-
-
-FEATURES = {
-    "NOISYADDER": "a noisy-adder node (in GeNIe, change its type to Chance - General)",
-    "EQUATION": "an equation node",
-    "MAU": "a multi-attribute utility node",
-}
 
 
 def xdsl_text(network: Network) -> str:

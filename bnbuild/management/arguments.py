@@ -14,6 +14,7 @@ from elicitation.maths.names import Names
 
 # No shell can pass this character, so it cannot be part of a name.
 _SHIELD = "\0"
+VALUE_COUNTS = {"--given": 2, "--prevalence": 3}
 
 
 def add_network_argument(parser: ArgumentParser) -> None:
@@ -79,9 +80,6 @@ def add_panel_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seed", default=0, type=within(int, 0, 2**63), metavar="S", help="by default, 0"
     )
-
-
-VALUE_COUNTS = {"--given": 2, "--prevalence": 3}
 
 
 def add_case_arguments(parser: ArgumentParser) -> None:

@@ -17,6 +17,8 @@ from structure.maths.graph import Structure
 from variables.maths.checks import RANKED_MODELS
 from variables.maths.definitions import Kind
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
 class ModelChoice:
@@ -25,7 +27,6 @@ class ModelChoice:
 
 
 Meaning = PublishedRow | Impossible | ModelChoice
-T = TypeVar("T")
 
 
 def figures_for(study: Study, chosen: ChosenStructure) -> list[PublishedRow]:

@@ -20,6 +20,8 @@ from bnbuild.wording import percent_text
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 
+ROWS_A_PAGE = 256
+
 
 @dataclass(frozen=True)
 class FitReview:
@@ -71,9 +73,6 @@ def review(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "others": [entry for entry in entries if not entry.needs_attention],
     }
     return render(request, "bnbuild/review.html", context)
-
-
-ROWS_A_PAGE = 256
 
 
 @team_view(Can.RUN)

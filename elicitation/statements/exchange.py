@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from elicitation.documents.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, count_of
 from elicitation.documents.common import moved, neighbours
 from elicitation.exchange.example.simulation import Simulation
-from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.exchange.transfer.base import Rows, Store, Transfer
 from elicitation.exchange.transfer.people import AnswerSet, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people
@@ -75,15 +75,15 @@ class StatementsPaper(Paper):
     def instructions(self) -> list[str]:
         return [_("Rate each statement with a whole number.")]
 
-    def questions(self, person: Panellist) -> Iterator[Question]:
+    def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         for item in self.round.items.all():
             asked, scale = StatementPayload.of(item).list, scale_of(item)
             ends = {"low": in_words(item, scale.low), "high": in_words(item, scale.high)}
             preamble = f"{asked.question}\n" + _("From %(low)s to %(high)s.") % ends
             note = StatementPayload.of(item).note
-            yield Question(item, asked.title, item.label, (_("Rating"),), note, preamble)
+            yield PaperQuestion(item, asked.title, item.label, (_("Rating"),), note, preamble)
 
-    def value(self, question: Question, typed: TypedBoxes) -> int | None:
+    def value(self, question: PaperQuestion, typed: TypedBoxes) -> int | None:
         scale = scale_of(question.item)
         return typed.whole_in(question.boxes[0], scale.low, scale.high)
 

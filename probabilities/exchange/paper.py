@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Assignment, Item, Panellist, Round
 from probabilities.actions.printing import print_lists
 from probabilities.files.paper import share_in
@@ -30,13 +30,13 @@ class ProbabilitiesPaper(Paper):
             _("If you would never offer a treatment to such patients, write N."),
         ]
 
-    def questions(self, person: Panellist) -> Iterator[Question]:
+    def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         printed = Printed.objects.filter(item__round=self.round, panellist=person)
         if not (items := [row.item for row in printed.select_related("item")]):
             raise InputError(_("%s has no booklet yet. Hand out their questions.") % person.name)
         for item in items:
             worded = self._worded(item)
-            yield Question(
+            yield PaperQuestion(
                 item,
                 worded.name,
                 self._text(item),
@@ -47,7 +47,7 @@ class ProbabilitiesPaper(Paper):
                 worded.question,
             )
 
-    def value(self, question: Question, typed: TypedBoxes) -> Any:
+    def value(self, question: PaperQuestion, typed: TypedBoxes) -> Any:
         worded, boxes = self._worded(question.item), question.boxes
         if typed.text(boxes[0]).casefold() in ("n", "never") and not any(typed.cells[1:]):
             return self.cleaned(question, {"never": True})

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from elicitation.documents.blocks import Block, Heading, Paragraph
 from elicitation.models import Study
-from probabilities.maths.wording import question_text
+from probabilities.maths.questions import question_text
 from probabilities.queries.planner import single_cause_questions
 from structure.handover import chosen_structure
 from structure.maths.graph import Link, Structure

@@ -24,6 +24,10 @@ from probabilities.maths.questions import describe, question_with
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
+RANGE = ("most_likely", "low", "high")
+OPTIONAL = ("round", "given", "state", "percent", *RANGE)
+ANSWERS = FolderTable("answers", ("round", "panellist", "variable", *OPTIONAL[1:]), OPTIONAL)
+
 
 def given_text(given: Mapping[str, str] | Iterable[tuple[str, str]]) -> str:
     states = dict(given)
@@ -70,10 +74,6 @@ def question_in(row: Row, structure: Structure, name: str) -> Question:
 def states_of(structure: Structure, name: str) -> Names:
     return Names(structure[name].states, f"state of “{name}”")
 
-
-RANGE = ("most_likely", "low", "high")
-OPTIONAL = ("round", "given", "state", "percent", *RANGE)
-ANSWERS = FolderTable("answers", ("round", "panellist", "variable", *OPTIONAL[1:]), OPTIONAL)
 
 _Key = tuple[int, Question, str]  # The round, the question and the panellist.
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from elicitation.files.rows import Row
 from probabilities.maths.answers import Question
+from probabilities.maths.questions import label, question_text
 from probabilities.maths.values import shown_states
-from probabilities.maths.wording import label, question_text
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Kind
 

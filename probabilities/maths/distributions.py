@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_ndtr, ndtr, ndtri
 
 SD_LIMITS = (0.1, 1000.0)
+BOUND = 1e-3  # A bare 0 says only "rarer than this".
+SMALLEST = 1e-6  # Evidence can never overturn a zero, so no probability is smaller.
 
 
 def sd_from_width(mode: ArrayLike, width: ArrayLike) -> NDArray[np.float64]:
@@ -30,10 +32,6 @@ def binned_normal(centre: ArrayLike, sd: ArrayLike, n_states: int) -> NDArray[np
     far = log_ndtr(np.where(above, -z[..., 1:], z[..., :-1]))
     mass = np.exp(near - near.max(axis=-1, keepdims=True)) * -np.expm1(far - near)
     return mass / mass.sum(axis=-1, keepdims=True)
-
-
-BOUND = 1e-3  # A bare 0 says only "rarer than this".
-SMALLEST = 1e-6  # Evidence can never overturn a zero, so no probability is smaller.
 
 
 def fill_bounds(

@@ -13,11 +13,12 @@ from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted, latest_counted
 from probabilities.maths.answers import Question, RowAnswer, read_value
-from probabilities.maths.outliers import study_noise
-from probabilities.maths.summary import summarise
+from probabilities.maths.summary import study_noise, summarise
 from probabilities.queries.items import STAGE, definition_in, still_applying
 from probabilities.stored import ProbabilitiesSnapshot, QuestionPayload, QuestionResult, Workload
 from structure.handover import ChosenStructure
+
+REPORT_EVERY = 25  # Reporting progress is a write to the database.
 
 
 def finished_rounds(study: Study) -> QuerySet[Round]:
@@ -59,9 +60,6 @@ def settings_for(study: Study) -> MethodSettings:
     """
     last = finished_rounds(study).last()
     return replace(last.method, correct_bias=study.method.correct_bias) if last else study.method
-
-
-REPORT_EVERY = 25  # Reporting progress is a write to the database.
 
 
 def take_snapshot(round_: Round, progress: Progress) -> ProbabilitiesSnapshot:

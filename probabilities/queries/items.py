@@ -6,9 +6,17 @@ from itertools import product
 
 from elicitation.errors import InputError
 from elicitation.models import Item, Outcome, Round, Study
-from probabilities.maths import wording
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import question_with, usual_care_question
+from probabilities.maths.questions import (
+    ASSUME,
+    ask,
+    ask_range,
+    label,
+    opening,
+    phrase,
+    question_with,
+    usual_care_question,
+)
 from probabilities.maths.values import shown_states, unit_of
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
 from structure.handover import ChosenStructure
@@ -55,8 +63,9 @@ def item_for(chosen: ChosenStructure, question: Question) -> Item:
         payload = payload.replace(usual=key_of(chosen, usual))
     elif (reference := question_with(structure, question.variable, {})) != question:
         payload = payload.replace(reference=key_of(chosen, reference))
-    label = wording.label(structure, question)
-    return Item(key=key_of(chosen, question), label=label, payload=payload.as_json())
+    return Item(
+        key=key_of(chosen, question), label=label(structure, question), payload=payload.as_json()
+    )
 
 
 def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, Question]:
@@ -92,9 +101,9 @@ def context_for(
         states_keys={name: row.states_key for name, row in chosen.rows.items()},
         definitions=by_id,
         wording=RoundWording(
-            alone=wording.opening(study.population, described=False),
-            described=wording.opening(study.population, described=True),
-            assume=wording.ASSUME,
+            alone=opening(study.population, described=False),
+            described=opening(study.population, described=True),
+            assume=ASSUME,
             variables={pk: _worded(v, study.improvement) for pk, v in by_id.items()},
         ),
     )
@@ -119,14 +128,14 @@ def _worded(variable: Definition, improvement: str) -> WordedVariable:
         question=variable.question,
         states=variable.states,
         normal=variable.normal,
-        phrases=[wording.phrase(variable, state) for state in range(len(variable.states))],
-        ask=wording.ask(variable, improvement),
+        phrases=[phrase(variable, state) for state in range(len(variable.states))],
+        ask=ask(variable, improvement),
         treatment=variable.category is Category.TREATMENT,
     )
     if variable.kind is Kind.BINARY:
         [counted] = shown_states(variable)
         return worded.replace(counted=counted)
     if variable.kind is Kind.RANKED:
-        ask_range, cuts = wording.ask_range(variable), variable.cut_points or (0, 100)
-        return worded.replace(ask_range=ask_range, unit=unit_of(variable), cuts=cuts)
+        cuts = variable.cut_points or (0, 100)
+        return worded.replace(ask_range=ask_range(variable), unit=unit_of(variable), cuts=cuts)
     return worded

@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Round, Study
 from elicitation.rounds.actions.setting_aside import answers_in_use, items_of
 from probabilities.maths.answers import Question, figures_among
-from probabilities.maths.outliers import screen
+from probabilities.maths.summary import screen
 from probabilities.queries.answers import (
     answers_for,
     asked_questions,

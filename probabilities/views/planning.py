@@ -23,7 +23,7 @@ from elicitation.rounds.views.base import sheet_or_404
 from probabilities.actions.assigning import declare_expertise
 from probabilities.actions.lists import mark_seen
 from probabilities.actions.next_round import set_minutes
-from probabilities.maths import wording
+from probabilities.maths import questions as wording
 from probabilities.maths.answers import Question
 from probabilities.models import Expertise
 from probabilities.queries.items import STAGE, chosen_in

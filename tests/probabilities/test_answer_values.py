@@ -6,8 +6,8 @@ from scipy.stats import truncnorm
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Range, Shares, read_value
-from probabilities.maths.outliers import screen
-from probabilities.maths.wording import ask, scale
+from probabilities.maths.questions import ask, scale
+from probabilities.maths.summary import screen
 from tests.probabilities.examples import variable
 from variables.maths.definitions import Category, Definition, Kind
 

@@ -17,7 +17,7 @@ from elicitation.models import Panellist, Round, Study, User
 from elicitation.models.round import State
 from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.actions.setting_aside import keeping_answers
-from probabilities.maths.wording import phrase
+from probabilities.maths.questions import phrase
 from validation.maths.patients import draw_patients
 from validation.models import Scenario
 from validation.scenarios.queries.findings import resolve, to_stored, variable_key

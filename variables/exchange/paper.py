@@ -8,7 +8,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
@@ -29,22 +29,24 @@ class VariablesPaper(Paper):
             _("Then rank the variables within each list. 1 is the most important."),
         ]
 
-    def questions(self, person: Panellist) -> Iterator[Question]:
+    def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         items = stage_of(self.round).items_for(self.round, UUID(int=person.pk))
         variables = [item for item in items if not is_order(item.key)]
         for item in sorted(variables, key=lambda item: VariablePayload.of(item).fixed or ""):
             fixed, note = VariablePayload.of(item).fixed, VariablePayload.of(item).question
             if fixed:
                 heading = _("Already agreed: %s") % LISTS[fixed].title
-                yield Question(item, heading, item.label, (_("Rank"),), note)
+                yield PaperQuestion(item, heading, item.label, (_("Rank"),), note)
             else:
-                yield Question(item, _("To sort"), item.label, (_("List"), _("Rank")), note)
+                yield PaperQuestion(item, _("To sort"), item.label, (_("List"), _("Rank")), note)
         for number in range(SUGGESTIONS * VariablesContext.of(self.round).takes_suggestions):
             item, boxes = Item(key=f"new:paper{number}"), (_("Name"), _("List"), _("Rank"))
             heading = _("Is anything missing?")
-            yield Question(item, heading, _("Your suggestion"), boxes, optional=True, wide=True)
+            yield PaperQuestion(
+                item, heading, _("Your suggestion"), boxes, optional=True, wide=True
+            )
 
-    def value(self, question: Question, typed: TypedBoxes) -> tuple[str, int | None, Any]:
+    def value(self, question: PaperQuestion, typed: TypedBoxes) -> tuple[str, int | None, Any]:
         """Its list, its rank, and the answer to store."""
         category = VariablePayload.of(question.item).fixed or _list_named(typed.filled(_("List")))
         answer: Any = category
@@ -53,7 +55,10 @@ class VariablesPaper(Paper):
         return category, typed.whole_in(_("Rank"), 1, LAST_RANK), self.cleaned(question, answer)
 
     def combine(
-        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+        self,
+        questions: Sequence[PaperQuestion],
+        values: Mapping[str, Any],
+        stored: Mapping[str, Any],
     ) -> dict[str, Any]:
         names = {question.item.key: question.text for question in questions}
         combined = {key: value and value[2] for key, value in values.items()}

@@ -16,7 +16,7 @@ from elicitation.management.base import FileCommand
 from probabilities.files.answers import given_text, read_answers
 from probabilities.files.paper import on_paper
 from probabilities.maths.answers import Question
-from probabilities.maths.wording import question_text
+from probabilities.maths.questions import question_text
 from structure.files.study import read_structure
 from structure.maths.graph import Structure
 

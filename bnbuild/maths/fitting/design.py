@@ -16,6 +16,7 @@ from variables.maths.definitions import Definition, Kind
 
 Row = tuple[int, ...]  # The index of each parent's state.
 IntArray = NDArray[np.intp]
+MOST_LISTED = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,9 +98,6 @@ def inherited(structure: Structure, name: str, usual_care: FloatArray) -> FloatA
     values = np.expand_dims(usual_care, own).take(order, axis=len(parents))
     shape = [len(structure[parent].states) for parent in parents]
     return np.broadcast_to(values, (*shape, *values.shape[len(parents) :]))
-
-
-MOST_LISTED = 2
 
 
 def briefly(structure: Structure, question: Question) -> str:

@@ -28,6 +28,11 @@ TREND_SD = np.array([1.5, 1.0, 0.7, 0.7, 0.7, 0.5, 1.0])
 ROOT, LEVEL, EFFECT, TARGETS_DIFFER, HAZARD = 0, 1, 2, 3, 6
 COMMON = 0.5  # The SD of what a table's effects share, against each one's own.
 STEP = 1e-6  # For numerical derivatives.
+EFFECT_SDS = (0.3, 0.8, 2.0, 5.0)
+CURVED_SDS = (0.7, 1.8)
+DEPARTURE_SDS = (0, 0.35, 1.0, 3.0)
+UNRELATED = (10.0,)  # A departure so large that no row informs another.
+DAMPING = 0.5
 
 
 class Linear(NamedTuple):
@@ -196,13 +201,6 @@ class Fenton(Curved):
             for values in np.exp(parameters.clip(-10, 10))
         ]
         return (1 - self.flat) * np.reshape(tables, (len(tables), -1, states)) + self.flat / states
-
-
-EFFECT_SDS = (0.3, 0.8, 2.0, 5.0)
-CURVED_SDS = (0.7, 1.8)
-DEPARTURE_SDS = (0, 0.35, 1.0, 3.0)
-UNRELATED = (10.0,)  # A departure so large that no row informs another.
-DAMPING = 0.5
 
 
 def families_of(

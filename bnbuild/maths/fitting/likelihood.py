@@ -11,7 +11,7 @@ from bnbuild.maths.fitting.observations import Observations
 from bnbuild.maths.fitting.posterior import Predictions, log_normal
 from bnbuild.maths.fitting.scale import points_of, shares_of
 from bnbuild.maths.network import FloatArray
-from probabilities.maths.outliers import Noise
+from probabilities.maths.summary import Noise
 
 IQR_OF_NORMAL = 1.349
 USUAL_NOISE, LEAST_NOISE = 0.7, 0.002  # Standard deviations, in log-odds.

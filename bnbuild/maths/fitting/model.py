@@ -30,6 +30,12 @@ from structure.maths.graph import Structure
 
 PASSES = 7
 ODDS_WORTH = 1.0  # How many tables' worth of prior keeps each hypothesis in play.
+MOST_LANDMARKS = 300  # Rows times dimensions. A larger table's other rows are found from these.
+MOST_DIRECTIONS = 48
+WHOLE_PANEL = ""
+# The fit takes the people, the slips and the study's weights as known. This allows for them.
+WIDENING = 1.1
+UNASKED_SD = 0.25  # No model is exact, however well it fits the rows that were asked.
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,14 +139,6 @@ def _compare(table: TableFit, figure: PublishedRow) -> PublishedPair | None:
         panel, variance = table.points(rows)[0], 1 / (1 / posterior - 1 / prior)
     shares = np.array(figure.proportions)
     return compared(shares, shares_of(panel), table.variable.normal, variance, table.is_target)
-
-
-MOST_LANDMARKS = 300  # Rows times dimensions. A larger table's other rows are found from these.
-MOST_DIRECTIONS = 48
-WHOLE_PANEL = ""
-# The fit takes the people, the slips and the study's weights as known. This allows for them.
-WIDENING = 1.1
-UNASKED_SD = 0.25  # No model is exact, however well it fits the rows that were asked.
 
 
 def table_errors(model: Model) -> dict[str, TableErrors]:

@@ -13,7 +13,7 @@ from bnbuild.maths.network import FloatArray
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import NeverOffer, Question, Range, RowAnswer, Shares
 from probabilities.maths.distributions import BOUND, binned_normal, sd_from_width
-from probabilities.maths.outliers import Noise, screen, study_noise
+from probabilities.maths.summary import Noise, screen, study_noise
 from structure.maths.graph import Structure
 
 RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.

@@ -21,6 +21,8 @@ from variables.maths.definitions import Category, Definition, Kind
 
 NOTICEABLE = 0.4  # In log-odds: odds half as high again, or a third lower.
 LEAST_GAP = 0.001  # Under 1 in 1,000, an answer may be only a bound.
+LARGE_MISS = 10.0
+IGNORED = 0.2  # An answer less likely than this to be meant is counted as an outlier.
 
 
 def surprises(
@@ -86,10 +88,6 @@ def _below(first: FloatArray, second: FloatArray) -> np.ndarray:
 
 def _percent(probability: float) -> str:
     return f"{100 * probability:.3g}%"
-
-
-LARGE_MISS = 10.0
-IGNORED = 0.2  # An answer less likely than this to be meant is counted as an outlier.
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ WORTHWHILE = 50_000_000  # Multiplications. Below this, the search takes longer 
 MOST_ROWS = 2**16  # From one case, and about as many in one block of cases.
 SAMPLE = 2000
 PATIENCE = 3  # A greedy order may get worse before it gets better.
+MANY_CASES = 32
 
 
 def choose_cutset(
@@ -86,9 +87,6 @@ def _completions(rows: Findings, cutset: list[int], sizes: Sequence[int]) -> Fin
         rows = rows.repeat(copies, axis=0)
         rows[missing.repeat(copies), variable] = np.tile(np.arange(sizes[variable]), missing.sum())
     return rows
-
-
-MANY_CASES = 32
 
 
 class TooDenseError(InputError):

@@ -18,6 +18,7 @@ Multiply = Callable[[FloatArray, FloatArray], FloatArray]
 
 # From this size BLAS repays the copying that brings the batch axis to the front.
 LARGE_MATRIX = 8
+UNOBSERVED = -1
 
 
 def multiply(a: FloatArray, b: FloatArray) -> FloatArray:
@@ -78,7 +79,6 @@ def _unstacked(values: FloatArray, operand: Operand) -> FloatArray:
 
 # A row per case and a column per variable, in the network's order, holding a state's index.
 Findings = NDArray[np.int32]
-UNOBSERVED = -1
 
 
 def indicator(size: int, column: Findings) -> FloatArray:

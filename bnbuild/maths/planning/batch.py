@@ -20,6 +20,7 @@ FIRST_BATCH, LATER_BATCH = 0.22, 0.26  # Of a budget, so that four batches spend
 BLIND_ROWS, BLIND_ANSWERS = 10, 3
 PASSES = 4  # A rough fit is enough to choose by.
 MOST_IN_A_ROW = 8
+TARGETS_SHARE = 0.4  # Panels overrate conditions apart from findings, so both kinds are needed.
 
 
 def plan_batch(
@@ -153,9 +154,6 @@ def _in_order(structure: Structure, questions: Sequence[Question]) -> list[Quest
         for number, question in enumerate(sorted(own, key=lambda q: (causes(q), q)))
     }
     return sorted(questions, key=places.__getitem__)
-
-
-TARGETS_SHARE = 0.4  # Panels overrate conditions apart from findings, so both kinds are needed.
 
 
 def suggest_figures(

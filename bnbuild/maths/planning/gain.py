@@ -21,6 +21,11 @@ from variables.maths.definitions import TARGETS, Category
 
 PATIENTS = 10_000
 RAREST = 1 / 1000  # Of the patients, for several causes to be asked together.
+MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
+TABLES_COUNT = 0.3  # A point of the tables' own error, against a point of the targets'.
+OWN_PATIENTS = 2.0
+LEAST_NOISE = 0.3  # However well people have agreed so far.
+ROUGHNESS = 0.1**2  # A variance that every row keeps, in case the fit so far is wrong.
 
 
 def frequencies(network: Network, rng: np.random.Generator) -> dict[str, FloatArray]:
@@ -66,13 +71,6 @@ def askable(table: TableFit, rows: IntArray, frequency: FloatArray) -> np.ndarra
     ]
     is_refused = np.isin(table.design.places(rows), table.design.places(refused))
     return exists & has_condition & ~present[:, serious & ~linked].any(axis=1) & ~is_refused
-
-
-MOST_ROWS = 64  # Of a larger table, the commonest rows and the most influential are weighed.
-TABLES_COUNT = 0.3  # A point of the tables' own error, against a point of the targets'.
-OWN_PATIENTS = 2.0
-LEAST_NOISE = 0.3  # However well people have agreed so far.
-ROUGHNESS = 0.1**2  # A variance that every row keeps, in case the fit so far is wrong.
 
 
 @dataclass(eq=False)

@@ -23,6 +23,10 @@ from probabilities.maths.respondents import PanelProfile
 from probabilities.maths.waves import SMALLEST_GROUP
 from variables.maths.definitions import TARGETS
 
+BATCHES = 8
+PATIENTS = 300
+COVERED_PATIENTS = 25  # Each needs 200 draws of the whole network.
+
 
 def error(truth: Network, built: Network, patients: Findings, targets: Sequence[str]) -> float:
     """The mean total-variation distance between the targets' posteriors, in points."""
@@ -62,10 +66,6 @@ def coverage(
 def _reordered(patients: Findings, truth: Network, built: Network) -> Findings:
     return patients[:, [truth.names.index(name) for name in built.names]]
 
-
-BATCHES = 8
-PATIENTS = 300
-COVERED_PATIENTS = 25  # Each needs 200 draws of the whole network.
 
 Planner = Callable[..., dict[str, list[Question]]]
 

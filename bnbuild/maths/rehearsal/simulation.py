@@ -15,6 +15,32 @@ from probabilities.maths.respondents import PanelProfile, Respondents, TrueRow
 from structure.maths.graph import Link, Structure
 from variables.maths.definitions import TARGETS, Category, Definition, Kind
 
+INTERACTION_RATE = 0.3  # Of the pairs of a judgement factor's parents.
+HUMAN = PanelProfile()
+_WITH_EVIDENCE = PanelProfile(shared_noise=0.3 / 2**0.5, published=10)
+BIASED = replace(_WITH_EVIDENCE, slope=0.75, target_lift=1)
+MILD = PanelProfile(
+    noise=0.354,
+    noise_spread=0,
+    noise_per_cause=0,
+    slope_spread=0,
+    lean_spread=0,
+    reversed_rate=0.05,
+    random_rate=0,
+    rarest=0.001,
+    rounds=False,
+    missing=0,
+)
+PEOPLE = {"human": HUMAN, "biased": BIASED, "mild": MILD}
+# Forms of bias that the estimator does not assume.
+OTHER_BIASES = {
+    "overweighting": replace(_WITH_EVIDENCE, curvature=0.65),
+    "uneven": replace(BIASED, lift_spread=0.5),
+    "anchored": replace(_WITH_EVIDENCE, anchoring=0.3),
+    "half": replace(BIASED, biased_share=0.5),
+}
+PUBLISHED_TARGETS = 4
+
 
 def roles_in(network: Network, named: Sequence[str] = ()) -> tuple[list[str], list[str]]:
     """The targets and the findings. With no categories, the causes, given the final effects."""
@@ -40,9 +66,6 @@ def invented_network(structure: Structure, seed: int) -> Network:
         roles = variable.category.value, variable.normal, variable.serious
         nodes.append(Node(name, variable.states, parents, table, *roles))
     return Network(tuple(nodes))
-
-
-INTERACTION_RATE = 0.3  # Of the pairs of a judgement factor's parents.
 
 
 def with_commonest_as_normal(truth: Network) -> Network:
@@ -99,35 +122,6 @@ def _logistic(rng: np.random.Generator, count: int) -> FloatArray:
 def _noisy_or(rng: np.random.Generator, count: int) -> FloatArray:
     present = np.moveaxis(np.indices((2,) * count), 0, -1)
     return 1 - rng.uniform(0.85, 0.99) * (rng.uniform(0.1, 0.8, count) ** present).prod(axis=-1)
-
-
-HUMAN = PanelProfile()
-_WITH_EVIDENCE = PanelProfile(shared_noise=0.3 / 2**0.5, published=10)
-BIASED = replace(_WITH_EVIDENCE, slope=0.75, target_lift=1)
-MILD = PanelProfile(
-    noise=0.354,
-    noise_spread=0,
-    noise_per_cause=0,
-    slope_spread=0,
-    lean_spread=0,
-    reversed_rate=0.05,
-    random_rate=0,
-    rarest=0.001,
-    rounds=False,
-    missing=0,
-)
-PEOPLE = {"human": HUMAN, "biased": BIASED, "mild": MILD}
-
-# Forms of bias that the estimator does not assume.
-OTHER_BIASES = {
-    "overweighting": replace(_WITH_EVIDENCE, curvature=0.65),
-    "uneven": replace(BIASED, lift_spread=0.5),
-    "anchored": replace(_WITH_EVIDENCE, anchoring=0.3),
-    "half": replace(BIASED, biased_share=0.5),
-}
-
-
-PUBLISHED_TARGETS = 4
 
 
 class SimulatedPanel:

@@ -25,7 +25,7 @@ from elicitation.rounds.stage import ACTIVE, stage_of
 
 
 @dataclass(frozen=True)
-class Question:
+class PaperQuestion:
     """One coded line of a booklet."""
 
     item: Item  # Unsaved, for a line that is none of the round's items.
@@ -57,15 +57,18 @@ class Paper(ABC):
     def instructions(self) -> list[str]: ...
 
     @abstractmethod
-    def questions(self, person: Panellist) -> Iterator[Question]:
+    def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         """The team sees these, so neither they nor their order may follow the pseudonym."""
 
     @abstractmethod
-    def value(self, question: Question, typed: TypedBoxes) -> Any:
+    def value(self, question: PaperQuestion, typed: TypedBoxes) -> Any:
         """Of a question with something in its boxes, or `InputError` with the cause."""
 
     def combine(
-        self, questions: Sequence[Question], values: Mapping[str, Any], stored: Mapping[str, Any]
+        self,
+        questions: Sequence[PaperQuestion],
+        values: Mapping[str, Any],
+        stored: Mapping[str, Any],
     ) -> dict[str, Any]:
         """What to store by key, where answers depend on each other. None is outside expertise.
 
@@ -79,14 +82,14 @@ class Paper(ABC):
     def handed_in(self, person: Panellist) -> None:  # noqa: B027
         """Their answers are stored, and are about to be submitted."""
 
-    def cleaned(self, question: Question, value: Any) -> Any:
+    def cleaned(self, question: PaperQuestion, value: Any) -> Any:
         return stage_of(self.round).clean(self.round, question.item, value)
 
 
 @dataclass(frozen=True)
 class BookletLine:
     code: str
-    question: Question
+    question: PaperQuestion
 
     @property
     def boxes(self) -> dict[str, str]:

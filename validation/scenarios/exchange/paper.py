@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from elicitation.exchange.paper.booklets import Paper, Question, TypedBoxes
+from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Panellist
 from probabilities.files.paper import share_in
 from validation.stored import TargetPayload, ValidationContext
@@ -23,7 +23,7 @@ class ValidationPaper(Paper):
             *([_("Improving means: %s") % meaning] if meaning else []),
         ]
 
-    def questions(self, person: Panellist) -> Iterator[Question]:
+    def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         scenarios = {each.key: each for each in ValidationContext.of(self.round).scenarios}
         for item in self.round.items.all():
             asked = TargetPayload.of(item)
@@ -31,7 +31,7 @@ class ValidationPaper(Paper):
             findings = [f"• {name}: {state}" for name, state in scenario.findings]
             is_treatment = asked.category == Category.TREATMENT
             ask = _("How many improve with “%s”?") if is_treatment else _("How many have “%s”?")
-            yield Question(
+            yield PaperQuestion(
                 item,
                 scenario.title,
                 ask % asked.name,
@@ -40,5 +40,5 @@ class ValidationPaper(Paper):
                 "\n".join([scenario.vignette, *findings]).strip(),
             )
 
-    def value(self, question: Question, typed: TypedBoxes) -> list[float]:
+    def value(self, question: PaperQuestion, typed: TypedBoxes) -> list[float]:
         return self.cleaned(question, [share_in(typed, box) for box in question.boxes])

@@ -13,8 +13,7 @@ from elicitation.models import Round
 from elicitation.rounds.queries.responses import counted
 from probabilities.handover import asked_questions
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import describe
-from probabilities.maths.wording import label
+from probabilities.maths.questions import describe, label
 from structure.handover import ChosenStructure, chosen_structure
 from validation.maths.comparison import (
     VariableComparison,
