@@ -18,7 +18,7 @@ LARGEST_STATED = 1e9
 TOLERANCE, MOST_PASSES = 1e-7, 200
 FOLDS, SIZES, SMALLEST_SIZE = 3, 5, 5
 FEWEST, MOST = 15, 6000  # Patients. Of more, a random sample is taken.
-TOLERANCE, PASSES = 2e-3, 15
+CURVE_TOLERANCE, CURVE_PASSES = 2e-3, 15  # Looser, because a learning curve needs many fits.
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,9 @@ def learning_curves(
         for source, priors in enumerate((flat, blend)):
             tables = {name: p / p.sum(axis=-1, keepdims=True) for name, p in priors.items()}
             for place, learner in enumerate(learners):
-                tables, *_ = learner.fit(priors, tables, tolerance=TOLERANCE, passes=PASSES)
+                tables, *_ = learner.fit(
+                    priors, tables, tolerance=CURVE_TOLERANCE, passes=CURVE_PASSES
+                )
                 learnt = Engine(with_tables(network, tables))
                 losses[source, place] -= learnt.posteriors(unseen, []).log_probability.sum()
             progress((2 * fold + source + 1) / (2 * FOLDS))
