@@ -156,8 +156,8 @@ def test_an_unclear_mention_is_unobserved_until_a_person_settles_it(
     def extract(lexicon, text):
         return [Mention("Numbness = yes", "unclear", "", 0, len(text), text)]
 
-    for module in ("batches", "lexicon_views"):
-        monkeypatch.setattr(f"validation.triage.{module}.extract", extract)
+    for module in ("actions", "views.lexicon"):
+        monkeypatch.setattr(f"validation.letters.{module}.extract", extract)
     upload(team_client, study, {"A.txt": "?numb", "B.txt": "?numb"})
     batch = study.letter_batches.get()
     page = as_team(new_page(), live_server, researcher)
