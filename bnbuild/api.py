@@ -13,8 +13,8 @@ from bnbuild.files.formats import read_network
 from bnbuild.handover import NETWORK
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import why_version_stale
+from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import FILE, STUDY, UploadSerializer, operation, route
-from elicitation.api.rounds import JobSerializer
 from elicitation.models import Job, Study
 from elicitation.people.permissions import Can
 

@@ -1,4 +1,4 @@
-"""A round's life-cycle, its results once it is final, and the jobs that a client polls."""
+"""A round's life-cycle, and its results once it is final."""
 
 from datetime import datetime
 from typing import Any
@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from elicitation import jobs
+from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import OBJECT, STUDY, operation, route
 from elicitation.models import Job, Round, Study
 from elicitation.people.permissions import Can
@@ -24,22 +24,6 @@ MOVES = {
     "cancel": lifecycle.cancel_round,
     "release": lifecycle.release_round,
 }
-
-
-class JobSerializer(serializers.ModelSerializer):
-    class Meta:
-        model = Job
-        fields = ["id", "kind", "state", "done", "total", "problems"]
-
-
-@operation(Can.VIEW, gives=JobSerializer())
-def read_job(request: Request, study: Study, job_id: int) -> Job:
-    return get_object_or_404(study.jobs, pk=job_id)
-
-
-@operation(Can.RUN, gives=JobSerializer(), status=202)
-def retry_job(request: Request, study: Study, job_id: int) -> Any:
-    return jobs.retry(job=get_object_or_404(study.jobs, pk=job_id), by=request.user)
 
 
 class RoundSerializer(serializers.ModelSerializer):
@@ -63,9 +47,7 @@ class TurnoutSerializer(RoundSerializer):
 
 
 class DraftSerializer(serializers.Serializer):
-    def get_fields(self) -> dict[str, serializers.Field]:
-        """The stages are listed late, because they import this module."""
-        return {"stage": serializers.ChoiceField(list(stages()))}
+    stage = serializers.ChoiceField(list(stages()))
 
 
 class DeadlineSerializer(serializers.Serializer):
@@ -134,8 +116,6 @@ def read_results(request: Request, study: Study, round_id: int) -> dict[str, Any
 
 
 urlpatterns = [
-    route(STUDY + "jobs/<int:job_id>/", "job", get=read_job),
-    route(STUDY + "jobs/<int:job_id>/retry/", "retry", post=retry_job),
     route(STUDY + "rounds/", "rounds", get=list_rounds, post=draft_round),
     route(ROUND, "round", get=read_round, patch=set_deadline, delete=discard_draft),
     route(ROUND + "move/", "move", post=move_round),

@@ -1,10 +1,10 @@
 from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from elicitation.api import pages, rounds, studies
+from elicitation.api import jobs, pages, rounds, studies
 from elicitation.registry import plugins
 
-_routes = [route for each in (studies, rounds) for route in each.urlpatterns]
+_routes = [route for each in (studies, rounds, jobs) for route in each.urlpatterns]
 _routes += [route for each in plugins() for route in each.api]
 
 urlpatterns = [

@@ -34,7 +34,7 @@ from elicitation.models import Answer, Study, User
 from elicitation.report.assemble import stale_parts
 from elicitation.rounds.stage import stage_of
 from elicitation.statements.snapshots import latest_figures
-from elicitation.studies.actions import create_study
+from elicitation.people.studies.actions import create_study
 
 study, staged = Study.objects.order_by("pk")
 user, client = User.objects.get(), Client(SERVER_NAME="localhost")

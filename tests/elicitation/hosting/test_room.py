@@ -14,7 +14,7 @@ from tests.site import running_site
 
 SET_UP = """
 from django.test import Client
-from elicitation.studies.actions import create_study
+from elicitation.people.studies.actions import create_study
 from tests.cast import team_member
 
 user, client = team_member("researcher"), Client()
