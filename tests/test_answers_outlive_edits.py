@@ -299,8 +299,7 @@ def test_a_first_release_export_regains_its_answers(researcher):
 
 COUNT = """
 from elicitation.models import Study
-from elicitation.statements.items import listed
-from elicitation.statements.snapshots import latest_figures
+from elicitation.statements.queries import latest_figures, listed
 from probabilities.handover import answers_for
 from structure.handover import chosen_structure
 

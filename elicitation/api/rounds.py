@@ -47,7 +47,9 @@ class TurnoutSerializer(RoundSerializer):
 
 
 class DraftSerializer(serializers.Serializer):
-    stage = serializers.ChoiceField(list(stages()))
+    def get_fields(self) -> dict[str, serializers.Field]:
+        """The stages are listed late, because they import this module."""
+        return {"stage": serializers.ChoiceField(list(stages()))}
 
 
 class DeadlineSerializer(serializers.Serializer):

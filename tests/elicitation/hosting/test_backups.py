@@ -31,9 +31,9 @@ LOOK = """
 import json
 from django.test import Client
 from elicitation.models import Answer, Study, User
-from elicitation.report.assemble import stale_parts
+from elicitation.exchange.report.assemble import stale_parts
 from elicitation.rounds.stage import stage_of
-from elicitation.statements.snapshots import latest_figures
+from elicitation.statements.queries import latest_figures
 from elicitation.people.studies.actions import create_study
 
 study, staged = Study.objects.order_by("pk")
