@@ -2,6 +2,7 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from inspect import signature
 
 import pytest
 from django.db import OperationalError, connection
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from elicitation import jobs
 from elicitation.errors import InputError
-from elicitation.jobs import enqueue, run, run_waiting
+from elicitation.jobs import enqueue, kind_named, run, run_waiting
 from elicitation.models import Job
 from elicitation.tasks import tick
 from tests.probe.tasks import sign
@@ -146,3 +147,23 @@ def test_a_broker_that_never_answers_neither_hangs_nor_loses_the_job(tmp_path, f
         )
     assert "will be sent later" in done.stderr
     assert done.stdout == "waiting\n"
+
+
+@pytest.mark.parametrize(
+    ("kind", "arguments"),
+    [
+        ("build_study_network", "study_id"),
+        ("replan_round", "round_id"),
+        ("rehearse_study", "rehearsal_id"),
+        ("summarise_round", "round_id"),
+        ("prepare_report", "study_id"),
+        ("run_analysis", "analysis_id"),
+        ("read_patients", "mapping_id user_id file_id"),
+        ("run_baselines", "study_id"),
+        ("read_letter_batch", "study_id user_id file_id"),
+    ],
+)
+def test_a_job_that_the_first_release_queued_is_still_understood(kind, arguments):
+    found = kind_named(kind)
+    assert found.task.name == f"delphinet.{kind}"
+    assert signature(found.work).bind(None, **dict.fromkeys(arguments.split(), 1))

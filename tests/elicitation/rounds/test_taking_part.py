@@ -159,3 +159,12 @@ def test_signing_out_warns_of_unsent_answers_and_keeps_them(live_server, study, 
     kept = [key for key in page.evaluate("Object.keys(localStorage)") if key.startswith(mine)]
     assert [key.split(":")[2] for key in kept] == ["outbox"]
     assert page.goto(live_server.url + reverse("tasks", args=[study.pk])).status == 404
+
+
+def test_a_copy_for_offline_use_leaves_a_message_for_the_page_on_screen(round_, panel):
+    person, tasks = panel[0], reverse("tasks", args=[round_.study_id])
+    person.answer(round_, {"a": 1, "b": 2})
+    person.client.post(reverse("check", args=[round_.study_id, round_.pk]))
+    thanks = "Your answers are submitted"
+    assert thanks not in person.client.get(tasks, headers={"Delphinet-Copy": "1"}).text
+    assert thanks in person.client.get(tasks).text
