@@ -1,6 +1,6 @@
 """A change that would set answers aside says how many, and is made only once that is agreed.
 
-Each app's `in_use.py` says what of its own applies to the study as it is now defined.
+Each app's `Plugin.in_use` says what of its own applies to the study as it is now defined.
 The change is tried, and rolled back if less applies after it than before.
 """
 
