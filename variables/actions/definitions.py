@@ -237,5 +237,5 @@ def _faults(definition: Definition, taken: set[str]) -> list[str]:
 
 def _fields(definition: Definition) -> dict[str, Any]:
     fields = asdict(definition)
-    del fields["category"]
+    del fields["category"], fields["own_category"]
     return fields | {name: list(fields[name]) for name in ("states", "cut_points", "phrases")}

@@ -1,13 +1,15 @@
 """What a variable is, to every later stage."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+
+from elicitation.maths.categories import PROTOCOL, Role, StudyCategory
 
 USUAL_CARE = "Usual care"
 
 
 class Category(StrEnum):
-    """In the order that breaks ties."""
+    """A role, under the name of the protocol's category that has it."""
 
     RISK = "risk"
     JUDGEMENT = "judgement"
@@ -16,6 +18,12 @@ class Category(StrEnum):
 
 
 TARGETS = (Category.JUDGEMENT, Category.TREATMENT)  # What a network is asked about.
+ROLES = dict(zip(Role, Category, strict=True))
+
+
+def own_name(category: StudyCategory) -> str:
+    """For `Definition.own_category`."""
+    return "" if category in PROTOCOL else category.name
 
 
 class Kind(StrEnum):
@@ -39,3 +47,12 @@ class Definition:
     cut_points: tuple[float, ...] = ()
     # Per state, words that complete "patients who …". Empty means the states' names are used.
     phrases: tuple[str, ...] = ()
+    own_category: str = ""  # The name of the study's category. Blank for one of the protocol's.
+
+    @property
+    def category_code(self) -> str:
+        """The `StudyCategory.code` of its category."""
+        return self.own_category or self.category.value
+
+    def placed_in(self, category: StudyCategory) -> "Definition":
+        return replace(self, category=ROLES[category.role], own_category=own_name(category))
