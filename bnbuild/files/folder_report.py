@@ -17,6 +17,7 @@ from probabilities.maths.questions import describe
 from structure.files import sections as links
 from structure.files.study import read_rating_rounds, read_structure
 from structure.maths.consensus import RatingRound, summarise_cells
+from structure.maths.selection import marking_cycles
 from variables.files import sections as variables
 from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import RankingRound, summarise_variables
@@ -83,7 +84,8 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
 def _links(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
     rounds = read_rating_rounds(folder, listed_variables(folder))
     forward = set(read_structure(folder).links)
-    yield from links.consensus(summarise_cells(rounds).values(), forward, _smallest_group(rounds))
+    cells = marking_cycles(summarise_cells(rounds))
+    yield from links.consensus(cells.values(), forward, _smallest_group(rounds))
 
 
 def _smallest_group(rounds: Sequence[RankingRound | RatingRound]) -> int:

@@ -22,6 +22,9 @@ def rules(settings: MethodSettings) -> list[str]:
         "A later round asks only about open links. Its figures replace the earlier ones if at "
         f"least half as many people score the link. Absentees' earlier scores {absent}.",
         f"A link is kept when its median is at least {settings.keep_median:g} {OURS}.",
+        "A study may score other grids, and a list of proposed links. “It runs the other way” "
+        f"counts as 0, and from over a quarter it proposes the opposite link {OURS}.",
+        f"Where kept links form a cycle, the weakest is left out {OURS}.",
         f"Links are ordered by median × (1 − IPR ÷ 6) {OURS}. A variable takes its "
         f"{settings.max_parents} strongest causes, and any serious condition. One with no link is "
         "discarded, unless it is a treatment.",
@@ -39,6 +42,8 @@ def consensus(
         yield Paragraph(f"Links that too few people scored to show: {withheld}.")
     if any(cell.hidden for cell in shown):
         yield Paragraph("A dash stands for a figure that could point at someone. Its scores count.")
+    if turned := [f"{' → '.join(c.link)} ({c.reversals} of {c.n})" for c in shown if c.reversals]:
+        yield Paragraph(f"Said to run the other way: {'; '.join(turned)}.")
     if scored := [cell for cell in shown if cell.n]:
         yield _plot(scored)
     header = ["Cause", "Effect", "Scored by", "Median", "IPR", "Score", "Status"]

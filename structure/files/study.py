@@ -1,18 +1,22 @@
 """A study folder's structure: links.csv, or ratings.csv with an export's link_verdicts.csv."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
+from elicitation.files.notes import note
 from elicitation.files.rows import Repeats, round_in
-from elicitation.files.tables import Row
+from elicitation.files.tables import InputTable, Row
 from elicitation.maths.names import Names, name_key
 from structure.maths.consensus import (
+    REVERSED,
     SCORES,
     CellConsensus,
     CellStatus,
     LinkRating,
     RatingRound,
+    Score,
     rating_rounds,
     summarise_cells,
 )
@@ -24,7 +28,41 @@ from variables.maths.definitions import Definition
 
 LINKS = FolderTable("links", Link._fields)
 RATINGS = FolderTable("ratings", ("round", "panellist", *Link._fields, "score"), ("round",))
+_GROUNDS = ("rationale", "references")
+PROPOSED = FolderTable("proposed", (*Link._fields, *_GROUNDS), _GROUNDS)
 VERDICTS = FolderTable("link_verdicts", ("round", *Link._fields, "status", "kept", "place"))
+
+
+class Grounds(NamedTuple):
+    """Why a link is proposed."""
+
+    rationale: str = ""
+    references: str = ""
+
+
+def proposed_in(table: InputTable, names: Names) -> dict[Link, Grounds]:
+    repeats = Repeats()
+
+    def read(row: Row) -> tuple[Link, Grounds]:
+        link, grounds = link_in(row, names), Grounds(*map(row.text, Grounds._fields))
+        conflict = f"{link.cause} → {link.effect} has two rows that differ."
+        repeats.check(row, link, grounds, conflict)
+        return link, grounds
+
+    return dict(table.parse(read))
+
+
+def read_proposed(folder: StudyFolder, variables: Sequence[Definition]) -> dict[Link, Grounds]:
+    if not folder.has("proposed"):
+        return {}
+    table = PROPOSED.read(folder)
+    return proposed_in(table, names_for(table, Link._fields, variables))
+
+
+def score_in(row: Row, column: str) -> Score | None:
+    if row.text(column).casefold() == REVERSED:
+        return REVERSED
+    return row.whole_in(column, min(SCORES), max(SCORES))
 
 
 def read_links(folder: StudyFolder, variables: Sequence[Definition]) -> Structure:
@@ -77,7 +115,9 @@ def _read_verdicts(
     def read(row: Row) -> tuple[int, CellConsensus]:
         return round_in(row), CellConsensus(
             link_in(row, names),
-            status=CellStatus(row.name_in("status", Names(CellStatus, "status"))),
+            status=CellStatus(
+                row.name_in("status", Names((CellStatus.FIXED, CellStatus.OPEN), "status"))
+            ),
             kept=row.flag_in("kept"),
             hidden=True,
             place=row.whole_in("place", 1, 10**6),
@@ -95,7 +135,7 @@ def read_ratings(folder: StudyFolder, variables: Sequence[Definition]) -> list[L
 
     def read(row: Row) -> LinkRating:
         who, round_, link = row.filled("panellist"), round_in(row), link_in(row, names)
-        score = row.whole_in("score", min(SCORES), max(SCORES))
+        score = score_in(row, "score")
         if score is not None:
             conflict = f"{who} gives {link.cause} → {link.effect} two scores in round {round_}."
             repeats.check(row, (round_, name_key(who), link), score, conflict)
@@ -115,10 +155,11 @@ def read_structure(folder: StudyFolder) -> Structure:
             "For a network with no links, give links.csv only its header: cause,effect."
         )
     cells = summarise_cells(read_rating_rounds(folder, variables))
+    selection = select_links(variables, cells.values(), folder.settings)
+    for cause, effect in selection.cycles:
+        note(f"{folder.name}: {cause} → {effect} is left out, as the weakest link of a cycle.")
     try:
-        structure = structure_of(
-            variables, select_links(variables, cells.values(), folder.settings)
-        )
+        structure = structure_of(variables, selection)
     except CyclicLinks as cycle:
         raise InputError(f"{folder.name}, ratings: {cycle}") from None
     if not structure.variables:

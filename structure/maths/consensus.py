@@ -5,24 +5,30 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
+from typing import Final, Literal
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
+from structure.maths.cycles import on_cycles
 from structure.maths.graph import Link
 
 SCORES = range(4)
+REVERSED: Final = "reversed"  # "It runs the other way", which counts as 0.
+Score = int | Literal["reversed"]
+ANSWERS: tuple[Score, ...] = (*SCORES, REVERSED)
 
 
 class CellStatus(StrEnum):
     FIXED = "fixed"
     OPEN = "open"
+    CYCLE = "cycle"  # It would be kept, but is the weakest link of a cycle.
 
 
 @dataclass(frozen=True)
 class LinkRating:
     panellist: str
     link: Link
-    score: int | None  # None means that no score was given, which differs from 0.
+    score: Score | None  # None means that no score was given, which differs from 0.
     round: int = 1
     outside_expertise: bool = False  # Such a person is no absentee: their earlier score lapses.
 
@@ -42,6 +48,8 @@ class CellConsensus:
     hidden: bool = False  # Its figures could point at someone, so only its verdict may be shown.
     # In place of a hidden score: its rank among the kept links into its effect, from 1.
     place: int | None = None
+    reversals: int = 0  # How many of the 0s said that it runs the other way.
+    proposes_opposite: bool = False  # Over a quarter said so, in this round or an earlier one.
 
     @property
     def n(self) -> int:
@@ -64,7 +72,7 @@ class RatingRound:
 
 @dataclass(frozen=True)
 class Scores:
-    given: list[int]
+    given: list[Score]
     hidden: bool
 
 
@@ -79,12 +87,14 @@ def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
     """Each cell's latest result. Give the earliest round first."""
     results: dict[Link, CellConsensus] = {}
     for round_, by_link in scores_by_round(rounds):
+        in_doubt = on_cycles([link for link, cell in results.items() if cell.kept])
         for link, scores in by_link.items():
             earlier = results.setdefault(link, CellConsensus(link))
-            counts = [scores.given.count(score) for score in SCORES]
+            counts = [scores.given.count(answer) for answer in ANSWERS]
             later = judge_cell(link, counts, round_.settings, round_.panel_size)
-            if replaces(later, earlier):
-                results[link] = replace(later, hidden=scores.hidden)
+            if (earlier.status is CellStatus.OPEN or link in in_doubt) and replaces(later, earlier):
+                opposite = later.proposes_opposite or earlier.proposes_opposite
+                results[link] = replace(later, hidden=scores.hidden, proposes_opposite=opposite)
         results.update({cell.link: cell for cell in round_.verdicts})
     return dict(sorted(results.items()))
 
@@ -93,7 +103,7 @@ def scores_by_round(
     rounds: Iterable[RatingRound],
 ) -> Iterator[tuple[RatingRound, dict[Link, Scores]]]:
     """The scores that count in each round, with any that absentees carry into it."""
-    latest: dict[Link, dict[str, int]] = defaultdict(dict)
+    latest: dict[Link, dict[str, Score]] = defaultdict(dict)
     for round_ in rounds:
         counting = {}
         for link, ratings in _by_link(round_.ratings).items():
@@ -125,17 +135,23 @@ def _by_link(ratings: Iterable[LinkRating]) -> dict[Link, list[LinkRating]]:
 
 
 def figures_of(link: Link, counts: Sequence[int]) -> CellConsensus:
-    """What follows from the counts alone. The cell is left open, and not kept."""
+    """What follows from the counts alone. The cell is left open, and not kept.
+
+    They are in the order of `ANSWERS`, and may stop at the score of 3.
+    """
+    reversals = sum(counts[len(SCORES) :])
+    counts = (counts[0] + reversals, *counts[1 : len(SCORES)])
     scores = [score for score in SCORES for _ in range(counts[score])]
     if not scores:
         return CellConsensus(link)
     median, ipr = median_and_ipr(scores)
     mean = Fraction(sum(scores), len(scores))
-    return CellConsensus(link, tuple(counts), median, ipr, mean, median * (1 - ipr / 6))
+    cell = CellConsensus(link, tuple(counts), median, ipr, mean, median * (1 - ipr / 6))
+    return replace(cell, reversals=reversals, proposes_opposite=4 * reversals > len(scores))
 
 
 def replaces(later: CellConsensus, earlier: CellConsensus) -> bool:
-    return earlier.status is CellStatus.OPEN and later.n > 0 and 2 * later.n >= earlier.n
+    return later.n > 0 and 2 * later.n >= earlier.n
 
 
 def judge_cell(

@@ -1,13 +1,14 @@
 """Which links are kept, and which open ones could change that."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
 from structure.maths.consensus import SCORES, CellConsensus, CellStatus
+from structure.maths.cycles import closing_links
 from structure.maths.graph import Link, Structure
 from variables.maths.definitions import USUAL_CARE, Category, Definition
 from variables.maths.selection import second_vote
@@ -19,6 +20,7 @@ class LinkSelection:
     cut: tuple[Link, ...]  # Kept by the panel, but past the most parents allowed.
     undecided: tuple[Link, ...]  # Kept while still open, and not overruled either way.
     discarded: tuple[str, ...]  # Variables left with no link.
+    cycles: tuple[Link, ...] = ()  # Kept by the panel, but each the weakest of a cycle.
 
 
 def select_links(
@@ -32,6 +34,8 @@ def select_links(
     overrides = overrides or {}
     ordered = (cell for causes in strongest_causes(cells).values() for cell in causes)
     kept = [cell for cell in ordered if overrides.get(cell.link, True)]
+    cycles = weakest_in_cycles(kept)
+    kept = [cell for cell in kept if cell.link not in cycles]
     added = {link for link, wanted in overrides.items() if wanted}
     links = _capped([cell.link for cell in kept], added, variables, settings.max_parents)
     linked = {name for link in links for name in link}
@@ -39,6 +43,7 @@ def select_links(
     return LinkSelection(
         links=tuple(sorted(links)),
         cut=tuple(sorted(cell.link for cell in kept if cell.link not in links)),
+        cycles=tuple(sorted(cycles - added)),
         undecided=tuple(sorted((still_open & links) - added)),
         discarded=tuple(
             variable.name
@@ -46,6 +51,28 @@ def select_links(
             if variable.name not in linked and variable.category is not Category.TREATMENT
         ),
     )
+
+
+def weakest_in_cycles(
+    cells: Iterable[CellConsensus], name_of: Callable[[str], str] = str
+) -> set[Link]:
+    """Of the kept links. One whose figures are hidden is weaker than any that has figures."""
+
+    def strength(cell: CellConsensus) -> tuple[object, ...]:
+        names = (name_key(name_of(end)) for end in cell.link)
+        return cell.median or 0, cell.score or 0, cell.mean or 0, *names
+
+    kept = sorted((cell for cell in cells if cell.kept), key=strength, reverse=True)
+    return set(closing_links(cell.link for cell in kept))
+
+
+def marking_cycles(
+    cells: Mapping[Link, CellConsensus], cycles: Collection[Link] | None = None
+) -> dict[Link, CellConsensus]:
+    """The cells as they are reported. Give `cycles` where the team's decisions have a part."""
+    left_out = weakest_in_cycles(cells.values()) if cycles is None else cycles
+    marked = {link: replace(cells[link], status=CellStatus.CYCLE, kept=False) for link in left_out}
+    return {**cells, **marked}
 
 
 def strongest_causes(
@@ -71,12 +98,12 @@ def without_hidden_figures(
         for causes in strongest_causes(cells.values(), name_of).values()
         for place, cell in enumerate(causes, 1)
     }
-    return {
-        link: CellConsensus(link, status=c.status, kept=c.kept, hidden=True, place=places.get(link))
-        if c.hidden
-        else c
-        for link, c in cells.items()
-    }
+
+    def verdict(link: Link, cell: CellConsensus) -> CellConsensus:
+        bare = CellConsensus(link, status=cell.status, kept=cell.kept, hidden=True)
+        return replace(bare, place=places.get(link), proposes_opposite=cell.proposes_opposite)
+
+    return {link: verdict(link, cell) if cell.hidden else cell for link, cell in cells.items()}
 
 
 def strength_order(cell: CellConsensus) -> tuple[Fraction | int, Fraction | int]:

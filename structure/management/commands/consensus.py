@@ -13,9 +13,9 @@ from elicitation.management.base import FileCommand
 from elicitation.statements.files.exported import exported_figures
 from elicitation.statements.files.surveys import read_survey
 from elicitation.statements.maths import COLUMNS, RatingSummary, summarise_ratings
-from structure.files.study import read_rating_rounds
-from structure.maths.consensus import summarise_cells
-from structure.maths.selection import select_links
+from structure.files.study import read_proposed, read_rating_rounds
+from structure.maths.consensus import CellConsensus, summarise_cells
+from structure.maths.selection import marking_cycles, select_links
 from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import summarise_variables
 from variables.maths.definitions import Category, Definition
@@ -50,6 +50,8 @@ class Command(FileCommand):
     def _structure(self, folder: StudyFolder) -> str:
         variables = listed_variables(folder)
         cells = summarise_cells(read_rating_rounds(folder, variables))
+        proposed = read_proposed(folder, variables)
+        cells = dict(sorted(({link: CellConsensus(link) for link in proposed} | cells).items()))
         rated = sorted({name for link in cells for name in link})
         variables = variables or tuple(Definition(name, Category.RISK) for name in rated)
         selection = select_links(variables, cells.values(), folder.settings)
@@ -57,11 +59,21 @@ class Command(FileCommand):
             f"Kept, but cut by the limit of {count_of(folder.settings.max_parents, 'parent')}",
             [" → ".join(link) for link in selection.cut],
         )
+        self._note(
+            "Left out, as the weakest link of a cycle",
+            [" → ".join(link) for link in selection.cycles],
+        )
+        opposites = [link[::-1] for link, cell in cells.items() if cell.proposes_opposite]
+        asked = {tuple(link) for link, cell in cells.items() if cell.n or cell.hidden}
+        self._note(
+            "Proposed for the next round, as over a quarter said that a link runs this way",
+            [" → ".join(link) for link in opposites if link not in asked],
+        )
         self._note("Discarded for having no kept link", list(selection.discarded))
         columns = ["n", "median", "ipr", "score", "status", "kept"]
         rows = (
             [*link, None if cell.hidden else cell.n, *(getattr(cell, c) for c in columns[1:])]
-            for link, cell in cells.items()
+            for link, cell in marking_cycles(cells).items()
         )
         return csv_text(["cause", "effect", *columns], rows)
 
