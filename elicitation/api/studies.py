@@ -11,7 +11,7 @@ from rest_framework.request import Request
 
 from elicitation.api.operations import FILE, STUDY, operation, route
 from elicitation.downloads import attachment
-from elicitation.maths.settings import MethodSettings
+from elicitation.maths.settings import OWN_WORDS, MethodSettings
 from elicitation.models import Mail, Override, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
@@ -21,7 +21,7 @@ from elicitation.people.panel.links import issue_link, site_address
 from elicitation.people.permissions import Can
 from elicitation.people.studies import actions
 
-DESCRIPTION = ("title", "population", "improvement")
+DESCRIPTION = ("title", "population", "improvement", *OWN_WORDS)
 
 
 class PanellistSerializer(serializers.ModelSerializer):

@@ -28,7 +28,7 @@ from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.rows import Row, round_in
 from elicitation.files.sources import Source, decode, load, read_limited
 from elicitation.files.tables import InputTable, read_table
-from elicitation.maths.settings import MethodSettings
+from elicitation.maths.settings import OWN_WORDS, MethodSettings
 
 FORMAT = 1
 # The keys of study.toml that say how to read a table.
@@ -56,6 +56,7 @@ class StudyFolder:
             self._refuse_strays(filter(looks_like_settings, self._unused), "study.toml")
         text = decode(*study) if study else ""
         self.title, self.population, self.improvement, self.settings, choices = _study(text)
+        self.own_words: dict[str, str] = {key: choices[key] for key in OWN_WORDS}
         self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
         self._units = {key: choices.get(key) for key in UNIT_KEYS}
         if unused := [p.parts[0] + "/" * (len(p.parts) > 1) for p in self._unused]:
@@ -182,9 +183,10 @@ def _zipped(name: str, content: bytes) -> _Files:
 
 
 def write_study_toml(
-    title: str, population: str, improvement: str, settings: MethodSettings
+    title: str, population: str, improvement: str, settings: MethodSettings, **own_words: str
 ) -> dict[str, str]:
     words = {"title": title, "population": population, "improvement": improvement}
+    words |= {key: word for key, word in own_words.items() if word}
     values = {"format": FORMAT, **words, **asdict(settings)}
     text = "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
     return {"study.toml": text.replace("\x7f", "\\u007f")}  # JSON allows it bare; TOML does not.
@@ -203,6 +205,7 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
             raise InputError(*(f"{key} is set twice." for key in twice))
         values |= grouped
         choices = {key: values.pop(key) for key in (*UNIT_KEYS, *SURVEY_KEYS) if key in values}
+        choices |= {key: " ".join(_text(values, key).split()) for key in OWN_WORDS}
         if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
             raise InputError(*(f'{key} must be "percentages" or "proportions".' for key in wrong))
         return title, population, improvement, MethodSettings.from_mapping(values), choices

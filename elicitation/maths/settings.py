@@ -7,6 +7,9 @@ from typing import Any, Self
 
 from elicitation.errors import InputError
 
+# What a study calls things, as study.toml, the API and the settings page name them.
+OWN_WORDS = ("cases", "experts", "usual_care")
+
 
 def _setting(default: Any, label: str, low: float = 0, high: float = math.inf) -> Any:
     return field(default=default, metadata={"label": label, "low": low, "high": high})

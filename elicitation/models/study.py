@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
-from elicitation.maths.settings import MethodSettings
+from elicitation.maths.settings import OWN_WORDS, MethodSettings
 from elicitation.models.append_only import AppendOnly
 
 WARNING_DAYS = 30
@@ -47,6 +47,27 @@ class Study(models.Model):
             "For example: at least a third less pain after 3 months."
         ),
     )
+    cases = models.CharField(
+        _("word for the cases"),
+        max_length=60,
+        blank=True,
+        help_text=_("A plural, such as “lakes”. If blank, the panel reads “patients”."),
+    )
+    experts = models.CharField(
+        _("word for the experts"),
+        max_length=60,
+        blank=True,
+        help_text=_("A plural, such as “ecologists”. If blank, the panel reads “clinicians”."),
+    )
+    usual_care = models.CharField(
+        _("name of usual care"),
+        max_length=200,
+        blank=True,
+        help_text=_(
+            "The treatment that the others are compared with. If blank, it is “Usual care”. "
+            "It takes effect when you confirm the variables."
+        ),
+    )
     settings = models.JSONField(default=dict)
     open_token = models.CharField(max_length=32, blank=True)  # Blank while the open link is off.
     reminder_days = models.PositiveSmallIntegerField(default=3)  # 0 turns reminders off.
@@ -65,6 +86,18 @@ class Study(models.Model):
     @property
     def method(self) -> MethodSettings:
         return MethodSettings.from_mapping(self.settings)
+
+    @property
+    def nouns(self) -> dict[str, str]:
+        """The plurals that fill `%(cases)s` and `%(experts)s` in a sentence."""
+        return {
+            "cases": self.cases or gettext("patients"),
+            "experts": self.experts or gettext("clinicians"),
+        }
+
+    @property
+    def own_words(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in OWN_WORDS}
 
     @property
     def is_active(self) -> bool:

@@ -29,7 +29,7 @@ from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted_people
 
 FILE = "study.json"
-STUDY = "title population improvement settings reminder_days"
+STUDY = "title population improvement cases experts usual_care settings reminder_days"
 
 
 def _transfer_of(row: Record) -> Transfer:
@@ -112,7 +112,9 @@ def tables_of(study: Study) -> dict[str, str]:
     for transfer in transfers().values():
         files |= transfer.tables(study)
         settings = transfer.settings(study) or settings
-    return files | write_study_toml(study.title, study.population, study.improvement, settings)
+    return files | write_study_toml(
+        study.title, study.population, study.improvement, settings, **study.own_words
+    )
 
 
 def digest(content: bytes) -> str:

@@ -44,6 +44,9 @@ def copy_study(*, source: Study, title: str, options: Collection[str], by: User)
         title=title,
         population=source.population,
         improvement=source.improvement,
+        cases=source.cases,
+        experts=source.experts,
+        usual_care=source.usual_care,
         method=source.method,
         by=by,
     )
@@ -92,7 +95,7 @@ def load_study(archive: Record, by: User) -> Study:
     lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
     check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
     ids = Ids(exporting=False)
-    study: Study = row_from(Study, STUDY, archive["study"])
+    study: Study = row_from(Study, STUDY, Study().own_words | archive["study"])
     study.settings = asdict(study.method)
     study.save()
     Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)
@@ -138,8 +141,9 @@ def _typed(folder: StudyFolder, by: User) -> Study:
             problems += error.problems
     words = {
         "title": folder.title or PurePath(folder.name).stem[:200] or "Imported study",
-        "population": folder.population or "patients",
+        "population": folder.population or folder.own_words["cases"] or "patients",
         "improvement": folder.improvement,
+        **folder.own_words,
     }
     with problems_at("study.toml", problems):
         row_from(Study, " ".join(words), words)

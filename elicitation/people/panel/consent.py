@@ -19,9 +19,21 @@ def write_first_text(study: Study) -> ConsentText:
     return ConsentText.objects.create(
         study=study,
         version=1,
-        information=render_to_string("elicitation/consent/information.txt").strip(),
+        information=_standard_information(study),
         statement=render_to_string("elicitation/consent/statement.txt").strip(),
     )
+
+
+def _standard_information(study: Study) -> str:
+    return render_to_string("elicitation/consent/information.txt", study.nouns).strip()
+
+
+def follow_nouns(*, study: Study, before: Study, by: User) -> None:
+    """Put the study's new nouns in the information, unless the team has written its own."""
+    last = study.consent_texts.latest()
+    if last.information == _standard_information(before):
+        kept = {"eligibility": last.eligibility, "statement": last.statement}
+        revise_text(study=study, by=by, information=_standard_information(study), **kept)
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Membership, Study, User
 from elicitation.models.round import State
-from elicitation.people.panel.consent import write_first_text
+from elicitation.people.panel.consent import follow_nouns, write_first_text
 from elicitation.people.traces import clear_traces_on_commit
 
 
@@ -24,11 +24,17 @@ def create_study(
     improvement: str = "",
     method: MethodSettings | None = None,
     is_example: bool = False,
+    cases: str = "",
+    experts: str = "",
+    usual_care: str = "",
 ) -> Study:
     study = Study.objects.create(
         title=title,
         population=population,
         improvement=improvement,
+        cases=cases,
+        experts=experts,
+        usual_care=usual_care,
         settings=asdict(method or MethodSettings()),
         is_example=is_example,
     )
@@ -40,13 +46,23 @@ def create_study(
 
 @transaction.atomic
 def change_study(
-    *, study: Study, title: str, population: str, improvement: str, method: MethodSettings, by: User
+    *,
+    study: Study,
+    title: str,
+    population: str,
+    improvement: str,
+    method: MethodSettings,
+    by: User,
+    **own_words: str,
 ) -> None:
     """Call it inside `study.locked()`. Rounds that have opened keep their own settings."""
-    before = asdict(study.method)
+    before, stored = asdict(study.method), Study.objects.get(pk=study.pk)
+    for name, word in own_words.items():
+        setattr(study, name, word)
     study.title, study.population, study.improvement = title, population, improvement
     study.settings = asdict(method)
-    study.save(update_fields=["title", "population", "improvement", "settings"])
+    study.save(update_fields=["title", "population", "improvement", "settings", *own_words])
+    follow_nouns(study=study, before=stored, by=by)
     changes = [
         f"{name} from {before[name]} to {value}"
         for name, value in study.settings.items()

@@ -13,7 +13,7 @@ from elicitation.models import Study
 class StudyForm(MergesEdits, forms.ModelForm):
     class Meta:
         model = Study
-        fields = ["title", "population", "improvement"]
+        fields = ["title", "population", "cases", "experts", "improvement", "usual_care"]
 
 
 class MethodForm(MergesEdits, forms.Form):
