@@ -1,6 +1,6 @@
 import random
 import re
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree.ElementTree import fromstring
 
 import pytest
@@ -8,6 +8,11 @@ import pytest
 from structure.maths.drawing import draw
 
 CATEGORIES = ["risk", "judgement", "sign", "treatment"]
+WAYS = [("x", "width"), ("y", "height")]
+
+
+def before(one, other, axis, size):
+    return one[axis] + one[size] < other[axis]
 
 
 def boxes(svg):
@@ -30,18 +35,27 @@ def test_categories_run_left_to_right_under_their_headings_even_without_links():
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("kind", ["in layers", "unknown", "against the layers"])
-def test_sixty_long_names_never_overlap_and_every_link_runs_rightwards(seed, kind):
+def test_sixty_long_names_never_overlap_and_every_link_runs_the_same_way(seed, kind):
     rng = random.Random(seed)
     names = [f"{'saddle anaesthesia ' * rng.randint(1, 5)}{i}" for i in range(60)]
     order = {"in layers": CATEGORIES, "unknown": [""] * 4}.get(kind, CATEGORIES[::-1])
     links = rng.sample(list(combinations(names, 2)), 90)
     svg = draw([(name, order[i // 15]) for i, name in enumerate(names)], links)
     found, root = boxes(svg), fromstring(svg)
-    assert all(found[a]["x"] + found[a]["width"] < found[b]["x"] for a, b in links)
-    for a, b in combinations(sorted(found.values(), key=lambda box: box["y"]), 2):
-        assert a["x"] != b["x"] or a["y"] + a["height"] < b["y"]
+    assert any(all(before(found[a], found[b], *way) for a, b in links) for way in WAYS)
+    for a, b in combinations(found.values(), 2):
+        assert any(before(a, b, *way) or before(b, a, *way) for way in WAYS)
     assert all(0 < b["y"] < float(root.get("height")) - b["height"] for b in found.values())
     assert ["".join(text.itertext()) for text in root.findall("{*}g/{*}text")] == names
+
+
+def test_a_deep_network_runs_down_a_page_that_a_laptop_shows_at_full_size():
+    rows = [[f"Nutrient load {depth}.{i}" for i in range(3)] for depth in range(14)]
+    links = [(a[i], b[j]) for a, b in pairwise(rows) for i, j in [(0, 0), (1, 1), (2, 2), (0, 1)]]
+    svg = draw([(name, "risk") for row in rows for name in row], links)
+    found = boxes(svg)
+    assert float(fromstring(svg).get("width")) < 1100
+    assert all(before(found[a], found[b], "y", "height") for a, b in links)
 
 
 def test_links_that_need_not_cross_do_not():

@@ -12,7 +12,7 @@ import numpy as np
 from structure.maths.graph import Link
 from variables.maths.definitions import Category
 
-RESTARTS = 15
+RESTARTS, MOST_SLOTS_RESTARTED = 15, 4000
 # Each sweep's direction and the sides that it looks to: at first only behind, then both ways.
 SWEEPS = [(1, {-1}), (-1, {1})] * 2 + [(1, {-1, 1}), (-1, {-1, 1})] * 2
 
@@ -74,7 +74,8 @@ def order_columns(boxes: Sequence[Slot], hops: Sequence[Hop], below: Set[Slot]) 
     slots = list(dict.fromkeys([*boxes, *(slot for hop in hops for slot in hop)]))
     count = max((slot.column + 1 for slot in slots), default=0)
     near, rng = neighbours(hops), Random(0)
-    starts = [slots, *(rng.sample(slots, len(slots)) for _ in range(RESTARTS))]
+    restarts = min(RESTARTS, MOST_SLOTS_RESTARTED // max(len(slots), 1))
+    starts = [slots, *(rng.sample(slots, len(slots)) for _ in range(restarts))]
     orders = (
         _swept([[slot for slot in start if slot.column == c] for c in range(count)], near, below)
         for start in starts

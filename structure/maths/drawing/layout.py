@@ -25,6 +25,8 @@ MARGIN, HEADING, PADDING, LINE = 16, 36, 10, 17
 NARROWEST_TEXT, WIDEST_TEXT = 120, 200
 GAP, WIDEST_GAP = 8, 36
 NARROWEST_GUTTER, WIDEST_GUTTER = 56, 170
+ROW_GUTTER_SHARE = 0.55
+MOST_COLUMNS = 6  # With more, names shrink past reading on a laptop.
 SETTLING_PASSES = 20
 Point = tuple[float, float]
 
@@ -68,27 +70,53 @@ class DiagramLayout:
     height: float
     boxes: dict[str, Box]
     routes: dict[Link, list[Point]]  # In pairs: where it enters a gutter, and where it leaves.
+    downward: bool = False
 
 
 def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> DiagramLayout:
+    """From left to right. A deep network runs down the page instead, if that is narrower."""
     columns = assign_columns(categories, links)
     routes = {link: route(link, columns) for link in links}
     hops = list(dict.fromkeys(hop for slots in routes.values() for hop in pairwise(slots)))
     lines = {Slot(name, columns[name]): wrap(name, WIDEST_TEXT) for name in categories}
-    heights = {slot: len(text) * LINE + PADDING for slot, text in lines.items()}
     layers = order_columns(list(lines), hops, bypasses(categories, columns, hops))
-    middle = _middles(layers, heights, hops)
-    left, right = _edges(layers, lines, hops)
-    top = min((y - heights.get(slot, 0) / 2 for slot, y in middle.items()), default=0)
-    shift = MARGIN + (HEADING if any(categories.values()) else 0) - top
-    middle = {slot: y + shift for slot, y in middle.items()}
+    top = MARGIN + (HEADING if any(categories.values()) else 0)
+    ways = (False, True) if len(layers) > MOST_COLUMNS else (False,)
+    layouts = (_placed(layers, lines, routes, hops, top, downward) for downward in ways)
+    return min(layouts, key=lambda layout: layout.width)
+
+
+def box_size(lines: Sequence[str], narrowest: float = NARROWEST_TEXT / 2) -> Point:
+    return max([narrowest, *map(text_width, lines)]) + 2 * PADDING, len(lines) * LINE + PADDING
+
+
+def _placed(
+    layers: list[list[Slot]],
+    lines: Mapping[Slot, tuple[str, ...]],
+    routes: Mapping[Link, list[Slot]],
+    hops: Sequence[Hop],
+    top: float,
+    downward: bool,
+) -> DiagramLayout:
+    """Depth is measured along the links, and breadth across them."""
+
+    def turned(along: float, across: float) -> Point:
+        return (across, along) if downward else (along, across)
+
+    narrowest = NARROWEST_TEXT / 2 if downward else NARROWEST_TEXT
+    sizes = {slot: turned(*box_size(text, narrowest)) for slot, text in lines.items()}
+    breadth = {slot: across for slot, (_, across) in sizes.items()}
+    first, side = turned(MARGIN, top)
+    depths = [max(sizes[slot][0] if slot in sizes else 0 for slot in layer) for layer in layers]
+    start, end = _edges(depths, hops, first, ROW_GUTTER_SHARE if downward else 1)
+    middle = _middles(layers, breadth, hops)
+    shift = side - min((at - breadth.get(slot, 0) / 2 for slot, at in middle.items()), default=0)
+    middle = {slot: at + shift for slot, at in middle.items()}
     boxes = {
         slot.name: Box(
             text,
-            left[slot.column],
-            middle[slot] - heights[slot] / 2,
-            right[slot.column] - left[slot.column],
-            heights[slot],
+            *turned(start[slot.column], middle[slot] - breadth[slot] / 2),
+            *turned(depths[slot.column], breadth[slot]),
         )
         for slot, text in lines.items()
     }
@@ -96,30 +124,30 @@ def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> DiagramLayo
         link: [
             point
             for a, b in pairwise(slots)
-            for point in ((right[a.column], middle[a]), (left[b.column], middle[b]))
+            for point in (turned(end[a.column], middle[a]), turned(start[b.column], middle[b]))
         ]
         for link, slots in routes.items()
     }
-    bottom = max((y + heights.get(slot, 0) / 2 for slot, y in middle.items()), default=MARGIN)
-    return DiagramLayout(max(right, default=MARGIN) + MARGIN, bottom + MARGIN, boxes, points)
+    far = max((at + breadth.get(slot, 0) / 2 for slot, at in middle.items()), default=MARGIN)
+    size = turned(max(end, default=MARGIN) + MARGIN, far + MARGIN)
+    return DiagramLayout(*size, boxes, points, downward)
 
 
 def _edges(
-    layers: list[list[Slot]], lines: Mapping[Slot, tuple[str, ...]], hops: Sequence[Hop]
+    depths: Sequence[float], hops: Sequence[Hop], at: float, gutter_share: float
 ) -> tuple[list[float], list[float]]:
-    """Each column's left and right. A gutter widens with the links that cross it."""
-    left, right, x = [], [], float(MARGIN)
-    for column, layer in enumerate(layers):
-        widths = [text_width(line) for slot in layer for line in lines.get(slot, ())]
-        left.append(x)
-        right.append(x + max([NARROWEST_TEXT, *widths]) + 2 * PADDING)
+    """Where each layer starts and ends. A gutter widens with the links that cross it."""
+    starts, ends = [], []
+    for column, depth in enumerate(depths):
+        starts.append(at)
+        ends.append(at + depth)
         crossing = sum(start.column == column for start, _ in hops)
-        x = right[-1] + min(WIDEST_GUTTER, NARROWEST_GUTTER + 3 * crossing)
-    return left, right
+        at += depth + gutter_share * min(WIDEST_GUTTER, NARROWEST_GUTTER + 3 * crossing)
+    return starts, ends
 
 
 def _middles(
-    layers: list[list[Slot]], heights: Mapping[Slot, int], hops: Sequence[Hop]
+    layers: list[list[Slot]], heights: Mapping[Slot, float], hops: Sequence[Hop]
 ) -> dict[Slot, float]:
     """Each slot as near its neighbours as order and spacing allow, within the tallest column."""
     from scipy.optimize import isotonic_regression

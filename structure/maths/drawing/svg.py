@@ -14,6 +14,7 @@ from structure.maths.drawing.layout import (
     DiagramLayout,
     Point,
     lay_out,
+    text_width,
 )
 from structure.maths.graph import Link
 from variables.maths.definitions import Category
@@ -56,7 +57,7 @@ def draw(
     arrows = (
         _arrow(
             link,
-            layout.routes[link],
+            layout,
             1.3 if value is None else 0.5 + 3 * value / strongest,
             (pens or {}).get(link, Pen()),
         )
@@ -92,15 +93,22 @@ def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
 
 
 def _headings(categories: Mapping[str, str], layout: DiagramLayout) -> Iterator[str]:
-    """Over each category's first column, unless another category shares its columns."""
+    """Over each category's first column, unless another category shares its columns.
+
+    Above a drawing that runs downward they stand side by side, as a key to the colours.
+    """
     columns: dict[str, set[float]] = {}
     for name, box in layout.boxes.items():
         columns.setdefault(categories[name], set()).add(box.left)
+    key_left: float = MARGIN
     for category, own in columns.items():
         heading, _, colour = LOOKS[category]
-        if heading and sum(bool(own & other) for other in columns.values()) == 1:
+        alone = sum(bool(own & other) for other in columns.values()) == 1
+        if heading and (alone or layout.downward):
+            left = key_left if layout.downward else min(own)
+            key_left += text_width(heading) + 2 * MARGIN
             yield _element(
-                "text", heading, x=min(own), y=MARGIN + LINE, fill=colour, font_weight="bold"
+                "text", heading, x=left, y=MARGIN + LINE, fill=colour, font_weight="bold"
             )
 
 
@@ -122,7 +130,7 @@ def _box(name: str, category: str, box: Box) -> str:
 
 
 def _highlighted(link: Link, layout: DiagramLayout, dashed: bool) -> Iterator[str]:
-    arrow = _arrow(link, layout.routes[link], 7, Pen(HIGHLIGHT))
+    arrow = _arrow(link, layout, 7, Pen(HIGHLIGHT))
     yield _element("g", arrow, stroke_dasharray="14 8" if dashed else "none", class_="highlighted")
     for box in map(layout.boxes.__getitem__, link):
         yield _element("rect", rx=5, fill="none", stroke=HIGHLIGHT, stroke_width=4, **_frame(box))
@@ -132,14 +140,12 @@ def _frame(box: Box) -> dict[str, float]:
     return {"x": box.left, "y": box.top, "width": box.width, "height": box.height}
 
 
-def _arrow(link: Link, points: Sequence[Point], width: float, pen: Pen) -> str:
+def _arrow(link: Link, layout: DiagramLayout, width: float, pen: Pen) -> str:
     """The head is a path too: markers need ids, which clash when a page has two drawings."""
-    tip_x, tip_y = points[-1]
-    ends = [*points[:-1], (tip_x - ARROW, tip_y)]
-    curves = (
-        f"{x:.1f} {y:.1f}C{(x + u) / 2:.1f} {y:.1f} {(x + u) / 2:.1f} {v:.1f} {u:.1f} {v:.1f}"
-        for (x, y), (u, v) in zip(ends[::2], ends[1::2], strict=True)
-    )
+    points, (tip_x, tip_y) = layout.routes[link], layout.routes[link][-1]
+    ends = [*points[:-1], (tip_x, tip_y - ARROW) if layout.downward else (tip_x - ARROW, tip_y)]
+    head = f"l-4 -{ARROW}h8z" if layout.downward else f"l-{ARROW} -4v8z"
+    curves = (_curve(a, b, layout.downward) for a, b in zip(ends[::2], ends[1::2], strict=True))
     line = "M" + "L".join(curves)
     dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
     return _element(
@@ -148,10 +154,17 @@ def _arrow(link: Link, points: Sequence[Point], width: float, pen: Pen) -> str:
         _element(
             "path", d=line, fill="none", stroke=pen.ink, stroke_width=width, opacity=0.7, **dashes
         ),
-        _element("path", d=f"M{tip_x:.1f} {tip_y:.1f}l-{ARROW} -4v8z", fill=pen.ink),
+        _element("path", d=f"M{tip_x:.1f} {tip_y:.1f}{head}", fill=pen.ink),
         data_cause=link.cause,
         data_effect=link.effect,
     )
+
+
+def _curve(start: Point, end: Point, downward: bool) -> str:
+    (x, y), (u, v) = start, end
+    across, down = (x + u) / 2, (y + v) / 2
+    bends = (x, down, u, down) if downward else (across, y, across, v)
+    return f"{x:.1f} {y:.1f}C" + " ".join(f"{number:.1f}" for number in (*bends, u, v))
 
 
 def _element(tag: str, /, *markup: str, **attributes: str | float) -> str:
