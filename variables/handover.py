@@ -11,6 +11,7 @@ from elicitation.rounds.workshops.stage import Term, WorkshopStage
 from variables.actions.decisions import (
     confirm_imported_variables,
     confirm_variables,
+    overrule_variable,
     use_own_categories,
 )
 from variables.actions.definitions import add_variables, change_variable
@@ -38,6 +39,7 @@ __all__ = [
     "confirm_imported_variables",
     "confirm_variables",
     "names_by_key",
+    "overrule_variable",
     "sample_name",
     "unconfirmed_normals",
     "unmerged",

@@ -38,6 +38,8 @@ class Variable(models.Model):
     meanings = models.JSONField(default=dict)
     # Maps a `states_digest` to the other keys under which rounds have asked about those states.
     states_aliases = models.JSONField(default=dict)
+    # The centre of its box in the structure editor, as [x, y] in pixels. Empty until it is placed.
+    position = models.JSONField(default=list)
 
     @property
     def key(self) -> str:

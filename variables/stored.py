@@ -1,6 +1,8 @@
 """The JSON that stage 1 keeps."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from msgspec import Meta
 
 from elicitation.models import Outcome
 from elicitation.models.ids import Ids
@@ -9,6 +11,9 @@ from variables.maths.definitions import Category
 
 # Later apps' stored forms load with their models, which is too early to import `handover`.
 from variables.models import Variable as Variable
+
+Coordinate = Annotated[int, Meta(ge=0, le=1_000_000)]
+Position = tuple[Coordinate, Coordinate]
 
 
 class VariablesContext(Context, frozen=True):

@@ -42,7 +42,13 @@ from variables.queries.answers import is_order, is_suggestion, order_key
 from variables.queries.outcome import chosen_variables, names_by_key
 from variables.queries.results import STAGE, Standing, summarised_rounds, team_decisions
 from variables.queries.tally import ranking_round
-from variables.stored import VariablePayload, VariablesContext, VariablesOutcome, VariablesSnapshot
+from variables.stored import (
+    Position,
+    VariablePayload,
+    VariablesContext,
+    VariablesOutcome,
+    VariablesSnapshot,
+)
 from variables.wording import LISTS
 
 KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
@@ -143,6 +149,8 @@ def stage_tables(study: Study) -> dict[str, str]:
 
 def _variable(record: Record, ids: Ids) -> None:
     check_shape(record, kind=str, states=list[str], phrases=list[str], cut_points=list[float])
+    record.setdefault("position", [])  # An export from 0.1.0 lacks it.
+    check_shape(record, position=Position if record["position"] else list[int])
     if "states_version" in record:
         record.update(states_aliases=numbered(record), meanings={}, normal_confirmed=True)
     check_shape(
@@ -159,7 +167,7 @@ class VariablesTransfer(OnVariables):
         Rows(
             Variable,
             "name question unit kind states normal phrases cut_points model serious guess standing "
-            "merged_into normal_confirmed meaning_version meanings states_aliases",
+            "merged_into normal_confirmed meaning_version meanings states_aliases position",
             translate=_variable,
             template="",
             in_template=Q(standing__in=[Standing.LISTED, Standing.COMPARATOR]),
