@@ -24,7 +24,7 @@ class PanelPart(StudyPart):
         people = study.panellists.filter(standing=Panellist.Standing.ACTIVE)
         applied = study.panellists.filter(standing=Panellist.Standing.APPLIED).count()
         if not (applied or people.filter(role=Panellist.Role.PANELLIST).exists()):
-            text = gettext("Invite the clinicians. A panel of 7 to 15 works best.")
+            text = gettext("Invite the %(experts)s. A panel of 7 to 15 works best.") % study.nouns
             step = Step(text, gettext("Invite the panel"), url, edits=True)
             return Status(gettext("Nobody is on the panel yet."), step if study.is_active else None)
         counts = people.aggregate(invited=Count("pk"), joined=Count("joined_at"))

@@ -138,7 +138,7 @@ def _topic(item: Item, before: RatingSummary | None) -> Topic:
         ask=StatementPayload.of(item).list.question,
         prompt=_("What might those at the other end of the scale have in mind?")
         if is_split
-        else _("For which patients does this hold, and for which does it not?"),
+        else _("When does this hold, and when does it not?"),
         choices=tuple(Choice(s, str(s), meaning_of(item, s)) for s in scale_of(item).scores),
         term_ids=(StatementPayload.of(item).statement,),
         before=before.counts if before and before.n else None,

@@ -24,10 +24,14 @@ class ProbabilitiesPaper(Paper):
         self.planner = planner
 
     def instructions(self) -> list[str]:
+        nouns = self.round.study.nouns
+        has_treatment = any(each.treatment for each in self._wording.variables.values())
+        never = _("If you would never offer a treatment to such %(cases)s, write N.")
         return [
-            _("Write how many of 100 patients. For something rare, write it like 1 in 500."),
+            _("Write how many of 100 %(cases)s. For something rare, write it like 1 in 500.")
+            % nouns,
             _("Where there are several groups, their numbers must total 100."),
-            _("If you would never offer a treatment to such patients, write N."),
+            *([never % nouns] if has_treatment else []),
         ]
 
     def questions(self, person: Panellist) -> Iterator[PaperQuestion]:

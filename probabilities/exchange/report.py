@@ -18,7 +18,8 @@ def samples(study: Study) -> Iterator[Block]:
     questions = single_cause_questions(structure)
     yield Heading("Probabilities", 2)
     for question in dict.fromkeys(questions[:1] + questions[-1:]):
-        yield Paragraph(question_text(structure, question, study.population, study.improvement))
+        words = study.population, study.improvement, study.cases
+        yield Paragraph(question_text(structure, question, *words))
 
 
 def _imagined(study: Study) -> Structure:

@@ -26,17 +26,17 @@ def share_in(row: Row, column: str) -> float:
     else:
         share = row.parse_number(column, text.removesuffix("%").rstrip())
     if not 0 <= share <= 100:
-        raise row.error(f"A number of patients is from 0 to 100, not {text}.")
+        raise row.error(f"A number out of 100 is from 0 to 100, not {text}.")
     return share
 
 
 def on_paper(
-    structure: Structure, question: Question, population: str, improvement: str
+    structure: Structure, question: Question, population: str, improvement: str, cases: str = ""
 ) -> dict[str, Any]:
     variable = structure[question.variable]
     return {
         "label": label(structure, question),
-        "text": question_text(structure, question, population, improvement),
+        "text": question_text(structure, question, population, improvement, cases),
         "clarification": variable.question,
         "states": [] if variable.kind is Kind.RANKED else list(shown_states(variable).values()),
         "is_treatment": variable.category is Category.TREATMENT,

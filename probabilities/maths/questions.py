@@ -10,8 +10,6 @@ from structure.maths.cost import asked_states
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
 
-ASSUME = "In other ways, they are the usual mix of such patients."
-
 
 def core_questions(structure: Structure) -> tuple[Question, ...]:
     """A variable's questions stay together. Usual care comes before the other treatments."""
@@ -98,6 +96,11 @@ def opening(population: str, *, described: bool) -> str:
     return f"Think of 100 {population.strip().rstrip('.')}" + (", who all:" if described else ".")
 
 
+def assume(cases: str) -> str:
+    """`cases` is the study's word for them, which may be blank."""
+    return f"In other ways, they are the usual mix of such {cases or 'patients'}."
+
+
 def phrase(variable: Definition, state: int) -> str:
     """Completes "patients who …"."""
     if variable.phrases and variable.phrases[state]:
@@ -145,11 +148,15 @@ def label(structure: Structure, question: Question) -> str:
     ]
     if not question.given:
         return question.variable
-    return f"{question.variable} ({'; '.join(changed) or 'reference patients'})"
+    return f"{question.variable} ({'; '.join(changed) or 'reference group'})"
 
 
 def question_text(
-    structure: Structure, question: Question, population: str, improvement: str = ""
+    structure: Structure,
+    question: Question,
+    population: str,
+    improvement: str = "",
+    cases: str = "",
 ) -> str:
     """The whole question as plain text, in the page's words."""
     variable = structure[question.variable]
@@ -160,7 +167,7 @@ def question_text(
     return "\n".join(
         [
             opening(population, described=bool(bullets)),
-            *([*bullets, ASSUME] if bullets else []),
+            *([*bullets, assume(cases)] if bullets else []),
             ask_range(variable) if variable.kind is Kind.RANKED else ask(variable, improvement),
         ]
     )

@@ -8,9 +8,9 @@ from elicitation.errors import InputError
 from elicitation.models import Item, Outcome, Round, Study
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import (
-    ASSUME,
     ask,
     ask_range,
+    assume,
     label,
     opening,
     phrase,
@@ -103,7 +103,7 @@ def context_for(
         wording=RoundWording(
             alone=opening(study.population, described=False),
             described=opening(study.population, described=True),
-            assume=ASSUME,
+            assume=assume(study.cases),
             variables={pk: _worded(v, study.improvement) for pk, v in by_id.items()},
         ),
     )

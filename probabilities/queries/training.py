@@ -39,7 +39,7 @@ EXERCISES = (
             "Every word that ends in “ing” has “n” as its last letter but one. So do “and”, "
             "“went” and “think”. The first kind is only easier to call to mind."
         ),
-        _("Striking patients stay in the memory. Picture a whole ordinary month of clinics."),
+        _("Striking examples stay in the memory. Picture all that you meet in an ordinary month."),
     ),
     Exercise(
         _(
@@ -55,8 +55,8 @@ EXERCISES = (
             "are players, which is 1 in 100."
         ),
         _(
-            "How many with a condition have a sign is not how many with the sign have the "
-            "condition. Start from the 100 patients described."
+            "How many with a cause show its effect is not how many with the effect have the "
+            "cause. Start from the 100 described."
         ),
     ),
     Exercise(
@@ -72,7 +72,7 @@ EXERCISES = (
             "The 990 harmless bags give 99 beeps, and the others give 9. "
             "That is 9 in 108, or about 8 in 100."
         ),
-        _("A rare condition can stay rare after a warning sign. Ask first how common it is."),
+        _("Something rare can stay rare after a warning sign. Ask first how common it is."),
     ),
     Exercise(
         _("Give yourself five seconds, and do not work it out."),
@@ -96,7 +96,7 @@ EXERCISES = (
             "It is about 1,640 metres deep. A narrow range feels more expert, but people's "
             "ranges miss the truth far more often than they expect."
         ),
-        _("Before you give a range, picture patients at both ends. Keep 0 and 100 for certainty."),
+        _("Before you give a range, picture examples at both ends. Keep 0 and 100 for certainty."),
     ),
 )
 

@@ -146,7 +146,7 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
             return redirect(f"{request.path}#v{row.pk}")
     context = {
         "sections": sections.values(),
-        "assume": wording.ASSUME,
+        "assume": wording.assume(study.cases),
         "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),
     }
     return render(request, "probabilities/proofread.html", context)

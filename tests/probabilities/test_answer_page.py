@@ -13,7 +13,7 @@ from tests.cast import Clinician, finalised, opened
 from tests.probabilities.steps import NEVER, OUTSIDE, answer_questions, give, shown
 from tests.probabilities.studies import answer_all, confirm_structure, keys, percent
 
-REFERENCE = "Sciatica (reference patients)"
+REFERENCE = "Sciatica (reference group)"
 
 
 class Sitting:
@@ -130,7 +130,7 @@ def test_a_wide_range_is_saved_and_a_wrong_one_does_not_block_back(sitting):
 
 
 def test_a_treatment_is_asked_beside_usual_care_for_the_same_patients(sitting):
-    give(sitting.open("Usual care (reference patients)"), 70)
+    give(sitting.open("Usual care (reference group)"), 70)
     give(sitting.open("Usual care (Sciatica: yes)"), 40)
     page = sitting.open("Exercise (Sciatica: yes)")
     expect(page.locator("#usual")).to_contain_text("you said that 40 ")

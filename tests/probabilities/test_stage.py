@@ -13,7 +13,7 @@ from tests.probabilities.studies import LINKS, answer_all, confirm_structure, ke
 from variables.models import Variable
 
 STAGE = stages()["probabilities"]
-REFERENCE = "Sciatica (reference patients)"
+REFERENCE = "Sciatica (reference group)"
 
 
 @pytest.fixture
@@ -54,9 +54,9 @@ def test_without_the_planner_a_list_has_single_causes_with_the_all_normal_row_fi
         "Sciatica (Age: over 60)",
         "Sciatica (Job: manual)",
         "Sciatica (Job: <b>none</b>)",
-        "Pain (reference patients)",
+        "Pain (reference group)",
         "Pain (Sciatica: yes)",
-        "Usual care (reference patients)",
+        "Usual care (reference group)",
         "Usual care (Sciatica: yes)",
         "Exercise (Sciatica: yes)",
     ]

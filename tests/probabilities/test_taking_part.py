@@ -121,7 +121,7 @@ def test_a_phrase_edited_while_proofreading_words_the_round(study, panel, team_c
 
 
 def test_the_spread_of_too_few_answers_is_not_shown(round_, panel):
-    label = "Sciatica (reference patients)"
+    label = "Sciatica (reference group)"
     for clinician, yes, job in zip(panel, (10, 20, 30), ({}, {}, {"Job": None}), strict=True):
         answer_all(round_, clinician, **{label: percent(yes)}, **job)
     spreads = stage.spreads(finalised(round_, release=True))

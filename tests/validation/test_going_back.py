@@ -40,7 +40,7 @@ def test_a_planted_wrong_answer_is_traced_sent_back_and_mended(
     assert {driver["label"]: driver["higher"] for driver in found["drivers"]} == {
         "Sciatica": True,
         "Leg pain (Sciatica: yes)": True,
-        "Leg pain (reference patients)": False,
+        "Leg pain (reference group)": False,
     }
     [key] = [d["key"] for d in found["drivers"] if d["label"] == "Leg pain (Sciatica: yes)"]
     page = team_client.get(stage.url("results", round_)).text

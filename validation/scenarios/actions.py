@@ -147,7 +147,8 @@ def draw_scenarios(*, study: Study, count: int, seed: int, by: User) -> list[Sce
     if not patients:
         raise InputError(_("The network has no presentation that is not a scenario already."))
     taken = {scenario.title.casefold() for scenario in written}
-    titles = (t for n in numbers(1) if (t := _("Patient %s") % n).casefold() not in taken)
+    numbered = _("Case %s") if version.study.cases else _("Patient %s")
+    titles = (t for n in numbers(1) if (t := numbered % n).casefold() not in taken)
     definitions = _definitions(version)
     record(study, by, f"Drew scenarios from version {version.number}, with the seed {seed}")
     return [

@@ -40,7 +40,7 @@ class ValidationStage(Stage):
     key = "validation"
     title = gettext_lazy("Validation")
     order = 50
-    task = gettext_lazy("Judge some patients")
+    task = gettext_lazy("Judge some scenarios")
     seconds_per_item = 8
     summary_queue = Job.Queue.HEAVY
     roles = (Panellist.Role.VALIDATOR, Panellist.Role.PANELLIST)  # A preview takes the first.
@@ -48,7 +48,9 @@ class ValidationStage(Stage):
     def status_between_rounds(self, study: Study) -> Status:
         version = current_network(study)
         if version is None:
-            return Status(_("Once there is a network, clinicians judge scenarios to test it."))
+            return Status(
+                _("Once there is a network, %(experts)s judge scenarios to test it.") % study.nouns
+            )
         url = reverse("validation:scenarios", args=[study.pk])
         explorer = reverse("validation:explorer", args=[study.pk, version.number])
         pages: tuple[tuple[str, str], ...] = ((_("Try a case"), explorer), (_("Scenarios"), url))
@@ -57,13 +59,16 @@ class ValidationStage(Stage):
         def step(text: str) -> Step:
             if count:
                 return self.new_round_step(study, text)
-            text = _("Describe a few patients for clinicians to judge.")
+            text = _("Describe a few %(cases)s for %(experts)s to judge.") % study.nouns
             return Step(text, _("Write scenarios"), url, edits=True)
 
         last = self.finished_rounds(study).filter(snapshot__isnull=False).last()
         if last is None:
             summary = _("Scenarios written: %(count)s.") % {"count": count}
-            text = _("Ask clinicians to judge the scenarios, without seeing the network's answers.")
+            text = (
+                _("Ask %(experts)s to judge the scenarios, without seeing the network's answers.")
+                % study.nouns
+            )
             return Status(summary, step(text), pages=pages)
         results = self.url("results", last)
         pages += ((_("Results"), results),)

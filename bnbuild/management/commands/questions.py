@@ -32,7 +32,8 @@ class Command(FileCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         folder, panel, each = StudyFolder(options["study"]), options["panel"], options["per_person"]
-        structure, population = read_structure(folder), folder.population or "patients"
+        structure, cases = read_structure(folder), folder.own_words["cases"]
+        words = folder.population or cases or "patients", folder.improvement, cases
         if problems := [p for name in structure.order for p in model_problems(structure, name)]:
             raise InputError(*(f"{folder.name}: {problem}" for problem in problems))
         given = read_answers(folder, structure) if folder.has("answers") else ()
@@ -57,10 +58,7 @@ class Command(FileCommand):
             )
         if options["html"]:
             sheets = {
-                who: [
-                    on_paper(structure, question, population, folder.improvement)
-                    for question in own
-                ]
+                who: [on_paper(structure, question, *words) for question in own]
                 for who, own in plan.items()
                 if own
             }
@@ -72,9 +70,7 @@ class Command(FileCommand):
                 who,
                 question.variable,
                 given_text(question.given),
-                " ".join(
-                    question_text(structure, question, population, folder.improvement).splitlines()
-                ),
+                " ".join(question_text(structure, question, *words).splitlines()),
             )
             for who, own in plan.items()
             for question in own

@@ -17,7 +17,8 @@ class ValidationPaper(Paper):
     def instructions(self) -> list[str]:
         meaning = ValidationContext.of(self.round).improvement
         return [
-            _("Think of 100 patients like each one described, and write a number from 0 to 100."),
+            _("Think of 100 %(cases)s like each one described, and write a number from 0 to 100.")
+            % self.round.study.nouns,
             _("For something rare, write it like 1 in 500."),
             _("Where a question has several boxes, they must total 100."),
             *([_("Improving means: %s") % meaning] if meaning else []),
