@@ -43,6 +43,7 @@ class NodeShape(Stored, frozen=True):
     normal: int
     serious: bool
     improves: int | None = None
+    is_usual_care: bool = False
 
     def __post_init__(self) -> None:
         msgspec.convert(np.array(self.table, dtype=object).ravel().tolist(), list[float])

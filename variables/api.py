@@ -27,11 +27,14 @@ class DefinitionSerializer(serializers.ModelSerializer):
     kind = serializers.ChoiceField([kind.value for kind in Kind], required=False)
     states = serializers.ListField(child=serializers.CharField(), required=False)
     phrases = serializers.ListField(child=serializers.CharField(), required=False)
+    counted = serializers.IntegerField(
+        required=False, allow_null=True, help_text="Of two states, the place of the one asked for."
+    )
     cut_points = serializers.ListField(child=serializers.FloatField(), required=False)
 
     class Meta:
         model = Variable
-        fields = [*DEFINED, "model", "serious"]
+        fields = [*DEFINED, "model", "serious", "counted"]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         lists = {name: tuple(value) for name, value in attrs.items() if isinstance(value, list)}

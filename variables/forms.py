@@ -56,7 +56,7 @@ class VariablesFileForm(forms.Form):
         label=_("CSV file or Excel workbook"),
         help_text=_(
             "It needs a column “variable”. It may have question, unit, category, kind, states "
-            "(separated by “|”), normal, phrases, cut_points, model and serious. "
+            "(separated by “|”), normal, counted, phrases, cut_points, model and serious. "
             "The panel never sees the category."
         ),
         widget=forms.FileInput(attrs={"accept": ".csv,.xlsx"}),
@@ -80,7 +80,7 @@ class VariableForm(MergesEdits, forms.Form):
     unit = forms.CharField(label=_("Unit"), required=False)
     kind = forms.ChoiceField(
         label=_("Kind"),
-        help_text=_("A treatment is binary, and its second state means that the patient improves."),
+        help_text=_("A treatment is binary."),
         choices=[
             (Kind.BINARY.value, _("Binary: two states, such as no and yes")),
             (Kind.LABELLED.value, _("Labelled: states in no order, such as types of job")),
@@ -91,12 +91,22 @@ class VariableForm(MergesEdits, forms.Form):
     states = LinesField(label=_("States"), help_text=_("One on each line."))
     normal = forms.CharField(
         label=_("Normal state"),
-        help_text=_("The state that clinicians see most. If blank, you are asked to choose it."),
+        help_text=_("The state that the panel sees most. If blank, you are asked to choose it."),
+        required=False,
+    )
+    counted = forms.CharField(
+        label=_("Counted state"),
+        help_text=_(
+            "Of two states, the one that questions ask for. For a treatment, the one that means "
+            "improving. If blank, it is “yes”, or else the second."
+        ),
         required=False,
     )
     phrases = LinesField(
         label=_("Phrases"),
-        help_text=_("A line for each state, to complete “patients who …”. For example: smoke"),
+        help_text=_(
+            "A line for each state, to complete “Think of 100 … who all:”. For example: smoke"
+        ),
         required=False,
     )
     cut_points = LinesField(
@@ -130,12 +140,16 @@ class VariableForm(MergesEdits, forms.Form):
     def __init__(self, data: Any, variable: Variable) -> None:
         points = [repr(float(point)).removesuffix(".0") for point in variable.cut_points]
         normal = variable.states[variable.normal] if variable.normal_confirmed else ""
-        super().__init__(data, initial=vars(variable) | {"normal": normal, "cut_points": points})
+        counted = "" if variable.counted is None else variable.states[variable.counted]
+        shown = {"normal": normal, "counted": counted, "cut_points": points}
+        super().__init__(data, initial=vars(variable) | shown)
         if variable.meaning_version == 1:
             del self.fields["restores_meaning"]
 
     def changes(self) -> dict[str, Any]:
-        return {name: value for name, value in self.cleaned_data.items() if value is not None}
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        is_cleared = self.initial["counted"] and not self["counted"].data
+        return given | ({"counted": None} if is_cleared else {})
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
@@ -144,11 +158,15 @@ class VariableForm(MergesEdits, forms.Form):
         return Kind(self.cleaned_data["kind"])
 
     def clean_normal(self) -> int | None:
+        return self._state_in("normal")
+
+    def clean_counted(self) -> int | None:
+        return self._state_in("counted")
+
+    def _state_in(self, field: str) -> int | None:
         """None where it is blank, or was left as it was while its state was typed over."""
-        states, typed = self.cleaned_data.get("states"), self.cleaned_data["normal"]
-        if not (states and typed) or (
-            typed not in Names(states) and typed == self.initial["normal"]
-        ):
+        states, typed = self.cleaned_data.get("states"), self.cleaned_data[field]
+        if not (states and typed) or (typed not in Names(states) and typed == self.initial[field]):
             return None
         try:
             return states.index(Names(states, "state")[typed])

@@ -24,6 +24,7 @@ class Variable(models.Model):
     kind = models.CharField(max_length=20, default=Kind.BINARY.value)
     states = models.JSONField(default=_binary_states)
     normal = models.PositiveSmallIntegerField(default=0)
+    counted = models.PositiveSmallIntegerField(null=True)  # See `Definition.counted`.
     phrases = models.JSONField(default=list)
     cut_points = models.JSONField(default=list)
     model = models.CharField(max_length=20, blank=True)
@@ -78,6 +79,7 @@ class Variable(models.Model):
             serious=self.serious,
             cut_points=tuple(self.cut_points),
             phrases=tuple(self.phrases),
+            counted=self.counted,
         )
 
 

@@ -57,6 +57,7 @@ class ListedVariable(Stored, frozen=True):
     id: int
     key: str
     category: Category
+    is_usual_care: bool = False  # See `Definition.is_usual_care`.
 
     def remapped(self, ids: Ids) -> Self:
         return self.replace(id=ids.mention(Variable, self.id), key=ids.key(Variable, self.key))

@@ -23,6 +23,7 @@ from probabilities.maths.answers import RowAnswer
 from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from structure.maths.size import density_problems
+from variables.maths.definitions import Category
 
 __all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedRow", "build_network"]
 
@@ -94,4 +95,6 @@ def node_of(
         category=variable.category.value,
         normal=variable.normal,
         serious=variable.serious,
+        improves=variable.counted if variable.category is Category.TREATMENT else None,
+        is_usual_care=variable.is_usual_care,
     )

@@ -31,10 +31,11 @@ class Node:
     category: str = ""  # A `Category` value; blank where a file does not say.
     normal: int = 0
     serious: bool = False
-    improves: int | None = None  # An imported treatment's good outcome, once it is confirmed.
+    improves: int | None = None  # A treatment's good outcome, where it was named or confirmed.
     description: str = ""
     position: Pair | None = None  # Its centre where a file drew it, in pixels from the top left.
     size: Pair | None = None  # Its width and height there.
+    is_usual_care: bool = False  # See `Definition.is_usual_care`.
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,6 +130,7 @@ class Network:
                     "serious": bool(node.serious),
                 }
                 | ({} if node.improves is None else {"improves": node.improves})
+                | ({"is_usual_care": True} if node.is_usual_care else {})
                 | ({"description": node.description} if node.description else {})
                 | ({"position": list(node.position)} if node.position else {})
                 | ({"size": list(node.size)} if node.size else {})
@@ -149,6 +151,7 @@ class Network:
                     normal=node["normal"],
                     serious=node["serious"],
                     improves=node.get("improves"),
+                    is_usual_care=bool(node.get("is_usual_care")),
                     description=str(node.get("description", "")),
                     position=pair(node.get("position", ())),
                     size=pair(node.get("size", ())),

@@ -13,7 +13,7 @@ from scipy.linalg import helmert
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import TableErrors, Uncertainty, from_errors
 from probabilities.maths.distributions import SMALLEST
-from probabilities.maths.values import counted_among
+from variables.maths.states import counted_among
 
 BASELINE_SD, EFFECT_SD = 3.0, 2.0
 LIKENESS = 0.25  # The correlation between the departures of two rows that differ in one parent.

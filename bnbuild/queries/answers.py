@@ -56,6 +56,15 @@ def published_rows(version: NetworkVersion, name: str) -> list[dict[str, str] | 
 def _chosen_for(version: NetworkVersion) -> ChosenStructure:
     """The variables under the names and states that they had in this version."""
     network, rows = version.network, variables_at(version.variable_keys)
-    variables = (Definition(n.name, Category(n.category), states=n.states) for n in network.nodes)
+    variables = (
+        Definition(
+            n.name,
+            Category(n.category),
+            states=n.states,
+            counted=n.improves,
+            is_usual_care=n.is_usual_care,
+        )
+        for n in network.nodes
+    )
     structure = Structure(tuple(variables), tuple(Link(*link) for link in network.links))
     return ChosenStructure(version.structure_outcome or Outcome(), structure, rows, scores={})

@@ -31,6 +31,7 @@ def _definition(node: Node) -> Definition:
         states=node.states,
         normal=node.normal,
         serious=node.serious,
+        counted=node.improves if node.category == Category.TREATMENT else None,
     )
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 
 from probabilities.maths.answers import Question
-from probabilities.maths.values import counted_state, names_a_scale
+from probabilities.maths.values import names_a_scale
 from structure.maths.cost import asked_states
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.states import counted_state
 
 
 def core_questions(structure: Structure) -> tuple[Question, ...]:
@@ -106,7 +107,7 @@ def phrase(variable: Definition, state: int) -> str:
     if variable.phrases and variable.phrases[state]:
         return variable.phrases[state]
     if {name.casefold() for name in variable.states} == {"no", "yes"}:
-        verb = "have" if state == counted_state(variable) else "do not have"
+        verb = "have" if variable.states[state].casefold() == "yes" else "do not have"
         return f"{verb} “{variable.name}”"
     return f"have “{variable.name}: {variable.states[state]}”"
 

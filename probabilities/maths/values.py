@@ -2,10 +2,9 @@
 
 import math
 import re
-from collections.abc import Sequence
 
 from variables.maths.definitions import Category, Definition, Kind
-from variables.maths.states import affirmed_state
+from variables.maths.states import counted_state
 
 
 def shown_states(variable: Definition) -> dict[int, str]:
@@ -44,18 +43,6 @@ def _one_in(percent: float) -> int:
     rounded = (float(f"{exact:.{digits}g}") for digits in range(1, 5))
     count = next((n for n in rounded if abs(round(100 / n, 6) - percent) < 1e-11), exact)
     return math.floor(count + 0.5)
-
-
-def counted_state(variable: Definition) -> int:
-    """Of two states, the one whose patients are counted. The rest are in the other."""
-    if variable.category is not Category.TREATMENT and (state := affirmed_state(variable.states)):
-        return variable.states.index(state)
-    return counted_among(variable.states)
-
-
-def counted_among(states: Sequence[str]) -> int:
-    """By order, as for every treatment: its stored answers put those who improve in this state."""
-    return 0 if states[0].casefold() == "yes" else 1
 
 
 def names_a_scale(unit: str) -> bool:

@@ -31,7 +31,12 @@ from structure.stored import (
     StructureSnapshot,
     remapped_key,
 )
-from variables.files.definitions import read_definitions, variables_table, write_variables
+from variables.files.definitions import (
+    read_definitions,
+    usual_care_key,
+    variables_table,
+    write_variables,
+)
 from variables.handover import OnVariables, confirm_imported_variables, names_by_key
 
 
@@ -59,7 +64,7 @@ def confirm_imported_structure(study: Study, structure: Structure, reason: str, 
 def typed_ratings(folder: StudyFolder) -> Store | None:
     if not (folder.has("links") or folder.has("ratings")):
         return None
-    variables = read_definitions(variables_table(folder))
+    variables = read_definitions(variables_table(folder), folder.own_words["usual_care"])
     ratings = read_ratings(folder, variables) if folder.has("ratings") else []
 
     def store(study: Study, by: User) -> None:
@@ -112,6 +117,10 @@ def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None
 class StructureTransfer(OnVariables):
     stage, typed_tables = STAGE, ("ratings", "links")
     stored = (StructureContext, CellPayload, StructureSnapshot)
+
+    def own_words(self, study: Study) -> dict[str, str]:
+        chosen = chosen_structure(study)
+        return usual_care_key(chosen.structure.variables if chosen else ())
 
     def translate_outcome(self, data: Record, ids: Ids) -> None:
         data |= StructureOutcome.remap(data, ids)

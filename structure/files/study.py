@@ -146,7 +146,7 @@ def read_ratings(folder: StudyFolder, variables: Sequence[Definition]) -> list[L
 
 def read_structure(folder: StudyFolder) -> Structure:
     """The links in links.csv if there is one, or else those that the panel's ratings keep."""
-    variables = read_definitions(variables_table(folder))
+    variables = read_definitions(variables_table(folder), folder.own_words["usual_care"])
     if folder.has("links"):
         return read_links(folder, variables)
     if not folder.has("ratings"):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from structure.maths.graph import Link, Structure
-from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
+from variables.maths.definitions import Category, Definition, Kind, usual_care_among
 
 SECONDS_PER_QUESTION = 30
 
@@ -63,7 +63,7 @@ def cost_of(
     """A question for each variable, each cause changed alone, and several causes together."""
     by_name, linked = {v.name: v for v in variables}, {name for link in links for name in link}
     treatments = {v.name for v in variables if v.category is Category.TREATMENT}
-    usual = {name for name in treatments if name.casefold() == USUAL_CARE.casefold()}
+    usual = treatments & {usual_care_among(variables)}
     compared = treatments - usual if usual else set()  # These follow usual care's several causes.
     causes = Counter(link.effect for link in links)
     kept = len(linked | treatments)

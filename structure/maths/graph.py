@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from elicitation.errors import InputError
-from variables.maths.definitions import USUAL_CARE, Category, Definition
+from variables.maths.definitions import Category, Definition, usual_care_among
 
 # The categories of cause and effect.
 GRIDS = (
@@ -57,8 +57,7 @@ class Structure:
 
     @cached_property
     def usual_care(self) -> str | None:
-        treatments = (v.name for v in self.variables if v.category is Category.TREATMENT)
-        return next((name for name in treatments if name.casefold() == USUAL_CARE.casefold()), None)
+        return usual_care_among(self.variables)
 
     @cached_property
     def order(self) -> tuple[str, ...]:

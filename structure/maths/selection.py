@@ -10,7 +10,7 @@ from elicitation.maths.settings import MethodSettings
 from structure.maths.consensus import SCORES, CellConsensus, CellStatus
 from structure.maths.cycles import closing_links
 from structure.maths.graph import Link, Structure
-from variables.maths.definitions import USUAL_CARE, Category, Definition
+from variables.maths.definitions import Category, Definition, usual_care_among
 from variables.maths.selection import second_vote
 
 
@@ -126,7 +126,7 @@ def _capped(
     """A treatment's table also has usual care's parents, so those take its first places."""
     serious = {variable.name for variable in variables if variable.serious}
     treatments = {v.name for v in variables if v.category is Category.TREATMENT}
-    usual_care = {name for name in treatments if name_key(name) == name_key(USUAL_CARE)}
+    usual_care = treatments & {usual_care_among(variables)}
     causes = defaultdict(list)
     for cause, effect in strongest_first:
         causes[effect].append(cause)

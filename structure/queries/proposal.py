@@ -140,7 +140,9 @@ class Proposal:
     def data_of(self, structure: Structure) -> dict[str, Any]:
         rows = self.chosen.rows
         listed = [
-            ListedVariable(rows[v.name].pk, rows[v.name].key, v.category)
+            ListedVariable(
+                rows[v.name].pk, rows[v.name].key, v.category, is_usual_care=v.is_usual_care
+            )
             for v in structure.variables
         ]
         links = [

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.roles import suggested_categories
-from probabilities.maths.values import counted_among
 from variables.maths.definitions import Category
-from variables.maths.states import NEGATIVE, affirmed_state
+from variables.maths.states import NEGATIVE, affirmed_state, counted_among
 
 
 @dataclass(frozen=True)

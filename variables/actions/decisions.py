@@ -75,7 +75,7 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
     if faults:
         raise InputError(*faults)
     for row, _category in forward:
-        if row.name == USUAL_CARE:
+        if row.name == (study.usual_care or USUAL_CARE):
             row.save()
     data = outcome_data(forward)
     return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)

@@ -17,8 +17,8 @@ from elicitation.models.round import State
 from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
-from variables.maths.definitions import USUAL_CARE, Category, Definition
-from variables.maths.states import digest, only_renames_states, suggested_normal
+from variables.maths.definitions import Category, Definition, Kind, usual_care_among
+from variables.maths.states import counted_state, digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
 from variables.queries.outcome import chosen_variables
 from variables.queries.results import STAGE
@@ -101,9 +101,14 @@ def change_variable(
     before = variable.definition(categories.get(variable.name, Category.RISK))
     keeps_normal = reworded or "normal" in changes
     after = _following_states(before, replace(before, **changes), keeps_normal)
+    if "counted" not in changes:
+        after = replace(after, counted=_following_counted(before, after))
     faults = _faults(after, _names_taken(study) - {name_key(before.name)})
-    if before.name == USUAL_CARE != after.name and before.name in categories:
+    if chosen and before.name == usual_care_among(chosen.definitions) != after.name:
         faults.append(_("Treatments are compared with usual care, so it keeps its name."))
+    is_same_states = reworded or before.states == after.states
+    if is_same_states and not (faults or changes_meaning or restores_meaning):
+        faults += _turned_round(variable, before, after)
     if reworded and not renamed_states(variable, changes):
         faults.append(_("These cannot be the same states in new words."))
     if restores_meaning and (changes_meaning or variable.meaning_version == 1):
@@ -203,8 +208,38 @@ def _following_states(before: Definition, after: Definition, keeps_normal: bool)
     return replace(after, normal=in_place if suggested is None else suggested)
 
 
+def _following_counted(before: Definition, after: Definition) -> int | None:
+    """The counted state goes where its state goes, and lapses with it."""
+    if before.counted is None or len(after.states) != 2 or after.kind is not Kind.BINARY:
+        return None
+    state, new = name_key(before.states[before.counted]), [*map(name_key, after.states)]
+    if state in new:
+        return new.index(state)
+    return before.counted if only_renames_states(before, after) else None
+
+
+def _turned_round(variable: Variable, before: Definition, after: Definition) -> list[str]:
+    """Answers about a treatment hold those who improve under the state that was counted."""
+    if before.category is not Category.TREATMENT or before.counted == after.counted:
+        return []
+    asked = map(AskedStates.of, variable.study.rounds.only("study", "context"))
+    if counted_state(before) == counted_state(after) or not any(
+        set(variable.states_keys).intersection(each.states_keys.values()) for each in asked
+    ):
+        return []
+    text = _(
+        "The panel was asked with “%(state)s” as improving. To count the other state, "
+        "say that this changes its meaning, which sets those answers aside."
+    )
+    return [text % {"state": before.states[counted_state(before)]}]
+
+
 def _wording(variable: Variable) -> str:
-    words = (variable.name, variable.question, variable.unit)
+    words = [variable.name, variable.question, variable.unit]
+    if (
+        variable.counted is not None
+    ):  # So that going back to it restores its answers, and no others.
+        words.append(str(variable.counted))
     return digest(*map(name_key, words), variable.states_digest)
 
 
@@ -237,5 +272,5 @@ def _faults(definition: Definition, taken: set[str]) -> list[str]:
 
 def _fields(definition: Definition) -> dict[str, Any]:
     fields = asdict(definition)
-    del fields["category"], fields["own_category"]
+    del fields["category"], fields["is_usual_care"], fields["own_category"]
     return fields | {name: list(fields[name]) for name in ("states", "cut_points", "phrases")}

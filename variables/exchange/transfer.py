@@ -21,6 +21,7 @@ from variables.exchange.upgrading import link_numbered_states, numbered
 from variables.files.definitions import (
     StartingVariable,
     read_starting_variables,
+    usual_care_key,
     variables_table,
     write_variables,
 )
@@ -149,6 +150,7 @@ def stage_tables(study: Study) -> dict[str, str]:
 
 def _variable(record: Record, ids: Ids) -> None:
     check_shape(record, kind=str, states=list[str], phrases=list[str], cut_points=list[float])
+    record.setdefault("counted", None)
     record.setdefault("position", [])  # An export from 0.1.0 lacks it.
     check_shape(record, position=Position if record["position"] else list[int])
     if "states_version" in record:
@@ -167,13 +169,17 @@ class VariablesTransfer(OnVariables):
         Rows(
             Variable,
             "name question unit kind states normal phrases cut_points model serious guess standing "
-            "merged_into normal_confirmed meaning_version meanings states_aliases position",
+            "merged_into normal_confirmed meaning_version meanings states_aliases position counted",
             translate=_variable,
             template="",
             in_template=Q(standing__in=[Standing.LISTED, Standing.COMPARATOR]),
         ),
         Rows(Rewording, "variable before after changed_meaning at", study="variable__study"),
     )
+
+    def own_words(self, study: Study) -> dict[str, str]:
+        chosen = chosen_variables(study)
+        return usual_care_key(chosen.definitions if chosen else ())
 
     def translate_outcome(self, data: Record, ids: Ids) -> None:
         data |= VariablesOutcome.remap(data, ids)

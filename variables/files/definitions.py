@@ -1,7 +1,7 @@
 """variables.csv"""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -10,12 +10,12 @@ from elicitation.files.rows import column_key
 from elicitation.files.tables import InputTable, Row, Source, read_table
 from elicitation.maths.names import Names, name_key
 from variables.maths.checks import MAX_VARIABLES, MODELS, name_taken, problems
-from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
 
 REQUIRED = ("variable",)
 OPTIONAL = (
     *("category", "kind", "states", "normal", "question", "unit", "model"),
-    *("serious", "cut_points", "phrases"),
+    *("serious", "cut_points", "phrases", "counted"),
 )
 
 # The lists' titles on screen are what people copy onto paper.
@@ -49,12 +49,20 @@ def variables_table(source: StudyFolder | Source) -> InputTable:
     return read_table(source, required=REQUIRED, optional=OPTIONAL)
 
 
-def read_definitions(table: InputTable) -> tuple[Definition, ...]:
-    """Variables ready for a network, each with its category."""
+def read_definitions(table: InputTable, usual_care: str = "") -> tuple[Definition, ...]:
+    """Variables ready for a network, each with its category. `usual_care` is from study.toml."""
     if "category" not in table.columns:
         raise InputError(f"{table.name}: The header has no column “category”.")
     table.parse(category_in)
-    return tuple(variable.definition for variable in read_starting_variables(table))
+    definitions = tuple(variable.definition for variable in read_starting_variables(table))
+    treatments = [name_key(d.name) for d in definitions if d.category is Category.TREATMENT]
+    if not treatments or (key := name_key(usual_care)) in ("", name_key(USUAL_CARE)):
+        return definitions
+    if key not in treatments:
+        raise InputError(
+            f"study.toml: usual_care is “{usual_care}”, but {table.name} has no such treatment."
+        )
+    return tuple(replace(d, is_usual_care=name_key(d.name) == key) for d in definitions)
 
 
 def read_starting_variables(
@@ -94,6 +102,7 @@ def category_in(row: Row) -> Category:
 def _definition(row: Row, category: Category) -> Definition:
     states = _parts(row, "states") or Definition.states
     normal = row.name_in("normal", Names(states, "state")) if row.text("normal") else states[0]
+    counted = row.name_in("counted", Names(states, "state")) if row.text("counted") else None
     return Definition(
         name=" ".join(row.text("variable").split()),
         category=category,
@@ -106,6 +115,7 @@ def _definition(row: Row, category: Category) -> Definition:
         serious=row.flag_in("serious"),
         cut_points=tuple(row.parse_number("cut_points", p) for p in _parts(row, "cut_points")),
         phrases=_parts(row, "phrases"),
+        counted=None if counted is None else states.index(counted),
     )
 
 
@@ -135,9 +145,17 @@ def write_variables(
             *(d.name, d.category.value, d.kind.value, "|".join(d.states), d.states[d.normal]),
             *(d.question, d.unit, d.model, d.serious),
             *("|".join(map(repr, d.cut_points)), "|".join(d.phrases)),
+            "" if d.counted is None else d.states[d.counted],
         ]
         for d in definitions
     ]
     for row, category in zip(rows, categories, strict=False):
         row[1] = category
     return {"variables.csv": csv_text([*REQUIRED, *OPTIONAL], rows)}
+
+
+def usual_care_key(definitions: Iterable[Definition]) -> dict[str, str]:
+    """What study.toml must say for these to be read back as they are."""
+    treatments = [d for d in definitions if d.category is Category.TREATMENT]
+    name = next((d.name for d in treatments if d.is_usual_care), "")
+    return {"usual_care": name} if treatments else {}

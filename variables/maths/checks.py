@@ -51,8 +51,12 @@ def _state_problems(definition: Definition) -> Iterator[str]:
         yield f"A {definition.kind} variable has 2 to {MAX_STATES} states, not {count}."
     elif not 0 <= definition.normal < count:
         yield "The normal state must be one of the states."
+    if definition.counted is not None and (count != 2 or definition.kind is not Kind.BINARY):
+        yield "Only a binary variable has a counted state."
+    elif definition.counted not in (None, 0, 1):
+        yield "The counted state must be one of the states."
     if definition.category is Category.TREATMENT and definition.kind is not Kind.BINARY:
-        yield "A treatment must be binary: the patient improves or does not."
+        yield "A treatment must be binary: each case improves or does not."
     for number, state in enumerate(definition.states[:MAX_STATES], 1):
         yield from _name_problems(f"State {number}", state)
     spelling = {name_key(state): state for state in definition.states}

@@ -1,5 +1,6 @@
 """What a variable is, to every later stage."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -47,6 +48,10 @@ class Definition:
     cut_points: tuple[float, ...] = ()
     # Per state, words that complete "patients who …". Empty means the states' names are used.
     phrases: tuple[str, ...] = ()
+    # Of two states, the one that is asked for; for a treatment, the one that means improving.
+    # None leaves it to the states' names and order.
+    counted: int | None = None
+    is_usual_care: bool = False  # Needed only where it has another name than USUAL_CARE.
     own_category: str = ""  # The name of the study's category. Blank for one of the protocol's.
 
     @property
@@ -56,3 +61,12 @@ class Definition:
 
     def placed_in(self, category: StudyCategory) -> "Definition":
         return replace(self, category=ROLES[category.role], own_category=own_name(category))
+
+
+def usual_care_among(variables: Iterable[Definition]) -> str | None:
+    """The name of the treatment that the others are compared with."""
+    treatments = [v for v in variables if v.category is Category.TREATMENT]
+    found = [v for v in treatments if v.is_usual_care] or [
+        v for v in treatments if v.name.casefold() == USUAL_CARE.casefold()
+    ]
+    return found[0].name if found else None

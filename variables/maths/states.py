@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from elicitation.maths.names import name_key
-from variables.maths.definitions import Definition, Kind
+from variables.maths.definitions import Category, Definition, Kind
 
 DIGEST_LENGTH = 12
 AFFIRMATIVE = ("yes", "present", "true")
+_YES = {"yes", "ja", "sí", "si"}
 NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
 # How the name of a treatment's good outcome begins.
 _IMPROVING = (
@@ -64,6 +65,22 @@ def affirmed_state(states: Sequence[str]) -> str | None:
     affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
     affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
     return affirmed[0] if len(affirmed) == 1 else None
+
+
+def counted_state(variable: Definition) -> int:
+    """Of two states, the one whose cases are counted. The rest are in the other."""
+    if variable.counted is not None:
+        return variable.counted
+    if variable.category is not Category.TREATMENT:
+        yes = (state for state in variable.states if state.casefold() in _YES)
+        if state := affirmed_state(variable.states) or next(yes, None):
+            return variable.states.index(state)
+    return counted_among(variable.states)
+
+
+def counted_among(states: Sequence[str]) -> int:
+    """By order, as for a treatment that names none: stored answers put improving in this state."""
+    return 0 if states[0].casefold() == "yes" else 1
 
 
 def improving_state(states: Sequence[str]) -> int | None:

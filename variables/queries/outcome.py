@@ -1,7 +1,7 @@
 """The variables that go forward, whether they are confirmed, and what the team should do next."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.urls import reverse
@@ -58,8 +58,10 @@ def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
 def variables_in(outcome: Outcome) -> ChosenVariables:
     """From the outcome of stage 1 or 2."""
     by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()
-    listed = [(by_id[v.id], v.category) for v in VariablesOutcome.of(outcome).variables]
-    definitions = tuple(row.definition(category) for row, category in listed)
+    listed = [(by_id[v.id], v) for v in VariablesOutcome.of(outcome).variables]
+    definitions = tuple(
+        replace(row.definition(v.category), is_usual_care=v.is_usual_care) for row, v in listed
+    )
     return ChosenVariables(outcome, definitions, {row.name: row for row, _ in listed})
 
 
@@ -82,17 +84,27 @@ def going_forward(
 
 def outcome_data(forward: Sequence[tuple[Variable, Category]]) -> dict[str, Any]:
     """No scores, so that a round which changes only those leaves the later stages standing."""
-    listed = [ListedVariable(row.pk, row.key, each) for row, each in forward]
+    listed = [
+        ListedVariable(row.pk, row.key, each, is_usual_care=_has_own_name(row, each))
+        for row, each in forward
+    ]
     return VariablesOutcome(listed).as_json()
 
 
+def _has_own_name(row: Variable, category: Category) -> bool:
+    """Whether it is usual care, under a name that the study chose."""
+    return category is Category.TREATMENT and row.name == row.study.usual_care != USUAL_CARE
+
+
 def _usual_care(study: Study) -> Variable:
+    name = study.usual_care or USUAL_CARE
     for row in study.variables.all():
-        if name_key(row.name) == name_key(USUAL_CARE):
-            row.name = USUAL_CARE
+        if name_key(row.name) == name_key(name):
+            row.name = name
             return row
-    question = _("Does the patient improve with usual care alone?")
-    return Variable(study=study, name=USUAL_CARE, question=question, standing=Standing.COMPARATOR)
+    is_clinical = not (study.cases or study.usual_care)
+    question = _("Does the patient improve with usual care alone?") if is_clinical else ""
+    return Variable(study=study, name=name, question=question, standing=Standing.COMPARATOR)
 
 
 def names_by_key(study: Study) -> dict[str, str]:

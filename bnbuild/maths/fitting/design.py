@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe, row_name
-from probabilities.maths.values import counted_among
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition, Kind
+from variables.maths.states import counted_among
 
 Row = tuple[int, ...]  # The index of each parent's state.
 IntArray = NDArray[np.intp]
@@ -79,12 +79,21 @@ def _basis(parent: Definition, asked: set[int]) -> FloatArray:
     return np.delete(hats, knots.index(parent.normal), axis=1)
 
 
-def matching_states(states: Sequence[str], others: Sequence[str]) -> list[int]:
-    """For each of one treatment's states, the place of the same outcome among another's."""
+def matching_states(
+    states: Sequence[str], others: Sequence[str], improving: tuple[int | None, int | None]
+) -> list[int]:
+    """For each of one treatment's states, the place of the same outcome among another's.
+
+    `improving` has the good outcome of each, where the study names it.
+    """
     own, other = ([state.casefold() for state in each] for each in (states, others))
-    if set(own) == set(other):
+    if set(own) == set(other) and improving == (None, None):
         return [other.index(state) for state in own]
-    return [0, 1] if counted_among(states) == counted_among(others) else [1, 0]
+    first, second = (
+        counted_among(each) if named is None else named
+        for each, named in zip((states, others), improving, strict=True)
+    )
+    return [0, 1] if first == second else [1, 0]
 
 
 def inherited(structure: Structure, name: str, usual_care: FloatArray) -> FloatArray:
@@ -93,7 +102,8 @@ def inherited(structure: Structure, name: str, usual_care: FloatArray) -> FloatA
     Both have an axis for each parent, one for the states, and then any further axes.
     """
     baseline, parents = str(structure.baseline_of(name)), structure.parents(name)
-    order = matching_states(structure[name].states, structure[baseline].states)
+    treatment, usual = structure[name], structure[baseline]
+    order = matching_states(treatment.states, usual.states, (treatment.counted, usual.counted))
     own = [axis for axis, parent in enumerate(parents) if parent not in structure.parents(baseline)]
     values = np.expand_dims(usual_care, own).take(order, axis=len(parents))
     shape = [len(structure[parent].states) for parent in parents]

@@ -15,9 +15,9 @@ from bnbuild.maths.network import FloatArray
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe, several_cause_questions
-from probabilities.maths.values import counted_state
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.states import counted_state
 
 NOTICEABLE = 0.4  # In log-odds: odds half as high again, or a third lower.
 LEAST_GAP = 0.001  # Under 1 in 1,000, an answer may be only a bound.

@@ -61,7 +61,8 @@ def _through_usual_care(own: FloatArray, treatment: Node, usual: Node) -> FloatA
     """A treatment's table moves with usual care's, for the same patients."""
     axes = tuple(1 + i for i, parent in enumerate(treatment.parents) if parent not in usual.parents)
     summed = own.reshape(len(own), *treatment.table.shape).sum(axis=axes)
-    summed = summed[..., matching_states(usual.states, treatment.states)]
+    improving = usual.improves, treatment.improves
+    summed = summed[..., matching_states(usual.states, treatment.states, improving)]
     return summed.reshape(len(own), usual.table[..., 0].size, len(usual.states))
 
 

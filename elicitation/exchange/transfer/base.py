@@ -89,6 +89,10 @@ class Transfer:
         """Those that study.toml must hold, where they are not the study's own."""
         return None
 
+    def own_words(self, study: Study) -> Mapping[str, str]:
+        """Those that study.toml must hold, where the tables predate a change to the study's."""
+        return {}
+
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
         """For a typed folder: a reader for each table, which checks it and says how to store it."""
         return []

@@ -108,12 +108,13 @@ def tables_of(study: Study) -> dict[str, str]:
         for stage in transfers()
         for round_ in final_rounds(study, stage)
     )
-    files, settings = ROUNDS.write(rounds), study.method
+    files, settings, words = ROUNDS.write(rounds), study.method, study.own_words
     for transfer in transfers().values():
         files |= transfer.tables(study)
         settings = transfer.settings(study) or settings
+        words |= transfer.own_words(study)
     return files | write_study_toml(
-        study.title, study.population, study.improvement, settings, **study.own_words
+        study.title, study.population, study.improvement, settings, **words
     )
 
 

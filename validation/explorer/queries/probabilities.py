@@ -134,7 +134,8 @@ def treatments_of(
 ) -> list[Treatment]:
     """The best chance of improving is first, and what is not advised is last."""
     chances = [chance for chance in chances_of(prepared, findings, names) if chance.present]
-    usual = next((c for c in chances if c.variable.casefold() == USUAL_CARE.casefold()), None)
+    named = next((node.name for node in prepared.network.nodes if node.is_usual_care), USUAL_CARE)
+    usual = next((c for c in chances if c.variable.casefold() == named.casefold()), None)
     rows = [
         Treatment(chance, *_benefit(chance, usual), *_advice(prepared, findings, chance.variable))
         for chance in chances
