@@ -39,7 +39,7 @@ from variables.maths.definitions import Category, Kind
 HEADINGS = {
     Category.RISK: gettext_lazy("Risk factors"),
     Category.JUDGEMENT: gettext_lazy("Conditions"),
-    Category.SIGN: gettext_lazy("Signs and symptoms"),
+    Category.SIGN: gettext_lazy("Findings"),
     Category.TREATMENT: gettext_lazy("Treatments"),
 }
 
