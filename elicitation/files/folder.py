@@ -28,6 +28,13 @@ from elicitation.files.percents import UNITS, in_percentages
 from elicitation.files.rows import Row, round_in
 from elicitation.files.sources import Source, decode, load, read_limited
 from elicitation.files.tables import InputTable, read_table
+from elicitation.maths.categories import (
+    PROTOCOL,
+    Categories,
+    StudyCategory,
+    described,
+    typed_categories,
+)
 from elicitation.maths.settings import OWN_WORDS, MethodSettings
 
 FORMAT = 1
@@ -57,6 +64,7 @@ class StudyFolder:
         text = decode(*study) if study else ""
         self.title, self.population, self.improvement, self.settings, choices = _study(text)
         self.own_words: dict[str, str] = {key: choices[key] for key in OWN_WORDS}
+        self.categories: tuple[StudyCategory, ...] = choices["categories"]
         self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
         self._units = {key: choices.get(key) for key in UNIT_KEYS}
         if unused := [p.parts[0] + "/" * (len(p.parts) > 1) for p in self._unused]:
@@ -183,13 +191,23 @@ def _zipped(name: str, content: bytes) -> _Files:
 
 
 def write_study_toml(
-    title: str, population: str, improvement: str, settings: MethodSettings, **own_words: str
+    title: str,
+    population: str,
+    improvement: str,
+    settings: MethodSettings,
+    categories: Categories = PROTOCOL,
+    **own_words: str,
 ) -> dict[str, str]:
     words = {"title": title, "population": population, "improvement": improvement}
     words |= {key: word for key, word in own_words.items() if word}
     values = {"format": FORMAT, **words, **asdict(settings)}
-    text = "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
+    tables = [] if tuple(categories) == PROTOCOL else described(categories)
+    text = "\n[[categories]]\n".join(map(_toml_lines, [values, *tables]))
     return {"study.toml": text.replace("\x7f", "\\u007f")}  # JSON allows it bare; TOML does not.
+
+
+def _toml_lines(values: dict[str, Any]) -> str:
+    return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
 
 
 def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
@@ -206,6 +224,7 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         values |= grouped
         choices = {key: values.pop(key) for key in (*UNIT_KEYS, *SURVEY_KEYS) if key in values}
         choices |= {key: " ".join(_text(values, key).split()) for key in OWN_WORDS}
+        choices["categories"] = typed_categories(values.pop("categories", []))
         if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
             raise InputError(*(f'{key} must be "percentages" or "proportions".' for key in wrong))
         return title, population, improvement, MethodSettings.from_mapping(values), choices

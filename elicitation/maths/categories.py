@@ -119,7 +119,10 @@ def _typed(number: int, values: dict[str, Any]) -> StudyCategory:
     fields = {"name": "", "role": "", "definition": "", "example": ""}
     for key, value in values.items():
         if key not in fields:
-            raise InputError(f"Category {number}: “{key}” is not one of {', '.join(fields)}.")
+            raise InputError(
+                f"Category {number}: “{key}” is not one of {', '.join(fields)}. "
+                "The study's own keys go above the first category."
+            )
         if not isinstance(value, str):
             raise InputError(f"Category {number}: {key} must be text in quotation marks.")
         fields[key] = " ".join(value.split())
@@ -151,8 +154,8 @@ def _problems(categories: Categories) -> Iterator[str]:
     taken: set[str] = set()
     for number, each in enumerate(categories, 1):
         place, names = f"Category {number}", {_letters(each.name), _letters(each.code)}
-        if not _letters(each.name) or len(each.name) > MAX_NAME:
-            yield f"{place}: The name needs a letter or digit, and {MAX_NAME} characters at most."
+        if not each.name[:1].isalnum() or len(each.name) > MAX_NAME:
+            yield f"{place}: Give a name of 1 to {MAX_NAME} characters, first a letter or digit."
         elif names & set(map(_letters, RESERVED)):
             yield f"{place}: “{each.name}” has another meaning in files. Choose another name."
         elif names & taken or each.key in (c.key for c in categories[: number - 1]):

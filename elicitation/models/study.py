@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
+from elicitation.maths.categories import StudyCategory, stored_categories
 from elicitation.maths.settings import OWN_WORDS, MethodSettings
 from elicitation.models.append_only import AppendOnly
 
@@ -69,6 +70,7 @@ class Study(models.Model):
         ),
     )
     settings = models.JSONField(default=dict)
+    categories = models.JSONField(default=list)  # Empty for the protocol's four.
     open_token = models.CharField(max_length=32, blank=True)  # Blank while the open link is off.
     reminder_days = models.PositiveSmallIntegerField(default=3)  # 0 turns reminders off.
     is_example = models.BooleanField(default=False)
@@ -86,6 +88,10 @@ class Study(models.Model):
     @property
     def method(self) -> MethodSettings:
         return MethodSettings.from_mapping(self.settings)
+
+    @property
+    def category_list(self) -> tuple[StudyCategory, ...]:
+        return stored_categories(self.categories)
 
     @property
     def nouns(self) -> dict[str, str]:

@@ -185,7 +185,7 @@ def _votes(round_: Round) -> Iterator[Sequence[Cell]]:
     for topic in round_.agenda.filter(key__in=votes):
         vote = votes[topic.key]
         if vote.code:
-            yield topic.label, f"{stage.verdict_coded(vote.code).decision}. {WHY_HIDDEN}"
+            yield topic.label, f"{stage.verdict_of(round_, vote).decision}. {WHY_HIDDEN}"
         else:
             chosen = zip(topic.choices, vote.counts, strict=False)
             yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in chosen if n)

@@ -24,6 +24,7 @@ from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, 
 from elicitation.exchange.transfer.rounds import load_round
 from elicitation.files.folder import FORMAT, StudyFolder
 from elicitation.files.sources import Source, decode
+from elicitation.maths.categories import categories_json, check_categories, stored_categories
 from elicitation.models import Membership, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.people.studies.actions import create_study
@@ -48,6 +49,7 @@ def copy_study(*, source: Study, title: str, options: Collection[str], by: User)
         experts=source.experts,
         usual_care=source.usual_care,
         method=source.method,
+        categories=source.category_list,
         by=by,
     )
     consent = source.consent_texts.values("information", "eligibility", "statement").latest()
@@ -96,6 +98,9 @@ def load_study(archive: Record, by: User) -> Study:
     check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
     ids = Ids(exporting=False)
     study: Study = row_from(Study, STUDY, Study().own_words | archive["study"])
+    categories = stored_categories(archive.get("categories", []))
+    check_categories(categories)
+    study.categories = categories_json(categories)
     study.settings = asdict(study.method)
     study.save()
     Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)
@@ -151,7 +156,9 @@ def _typed(folder: StudyFolder, by: User) -> Study:
         raise InputError(*dict.fromkeys(problems))
     if not (any(stores) or folder.title):
         raise InputError(f"{folder.name}: It holds no study.toml, and none of a study's tables.")
-    study = create_study(**words, method=folder.settings, by=by, is_example=False)
+    study = create_study(
+        **words, method=folder.settings, categories=folder.categories, by=by, is_example=False
+    )
     for store in filter(None, stores):
         store(study, by)
     record(study, by, "Imported the study from a folder of tables")

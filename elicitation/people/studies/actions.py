@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record
 from elicitation.errors import InputError
+from elicitation.maths.categories import PROTOCOL, Categories, categories_json
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Membership, Study, User
 from elicitation.models.round import State
@@ -27,6 +28,7 @@ def create_study(
     cases: str = "",
     experts: str = "",
     usual_care: str = "",
+    categories: Categories = PROTOCOL,
 ) -> Study:
     study = Study.objects.create(
         title=title,
@@ -35,6 +37,7 @@ def create_study(
         cases=cases,
         experts=experts,
         usual_care=usual_care,
+        categories=categories_json(categories),
         settings=asdict(method or MethodSettings()),
         is_example=is_example,
     )

@@ -5,6 +5,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.forms import MergesEdits
+from elicitation.maths.categories import GENERAL
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
@@ -14,6 +15,30 @@ class StudyForm(MergesEdits, forms.ModelForm):
     class Meta:
         model = Study
         fields = ["title", "population", "cases", "experts", "improvement", "usual_care"]
+
+
+class StartForm(forms.Form):
+    start = forms.ChoiceField(
+        label=_("Start from"),
+        help_text=_("You can change the categories until the first round opens."),
+        choices=[
+            (
+                "clinical",
+                _("The clinical protocol: risk factors, judgement factors, signs and treatments"),
+            ),
+            ("general", _("A general causal model: drivers, processes and indicators")),
+        ],
+        initial="clinical",
+        required=False,
+        widget=forms.RadioSelect,
+    )
+
+    def filled(self, described: dict[str, Any]) -> dict[str, Any]:
+        """What `StudyForm` gave, with the categories and any nouns that it left blank."""
+        if self.cleaned_data["start"] != "general":
+            return described
+        nouns = {name: described[name] or name for name in ("cases", "experts")}
+        return described | nouns | {"categories": GENERAL}
 
 
 class MethodForm(MergesEdits, forms.Form):

@@ -16,9 +16,9 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.models import Job, Study
 from elicitation.models.panellist import named_people
 from elicitation.people.panel.access import studies_signed_in_to
-from elicitation.people.permissions import Can, TeamRequest, team_view
+from elicitation.people.permissions import ALLOWED, Can, TeamRequest, team_view
 from elicitation.people.studies import actions
-from elicitation.people.studies.forms import DeleteForm, MethodForm, StudyForm
+from elicitation.people.studies.forms import DeleteForm, MethodForm, StartForm, StudyForm
 from elicitation.registry import parts
 
 
@@ -56,10 +56,13 @@ def home(request: HttpRequest) -> HttpResponse:
 @login_required
 def new_study(request: TeamRequest) -> HttpResponse:
     form, method_form = StudyForm(posted(request)), MethodForm(posted(request), MethodSettings())
-    if form.is_valid() and method_form.is_valid():
-        method = method_form.method
-        return redirect(actions.create_study(**form.cleaned_data, method=method, by=request.user))
-    context = {"form": form, "method_form": method_form}
+    start = StartForm(posted(request))
+    if form.is_valid() and method_form.is_valid() and start.is_valid():
+        described, method = start.filled(form.cleaned_data), method_form.method
+        return redirect(actions.create_study(**described, method=method, by=request.user))
+    memberships = request.user.memberships.select_related("study").order_by("-study_id")
+    copyable = [each.study for each in memberships if Can.EDIT in ALLOWED[each.role]]
+    context = {"form": form, "method_form": method_form, "start": start, "copyable": copyable}
     return render(request, "elicitation/study_form.html", context)
 
 
