@@ -17,9 +17,10 @@ from bnbuild.maths.network import Node
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.amendments import Meaning, ModelChoice
 from bnbuild.wording import percent_text
+from elicitation.maths.categories import PROTOCOL, Role
 from probabilities.maths.answers import Question
 from structure.maths.graph import Structure
-from variables.maths.definitions import Category
+from variables.maths.definitions import ROLES, Category
 
 LONGEST_NOTE = 1000
 MEANS = {
@@ -34,11 +35,11 @@ MEANS = {
     "table": gettext_lazy("table: no model, so every row needs an answer"),
 }
 # In the order of the page: the few that matter most come first.
-ROLES = {
-    Category.JUDGEMENT.value: gettext_lazy("Judgement factor"),
-    Category.TREATMENT.value: gettext_lazy("Treatment"),
-    Category.RISK.value: gettext_lazy("Risk factor"),
-    Category.SIGN.value: gettext_lazy("Sign or symptom"),
+ROLE_MEANINGS = {
+    Role.TARGET: gettext_lazy("What the network works out."),
+    Role.TREATMENT: gettext_lazy("What could be done. The network says how many would improve."),
+    Role.BACKGROUND: gettext_lazy("What is known beforehand."),
+    Role.FINDING: gettext_lazy("Effects that can be seen or measured."),
 }
 
 
@@ -157,12 +158,19 @@ class RolesForm(forms.Form):
     def __init__(self, version: NetworkVersion, data: QueryDict | None) -> None:
         super().__init__(data)
         self.suggested = suggested_nodes(version)
+        # Each role goes by the name of the study's first category that has it.
+        named = {
+            each.role: each.name for each in reversed((*version.study.category_list, *PROTOCOL))
+        }
+        self.role_names = {ROLES[role].value: named[role] for role in ROLE_MEANINGS}
         shares = query(Engine(version.network), {})
         for place, node in enumerate(self.suggested):
             states = [f"{s} ({percent_text(100 * shares[node.name][s])}%)" for s in node.states]
             fields = {
                 "category": forms.ChoiceField(
-                    label=_("Role of %(name)s"), choices=[*ROLES.items()], initial=node.category
+                    label=_("Role of %(name)s"),
+                    choices=[*self.role_names.items()],
+                    initial=node.category,
                 ),
                 "normal": forms.TypedChoiceField(
                     label=_("Normal state of %(name)s"),
@@ -178,14 +186,21 @@ class RolesForm(forms.Form):
                 field.label = field.widget.attrs["aria-label"] = str(field.label) % vars(node)
                 self.fields[f"{kind}_{place}"] = field
 
-    def groups(self) -> list[tuple[str, list[dict[str, Any]]]]:
-        """The rows under each role that they opened with, by name."""
-        by_name = sorted(enumerate(self.suggested), key=lambda pair: pair[1].name.casefold())
-        groups: dict[str, list[dict[str, Any]]] = {role: [] for role in ROLES}
-        for place, node in by_name:
+    def groups(self) -> list[dict[str, Any]]:
+        """Each role with its variables, by name."""
+        rows: dict[str, list[dict[str, Any]]] = {role: [] for role in self.role_names}
+        for place, node in sorted(enumerate(self.suggested), key=lambda p: p[1].name.casefold()):
             fields = {kind: self[f"{kind}_{place}"] for kind in ("category", "normal", "serious")}
-            groups.get(node.category, groups[Category.SIGN]).append({"name": node.name, **fields})
-        return [(str(ROLES[role]), rows) for role, rows in groups.items() if rows]
+            states = dict(enumerate(node.states))
+            state = states.get(
+                getattr(self, "cleaned_data", {}).get(f"normal_{place}", node.normal)
+            )
+            group = rows.get(fields["category"].value(), rows[Category.SIGN])
+            group.append({"name": node.name, "state": state, **fields})
+        return [
+            {"role": key, "name": self.role_names[key], "meaning": meaning, "rows": rows[key]}
+            for key, meaning in zip(rows, ROLE_MEANINGS.values(), strict=True)
+        ]
 
     def nodes(self) -> list[Node]:
         chosen = self.cleaned_data

@@ -16,14 +16,12 @@ from structure.handover import chosen_structure, confirm_structure, record_choic
 from structure.maths.graph import Link
 from variables.files.definitions import StartingVariable
 from variables.handover import add_variables, confirm_variables, use_own_categories
-from variables.maths.definitions import TARGETS, Category, Definition
+from variables.maths.definitions import TARGETS, Category, Definition, Kind
 from variables.maths.states import improving_state
 
 
 @transaction.atomic
-def adopt_structure(
-    *, version: NetworkVersion, definitions: Sequence[Definition], by: User
-) -> list[str]:
+def adopt_structure(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> list[str]:
     """Confirms stages 1 and 2. Returns the variables that stage 2 does not hand on."""
     study, links = version.study, [Link(*link) for link in version.network.links]
     study.lock()
@@ -33,7 +31,9 @@ def adopt_structure(
         raise InputError(_("This network has no links, so it has no structure to use."))
     reason = _("Taken from version %(number)s of the network.") % {"number": version.number}
     add_variables(
-        study=study, variables=[StartingVariable(d, d.category) for d in definitions], by=by
+        study=study,
+        variables=[StartingVariable(d, d.category) for d in map(_definition, nodes)],
+        by=by,
     )
     use_own_categories(study=study, reason=reason, by=by)
     confirm_variables(study=study, by=by)
@@ -41,6 +41,25 @@ def adopt_structure(
     confirm_structure(study=study, by=by)
     chosen = chosen_structure(study)
     return [name for name in version.network.names if not chosen or name not in chosen.rows]
+
+
+@transaction.atomic
+def start_from(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> list[str]:
+    """`confirm_roles` and `adopt_structure`, both or neither."""
+    confirmed = confirm_roles(version=version, nodes=nodes, by=by)
+    return adopt_structure(version=confirmed, nodes=confirmed.network.nodes, by=by)
+
+
+def _definition(node: Node) -> Definition:
+    return Definition(
+        name=node.name,
+        category=Category(node.category),
+        kind=Kind.BINARY if len(node.states) == 2 else Kind.LABELLED,
+        states=node.states,
+        normal=node.normal,
+        serious=node.serious,
+        counted=_with_outcome(node).improves,
+    )
 
 
 def suggested_nodes(version: NetworkVersion) -> list[Node]:
@@ -73,7 +92,7 @@ def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -
         raise InputError(_("A built network takes its roles from the study's variables."))
     problems = [
         _(
-            "“%(name)s” cannot be a treatment: it needs two states that say whether the patient "
+            "“%(name)s” cannot be a treatment: it needs two states that say whether a case "
             "improves, such as “no” and “yes”."
         )
         % {"name": node.name}

@@ -7,32 +7,26 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.actions.importing import adopt_structure, confirm_roles
+from bnbuild.actions.importing import adopt_structure, confirm_roles, start_from
 from bnbuild.actions.versions import store_network
 from bnbuild.files.drafts import listed
 from bnbuild.files.formats import GZIP, READERS, read_network
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
 from bnbuild.forms import RolesForm
-from bnbuild.maths.network import Node
 from bnbuild.models import NetworkVersion, current_network
 from elicitation.downloads import spreadsheet
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
-from variables.maths.definitions import Category, Definition, Kind
 
 
-def _definition(node: Node) -> Definition:
-    return Definition(
-        name=node.name,
-        category=Category(node.category),
-        kind=Kind.BINARY if len(node.states) == 2 else Kind.LABELLED,
-        states=node.states,
-        normal=node.normal,
-        serious=node.serious,
-        counted=node.improves if node.category == Category.TREATMENT else None,
-    )
+def _adopted(request: TeamRequest, study: Study, left_out: list[str]) -> HttpResponse:
+    messages.success(request, _("The variables and the structure are confirmed."))
+    if left_out:
+        text = _("Stage 3 leaves out variables that have no link: %(names)s.")
+        messages.warning(request, text % {"names": listed(left_out)})
+    return redirect(study)
 
 
 @team_view(Can.VIEW, to_post=Can.EDIT)
@@ -41,13 +35,8 @@ def use_structure(request: TeamRequest, study: Study, number: int) -> HttpRespon
     form = RolesForm(version, posted(request))
     if form.is_valid():
         with problems_shown_on(form):
-            definitions = [_definition(node) for node in form.nodes()]
-            left = adopt_structure(version=version, definitions=definitions, by=request.user)
-            messages.success(request, _("The variables and the structure are confirmed."))
-            if left:
-                text = _("Stage 3 leaves out variables that have no link: %(names)s.")
-                messages.warning(request, text % {"names": listed(left)})
-            return redirect(study)
+            left = adopt_structure(version=version, nodes=form.nodes(), by=request.user)
+            return _adopted(request, study, left)
     context = {"form": form, "version": version, "has_variables": study.variables.exists()}
     return render(request, "bnbuild/use_structure.html", context)
 
@@ -85,6 +74,9 @@ def roles(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     form = RolesForm(version, posted(request))
     if form.is_valid():
         with problems_shown_on(form):
+            if "as_structure" in request.POST:
+                left = start_from(version=version, nodes=form.nodes(), by=request.user)
+                return _adopted(request, study, left)
             confirmed = confirm_roles(version=version, nodes=form.nodes(), by=request.user)
             messages.success(request, _("The roles and normal states are confirmed."))
             return redirect(confirmed)
@@ -92,6 +84,7 @@ def roles(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "form": form,
         "version": version,
         "current": current_network(study),
+        "can_start": bool(version.network.links) and not study.variables.exists(),
         "is_built": version.elicited.origin == NetworkVersion.Origin.BUILT,
     }
     return render(request, "bnbuild/roles.html", context)

@@ -41,6 +41,25 @@ def test_an_imported_network_becomes_a_structure_that_stage_3_asks_about(team_cl
     assert opened(study, "probabilities").items.exists()
 
 
+def test_accepting_the_suggestions_ends_in_a_structure(team_client, study):
+    dredge = replace(binary("Dredge", ["Bloom"], [0.2, 0.6]), states=("improved", "same"))
+    nodes = (binary("Runoff", [], 0.1), binary("Bloom", ["Runoff"], [0.1, 0.8]), dredge)
+    imported(team_client, study, "n.csv", WRITERS["tables.csv"](Network(nodes)).encode())
+    url = reverse("bnbuild:roles", args=[study.pk, 1])
+    data = {f.name: f.value() for f in team_client.get(url).context["form"]} | {"as_structure": ""}
+    place = study.networks.get().network.names.index
+
+    refused = team_client.post(url, data | {f"category_{place('Bloom')}": "sign"})
+    assert "at least one" in refused.text
+    assert (study.variables.count(), study.networks.count()) == (0, 1)
+
+    team_client.post(url, data | {f"category_{place('Dredge')}": "treatment"})
+    structure = chosen_structure(study).structure
+    assert set(structure.links) == {("Runoff", "Bloom"), ("Bloom", "Dredge")}
+    assert (structure["Bloom"].category, structure["Dredge"].counted) == ("judgement", 0)
+    assert study.networks.latest("number").network.has_roles
+
+
 def test_links_are_kept_whatever_the_categories(team_client, study):
     imported(team_client, study, "alarm.net", shared("data/networks/alarm.net").read_bytes())
     data = {f"category_{i}": ("sign", "judgement", "risk")[i % 3] for i in range(37)}
