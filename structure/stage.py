@@ -108,7 +108,7 @@ class StructureStage(StageOnVariables):
         panel_size = round_.panel_size or self.panel_size(round_)
         return verdict_on(counts, before, round_.method, panel_size)
 
-    def verdict_coded(self, code: str) -> Verdict:
+    def verdict_coded(self, round_: Round, code: str) -> Verdict:
         return verdict_coded(code)
 
     def spreads(self, round_: Round) -> dict[str, Spread]:

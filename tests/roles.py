@@ -32,13 +32,13 @@ _TABLE = [
     }),
     # The study's content and decisions.
     (TEAM, EDITORS, {
-        "variables:": "list decide",
+        "variables:": "list decide categories",
         "probabilities:": "proofread minutes",
         "bnbuild:": "import_network roles use_structure upload_table amend",
         "validation:": "link_tests update lexicon letter_batch decision_rule",
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
-            download scenarios scenario""",
+            download scenarios scenario categories""",
     }),
     # Rounds and workshops under way, which show who has taken part.
     (RUNNERS, RUNNERS, {

@@ -6,14 +6,57 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
+from elicitation.maths import categories
+from elicitation.maths.categories import Role
 from elicitation.maths.names import Names
-from variables.files.definitions import StartingVariable
+from elicitation.models import Study
+from variables.files.definitions import StartingVariable, starting_variable
 from variables.maths.checks import MODELS
 from variables.maths.definitions import Category, Definition, Kind
 from variables.maths.states import suggested_normal
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT
-from variables.wording import CHOICES
+from variables.wording import choices_of
+
+
+def _offer(field: Any, choices: Iterable[tuple[str, Any]]) -> None:
+    field.choices = choices
+
+
+class CategoryForm(forms.Form):
+    key = forms.CharField(widget=forms.HiddenInput, required=False)
+    name = forms.CharField(label=_("Name"), max_length=categories.MAX_NAME)
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=[
+            ("", _("Choose")),
+            (Role.BACKGROUND.value, _("Background: there beforehand")),
+            (Role.TARGET.value, _("Target: what you want to know")),
+            (Role.FINDING.value, _("Finding: what you observe")),
+            (Role.TREATMENT.value, _("Treatment: what you could do")),
+        ],
+    )
+    definition = forms.CharField(
+        label=_("Definition"),
+        max_length=categories.MAX_TEXT,
+        required=False,
+        widget=forms.Textarea(attrs={"rows": 2}),
+    )
+    example = forms.CharField(
+        label=_("Example"),
+        help_text=_("Completes “For example, …”."),
+        max_length=categories.MAX_TEXT,
+        required=False,
+    )
+
+
+CategoryFormSet = forms.formset_factory(
+    CategoryForm,
+    can_order=True,
+    can_delete=True,
+    can_delete_extra=False,
+    max_num=categories.MAX_CATEGORIES,
+)
 
 
 class TypedForm(forms.Form):
@@ -29,13 +72,17 @@ class TypedForm(forms.Form):
     guess = forms.ChoiceField(
         label=_("Your guess at their list"),
         help_text=_("The panel never sees it."),
-        choices=[("", _("No guess")), *CHOICES],
         required=False,
     )
 
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        self._categories = {each.key: each for each in study.category_list}
+        _offer(self.fields["guess"], [("", _("No guess")), *choices_of(study)])
+
     def variables(self) -> dict[str, StartingVariable]:
         """By the line that each is on."""
-        guess = Category(self.cleaned_data["guess"]) if self.cleaned_data["guess"] else None
+        guess = self._categories.get(self.cleaned_data["guess"])
         found, faults = {}, []
         for number, line in enumerate(self.cleaned_data["lines"].splitlines(), 1):
             place = _("Line %(number)s") % {"number": number}
@@ -44,8 +91,8 @@ class TypedForm(forms.Form):
             if any(rest):
                 faults.append(f"{place}: {_('Give only a name, a question and a unit.')}")
             elif any(parts):
-                definition = Definition(name, guess or Category.RISK, question=question, unit=unit)
-                found[place] = StartingVariable(definition, guess)
+                definition = Definition(name, Category.RISK, question=question, unit=unit)
+                found[place] = starting_variable(definition, guess)
         if faults or not found:
             raise InputError(*faults or [str(_("Type at least one name."))])
         return found
@@ -197,10 +244,14 @@ class NormalStatesForm(forms.Form):
 class OverrideForm(forms.Form):
     decision = forms.ChoiceField(
         label=_("Decision"),
-        choices=[*CHOICES, (LEAVE_OUT, _("Leave it out")), ("computed", _("The computed result"))],
         widget=forms.RadioSelect,
     )
     reason = forms.CharField(label=_("Reason"), max_length=1000)
+
+    def __init__(self, data: Any, study: Study) -> None:
+        super().__init__(data)
+        others = [(LEAVE_OUT, _("Leave it out")), ("computed", _("The computed result"))]
+        _offer(self.fields["decision"], [*choices_of(study), *others])
 
     def clean_decision(self) -> str:
         return self.cleaned_data["decision"].removeprefix("computed")

@@ -29,7 +29,7 @@ class Variable(models.Model):
     cut_points = models.JSONField(default=list)
     model = models.CharField(max_length=20, blank=True)
     serious = models.BooleanField(default=False)
-    guess = models.CharField(max_length=20, blank=True)  # A category. Never shown to the panel.
+    guess = models.CharField(max_length=20, blank=True)  # A category's key. Only for the team.
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.LISTED)
     merged_into = models.ForeignKey("self", models.RESTRICT, null=True, related_name="duplicates")
     normal_confirmed = models.BooleanField(default=True)  # False while it is only suggested.
@@ -65,11 +65,12 @@ class Variable(models.Model):
         """For stages 3 and 4. It follows from the states, so undoing a change restores it."""
         return self.states_keys[0]
 
-    def definition(self, category: Category) -> Definition:
+    def definition(self, category: Category, own_category: str = "") -> Definition:
         """The category is the panel's to decide, so it comes from an outcome."""
         return Definition(
             name=self.name,
             category=category,
+            own_category=own_category,
             kind=Kind(self.kind),
             states=tuple(self.states),
             normal=self.normal,

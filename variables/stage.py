@@ -36,7 +36,7 @@ from variables.queries.outcome import (
 from variables.queries.results import STAGE, VariableResult, results_of, spreads_of
 from variables.queries.workshop import prepare_ranking, topics_of, verdict_coded, verdict_on
 from variables.stored import VariablePayload, VariablesContext, VariablesSnapshot
-from variables.wording import LISTS
+from variables.wording import lists_of
 
 
 def plan_round(study: Study, *, is_first: bool) -> Plan:
@@ -49,7 +49,9 @@ def plan_round(study: Study, *, is_first: bool) -> Plan:
         summary = _("Variables to sort and rank: %(open)s. The panel may suggest more.")
     else:
         summary = _("To sort: %(open)s. Fixed in their list: %(fixed)s. All are ranked again.")
-    orders = [Item(key=order_key(each), label=str(words.title)) for each, words in LISTS.items()]
+    orders = [
+        Item(key=order_key(each), label=str(words.title)) for each, words in lists_of(study).items()
+    ]
     merged = study.variables.filter(merged_into__in=agreed).values_list("pk", flat=True)
     return Plan(
         [*map(_item, asked), *orders],
@@ -105,27 +107,28 @@ class VariablesStage(StageOnVariables):
 
     def clean(self, round_: Round, item: Item, value: Any) -> Any:
         if is_suggestion(item.key):
-            return answers.clean_suggestion(value)
+            return answers.clean_suggestion(value, answers.category_keys(round_.study))
         if not is_order(item.key):
-            return answers.clean_placement(item, value)
+            return answers.clean_placement(item, value, answers.category_keys(round_.study))
         asked = [i.key for i in round_.items.all() if answers.is_in_play(i) and not is_order(i.key)]
         takes_suggestions = VariablesContext.of(round_).takes_suggestions
         return answers.clean_order(value, asked, with_suggestions=takes_suggestions)
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
+        words = lists_of(sheet.round.study)
         if is_suggestion(item.key):
-            parts = [value["name"], LISTS[value["category"]].one]
+            parts = [value["name"], words[value["category"]].one]
             parts += [value.get("question"), value.get("unit")]
             return "; ".join(str(part) for part in parts if part)
         if not is_order(item.key):
-            return str(LISTS[value].one) if value in LISTS else _("Left out")
+            return str(words[value].one) if value in words else _("Left out")
         names = {each.key: each.label for each in sheet.items} | {
             key: own.value["name"]
             for key, own in sheet.own.items()
             if is_suggestion(key) and own.is_answered
         }
         # Since the order was saved, variables may have left the list or joined its end.
-        lists = {order_key(c): own.keys for c, own in own_lists(sheet.items, sheet.own).items()}
+        lists = {order_key(c): own.keys for c, own in _own_lists(sheet).items()}
         keys = [key for key in value if key in lists[item.key] or key in sheet.hidden]
         keys += [key for key in lists[item.key] if key not in value]
         return "\n".join(f"{n}. {names[key]}" for n, key in enumerate(keys, 1) if key in names)
@@ -134,11 +137,11 @@ class VariablesStage(StageOnVariables):
         unsorted = [self._line(sheet, item) for item in sheet.unsettled if _is_to_sort(item)]
         return unsorted + [
             ReviewLine(
-                str(LISTS[category].title),
+                str(lists_of(sheet.round.study)[category].title),
                 _("Confirm the order of this list"),
                 self.item_url(sheet.round, order_key(category)),
             )
-            for category, listed in own_lists(sheet.items, sheet.own).items()
+            for category, listed in _own_lists(sheet).items()
             if listed.needs_confirming and order_key(category) not in sheet.hidden
         ]
 
@@ -147,9 +150,9 @@ class VariablesStage(StageOnVariables):
         return sorted(chosen.rows, key=str.casefold) if chosen else []
 
     def review(self, sheet: AnswerSheet) -> list[ReviewLine]:
-        """The four lists, then whatever is in none of them."""
+        """The lists, then whatever is in none of them."""
         items, lines = {item.key: item for item in sheet.items}, []
-        for category, listed in own_lists(sheet.items, sheet.own).items():
+        for category, listed in _own_lists(sheet).items():
             item = items.pop(order_key(category))
             if listed.keys:
                 text = self.describe(sheet, item, listed.keys)
@@ -158,15 +161,17 @@ class VariablesStage(StageOnVariables):
         return lines + [self._line(sheet, i) for i in items.values() if sheet.is_settled(i.key)]
 
     def seconds_for(self, items: Sequence[Item]) -> float:
-        """Each list's order stands for its share of the ranking."""
-        orders = sum(is_order(item.key) for item in items)
-        ranked = (len(items) - orders) * orders / len(LISTS)
+        """Each list's order stands for its share of the ranking. A plan's items have them all."""
+        orders = [item for item in items if is_order(item.key)]
+        ranked: float = len(items) - len(orders) if orders else 0
+        if orders and orders[0].pk:
+            ranked *= len(orders) / len(orders[0].round.study.category_list)
         return (sum(map(_is_to_sort, items)) + ranked) * self.seconds_per_item
 
     def seconds_left(self, sheet: AnswerSheet) -> float:
         unranked = sum(
             len(listed.unranked)
-            for category, listed in own_lists(sheet.items, sheet.own).items()
+            for category, listed in _own_lists(sheet).items()
             if listed.needs_confirming and order_key(category) not in sheet.hidden
         )
         return (2 * sum(map(_is_to_sort, sheet.unsettled)) + unranked) * self.seconds_per_item
@@ -175,10 +180,15 @@ class VariablesStage(StageOnVariables):
         return topics_of(study, self.likely_voters(study))
 
     def judge(self, round_: Round, counts: Counts, before: Counts | None = None) -> Verdict:
-        return verdict_on(counts, round_.method, round_.panel_size or self.panel_size(round_))
+        return verdict_on(
+            counts,
+            round_.method,
+            round_.panel_size or self.panel_size(round_),
+            lists_of(round_.study),
+        )
 
-    def verdict_coded(self, code: str) -> Verdict:
-        return verdict_coded(code)
+    def verdict_coded(self, round_: Round, code: str) -> Verdict:
+        return verdict_coded(code, lists_of(round_.study))
 
     def prepare_closing(self, round_: Round, decided: Mapping[str, Vote]) -> None:
         prepare_ranking(round_, {key: self.verdict_of(round_, v) for key, v in decided.items()})
@@ -186,15 +196,20 @@ class VariablesStage(StageOnVariables):
     def closing_lists(self, round_: Round) -> list[RankedList]:
         items = [item for item in round_.items.all() if answers.is_in_play(item)]
         wording = {row.key: row.question for row in round_.study.variables.all()}
+        words = lists_of(round_.study)
         entries = {i.key: RankedEntry(i.key, i.label, wording.get(i.key, "")) for i in items}
         return [
-            RankedList(order_key(category), str(LISTS[category].title), [entries[k] for k in keys])
-            for category, listed in own_lists(items, {}).items()
+            RankedList(order_key(category), str(words[category].title), [entries[k] for k in keys])
+            for category, listed in own_lists(items, {}, round_.study).items()
             if (keys := listed.keys)
         ]
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
         return spreads_of(round_)
+
+
+def _own_lists(sheet: AnswerSheet) -> dict[str, answers.OwnList]:
+    return own_lists(sheet.items, sheet.own, sheet.round.study)
 
 
 def _is_to_sort(item: Item) -> bool:

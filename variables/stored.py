@@ -30,7 +30,7 @@ class VariablePayload(Payload, frozen=True):
 
     question: str
     unit: str
-    fixed: Category | None  # The list that the panel has agreed.
+    fixed: str | None  # The key of the list that the panel has agreed.
     set_aside: bool | None = None  # Decided for a workshop's topics when its closing ranking opens.
 
     @classmethod
@@ -57,6 +57,7 @@ class ListedVariable(Stored, frozen=True):
     id: int
     key: str
     category: Category
+    own_category: str = ""  # As in `Definition`.
     is_usual_care: bool = False  # See `Definition.is_usual_care`.
 
     def remapped(self, ids: Ids) -> Self:

@@ -12,6 +12,7 @@ urlpatterns = [
     path(TEAM + "<int:variable_id>/remove/", team.remove, name="remove"),
     path(TEAM + "<int:variable_id>/overrule/", team.overrule, name="overrule"),
     path(TEAM + "rounds/<int:round_id>/", team.results, name="results"),
+    path(TEAM + "categories/", team.categories, name="categories"),
     path(TEAM + "decide/", team.decide, name="decide"),
     path(TEAM + "tidy/", team.tidy, name="tidy"),
     path(PANEL, panel.answer, name="answer"),

@@ -77,7 +77,8 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
                 r.variable in build.network.names,
             )
             for r in summarise_variables(rounds, read_team_decisions(folder, listed)).values()
-        ]
+        ],
+        folder.categories,
     )
 
 

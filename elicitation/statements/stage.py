@@ -114,7 +114,7 @@ class StatementsStage(WorkshopStage):
         words = wording.decision(figures), wording.key_figures(figures)
         return Verdict(figures.verdict.value, figures.is_agreed, *words)
 
-    def verdict_coded(self, code: str) -> Verdict:
+    def verdict_coded(self, round_: Round, code: str) -> Verdict:
         return Verdict(code, code != Finding.UNCERTAIN, wording.finding(Finding(code)))
 
     def terms(self, study: Study) -> dict[int, Term]:

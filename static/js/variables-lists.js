@@ -1,4 +1,4 @@
-// This person's four lists, worked out from their answers as the server does.
+// This person's lists, worked out from their answers as the server does.
 import * as answers from "./answers.js";
 
 export const asked = JSON.parse(document.getElementById("variables").textContent);

@@ -14,9 +14,9 @@ from elicitation.models.round import State
 from elicitation.rounds.actions.outcomes import current_overrides, freeze_outcome, override
 from elicitation.rounds.queries.responses import counted
 from variables.maths.checks import problems
-from variables.maths.definitions import USUAL_CARE, Category
+from variables.maths.definitions import ROLES, USUAL_CARE, category_for
 from variables.models import Variable
-from variables.queries.answers import LEAVE_OUT, SUGGESTION_LIMITS, is_suggestion
+from variables.queries.answers import LEAVE_OUT, SUGGESTION_LIMITS, category_keys, is_suggestion
 from variables.queries.outcome import (
     going_forward,
     outcome_data,
@@ -29,13 +29,17 @@ from variables.stored import VariablesContext, VariablesSnapshot
 
 @transaction.atomic
 def overrule_variable(*, variable: Variable, decision: str, reason: str, by: User) -> None:
-    """The decision is a category, `LEAVE_OUT`, or blank for the computed result."""
-    if decision not in (*Category, LEAVE_OUT, "") or variable.standing != Standing.LISTED:
+    """The decision is a category's key, `LEAVE_OUT`, or blank for the computed result."""
+    variable.study.lock()
+    variable.study.refresh_from_db(fields=["categories"])
+    if (
+        decision not in (*category_keys(variable.study), LEAVE_OUT, "")
+        or variable.standing != Standing.LISTED
+    ):
         raise InputError(
-            _("%(name)s: a listed variable goes forward in one of the four lists, or stays out.")
+            _("%(name)s: a listed variable goes forward in one of the lists, or stays out.")
             % {"name": variable.name}
         )
-    variable.study.lock()
     override(
         study=variable.study,
         stage=STAGE,
@@ -69,7 +73,7 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
     faults = [
         f"{row.name}: {fault}"
         for row, category in forward
-        for fault in problems(row.definition(category))
+        for fault in problems(row.definition(ROLES[category.role]))
     ]
     faults += unconfirmed_normals(row for row, _category in forward)
     if faults:
@@ -82,11 +86,15 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
 
 
 def confirm_imported_variables(
-    study: Study, wanted: Mapping[str, Category], reason: str, by: User
+    study: Study, wanted: Mapping[str, str], reason: str, by: User
 ) -> Outcome:
-    """Sends exactly these forward, overruling the rounds where they say otherwise."""
+    """Sends exactly these forward, overruling the rounds where they say otherwise.
+
+    `wanted` gives each name its `Definition.category_code`.
+    """
+    keys = {name: category_for(study.category_list, code).key for name, code in wanted.items()}
     for result in results_of(study):
-        if (category := wanted.get(result.variable.name)) != result.forward:
+        if (category := keys.get(result.variable.name)) != result.forward:
             decision = category or LEAVE_OUT
             overrule_variable(variable=result.variable, decision=decision, reason=reason, by=by)
     forward = [pair for pair in going_forward(study, results_of(study)) if pair[0].name in wanted]

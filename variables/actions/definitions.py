@@ -17,7 +17,7 @@ from elicitation.models.round import State
 from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
-from variables.maths.definitions import Category, Definition, Kind, usual_care_among
+from variables.maths.definitions import Category, Definition, Kind, category_for, usual_care_among
 from variables.maths.states import counted_state, digest, only_renames_states, suggested_normal
 from variables.models import Rewording, Variable
 from variables.queries.outcome import chosen_variables
@@ -44,7 +44,7 @@ def add_variables(
         raise InputError(*faults)
     record(study, by, f"Added {len(variables)} to the variables")
     return Variable.objects.bulk_create(
-        Variable(study=study, guess=new.category or "", **_fields(new.definition))
+        Variable(study=study, guess=_guess(study, new), **_fields(new.definition))
         for new in variables
     )
 
@@ -54,12 +54,20 @@ def upload_variables(
     *, study: Study, source: Source, by: User, asks_normal: bool = False
 ) -> list[Variable]:
     """A normal state that the file omits is suggested. With `asks_normal`, it must be confirmed."""
-    read = read_starting_variables(variables_table(source), taken=_names_taken(study))
+    read = read_starting_variables(
+        variables_table(source, study.category_list), taken=_names_taken(study)
+    )
     rows = add_variables(study=study, variables=[*map(with_normal, read)], by=by)
     if asks_normal:
         unnamed = [row.pk for row, new in zip(rows, read, strict=True) if not new.names_normal]
         study.variables.filter(pk__in=unnamed).update(normal_confirmed=False)
     return rows
+
+
+def _guess(study: Study, new: StartingVariable) -> str:
+    if new.category is None:
+        return ""
+    return category_for(study.category_list, new.definition.own_category or new.category).key
 
 
 def with_normal(new: StartingVariable) -> StartingVariable:

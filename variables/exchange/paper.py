@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from string import ascii_uppercase
 from typing import Any
 from uuid import UUID
 
@@ -9,11 +11,12 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
+from elicitation.maths.categories import PROTOCOL
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
 from variables.stored import VariablePayload, VariablesContext
-from variables.wording import LISTS
+from variables.wording import Lists, lists_of
 
 SUGGESTIONS = 5
 LAST_RANK = 9999
@@ -22,10 +25,24 @@ LAST_RANK = 9999
 class VariablesPaper(Paper):
     letter = "V"
 
+    @cached_property
+    def lists(self) -> Lists:
+        return lists_of(self.round.study)
+
+    @cached_property
+    def letters(self) -> dict[str, str]:
+        """By key. The protocol's lists have their initials, and a study's own go from A."""
+        if self.round.study.category_list == PROTOCOL:
+            return {key: key[0].upper() for key in self.lists}
+        return dict(zip(self.lists, ascii_uppercase, strict=False))
+
     def instructions(self) -> list[str]:
         return [
             _("Give each variable the letter of its list, or O to leave it out."),
-            *(f"{key[0].upper()}: {words.one}. {words.meaning}" for key, words in LISTS.items()),
+            *(
+                f"{self.letters[key]}: {words.one}. {words.meaning}"
+                for key, words in self.lists.items()
+            ),
             _("Then rank the variables within each list. 1 is the most important."),
         ]
 
@@ -35,7 +52,7 @@ class VariablesPaper(Paper):
         for item in sorted(variables, key=lambda item: VariablePayload.of(item).fixed or ""):
             fixed, note = VariablePayload.of(item).fixed, VariablePayload.of(item).question
             if fixed:
-                heading = _("Already agreed: %s") % LISTS[fixed].title
+                heading = _("Already agreed: %s") % self.lists[fixed].title
                 yield PaperQuestion(item, heading, item.label, (_("Rank"),), note)
             else:
                 yield PaperQuestion(item, _("To sort"), item.label, (_("List"), _("Rank")), note)
@@ -48,7 +65,9 @@ class VariablesPaper(Paper):
 
     def value(self, question: PaperQuestion, typed: TypedBoxes) -> tuple[str, int | None, Any]:
         """Its list, its rank, and the answer to store."""
-        category = VariablePayload.of(question.item).fixed or _list_named(typed.filled(_("List")))
+        category = VariablePayload.of(question.item).fixed or self._list_named(
+            typed.filled(_("List"))
+        )
         answer: Any = category
         if is_suggestion(question.item.key):
             answer = {"name": typed.filled(_("Name")), "category": category}
@@ -63,7 +82,7 @@ class VariablesPaper(Paper):
         names = {question.item.key: question.text for question in questions}
         combined = {key: value and value[2] for key, value in values.items()}
         problems = []
-        for category, words in LISTS.items():
+        for category, words in self.lists.items():
             ranks = {key: v[1] for key, v in values.items() if v and v[0] == category}
             uses = Counter(ranks.values())
             unclear = [names[key] for key, rank in ranks.items() if not rank or uses[rank] > 1]
@@ -80,6 +99,19 @@ class VariablesPaper(Paper):
             raise InputError(*problems)
         return combined
 
+    def _list_named(self, text: str) -> str:
+        spellings = {
+            str(name).casefold(): key
+            for key, words in self.lists.items()
+            for name in (words.one, words.title, words.category.code)
+        }
+        spellings |= {letter.casefold(): key for key, letter in self.letters.items()}
+        spellings |= dict.fromkeys((LEAVE_OUT, "o", "0", _("Leave out").casefold()), LEAVE_OUT)
+        if text.casefold() not in spellings:
+            facts = {"letters": ", ".join(self.letters.values()), "typed": text}
+            raise InputError(_("The list must be %(letters)s or O, not “%(typed)s”.") % facts)
+        return spellings[text.casefold()]
+
 
 def _is_in(category: str, stored: Mapping[str, Any], key: str) -> bool:
     """A variable whose list is already agreed needs no answer to be in it."""
@@ -93,11 +125,3 @@ def _slotted_in(order: list[str], ranks: Mapping[str, int | None]) -> list[str]:
     for rank, key in sorted((rank or LAST_RANK, key) for key, rank in ranks.items()):
         order.insert(rank - 1, key)
     return order
-
-
-def _list_named(text: str) -> str:
-    names = {key: (words.one, words.title) for key, words in LISTS.items()}
-    for key, spellings in {**names, LEAVE_OUT: (_("Leave out"), "0")}.items():
-        if text.casefold() in (key, key[0], *(str(each).casefold() for each in spellings)):
-            return key
-    raise InputError(_("The list must be R, J, S, T or O, not “%s”.") % text)

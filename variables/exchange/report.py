@@ -7,10 +7,12 @@ from uuid import UUID
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
 from elicitation.documents.common import FlowStep, left_out, moved, neighbours
+from elicitation.maths.categories import Role
 from elicitation.models import Round, Study
 from elicitation.rounds.queries.responses import counted, counted_people
 from variables.files import sections
 from variables.maths.consensus import RankingRound, VariableStatus, summarise_variables
+from variables.maths.definitions import keys_with
 from variables.maths.selection import select_variables
 from variables.models import Rewording
 from variables.queries.results import (
@@ -21,7 +23,7 @@ from variables.queries.results import (
     team_decisions,
 )
 from variables.queries.tally import ranking_round
-from variables.wording import LISTS
+from variables.wording import lists_of
 
 STEPS = {"agreement_percent": (-10, -5, 5, 10), "quorum": (-1, 1), "max_variables": (-10, 10)}
 
@@ -29,16 +31,22 @@ STEPS = {"agreement_percent": (-10, -5, 5, 10), "quorum": (-1, 1), "max_variable
 def variables(study: Study) -> Iterator[Block]:
     results = results_of(study)
     if summarised_rounds(study):
-        yield from sections.consensus([_row(result) for result in results])
+        yield from sections.consensus([_row(result) for result in results], study.category_list)
     elif any(result.override for result in results):
         yield Heading("Variables")
+        yield sections.categories_table(study.category_list)
     else:
         return
     yield Table(
         "Variables on which the team overruled the computed result.",
         ["Variable", "Computed", "Decided", "Reason"],
         [
-            (r.variable.name, r.computed or "left out", r.forward or "left out", r.override.reason)
+            (
+                r.variable.name,
+                r.computed_code or "left out",
+                r.forward_code or "left out",
+                r.override.reason,
+            )
             for r in results
             if r.override
         ],
@@ -68,7 +76,7 @@ def _row(result: VariableResult) -> sections.VariableRow:
     figures, status = result.figures, result.status or "not asked"
     return sections.VariableRow(
         result.variable.name,
-        figures.category,
+        result.code_of(figures.category),
         status,
         figures.share,
         figures.ranks,
@@ -112,10 +120,11 @@ def robustness(study: Study) -> Iterator[Block]:
     listed = {row.key: row for row in rows.values() if row.standing == Standing.LISTED}
     decisions = team_decisions(rows, tallies)
     serious = {key for key, row in listed.items() if row.serious}
+    treatments = keys_with(study.category_list, Role.TREATMENT)
 
     def forward(own: Sequence[RankingRound]) -> Mapping[str, object]:
         results = (r for key, r in summarise_variables(own, decisions).items() if key in listed)
-        return select_variables(results, own[-1].settings, serious=serious)
+        return select_variables(results, own[-1].settings, serious=serious, treatments=treatments)
 
     yield neighbours(
         "Variables going forward",
@@ -159,5 +168,5 @@ def samples(study: Study) -> Iterator[Block]:
     yield Heading("Variables", 2)
     yield Paragraph("Put each of these in a list, or leave it out. Then put each list in order.")
     yield Bullets([f"{v.name}. {v.question}".strip() for v in listed] or ["[A variable]"])
-    rows = [(str(wording.one), str(wording.meaning)) for wording in LISTS.values()]
-    yield Table("The four lists.", ["List", "Meaning"], rows)
+    rows = [(str(wording.one), str(wording.meaning)) for wording in lists_of(study).values()]
+    yield Table("The lists.", ["List", "Meaning"], rows)

@@ -26,17 +26,17 @@ from variables.files.definitions import (
     write_variables,
 )
 from variables.files.rankings import (
-    ASKED,
     CANDIDATES,
     OUTSIDE,
     RANKINGS,
-    VOTES,
+    asked_table,
     listed_variables,
     read_rankings,
+    vote_columns,
 )
 from variables.handover import OnVariables
 from variables.maths.checks import problems
-from variables.maths.consensus import Abstention, Placement
+from variables.maths.consensus import Abstention, Placement, verdicts_among
 from variables.maths.definitions import Category, Definition
 from variables.models import Rewording, Variable
 from variables.queries.answers import is_order, is_suggestion, order_key
@@ -50,7 +50,7 @@ from variables.stored import (
     VariablesOutcome,
     VariablesSnapshot,
 )
-from variables.wording import LISTS
+from variables.wording import lists_of
 
 KeyPart = Annotated[str, Meta(pattern=r"^[^\W_]+\Z")]
 
@@ -74,6 +74,7 @@ def typed_variables(folder: StudyFolder) -> Store | None:
 
 def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstention]]) -> None:
     rows, typed = {row.name: row for row in study.variables.order_by("pk")}, TypedPanel()
+    keys = {each.code: each.key for each in study.category_list}
     for placements in rounds:
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for placed in sorted(placements, key=lambda placed: getattr(placed, "position", 0)):
@@ -81,8 +82,8 @@ def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstenti
             if isinstance(placed, Abstention):
                 own[key] = None
                 continue
-            own[key] = placed.category.value
-            own.setdefault(order_key(placed.category), []).append(key)
+            own[key] = keys[placed.category]
+            own.setdefault(order_key(own[key]), []).append(key)
         # A table has no row for leaving out, so only what somebody placed is known to be asked.
         named = {placed.variable for placed in placements}
         items = [
@@ -90,7 +91,9 @@ def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstenti
             for name, v in rows.items()
             if name in named
         ]
-        items += (Item(key=order_key(each), label=str(w.title)) for each, w in LISTS.items())
+        items += (
+            Item(key=order_key(each), label=str(w.title)) for each, w in lists_of(study).items()
+        )
         typed_round(
             study,
             STAGE,
@@ -105,13 +108,16 @@ def stage_tables(study: Study) -> dict[str, str]:
     names, chosen = names_by_key(study), chosen_variables(study)
     if not names:
         return {}
+    categories = study.category_list
+    codes = {each.key: each.code for each in categories}
+    verdicts = dict(zip(verdicts_among([*codes]), verdicts_among([*codes.values()]), strict=True))
     tallies = {round_.number: ranking_round(round_) for round_ in summarised_rounds(study)}
     decisions = team_decisions(study.variables.in_bulk(), list(tallies.values()))
     decided = dict.fromkeys(decisions.accepted, "accepted") | dict.fromkeys(
         decisions.declined, "declined"
     )
     forward = (
-        {chosen.rows[d.name].key: d.category.value for d in chosen.definitions} if chosen else {}
+        {chosen.rows[d.name].key: d.category_code for d in chosen.definitions} if chosen else {}
     )
     candidates = (
         [name, forward.get(key), decided.get(key), names.get(decisions.merges.get(key, ""))]
@@ -122,7 +128,7 @@ def stage_tables(study: Study) -> dict[str, str]:
         write_variables(chosen.definitions)
         if chosen
         else write_variables(
-            (v.definition(Category.RISK) for v in listed), (v.guess for v in listed)
+            (v.definition(Category.RISK) for v in listed), (codes.get(v.guess, "") for v in listed)
         )
     )
     rankings: list[list[Any]] = []
@@ -131,20 +137,20 @@ def stage_tables(study: Study) -> dict[str, str]:
         people: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         for placed in tally.placements:
             if placed.variable in names:
-                row = (names[placed.variable], placed.category.value, placed.position)
+                row = (names[placed.variable], codes[placed.category], placed.position)
                 people[placed.panellist].append(row)
         for each in tally.abstentions:
             if each.variable in names:
                 people[each.panellist].append((names[each.variable], OUTSIDE, None))
         rankings += labelled(number, people.values())
-        votes, blank = tally.votes or {}, [None] * len(VOTES)
+        votes, blank = tally.votes or {}, [None] * len(vote_columns(categories))
         asked += (
-            [number, names[key], *votes.get(key, blank), tally.verdicts.get(key)]
+            [number, names[key], *votes.get(key, blank), verdicts.get(tally.verdicts.get(key, ""))]
             for key in names
             if key in tally.asked
         )
     if tallies:
-        files |= RANKINGS.write(rankings) | ASKED.write(asked)
+        files |= RANKINGS.write(rankings) | asked_table(categories).write(asked)
     return files
 
 
@@ -197,7 +203,7 @@ class VariablesTransfer(OnVariables):
         lists: dict[str, dict[str, list[str]]] = {str(person.pseudonym): {} for person in people}
         tally = ranking_round(round_)
         for placed in tally.placements:
-            lists[placed.panellist].setdefault(placed.category.value, []).append(placed.variable)
+            lists[placed.panellist].setdefault(placed.category, []).append(placed.variable)
         suggested = VariablesSnapshot.of(round_).suggestions
         fixed = {item.key for item in round_.items.all() if VariablePayload.of(item).fixed}
         telling = fixed | {each.variable for each in tally.abstentions}

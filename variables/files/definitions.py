@@ -8,6 +8,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
 from elicitation.files.rows import column_key
 from elicitation.files.tables import InputTable, Row, Source, read_table
+from elicitation.maths.categories import PROTOCOL, Categories, StudyCategory
 from elicitation.maths.names import Names, name_key
 from variables.maths.checks import MAX_VARIABLES, MODELS, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
@@ -19,7 +20,7 @@ OPTIONAL = (
 )
 
 # The lists' titles on screen are what people copy onto paper.
-_CATEGORIES = {
+_SPELLINGS = {
     spelling + plural: category
     for category, spellings in {
         Category.RISK: ("risk", "risk factor"),
@@ -43,17 +44,37 @@ class StartingVariable:
     names_normal: bool = True  # False where its states were given without the normal one.
 
 
-def variables_table(source: StudyFolder | Source) -> InputTable:
+def starting_variable(
+    definition: Definition, category: StudyCategory | None, names_normal: bool = True
+) -> StartingVariable:
+    if category is None:
+        return StartingVariable(definition, None, names_normal)
+    placed = definition.placed_in(category)
+    return StartingVariable(placed, placed.category, names_normal)
+
+
+@dataclass(frozen=True)
+class VariablesTable(InputTable):
+    categories: Categories  # Those that its rows may name.
+
+
+def variables_table(
+    source: StudyFolder | Source, categories: Categories = PROTOCOL, name: str = "variables"
+) -> VariablesTable:
+    """A folder has categories of its own, and `name` is its table's."""
     if isinstance(source, StudyFolder):
-        return source.table("variables", required=REQUIRED, optional=OPTIONAL)
-    return read_table(source, required=REQUIRED, optional=OPTIONAL)
+        table = source.table(name, required=REQUIRED, optional=OPTIONAL)
+        categories = source.categories
+    else:
+        table = read_table(source, required=REQUIRED, optional=OPTIONAL)
+    return VariablesTable(table.name, table.columns, table.rows, categories)
 
 
-def read_definitions(table: InputTable, usual_care: str = "") -> tuple[Definition, ...]:
+def read_definitions(table: VariablesTable, usual_care: str = "") -> tuple[Definition, ...]:
     """Variables ready for a network, each with its category. `usual_care` is from study.toml."""
     if "category" not in table.columns:
         raise InputError(f"{table.name}: The header has no column “category”.")
-    table.parse(category_in)
+    table.parse(lambda row: category_in(row, table.categories))
     definitions = tuple(variable.definition for variable in read_starting_variables(table))
     treatments = [name_key(d.name) for d in definitions if d.category is Category.TREATMENT]
     if not treatments or (key := name_key(usual_care)) in ("", name_key(USUAL_CARE)):
@@ -66,7 +87,7 @@ def read_definitions(table: InputTable, usual_care: str = "") -> tuple[Definitio
 
 
 def read_starting_variables(
-    table: InputTable, taken: Collection[str] = ()
+    table: VariablesTable, taken: Collection[str] = ()
 ) -> tuple[StartingVariable, ...]:
     """Only the name is needed. `taken` holds the `name_key` of each name already in use."""
     if not 1 <= len(table.rows) <= MAX_VARIABLES:
@@ -81,21 +102,24 @@ def read_starting_variables(
             raise row.error(f"“{name}” is already in {first.place}.")
         if name_key(name) in taken:
             raise row.error(name_taken(name))
-        category = category_in(row) if row.text("category") else None
-        definition = _definition(row, category or Category.RISK)
-        if faults := problems(definition):
+        category = category_in(row, table.categories) if row.text("category") else None
+        names_normal = bool(row.text("normal")) or not row.text("states")
+        variable = starting_variable(_definition(row, Category.RISK), category, names_normal)
+        if faults := problems(variable.definition):
             raise row.error(*faults)
-        return StartingVariable(
-            definition, category, bool(row.text("normal")) or not row.text("states")
-        )
+        return variable
 
     return tuple(table.parse(read))
 
 
-def category_in(row: Row) -> Category:
+def category_in(row: Row, categories: Categories) -> StudyCategory:
     typed = row.filled("category")
-    if (category := _CATEGORIES.get(column_key(typed))) is None:
-        raise row.error(f"“category” must be one of {', '.join(Category)}, not “{typed}”.")
+    key = column_key(typed)
+    named = (each for each in categories if column_key(each.name) == key)
+    spelt = (each for each in categories if each in PROTOCOL and each.key == _SPELLINGS.get(key))
+    if (category := next(named, None) or next(spelt, None)) is None:
+        codes = ", ".join(each.code for each in categories)
+        raise row.error(f"“category” must be one of {codes}, not “{typed}”.")
     return category
 
 
@@ -142,7 +166,7 @@ def write_variables(
     """`categories` replaces the definitions' own."""
     rows = [
         [
-            *(d.name, d.category.value, d.kind.value, "|".join(d.states), d.states[d.normal]),
+            *(d.name, d.category_code, d.kind.value, "|".join(d.states), d.states[d.normal]),
             *(d.question, d.unit, d.model, d.serious),
             *("|".join(map(repr, d.cut_points)), "|".join(d.phrases)),
             "" if d.counted is None else d.states[d.counted],

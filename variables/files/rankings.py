@@ -8,10 +8,10 @@ from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
 from elicitation.files.rows import Repeats, round_in
 from elicitation.files.tables import InputTable, Row
+from elicitation.maths.categories import Categories
 from elicitation.maths.names import Names, name_key
 from variables.files.definitions import category_in, read_starting_variables, variables_table
 from variables.maths.consensus import (
-    VERDICTS,
     Abstention,
     Placement,
     RankingRound,
@@ -19,22 +19,30 @@ from variables.maths.consensus import (
     merged_into,
     ranking_round_of,
     ranking_rounds,
+    verdicts_among,
 )
-from variables.maths.definitions import Category, Definition
+from variables.maths.definitions import Definition
 
 RANKINGS = FolderTable(
     "rankings", ("round", "panellist", "variable", "category", "position"), ("round",)
 )
 OUTSIDE = "outside"  # The category that stands for "outside my expertise".
-VOTES = (*(category.value for category in Category), "out")
-ASKED = FolderTable("asked", ("round", "variable", *VOTES, "verdict"), ("verdict",))
 CANDIDATES = FolderTable("candidates", ("variable", "category", "suggestion", "merged_into"))
+
+
+def vote_columns(categories: Categories) -> list[str]:
+    return [*(each.code for each in categories), "out"]
+
+
+def asked_table(categories: Categories) -> FolderTable:
+    columns = ("round", "variable", *vote_columns(categories), "verdict")
+    return FolderTable("asked", columns, ("verdict",))
 
 
 def listed_variables(folder: StudyFolder) -> tuple[Definition, ...]:
     """An export's candidates, or else those in variables.csv. Empty with neither."""
     if folder.has("candidates"):
-        table = folder.table("candidates", required=["variable"], optional=["category"])
+        table = variables_table(folder, name="candidates")
     elif folder.has("variables"):
         table = variables_table(folder)
     else:
@@ -70,7 +78,7 @@ def read_rankings(
         if name_key(row.text("category")) in (OUTSIDE, "outside my expertise"):
             by_variable.check(row, (ballot, variable), OUTSIDE, conflict)
             return Abstention(name_key(who), variable, round_)
-        category = category_in(row)
+        category = category_in(row, folder.categories).code
         if (position := row.whole_in("position", 1, 100_000)) is None:
             raise row.error("“position” is blank.")
         place = category, position
@@ -83,9 +91,10 @@ def read_rankings(
 
 
 def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RankingRound]:
-    rows = read_rankings(folder, variables)
+    """Their categories are named by `StudyCategory.code`."""
+    rows, codes = read_rankings(folder, variables), [each.code for each in folder.categories]
     if not (frozen := frozen_rounds(folder, "variables", {row.round for row in rows})):
-        return ranking_rounds(rows, folder.settings)
+        return [replace(each, categories=codes) for each in ranking_rounds(rows, folder.settings)]
     names = Names(variable.name for variable in variables)
     votes: dict[int, dict[str, list[int]]] = defaultdict(dict)
     verdicts: dict[int, dict[str, str]] = defaultdict(dict)
@@ -93,11 +102,12 @@ def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) ->
     def add(row: Row) -> None:
         number, name = round_in(row), row.name_in("variable", names)
         if row.text("verdict"):
-            verdicts[number][name] = row.name_in("verdict", Names(VERDICTS, "verdict"))
+            verdicts[number][name] = row.name_in("verdict", Names(verdicts_among(codes), "verdict"))
         else:
-            votes[number][name] = [row.whole_in(column, 0, 10**6) or 0 for column in VOTES]
+            columns = vote_columns(folder.categories)
+            votes[number][name] = [row.whole_in(column, 0, 10**6) or 0 for column in columns]
 
-    ASKED.read(folder).parse(add)
+    asked_table(folder.categories).read(folder).parse(add)
     return [
         replace(
             ranking_round_of([r for r in rows if r.round == n], round_.settings, round_.panel_size),
@@ -105,6 +115,7 @@ def read_ranking_rounds(folder: StudyFolder, variables: Sequence[Definition]) ->
             asked={*votes[n], *verdicts[n]},
             votes=votes[n] if round_.submitted is None else None,
             verdicts=verdicts[n],
+            categories=codes,
         )
         for n, round_ in frozen.items()
     ]

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
+from elicitation.maths.categories import Categories
 from elicitation.maths.settings import MethodSettings
 from variables.maths.consensus import VariableStatus
 
@@ -22,8 +23,8 @@ class VariableRow:
 
 def rules(settings: MethodSettings) -> list[str]:
     return [
-        "Each panellist sorts variables into risk factors, judgement factors, signs and symptoms, "
-        "and treatments, and orders each list. A rank runs from 1 at the top to 0 at the bottom.",
+        "Each panellist sorts variables into a list for each of the study's categories, "
+        "and orders each list. A rank runs from 1 at the top to 0 at the bottom.",
         f"A variable is agreed when more than {settings.agreement_percent:g}% choose the same "
         f"list, and at least {settings.quorum} of the panel (or all of a smaller one) place it.",
         f"Otherwise it is contested when more than {settings.contested_percent:g}% place it "
@@ -35,8 +36,17 @@ def rules(settings: MethodSettings) -> list[str]:
     ]
 
 
-def consensus(rows: Sequence[VariableRow]) -> Iterator[Block]:
+def categories_table(categories: Categories) -> Table:
+    return Table(
+        "The study's categories.",
+        ["Category", "Role", "Definition", "Example"],
+        [(each.name, each.role.value, each.definition, each.example) for each in categories],
+    )
+
+
+def consensus(rows: Sequence[VariableRow], categories: Categories) -> Iterator[Block]:
     yield Heading("Variables")
+    yield categories_table(categories)
     yield Paragraph("A dash stands for a figure that could point at someone.")
     yield Table(
         "Consensus on variables, after the last final round.",

@@ -10,14 +10,14 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
 from variables.maths.definitions import Category
 
-Ranks = dict[Category, list[Fraction]]
+Ranks = dict[str, list[Fraction]]
 
 
 @dataclass(frozen=True)
 class Placement:
     panellist: str
     variable: str
-    category: Category
+    category: str
     position: int  # Smaller is higher. Gaps do not matter.
     round: int = 1
 
@@ -41,11 +41,11 @@ def abstainers(
 
 
 def ranks_by_variable(
-    placements: Iterable[Placement], merges: Mapping[str, str], declined: Collection[str]
+    round_: "RankingRound", merges: Mapping[str, str], declined: Collection[str]
 ) -> dict[str, Ranks]:
     """Each rank runs from 1, for the top of a list, down to 0."""
     ranks: dict[str, Ranks] = defaultdict(lambda: defaultdict(list))
-    for (_, category), entries in _lists(placements, merges, declined).items():
+    for (_, category), entries in _lists(round_, merges, declined).items():
         last = len(entries) - 1
         for index, (_, variable) in enumerate(sorted(entries)):
             ranks[variable][category].append(Fraction(last - index, last) if last else Fraction(1))
@@ -53,10 +53,10 @@ def ranks_by_variable(
 
 
 def _lists(
-    placements: Iterable[Placement], merges: Mapping[str, str], declined: Collection[str]
-) -> dict[tuple[str, Category], list[tuple[int, str]]]:
+    round_: "RankingRound", merges: Mapping[str, str], declined: Collection[str]
+) -> dict[tuple[str, str], list[tuple[int, str]]]:
     """Someone who placed both of a merged pair counts once, at the higher position."""
-    categories = list(Category)
+    placements, categories = round_.placements, round_.categories
     highest: dict[tuple[str, str], Placement] = {}
     for placed in sorted(placements, key=lambda p: (p.position, categories.index(p.category))):
         if (variable := merged_into(placed.variable, merges)) not in declined:
@@ -81,12 +81,18 @@ class VariableStatus(StrEnum):
     DROPPED = "dropped"
 
 
-# A verdict, by the code under which it is stored and exported.
-VERDICTS: dict[str, tuple[Category | None, VariableStatus]] = {
-    f"{status} {category}": (category, status)
-    for status in (VariableStatus.AGREED, VariableStatus.CONTESTED)
-    for category in Category
-} | {VariableStatus.DROPPED.value: (None, VariableStatus.DROPPED)}
+def verdict_code(category: str | None, status: VariableStatus) -> str:
+    """Under which a verdict is stored and exported."""
+    return status.value if status is VariableStatus.DROPPED else f"{status} {category}"
+
+
+def verdicts_among(categories: Sequence[str]) -> dict[str, tuple[str | None, VariableStatus]]:
+    """Every possible verdict, by its code."""
+    return {
+        verdict_code(category, status): (category, status)
+        for status in (VariableStatus.AGREED, VariableStatus.CONTESTED)
+        for category in categories
+    } | {VariableStatus.DROPPED.value: (None, VariableStatus.DROPPED)}
 
 
 @dataclass(frozen=True)
@@ -101,6 +107,7 @@ class RankingRound:
     # The codes of the verdicts that stand in for deciding votes whose counts are hidden.
     verdicts: Mapping[str, str] = field(default_factory=dict)
     abstentions: Sequence[Abstention] = ()
+    categories: Sequence[str] = tuple(Category)  # In the order that breaks ties.
 
     @property
     def people(self) -> int:
@@ -120,8 +127,8 @@ class TeamDecisions:
 @dataclass(frozen=True)
 class VariableConsensus:
     variable: str
-    category: Category
-    counts: tuple[int, ...]  # How many chose each list, in `Category` order.
+    category: str
+    counts: tuple[int, ...]  # How many chose each list, in the categories' order.
     share: Fraction | None  # None, with no counts, where only the verdict is known.
     median: Fraction
     ipr: Fraction
@@ -156,7 +163,7 @@ def summarise_variables(
     decisions = decisions or TeamDecisions()
     results: dict[str, VariableConsensus] = {}
     for round_ in rounds:
-        ranked = ranks_by_variable(round_.placements, decisions.merges, decisions.declined)
+        ranked = ranks_by_variable(round_, decisions.merges, decisions.declined)
         if round_.votes is not None:
             _apply_workshop(results, round_, ranked)
             continue
@@ -169,8 +176,10 @@ def summarise_variables(
                 del results[variable]  # Everyone who could judge it left it out this time.
         for variable, ranks in ranked.items():
             earlier, submitted = results.get(variable), round_.people - abstained[variable]
-            counts = tuple(len(ranks.get(each, ())) for each in Category)
-            category, status = verdict(counts, submitted, round_.settings, round_.panel_size)
+            counts = tuple(len(ranks.get(each, ())) for each in round_.categories)
+            category, status = verdict(
+                counts, submitted, round_.settings, round_.panel_size, round_.categories
+            )
             if earlier and earlier.status is VariableStatus.AGREED:
                 category, status = earlier.category, VariableStatus.AGREED
             elif not earlier and variable in decisions.accepted:
@@ -188,14 +197,16 @@ def _apply_workshop(
 ) -> None:
     """Votes give shares and statuses. The closing ranking, of fixed lists, gives only ranks."""
     for variable, vote in (round_.votes or {}).items():
-        counts = tuple(vote[: len(Category)])
+        counts = tuple(vote[: len(round_.categories)])
         if any(counts):
-            category, status = verdict(counts, sum(vote), round_.settings, round_.panel_size)
+            category, status = verdict(
+                counts, sum(vote), round_.settings, round_.panel_size, round_.categories
+            )
             _decide(results, variable, category, status, counts, Fraction(max(counts), sum(vote)))
         else:
             _decide(results, variable, None, VariableStatus.DROPPED)
     for variable, code in round_.verdicts.items():
-        commonest, status = VERDICTS[code]
+        commonest, status = verdicts_among(round_.categories)[code]
         if not commonest and variable in results:
             commonest = results[variable].category
         _decide(results, variable, commonest, status)
@@ -211,7 +222,7 @@ def _apply_workshop(
 def _decide(
     results: dict[str, VariableConsensus],
     variable: str,
-    category: Category | None,
+    category: str | None,
     status: VariableStatus,
     counts: tuple[int, ...] = (),
     share: Fraction | None = None,
@@ -222,17 +233,21 @@ def _decide(
         return
     if category is None:
         results.pop(variable, None)
-    elif earlier and earlier.category is category:
+    elif earlier and earlier.category == category:
         results[variable] = replace(earlier, counts=counts, share=share, status=status)
     else:
         results[variable] = VariableConsensus(variable, category, counts, share, zero, zero, status)
 
 
 def verdict(
-    counts: Sequence[int], submitted: int, settings: MethodSettings, panel_size: int
-) -> tuple[Category, VariableStatus]:
-    """`counts` says how many chose each list, in `Category` order."""
-    category, placed = list(Category)[counts.index(max(counts))], sum(counts)
+    counts: Sequence[int],
+    submitted: int,
+    settings: MethodSettings,
+    panel_size: int,
+    categories: Sequence[str],
+) -> tuple[str, VariableStatus]:
+    """`counts` says how many chose each list, in the categories' order."""
+    category, placed = categories[counts.index(max(counts))], sum(counts)
     agreed = 100 * max(counts) > exact(settings.agreement_percent) * submitted
     if agreed and has_quorum(placed, settings.quorum, panel_size):
         return category, VariableStatus.AGREED

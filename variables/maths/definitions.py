@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from elicitation.maths.categories import PROTOCOL, Role, StudyCategory
+from elicitation.errors import InputError
+from elicitation.maths.categories import PROTOCOL, Categories, Role, StudyCategory
 
 USUAL_CARE = "Usual care"
 
@@ -20,6 +21,20 @@ class Category(StrEnum):
 
 TARGETS = (Category.JUDGEMENT, Category.TREATMENT)  # What a network is asked about.
 ROLES = dict(zip(Role, Category, strict=True))
+
+
+def category_for(categories: Categories, code: str) -> StudyCategory:
+    """The one with that code. The protocol's codes also stand for the first with their role."""
+    named = (each for each in categories if each.code == code)
+    alike = (each for each in categories if ROLES[each.role] == code)
+    if found := next(named, None) or next(alike, None):
+        return found
+    wanted = {category.value: f"with the role “{role}”" for role, category in ROLES.items()}
+    raise InputError(f"The study has no category {wanted.get(code, f'called “{code}”')}.")
+
+
+def keys_with(categories: Categories, role: Role) -> list[str]:
+    return [each.key for each in categories if each.role is role]
 
 
 def own_name(category: StudyCategory) -> str:

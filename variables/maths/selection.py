@@ -15,13 +15,14 @@ def select_variables(
     settings: MethodSettings,
     *,
     serious: Collection[str] = (),
-) -> dict[str, Category]:
-    """Highest score first, and before the team's overrides."""
+    treatments: Collection[str] = (Category.TREATMENT,),
+) -> dict[str, str]:
+    """Highest score first, and before the team's overrides. `treatments` are categories."""
     agreed = sorted(
         (result for result in results if result.status is VariableStatus.AGREED),
         key=lambda result: (-result.score, result.variable),
     )
-    competing = [result for result in agreed if result.category is not Category.TREATMENT]
+    competing = [result for result in agreed if result.category not in treatments]
     lowest = min((result.score for result in competing[: settings.max_variables]), default=0)
     cut = {r.variable for r in competing if r.score < lowest and r.variable not in serious}
     return {result.variable: result.category for result in agreed if result.variable not in cut}

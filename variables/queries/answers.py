@@ -1,13 +1,13 @@
 """The three kinds of answer in this stage, and the lists that they add up to.
 
-A variable's answer is a category or `LEAVE_OUT`. A list's is its keys, most important first.
+A variable's answer is a category's key or `LEAVE_OUT`. A list's is its keys, most important first.
 A suggestion's is `{"name", "question", "unit", "category"}`, under a key that the device makes.
 """
 
 import hashlib
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
@@ -15,15 +15,18 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.models import Item
+from elicitation.models import Item, Study
 from elicitation.rounds.queries.responses import Response
 from variables.maths.checks import MAX_NAME, MAX_TEXT, MAX_UNIT
 from variables.stored import VariablePayload
-from variables.wording import LISTS
 
 LEAVE_OUT = "out"
 MAX_SUGGESTIONS = 50  # Each person's.
 SUGGESTION_LIMITS = {"name": MAX_NAME, "question": MAX_TEXT, "unit": MAX_UNIT}
+
+
+def category_keys(study: Study) -> list[str]:
+    return [each.key for each in study.category_list]
 
 
 def order_key(category: str) -> str:
@@ -48,9 +51,9 @@ def shuffled(items: Iterable[Item], person: UUID) -> list[Item]:
     return sorted(items, key=lambda item: hashlib.sha256(person.bytes + item.key.encode()).digest())
 
 
-def clean_placement(item: Item, value: Any) -> str:
-    if value not in (*LISTS, LEAVE_OUT):
-        raise InputError(_("choose one of the four lists, or leave it out."))
+def clean_placement(item: Item, value: Any, lists: Collection[str]) -> str:
+    if value not in (*lists, LEAVE_OUT):
+        raise InputError(_("choose one of the lists, or leave it out."))
     if not is_in_play(item):
         raise InputError(_("the workshop did not agree on it, so it is in no list."))
     if (fixed := VariablePayload.of(item).fixed) and value != fixed:
@@ -69,9 +72,9 @@ def clean_order(value: Any, asked: Sequence[str], *, with_suggestions: bool) -> 
     return value
 
 
-def clean_suggestion(value: Any) -> dict[str, str]:
-    if not isinstance(value, dict) or value.get("category") not in tuple(LISTS):
-        raise InputError(_("choose one of the four lists."))
+def clean_suggestion(value: Any, lists: Collection[str]) -> dict[str, str]:
+    if not isinstance(value, dict) or value.get("category") not in tuple(lists):
+        raise InputError(_("choose one of the lists."))
     texts = {field: _text(field, value.get(field, "")) for field in SUGGESTION_LIMITS}
     if not texts["name"]:
         raise InputError(_("give it a name."))
@@ -108,7 +111,9 @@ def _list_of(item: Item, own: Response | None) -> str | None:
     return VariablePayload.of(item).fixed or (own.value if own else None)
 
 
-def own_lists(items: Sequence[Item], own: Mapping[str, Response]) -> dict[str, OwnList]:
+def own_lists(
+    items: Sequence[Item], own: Mapping[str, Response], study: Study
+) -> dict[str, OwnList]:
     """One person's lists. Give the items in that person's order."""
     given = {key: response.value for key, response in own.items() if response.is_answered}
     placed = {
@@ -117,7 +122,7 @@ def own_lists(items: Sequence[Item], own: Mapping[str, Response]) -> dict[str, O
         if is_in_play(item) and not is_order(item.key)
     } | {key: given[key]["category"] for key in sorted(given) if is_suggestion(key)}
     lists = {}
-    for category in LISTS:
+    for category in category_keys(study):
         order = dict.fromkeys(given.get(order_key(category), ()))
         lists[category] = OwnList(
             ranked=[key for key in order if placed.get(key) == category],

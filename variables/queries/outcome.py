@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
+from elicitation.maths.categories import Role, StudyCategory
 from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import answers_in_use
-from variables.maths.definitions import USUAL_CARE, Category, Definition
+from variables.maths.definitions import ROLES, USUAL_CARE, Category, Definition, own_name
 from variables.models import Variable
 from variables.queries.results import STAGE, Standing, VariableResult, results_of
 from variables.stored import ListedVariable, VariablesOutcome
@@ -60,7 +61,8 @@ def variables_in(outcome: Outcome) -> ChosenVariables:
     by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()
     listed = [(by_id[v.id], v) for v in VariablesOutcome.of(outcome).variables]
     definitions = tuple(
-        replace(row.definition(v.category), is_usual_care=v.is_usual_care) for row, v in listed
+        replace(row.definition(v.category, v.own_category), is_usual_care=v.is_usual_care)
+        for row, v in listed
     )
     return ChosenVariables(outcome, definitions, {row.name: row for row, _ in listed})
 
@@ -72,28 +74,30 @@ def refuse_while_suggestions_wait(study: Study) -> None:
 
 def going_forward(
     study: Study, results: Sequence[VariableResult]
-) -> list[tuple[Variable, Category]]:
+) -> list[tuple[Variable, StudyCategory]]:
     """Stores nothing, so usual care may be unsaved."""
-    forward = {result.variable: result.forward for result in results if result.forward}
-    listed = sorted(forward.items(), key=lambda pair: (list(Category).index(pair[1]), pair[0].pk))
-    if Category.TREATMENT not in forward.values():
+    categories = study.category_list
+    forward = {r.variable: r.lists[r.forward].category for r in results if r.forward}
+    listed = sorted(forward.items(), key=lambda pair: (categories.index(pair[1]), pair[0].pk))
+    if not (treatments := [each for _row, each in listed if each.role is Role.TREATMENT]):
         return listed
     usual = _usual_care(study)
-    return [*(pair for pair in listed if pair[0] != usual), (usual, Category.TREATMENT)]
+    own = [each for row, each in listed if row == usual and each in treatments]
+    return [*(pair for pair in listed if pair[0] != usual), (usual, [*own, *treatments][0])]
 
 
-def outcome_data(forward: Sequence[tuple[Variable, Category]]) -> dict[str, Any]:
+def outcome_data(forward: Sequence[tuple[Variable, StudyCategory]]) -> dict[str, Any]:
     """No scores, so that a round which changes only those leaves the later stages standing."""
     listed = [
-        ListedVariable(row.pk, row.key, each, is_usual_care=_has_own_name(row, each))
+        ListedVariable(row.pk, row.key, ROLES[each.role], own_name(each), _has_own_name(row, each))
         for row, each in forward
     ]
     return VariablesOutcome(listed).as_json()
 
 
-def _has_own_name(row: Variable, category: Category) -> bool:
+def _has_own_name(row: Variable, category: StudyCategory) -> bool:
     """Whether it is usual care, under a name that the study chose."""
-    return category is Category.TREATMENT and row.name == row.study.usual_care != USUAL_CARE
+    return category.role is Role.TREATMENT and row.name == row.study.usual_care != USUAL_CARE
 
 
 def _usual_care(study: Study) -> Variable:
@@ -118,7 +122,8 @@ def names_by_key(study: Study) -> dict[str, str]:
 
 def sample_name(study: Study, category: Category, otherwise: str) -> str:
     """Before the panel has sorted the variables, only the team's guesses say what they are."""
-    row = study.variables.filter(guess=category.value).order_by("pk").first()
+    keys = [each.key for each in study.category_list if ROLES[each.role] is category]
+    row = study.variables.filter(guess__in=keys).order_by("pk").first()
     return row.name if row else otherwise
 
 
@@ -141,12 +146,17 @@ def why_variables_stale(study: Study, results: Sequence[VariableResult] | None =
 def stage_status(study: Study, first_round: Step) -> Status:
     results, outcome = results_of(study), current_outcome(study, STAGE)
     listing, deciding = (reverse(f"variables:{p}", args=[study.pk]) for p in ("list", "decide"))
+    categories = (_("Categories"), reverse("variables:categories", args=[study.pk]))
     if not results:
         step = Step(
             _("Type or upload the starting variables."), _("Add variables"), listing, edits=True
         )
-        return Status(_("No variables yet."), step)
-    pages = ((_("Variables and definitions"), listing), (_("What goes forward"), deciding))
+        return Status(_("No variables yet."), step, pages=(categories,))
+    pages = (
+        (_("Variables and definitions"), listing),
+        (_("What goes forward"), deciding),
+        categories,
+    )
     count = len(results)
     summary = ngettext("%(count)s variable.", "%(count)s variables.", count) % {"count": count}
     stale = bool(why_variables_stale(study, results))

@@ -1,11 +1,12 @@
 """Each variable's result, after the final rounds and the team's decisions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from django.utils.translation import gettext as _
 
+from elicitation.maths.categories import Role
 from elicitation.maths.names import name_key
 from elicitation.models import Override, Round, Study
 from elicitation.models.round import FINISHED
@@ -20,12 +21,12 @@ from variables.maths.consensus import (
     merged_into,
     summarise_variables,
 )
-from variables.maths.definitions import Category
+from variables.maths.definitions import keys_with
 from variables.maths.selection import select_variables
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT, order_key
 from variables.queries.tally import ranking_round
-from variables.wording import LISTS, ListWording
+from variables.wording import Lists, ListWording, lists_of
 
 STAGE = "variables"
 Standing = Variable.Standing
@@ -35,18 +36,19 @@ Standing = Variable.Standing
 class VariableStatistics:
     """What may be shown. A figure that would rest on too few people is None."""
 
-    category: Category | None = None
-    counts: tuple[int, ...] = ()  # In `Category` order.
+    category: str | None = None  # Its key.
+    counts: tuple[int, ...] = ()  # In the categories' order.
     people: int = 0
     share: Fraction | None = None
     median: Fraction | None = None
     ipr: Fraction | None = None
     score: Fraction | None = None
     hidden: bool = False  # The panel was asked, but its counts could point at someone.
+    lists: Lists = field(default_factory=dict, compare=False)  # Those that `counts` are of.
 
     @property
     def spread(self) -> list[tuple[ListWording, int]]:
-        return [pair for pair in zip(LISTS.values(), self.counts, strict=False) if pair[1]]
+        return [pair for pair in zip(self.lists.values(), self.counts, strict=False) if pair[1]]
 
     @property
     def ranks(self) -> list[float | None]:
@@ -64,14 +66,26 @@ class VariableResult:
         VariableStatus | None
     )  # None until the panel is asked about it, with its present meaning.
     figures: VariableStatistics
-    computed: Category | None  # The list in which the rules send it forward.
+    computed: str | None  # The key of the list in which the rules send it forward.
     override: Override | None
+    lists: Lists
 
     @property
-    def forward(self) -> Category | None:
+    def forward(self) -> str | None:
         if self.override is None:
             return self.computed
-        return None if self.override.decision == LEAVE_OUT else Category(self.override.decision)
+        return None if self.override.decision == LEAVE_OUT else self.override.decision
+
+    def code_of(self, key: str | None) -> str | None:
+        return self.lists[key].category.code if key else None
+
+    @property
+    def forward_code(self) -> str | None:
+        return self.code_of(self.forward)
+
+    @property
+    def computed_code(self) -> str | None:
+        return self.code_of(self.computed)
 
     @property
     def is_open(self) -> bool:
@@ -93,16 +107,19 @@ def results_of(study: Study, up_to: Round | None = None) -> list[VariableResult]
         (result for key, result in consensus.items() if key in listed),
         rounds[-1].method if rounds else study.method,
         serious={key for key, row in listed.items() if row.serious},
+        treatments=keys_with(study.category_list, Role.TREATMENT),
     )
     last_asked = {
         key: n for tally in tallies for key, n in _respondent_counts(tally, decisions).items()
     }
     smallest = max((round_.smallest_group for round_ in rounds), default=1)
-    overrides, results = current_overrides(study, STAGE), []
+    overrides, lists, results = current_overrides(study, STAGE), lists_of(study), []
     for key, row in listed.items():
         if found := consensus.get(key):
             status: VariableStatus | None = found.status
-            figures = _figures(found, smallest) if key in last_asked else VariableStatistics()
+            figures = (
+                _figures(found, smallest, lists) if key in last_asked else VariableStatistics()
+            )
         else:
             status = VariableStatus.DROPPED if key in last_asked else None
             people = last_asked.get(key, 0)
@@ -117,7 +134,7 @@ def results_of(study: Study, up_to: Round | None = None) -> list[VariableResult]
                 else VariableStatistics(hidden=bool(status))
             )
         computed = selection.get(key)
-        results.append(VariableResult(row, status, figures, computed, overrides.get(key)))
+        results.append(VariableResult(row, status, figures, computed, overrides.get(key), lists))
     return sorted(results, key=lambda r: (-(r.figures.score or 0), name_key(r.variable.name)))
 
 
@@ -140,13 +157,15 @@ def team_decisions(rows: dict[int, Variable], tallies: list[RankingRound]) -> Te
     return TeamDecisions(merges, accepted=unseen, declined=declined)
 
 
-def _figures(found: VariableConsensus, smallest_group: int) -> VariableStatistics:
+def _figures(found: VariableConsensus, smallest_group: int, lists: Lists) -> VariableStatistics:
     """A share rests on all who could judge, but a rank only on those who chose that list."""
     shown = VariableStatistics(found.category, hidden=True)
     if found.share:
-        people = int(found.counts[list(Category).index(found.category)] / found.share)
+        people = int(found.counts[list(lists).index(found.category)] / found.share)
         if people >= smallest_group:
-            shown = VariableStatistics(found.category, found.counts, people, found.share)
+            shown = VariableStatistics(
+                found.category, found.counts, people, found.share, lists=lists
+            )
     if found.ranked_by < smallest_group:
         return shown
     return replace(shown, median=found.median, ipr=found.ipr, score=found.score)
@@ -160,7 +179,7 @@ def spreads_of(round_: Round) -> dict[str, Spread]:
         if result.figures.people >= round_.smallest_group
     }
     ranked = [result for result in results if result.figures.score is not None]
-    for category in LISTS:
+    for category in lists_of(round_.study):
         if names := [r.variable.name for r in ranked if r.figures.category == category]:
             lines = (f"{position}. {name}" for position, name in enumerate(names, 1))
             spreads[order_key(category)] = Spread("\n".join(lines))
@@ -189,10 +208,10 @@ def by_status(results: Sequence[VariableResult]) -> list[tuple[str, list[Variabl
         (_("Not yet put to the panel"), [r for r in results if r.status is None]),
         *(
             (
-                _("Agreed %(list)s") % {"list": words.title.lower()},
+                _("Agreed %(list)s") % {"list": words.title_in_a_sentence},
                 [result for result in agreed if result.figures.category == category],
             )
-            for category, words in LISTS.items()
+            for category, words in (results[0].lists if results else {}).items()
         ),
         (_("Dropped"), [r for r in results if r.status is VariableStatus.DROPPED]),
     ]

@@ -6,7 +6,7 @@ from itertools import groupby
 from uuid import UUID
 
 from elicitation.maths.names import name_key
-from elicitation.models import Item, Round
+from elicitation.models import Item, Round, Study
 from elicitation.rounds.queries.responses import (
     ON_OWN_PAGE,
     Response,
@@ -17,8 +17,7 @@ from elicitation.rounds.queries.responses import (
 )
 from elicitation.rounds.workshops.votes import decided
 from variables.maths.consensus import Abstention, Placement, RankingRound
-from variables.maths.definitions import Category
-from variables.queries.answers import is_order, is_suggestion, own_lists, shuffled
+from variables.queries.answers import category_keys, is_order, is_suggestion, own_lists, shuffled
 from variables.stored import VariablesSnapshot
 
 
@@ -31,7 +30,9 @@ def ranking_round(round_: Round) -> RankingRound:
     placements = [
         placement
         for person, theirs in groupby(responses, key=lambda response: response.person)
-        for placement in _placements(person, items, {r.key: r for r in theirs}, suggested)
+        for placement in _placements(
+            round_.study, person, items, {r.key: r for r in theirs}, suggested
+        )
     ]
     people, asked = len(counted_people(round_)), {item.key for item in items}
     abstentions = [
@@ -39,7 +40,14 @@ def ranking_round(round_: Round) -> RankingRound:
         for response in responses
         if response.key in asked and response.is_settled and not response.is_answered
     ]
-    tally = RankingRound(placements, round_.method, round_.panel_size, people, asked)
+    tally = RankingRound(
+        placements,
+        round_.method,
+        round_.panel_size,
+        people,
+        asked,
+        categories=category_keys(round_.study),
+    )
     return replace(tally, abstentions=abstentions) if allows_abstaining(round_) else tally
 
 
@@ -54,22 +62,35 @@ def _workshop(round_: Round, items: Sequence[Item]) -> RankingRound:
     placements = [
         placement
         for person, theirs in groupby(closing, key=lambda response: response.person)
-        for placement in _placements(person, items, {r.key: r for r in theirs}, {})
+        for placement in _placements(round_.study, person, items, {r.key: r for r in theirs}, {})
     ]
     votes, people = decided(round_), len(counted_people(round_))
     counts = {key: vote.counts for key, vote in votes.items() if vote.counts}
     verdicts = {key: vote.code for key, vote in votes.items() if vote.code}
     settings, panel_size = round_.method, round_.panel_size
-    return RankingRound(placements, settings, panel_size, people, set(votes), counts, verdicts)
+    return RankingRound(
+        placements,
+        settings,
+        panel_size,
+        people,
+        set(votes),
+        counts,
+        verdicts,
+        categories=category_keys(round_.study),
+    )
 
 
 def _placements(
-    person: UUID, items: Sequence[Item], own: Mapping[str, Response], suggested: Mapping[str, str]
+    study: Study,
+    person: UUID,
+    items: Sequence[Item],
+    own: Mapping[str, Response],
+    suggested: Mapping[str, str],
 ) -> Iterator[Placement]:
     placed = {key for key, response in own.items() if response.is_answered}
-    for category, listed in own_lists(shuffled(items, person), own).items():
+    for category, listed in own_lists(shuffled(items, person), own, study).items():
         # A fixed variable that they neither placed nor ranked says nothing of their view.
         unranked = [key for key in listed.unranked if key in placed or not listed.needs_confirming]
         for position, key in enumerate(listed.ranked + unranked, 1):
             variable = suggested[name_key(own[key].value["name"])] if is_suggestion(key) else key
-            yield Placement(str(person), variable, Category(category), position)
+            yield Placement(str(person), variable, category, position)

@@ -3,12 +3,13 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from elicitation.maths.categories import PROTOCOL
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from variables.queries.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
 from variables.queries.results import STAGE, by_status, results_of
 from variables.stored import VariablePayload, VariablesContext
-from variables.wording import LISTS
+from variables.wording import lists_of
 
 
 @panel_view()
@@ -28,7 +29,8 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
         "agreed": [item for item in items if item["fixed"]],
         "variables": items,
         "takes_suggestions": VariablesContext.of(sheet.round).takes_suggestions,
-        "lists": LISTS,
+        "lists": lists_of(request.study),
+        "is_protocol": request.study.category_list == PROTOCOL,
         "limits": SUGGESTION_LIMITS | {"count": MAX_SUGGESTIONS},
     }
     return answer_page(request, sheet, "variables/answer.html", context)
@@ -38,9 +40,11 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
 def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = released_sheet_or_404(visitor, STAGE, round_id)
     asked = {item.key for item in sheet.items}
+    words = lists_of(request.study)
+    lists = own_lists(sheet.items, sheet.own, request.study) if sheet.own else {}
     own = {
-        key: (LISTS[category], position)
-        for category, listed in (own_lists(sheet.items, sheet.own) if sheet.own else {}).items()
+        key: (words[category], position)
+        for category, listed in lists.items()
         for position, key in enumerate(listed.keys, 1)
     }
     results = [r for r in results_of(request.study, up_to=sheet.round) if r.variable.key in asked]

@@ -1,5 +1,7 @@
 """The team's pages: the variables' definitions, a round's results, and what goes forward."""
 
+from dataclasses import asdict
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +12,7 @@ from django.views.decorators.http import require_POST
 from elicitation.errors import InputError
 from elicitation.files.sources import read_limited
 from elicitation.forms import posted, problems_shown_on
+from elicitation.maths.categories import Role, StudyCategory
 from elicitation.maths.names import name_key
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
@@ -18,23 +21,26 @@ from elicitation.rounds.actions.setting_aside import asks_first, keeping_answers
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views.base import summarised_round_or_404
 from variables.actions import decisions, definitions
+from variables.actions.categories import change_categories, why_fixed
 from variables.forms import (
+    CategoryFormSet,
     NormalStatesForm,
     OverrideForm,
     TypedForm,
     VariableForm,
     VariablesFileForm,
 )
+from variables.maths.states import digest
 from variables.models import Variable
 from variables.queries.outcome import going_forward, outcome_data
 from variables.queries.results import STAGE, Standing, by_status, results_of, summarised_rounds
-from variables.wording import LISTS
+from variables.wording import lists_of
 
 
 @team_view(Can.VIEW, to_post=Can.EDIT)
 def variable_list(request: TeamRequest, study: Study) -> HttpResponse:
     uploading, confirming = "upload" in request.POST, "normals" in request.POST
-    typed = TypedForm(None if uploading or confirming else posted(request))
+    typed = TypedForm(None if uploading or confirming else posted(request), study)
     upload = VariablesFileForm(request.POST, request.FILES) if uploading else VariablesFileForm()
     unconfirmed = study.variables.filter(normal_confirmed=False).order_by("pk")
     normals = NormalStatesForm(request.POST if confirming else None, unconfirmed)
@@ -50,7 +56,39 @@ def variable_list(request: TeamRequest, study: Study) -> HttpResponse:
                 messages.success(request, _("Variables added: %(count)s.") % {"count": count})
             return redirect("variables:list", study.pk)
     context = {"typed": typed, "upload": upload, "normals": normals, "groups": _groups(study)}
+    context["categories"] = study.category_list
     return render(request, "variables/list.html", context, status=400 if form.errors else 200)
+
+
+@team_view(Can.VIEW, to_post=Can.EDIT, locks=True)
+def categories(request: TeamRequest, study: Study) -> HttpResponse:
+    version, problems = digest(repr(study.category_list)), list[str]()
+    formset = CategoryFormSet(posted(request), initial=[*map(asdict, study.category_list)])
+    if formset.is_bound and request.POST.get("version") != version:
+        formset = CategoryFormSet(initial=formset.initial)
+        problems = [
+            _("Someone has changed the categories since you opened the page. These are theirs.")
+        ]
+    if formset.is_valid():
+        typed = [_category(form.cleaned_data) for form in formset.ordered_forms]
+        try:
+            if not typed:
+                raise InputError(_("Keep at least one category."))
+            change_categories(study=study, categories=typed, by=request.user)
+        except InputError as error:
+            problems += error.problems
+        else:
+            messages.success(request, _("The categories are saved."))
+            return redirect("variables:categories", study.pk)
+    context = {"formset": formset, "version": version, "problems": problems}
+    context |= {"lists": lists_of(study), "why_fixed": why_fixed(study)}
+    status = 400 if request.method == "POST" else 200
+    return render(request, "variables/categories.html", context, status=status)
+
+
+def _category(typed: dict[str, str]) -> StudyCategory:
+    texts = {name: " ".join(typed[name].split()) for name in ("name", "definition", "example")}
+    return StudyCategory(key=typed["key"], role=Role(typed["role"]), **texts)
 
 
 def _add(request: TeamRequest, form: TypedForm) -> int:
@@ -73,10 +111,13 @@ def _upload(request: TeamRequest, form: VariablesFileForm) -> int:
 
 def _groups(study: Study) -> list[tuple[str, list]]:
     results = results_of(study)
-    forward = {row: category for row, category in going_forward(study, results) if row.pk}
+    forward = {row: category.key for row, category in going_forward(study, results) if row.pk}
     groups = [
-        (f"{_('Going forward')}: {words.title.lower()}", [r for r in forward if forward[r] == each])
-        for each, words in LISTS.items()
+        (
+            f"{_('Going forward')}: {words.title_in_a_sentence}",
+            [r for r in forward if forward[r] == each],
+        )
+        for each, words in lists_of(study).items()
     ]
     rest = [result.variable for result in results if result.variable not in forward]
     groups.append((_("Not going forward") if forward else _("Listed"), rest))
@@ -179,7 +220,7 @@ def _chosen(request: TeamRequest, field: str = "variable") -> Variable:
 @team_view(Can.EDIT)
 def overrule(request: TeamRequest, study: Study, variable_id: int) -> HttpResponse:
     variable = get_object_or_404(study.variables, pk=variable_id, standing=Standing.LISTED)
-    form = OverrideForm(posted(request))
+    form = OverrideForm(posted(request), study)
     if form.is_valid():
         with problems_shown_on(form):
             decisions.overrule_variable(variable=variable, by=request.user, **form.cleaned_data)

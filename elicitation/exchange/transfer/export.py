@@ -59,6 +59,7 @@ def dump_study(study: Study) -> Record:
     ids = Ids(exporting=True)
     archive: Record = {"study": record_of(study, STUDY) | {"settings": asdict(study.method)}}
     archive |= {rows.name: dump_rows(rows, study, ids, rows.in_export) for rows in sections()}
+    archive["categories"] = study.categories
     rounds = [round_ for stage in transfers() for round_ in final_rounds(study, stage)]
     for number, round_ in enumerate(rounds, 1):
         ids.add(Round, round_.pk, number)
@@ -114,7 +115,7 @@ def tables_of(study: Study) -> dict[str, str]:
         settings = transfer.settings(study) or settings
         words |= transfer.own_words(study)
     return files | write_study_toml(
-        study.title, study.population, study.improvement, settings, **words
+        study.title, study.population, study.improvement, settings, study.category_list, **words
     )
 
 

@@ -133,12 +133,12 @@ class WorkshopStage(Stage):
         """What a topic's votes mean after its earlier ones, by the round's thresholds."""
 
     @abstractmethod
-    def verdict_coded(self, code: str) -> Verdict:
+    def verdict_coded(self, round_: Round, code: str) -> Verdict:
         """A verdict without its figures."""
 
     def verdict_of(self, round_: Round, vote: Vote, before: Counts | None = None) -> Verdict:
         if vote.code:
-            return self.verdict_coded(vote.code)
+            return self.verdict_coded(round_, vote.code)
         return self.judge(round_, vote.counts, before)
 
     @abstractmethod
