@@ -1,6 +1,7 @@
 """The files that a network version is downloaded as."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
@@ -8,7 +9,7 @@ from django.utils.text import slugify
 
 from bnbuild.files.formats import WRITERS
 from bnbuild.files.sections import fits_csv_text
-from bnbuild.maths.network import link_strengths
+from bnbuild.maths.network import Network, link_strengths
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.stored import fits_from_json
@@ -23,7 +24,15 @@ def drawing(version: NetworkVersion) -> str:
 
 
 def _writer(name: str) -> Callable[[NetworkVersion], str]:
-    return lambda version: WRITERS[name](version.network)
+    return lambda version: WRITERS[name](_arranged(version))
+
+
+def _arranged(version: NetworkVersion) -> Network:
+    """With the structure editor's positions, which are no part of a version and need no rebuild."""
+    rows = version.study.variables.all()
+    placed = {row.name: (row.position[0], row.position[1]) for row in rows if row.position}
+    nodes = version.network.nodes
+    return Network(tuple(replace(n, position=placed.get(n.name, n.position)) for n in nodes))
 
 
 FILES: dict[str, Callable[[NetworkVersion], str]] = {

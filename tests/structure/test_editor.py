@@ -11,6 +11,7 @@ from elicitation.errors import InputError
 from elicitation.maths.names import Names
 from structure.files.pasted import read_pasted_links
 from structure.queries.proposal import proposal_for
+from tests.bnbuild.networks import binary
 from tests.browsing import as_team
 from tests.structure.studies import confirm_variables
 
