@@ -27,7 +27,7 @@ def large_study() -> tuple[Any, Any]:
     from variables.maths.definitions import Category, Definition
 
     by = User.objects.create(email="researcher@example.org", name="Researcher")
-    study = create_study(title="Large", by=by)
+    study = create_study(title="Large", population="Simulated cases", by=by)
     names, rng = [f"Variable {number}" for number in range(VARIABLES)], Random(0)
     role = Category.JUDGEMENT
     add_variables(

@@ -56,7 +56,7 @@ _TABLE = [
             workshop_cards export_study study_folder consent_register""",
         "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
-        "structure:": "add_link editor decide confirm",
+        "structure:": "add_link decide confirm",
         "bnbuild:": "undo_amendment correction",
         "validation:": """save_case upload_patients map_patients delete_dataset start_accuracy
             start_links start_strength start_update upload_letters upload_lexicon

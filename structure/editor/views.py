@@ -18,7 +18,6 @@ from structure.editor.forms import EditsForm
 from structure.editor.queries import graph_of, saved_positions, tidy_positions
 from structure.maths.graph import CyclicLinks
 from structure.queries.proposal import Proposal, proposal_for
-from variables.wording import CHOICES
 
 
 @team_view(Can.EDIT)
@@ -27,7 +26,8 @@ def editor(request: TeamRequest, study: Study) -> HttpResponse:
     if request.method != "POST":
         saved = saved_positions(proposal)
         positions = {"positions": saved or tidy_positions(proposal), "arranged": bool(saved)}
-        context = {"start": _state(Edits(), proposal, proposal) | positions, "categories": CHOICES}
+        start = _state(Edits(), proposal, proposal) | positions
+        context = {"start": start, "categories": study.category_list}
         return render(request, "structure/editor.html", context)
     form = EditsForm(request.POST)
     try:

@@ -80,7 +80,7 @@ async function send(action, edits, fields = {}) {
   const body = new URLSearchParams({ action, edits: JSON.stringify(edits), csrfmiddlewaretoken: token, ...fields });
   const response = await request(location.pathname, { method: "POST", body }, 60000);
   const reply = await response.json();
-  return response.ok ? reply : show(reply);
+  return response.ok ? reply : show({ ...reply, status: words.refused });
 }
 
 // Adding a link that was removed here, or the reverse, only takes the first change back.
@@ -99,7 +99,7 @@ function decide(link, list, opposite, message) {
 
 function join(link) {
   if (state().graph.links.some(sameLink(link))) return pickLink(link);
-  show();
+  choose("");
   decide(link, "keep", "drop", words.added);
 }
 
@@ -111,7 +111,6 @@ function choose(name) {
 function pick(name) {
   const cause = picked;
   if (!cause || !name || name === cause) return choose(name === cause ? "" : name);
-  picked = "";
   join([cause, name]);
 }
 
