@@ -1,5 +1,6 @@
 from django.urls import path
 
+from structure.editor.views import editor
 from structure.views import panel, team, workshop
 
 app_name = "structure"
@@ -10,6 +11,7 @@ urlpatterns = [
     path(TEAM, team.links, name="links"),
     path(TEAM + "add/", team.add_link, name="add_link"),
     path(TEAM + "links/<int:cause_id>/<int:effect_id>/", team.decide, name="decide"),
+    path(TEAM + "edit/", editor, name="editor"),
     path(TEAM + "confirm/", team.confirm, name="confirm"),
     path(TEAM + "rounds/<int:round_id>/", team.results, name="results"),
     path(TEAM + "try/", workshop.try_links, name="try_links"),
