@@ -8,6 +8,8 @@ from bnbuild.actions.versions import store_network
 from bnbuild.exchange.downloads import FILES
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.maths.names import Names
 from structure.files.pasted import read_pasted_links
 from structure.queries.proposal import proposal_for
@@ -77,6 +79,12 @@ def test_positions_go_out_in_the_files_of_a_network_made_earlier(study, send, re
     version = store_network(study=study, network=network, origin="imported", by=researcher)
     send("save", positions={"Age": [310, 420]})
     assert "position = (310, 420)" in FILES["network.bif"](version)
+
+
+def test_positions_outlive_an_export(study, send, researcher):
+    send("save", positions={"Age": [310, 420]})
+    copy = import_study(source=("study.zip", export_zip(study)), by=researcher)
+    assert copy.variables.get(name="Age").position == [310, 420]
 
 
 def test_the_team_edits_by_mouse_and_keyboard(live_server, new_page, study, researcher):
