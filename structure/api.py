@@ -10,14 +10,16 @@ from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import SetAsideSerializer, keeping_answers
-from structure import actions
+from structure import actions, proposing
+from structure.files.proposed import listed_table
+from structure.files.study import PROPOSED
 from structure.maths.consensus import CellConsensus
-from structure.queries.cells import STAGE, cells_in, round_grids
+from structure.queries.cells import STAGE, cells_in, pairs_by_role, round_grids
 from structure.queries.proposal import DROP, KEEP, proposal_for
-from structure.queries.snapshots import figures_in
+from structure.queries.snapshots import reported_figures
 from structure.queries.status import is_confirmed
 
-SHOWN = ("counts", "n", "median", "ipr", "score", "status", "kept")
+SHOWN = ("counts", "n", "median", "ipr", "score", "status", "kept", "reversals")
 
 
 class LinkDecisionSerializer(serializers.Serializer):
@@ -27,12 +29,59 @@ class LinkDecisionSerializer(serializers.Serializer):
     reason = serializers.CharField(max_length=2000)
 
 
+class ProposedLinkSerializer(serializers.Serializer):
+    cause = serializers.CharField(max_length=200)
+    effect = serializers.CharField(max_length=200)
+    rationale = serializers.CharField(max_length=2000, allow_blank=True, default="")
+    references = serializers.CharField(max_length=2000, allow_blank=True, default="")
+
+
+class ProposedSerializer(serializers.Serializer):
+    links = ProposedLinkSerializer(many=True)
+
+
+class GridsSerializer(serializers.Serializer):
+    grids = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField(), min_length=2, max_length=2),
+        max_length=144,
+    )
+
+
+@operation(Can.VIEW, gives=OBJECT)
+def list_proposed(request: Request, study: Study) -> dict[str, Any]:
+    """The `grids` that a round would ask, and the proposed `links`, each with its `proposer`."""
+    proposal = proposal_for(study)
+    context = proposal.context
+    links = [
+        link._asdict()
+        | {name: getattr(listed, name) for name in ("rationale", "references", "proposer")}
+        for listed in context.listed
+        if (link := proposal.link_keyed(listed.key))
+    ]
+    grids = pairs_by_role(context.variables) if context.grids is None else context.grids
+    return {"grids": grids, "links": links}
+
+
+@operation(Can.EDIT, takes=ProposedSerializer)
+def propose_links(request: Request, study: Study, links: list[dict[str, str]]) -> None:
+    """Adds them to those already proposed."""
+    rows = ([link[column] for column in PROPOSED.columns] for link in links)
+    proposing.propose_table(study=study, table=listed_table(rows), by=request.user)
+
+
+@operation(Can.EDIT, takes=GridsSerializer)
+def choose_grids(request: Request, study: Study, grids: list[list[str]]) -> None:
+    """Each is a category of causes and a category of effects."""
+    proposing.choose_grids(study=study, grids=grids, by=request.user)
+
+
 @operation(Can.VIEW, gives=OBJECT)
 def list_links(request: Request, study: Study) -> dict[str, Any]:
-    """The `links` that go forward, whether they are `confirmed`, and any `problems`."""
+    """The `links` that go forward, those left out of `cycles`, `confirmed`, and any `problems`."""
     proposal = proposal_for(study)
     return {
         "links": [link._asdict() for link in sorted(proposal.selection.links)],
+        "cycles": [link._asdict() for link in proposal.selection.cycles],
         "confirmed": bool(is_confirmed(proposal, current_outcome(study, STAGE))),
         "problems": proposal.problems,
     }
@@ -58,7 +107,7 @@ def _shown(figures: CellConsensus | None) -> dict[str, Any] | None:
 
 
 def round_results(round_: Round) -> dict[str, Any]:
-    figures = figures_in(round_)
+    figures = reported_figures(round_)
     links = [
         {"cause": c.cause.name, "effect": c.effect.name, "figures": _shown(figures.get(c.key))}
         for c in cells_in(round_grids(round_))
@@ -68,6 +117,8 @@ def round_results(round_: Round) -> dict[str, Any]:
 
 urlpatterns = [
     route(STUDY + "links/", "links", get=list_links),
+    route(STUDY + "links/proposed/", "proposed_links", get=list_proposed, post=propose_links),
+    route(STUDY + "links/grids/", "choose_grids", post=choose_grids),
     route(STUDY + "links/overrule/", "overrule_link", post=overrule_link),
     route(STUDY + "links/confirm/", "confirm_structure", post=confirm_structure),
 ]

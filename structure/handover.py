@@ -6,6 +6,7 @@ from elicitation.models import Outcome, Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link, Structure
+from structure.proposing import choose_grids, propose_links
 from structure.queries.proposal import sharing_for
 from structure.queries.status import why_structure_stale
 from structure.stored import StructureOutcome
@@ -13,8 +14,10 @@ from variables.handover import Variable, variables_in
 
 __all__ = [
     "ChosenStructure",
+    "choose_grids",
     "chosen_structure",
     "confirm_structure",
+    "propose_links",
     "record_choice",
     "sharing_for",
     "why_structure_stale",

@@ -4,6 +4,7 @@ import json
 import textwrap
 from collections.abc import Sequence
 from typing import Any
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -22,21 +23,27 @@ from structure.exchange.paper import StructurePaper
 from structure.exchange.transfer import StructureTransfer
 from structure.files.sections import rules
 from structure.handover import chosen_structure
-from structure.maths.consensus import SCORES
-from structure.queries.cells import STAGE, headings_of
-from structure.queries.feedback import missing_lines, review_lines, score_in_words
+from structure.maths.consensus import REVERSED, SCORES, CellConsensus, Score
+from structure.queries.cells import MOST_SUGGESTED, STAGE
+from structure.queries.feedback import (
+    missing_lines,
+    review_lines,
+    score_in_words,
+    suggestions_in_words,
+)
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import figures_in, take_snapshot
 from structure.queries.status import IN_USE, stage_status, why_structure_stale
 from structure.queries.workshop import topics_of, verdict_coded, verdict_on
-from structure.stored import CellPayload, StructureContext
+from structure.stored import SUGGESTED, CellPayload, StructureContext
 from variables.handover import StageOnVariables
 
+SECONDS_FOR_A_LISTED_LINK = 8  # It is read as a sentence, with its picture and its reason.
 SECONDS_TO_RECONSIDER = 10  # Reading the panel's spread is slower than setting a row to 0.
 
 
 class StructureStage(StageOnVariables):
-    """An item is a cell, keyed by `cell_key`. An answer is a whole number from 0 to 3."""
+    """An item is a cell, keyed by `cell_key`. An answer is 0 to 3, or "reversed"."""
 
     key = STAGE
     title = gettext_lazy("Structure")
@@ -56,35 +63,44 @@ class StructureStage(StageOnVariables):
         if self.finished_rounds(study).filter(snapshot__isnull=True).exists():
             raise InputError(_("The last round's results are still being worked out."))
         if not proposal.grids:
-            raise InputError(
-                _("There is no grid to score: that needs a judgement factor and another list.")
-            )
+            raise InputError(_("There is no grid to score. Choose one, or propose some links."))
         scored = {proposal.key_of(link) for link, c in proposal.cells.items() if c.n or c.hidden}
         items = [
             Item(
                 key=cell.key,
                 label=cell.label,
-                payload=CellPayload(again=cell.key in scored).as_json(),
+                payload=CellPayload(cell.key in scored, cell.key in proposal.listed).as_json(),
             )
             for cell in proposal.open_cells
         ]
         if not items:
             raise InputError(_("Every link's score is fixed, so there is nothing left to ask."))
         summary = ngettext("%(count)s link to score.", "%(count)s links to score.", len(items))
-        context = StructureContext(headings_of(proposal.chosen)).as_json()
-        return Plan(items, summary % {"count": len(items)}, context)
+        return Plan(items, summary % {"count": len(items)}, proposal.context.as_json())
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
         return take_snapshot(round_)
 
-    def clean(self, round_: Round, item: Item, value: Any) -> int:
+    def items_keyed(self, round_: Round, person: UUID, keys: set[str]) -> dict[str, Item]:
+        items = super().items_keyed(round_, person, keys)
+        if SUGGESTED in keys:
+            items[SUGGESTED] = Item(round=round_, key=SUGGESTED, label=_("Links that you suggest"))
+        return items
+
+    def clean(self, round_: Round, item: Item, value: Any) -> Score | list[str]:
+        if item.key == SUGGESTED:
+            return _suggested_links(round_, value)
+        if value == REVERSED and CellPayload.of(item).listed:
+            return REVERSED
         if type(value) is not int or value not in SCORES:
             given = textwrap.shorten(json.dumps(value), 30, placeholder="…")
             raise InputError(_("a score is 0, 1, 2 or 3, not %(given)s.") % {"given": given})
         return value
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
-        return score_in_words(value)
+        return (
+            suggestions_in_words(sheet, value) if item.key == SUGGESTED else score_in_words(value)
+        )
 
     def missing(self, sheet: AnswerSheet) -> list[ReviewLine]:
         return list(missing_lines(self, sheet))
@@ -98,8 +114,12 @@ class StructureStage(StageOnVariables):
         return list(review_lines(self, sheet))
 
     def seconds_for(self, items: Sequence[Item]) -> float:
-        again = sum(CellPayload.of(item).again for item in items)
-        return again * SECONDS_TO_RECONSIDER + (len(items) - again) * self.seconds_per_item
+        def seconds(cell: CellPayload) -> float:
+            if cell.again:
+                return SECONDS_TO_RECONSIDER
+            return SECONDS_FOR_A_LISTED_LINK if cell.listed else self.seconds_per_item
+
+        return sum(seconds(CellPayload.of(item)) for item in items)
 
     def agenda(self, study: Study) -> list[Topic]:
         return topics_of(proposal_for(study), study.method, self.likely_voters(study))
@@ -120,11 +140,28 @@ class StructureStage(StageOnVariables):
                     cell.n,
                 )
                 % {"median": cell.median, "count": cell.n},
-                tuple((_("Score %(n)s") % {"n": n}, cell.counts[n]) for n in SCORES),
+                _bars(cell),
             )
             for key, cell in figures_in(round_).items()
             if cell.n >= round_.smallest_group
         }
+
+
+def _bars(cell: CellConsensus) -> tuple[tuple[str, int], ...]:
+    counts = (cell.counts[0] - cell.reversals, *cell.counts[1:])
+    bars = tuple((_("Score %(n)s") % {"n": n}, counts[n]) for n in SCORES)
+    return (*bars, (_("Reversed"), cell.reversals)) if cell.reversals else bars
+
+
+def _suggested_links(round_: Round, value: Any) -> list[str]:
+    if not isinstance(value, list) or len(value) > MOST_SUGGESTED:
+        raise InputError(_("you can suggest %(most)s links at most.") % {"most": MOST_SUGGESTED})
+    known = {heading.key for heading in StructureContext.of(round_).variables}
+    for key in value:
+        ends = key.split("_") if isinstance(key, str) else []
+        if len(ends) != 2 or len(known.intersection(ends)) != 2:
+            raise InputError(_("a link joins two different variables of this round."))
+    return sorted(set(value))
 
 
 plugin = Plugin(

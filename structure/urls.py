@@ -1,7 +1,7 @@
 from django.urls import path
 
 from structure.editor.views import editor
-from structure.views import panel, team, workshop
+from structure.views import asking, panel, team, workshop
 
 app_name = "structure"
 TEAM = "studies/<int:study_id>/structure/"
@@ -12,6 +12,7 @@ urlpatterns = [
     path(TEAM + "add/", team.add_link, name="add_link"),
     path(TEAM + "links/<int:cause_id>/<int:effect_id>/", team.decide, name="decide"),
     path(TEAM + "edit/", editor, name="editor"),
+    path(TEAM + "asking/", asking.asking, name="asking"),
     path(TEAM + "confirm/", team.confirm, name="confirm"),
     path(TEAM + "rounds/<int:round_id>/", team.results, name="results"),
     path(TEAM + "try/", workshop.try_links, name="try_links"),

@@ -33,12 +33,13 @@ _TABLE = [
     # The study's content and decisions.
     (TEAM, EDITORS, {
         "variables:": "list decide categories",
+        "structure:": "asking",
         "probabilities:": "proofread minutes",
         "bnbuild:": "import_network roles use_structure upload_table amend",
         "validation:": "link_tests update lexicon letter_batch decision_rule",
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
-            download scenarios scenario categories""",
+            download scenarios scenario categories proposed_links choose_grids""",
     }),
     # Rounds and workshops under way, which show who has taken part.
     (RUNNERS, RUNNERS, {
@@ -56,7 +57,7 @@ _TABLE = [
             workshop_cards export_study study_folder consent_register""",
         "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
-        "structure:": "add_link decide confirm",
+        "structure:": "add_link editor decide confirm",
         "bnbuild:": "undo_amendment correction",
         "validation:": """save_case upload_patients map_patients delete_dataset start_accuracy
             start_links start_strength start_update upload_letters upload_lexicon

@@ -5,12 +5,14 @@ import json
 import tomllib
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
+
+import msgspec
 
 from elicitation.errors import InputError
 from elicitation.files.folder_names import (
@@ -65,6 +67,7 @@ class StudyFolder:
         self.title, self.population, self.improvement, self.settings, choices = _study(text)
         self.own_words: dict[str, str] = {key: choices[key] for key in OWN_WORDS}
         self.categories: tuple[StudyCategory, ...] = choices["categories"]
+        self.grids: list[tuple[str, str]] | None = choices["grids"]
         self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
         self._units = {key: choices.get(key) for key in UNIT_KEYS}
         if unused := [p.parts[0] + "/" * (len(p.parts) > 1) for p in self._unused]:
@@ -196,11 +199,12 @@ def write_study_toml(
     improvement: str,
     settings: MethodSettings,
     categories: Categories = PROTOCOL,
+    more: Mapping[str, Any] | None = None,
     **own_words: str,
 ) -> dict[str, str]:
     words = {"title": title, "population": population, "improvement": improvement}
     words |= {key: word for key, word in own_words.items() if word}
-    values = {"format": FORMAT, **words, **asdict(settings)}
+    values = {"format": FORMAT, **words, **(more or {}), **asdict(settings)}
     tables = [] if tuple(categories) == PROTOCOL else described(categories)
     text = "\n[[categories]]\n".join(map(_toml_lines, [values, *tables]))
     return {"study.toml": text.replace("\x7f", "\\u007f")}  # JSON allows it bare; TOML does not.
@@ -225,6 +229,7 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         choices = {key: values.pop(key) for key in (*UNIT_KEYS, *SURVEY_KEYS) if key in values}
         choices |= {key: " ".join(_text(values, key).split()) for key in OWN_WORDS}
         choices["categories"] = typed_categories(values.pop("categories", []))
+        choices["grids"] = _grids(values.pop("grids", None))
         if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
             raise InputError(*(f'{key} must be "percentages" or "proportions".' for key in wrong))
         return title, population, improvement, MethodSettings.from_mapping(values), choices
@@ -234,6 +239,13 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         raise InputError(*(f"study.toml: {problem}" for problem in error.problems)) from None
     except (ValueError, RecursionError):
         raise InputError("study.toml: A value is too long, or is nested too deeply.") from None
+
+
+def _grids(value: Any) -> list[tuple[str, str]] | None:
+    try:
+        return None if value is None else msgspec.convert(value, list[tuple[str, str]])
+    except msgspec.ValidationError:
+        raise InputError('grids must list pairs of categories, as in [["risk", "sign"]].') from None
 
 
 def _text(values: dict[str, Any], key: str) -> str:

@@ -1,5 +1,5 @@
 // The cells of a round's grids, and this person's answers to them.
-// A mark is how an answer is typed: "0" to "3", "x" for outside my expertise, or "" for none.
+// A mark is how an answer is typed: "0" to "3", "reversed", "x" for outside my expertise, or "" for none.
 import * as answers from "./answers.js";
 
 export const words = document.getElementById("scoring").dataset;
@@ -12,6 +12,7 @@ for (const grid of grids) {
     row.all = grid.effects.map((effect, column) => ({
       key: `${cause.key}_${effect.key}`,
       asked: cause.asked[column] === "1",
+      absent: cause.asked[column] === "-",
       row,
       column,
       effect,
@@ -23,6 +24,11 @@ for (const grid of grids) {
 export const rows = grids.flatMap((grid) => grid.rows);
 export const cells = rows.flatMap((row) => row.cells);
 export const byKey = new Map(cells.map((cell) => [cell.key, cell]));
+
+// A wide screen shows a grid whole. Proposed links are always cards.
+export const wide = matchMedia("(min-width: 56rem)");
+export const isShownWhole = (cell) => wide.matches && !cell.row.grid.listed;
+export const changeLayout = (cell, focus) => dispatchEvent(new CustomEvent("grid-layout", { detail: { cell, focus } }));
 
 export const blanks = (some) => some.filter((cell) => !answers.isSettled(cell.key));
 export const isHidden = (cell) => answers.isSettled(cell.key) && markOf(cell) === "";
@@ -36,7 +42,7 @@ export function mark(cell, typed) {
   if (typed === markOf(cell)) return;
   if (typed === "") answers.clear(cell.key);
   else if (typed === "x") answers.saveOutsideExpertise(cell.key);
-  else answers.save(cell.key, Number(typed));
+  else answers.save(cell.key, typed === "reversed" ? typed : Number(typed));
 }
 
 export function leftIn(some) {
@@ -54,7 +60,7 @@ export function element(tag, text = "") {
 
 // The cell as a question, with both names in bold.
 export function sentence(cell) {
-  const text = cell.row.grid.treatments ? words.treatmentSentence : words.sentence;
+  const text = cell.effect.treatment ? words.treatmentSentence : words.sentence;
   const parts = text.split(/\{(\w+)\}/);
   return parts.map((part, index) => (index % 2 ? element("b", namesOf(cell)[part]) : part));
 }

@@ -1,8 +1,10 @@
 // One factor at a time, for a narrow screen: a card for each link in its row.
 import { markPlace } from "./answers.js";
 import {
-  afterChanges, byKey, element, grids, isHidden, labelOf, leftIn, mark, markOf, rows, sentence,
+  afterChanges, byKey, changeLayout, element, grids, isHidden, isShownWhole, labelOf, leftIn, mark, markOf,
+  rows, sentence,
 } from "./grid-cells.js";
+import { pictureOf } from "./grid-neighbours.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
@@ -20,6 +22,7 @@ picker.append(...grids.map((grid) => {
 }));
 
 export function show(cell, focus = true) {
+  if (isShownWhole(cell)) return changeLayout(cell, focus);
   const { row } = (current = cell);
   const caption = Object.assign(element("span", row.grid.title), { className: "caption" });
   heading.replaceChildren(caption, " ", row.cause.name);
@@ -40,6 +43,11 @@ function cardFor(cell) {
   const card = template.cloneNode(true);
   card.querySelector("legend").append(...sentence(cell));
   card.querySelector(".hint").textContent = cell.effect.note;
+  const listed = cell.row.grid.listed?.[cell.key];
+  if (listed) {
+    const grounds = listed.grounds.map((text) => Object.assign(element("p", text), { className: "hint" }));
+    card.querySelector(".choices").before(pictureOf(listed, cell.row.grid.listed), ...grounds);
+  } else card.querySelector(".other-way").remove();
   for (const input of card.querySelectorAll("input")) input.name = cell.key;
   card.querySelector(".choices").before(earlierBox(cell.key));
   card.append(commentBox(cell.key, labelOf(cell)));
@@ -66,7 +74,7 @@ function turnTo(row, focus) {
   history.replaceState({ key: current.key }, "");
   history.pushState({ key: row.cells[0].key }, "");
   show(row.cells[0], focus);
-  markPlace(current.key);
+  markPlace(row.cells[0].key);
 }
 
 root.addEventListener("change", ({ target }) => {

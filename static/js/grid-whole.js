@@ -1,8 +1,8 @@
 // A whole grid at a time, scored with digits and arrow keys, or with the buttons beside it.
 import { markPlace } from "./answers.js";
 import {
-  afterChanges, blanks, byKey, cells, element, fill, grids, isHidden, labelOf, leftIn, mark, markOf,
-  namesOf, rows, sentence, words,
+  afterChanges, blanks, byKey, cells, changeLayout, element, fill, grids, isHidden, isShownWhole, labelOf,
+  leftIn, mark, markOf, namesOf, rows, sentence, words,
 } from "./grid-cells.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
@@ -26,6 +26,7 @@ const tabs = grids.map((grid) => {
 document.getElementById("grid-tabs").append(...tabs);
 
 export function show(cell, focus = true) {
+  if (!isShownWhole(cell)) return changeLayout(cell, focus);
   if (cell.row.grid !== current?.row.grid) build(cell.row.grid);
   else squares.get(current).tabIndex = -1;
   current = cell;
@@ -66,6 +67,7 @@ function build(grid) {
 
 function squareFor(cell) {
   const square = element("td");
+  if (cell.absent) return Object.assign(square, { ariaDisabled: "true" });
   if (!cell.asked) return Object.assign(square, { ariaDisabled: "true", title: words.fixed });
   square.tabIndex = -1;
   square.dataset.key = cell.key;

@@ -1,14 +1,13 @@
 // The page where a panellist scores links. It picks the layout that suits the screen.
 import { place } from "./answers.js";
-import { afterChanges, blanks, byKey, cells, fill, words } from "./grid-cells.js";
+import { afterChanges, blanks, byKey, cells, fill, isShownWhole, wide, words } from "./grid-cells.js";
 import * as oneFactor from "./grid-factor.js";
 import * as wholeGrid from "./grid-whole.js";
 
-const wide = matchMedia("(min-width: 56rem)");
 let layout = null;
 
 function show(cell, focus) {
-  layout = wide.matches ? wholeGrid : oneFactor;
+  layout = isShownWhole(cell) ? wholeGrid : oneFactor;
   for (const each of [wholeGrid, oneFactor]) each.root.hidden = each !== layout;
   layout.show(cell, focus);
 }
@@ -28,9 +27,10 @@ function count() {
 // Someone who has not started sees the instructions first; anyone else carries on.
 const resumed = wanted();
 const start = resumed ?? blanks(cells)[0] ?? cells[0];
-show(start, wide.matches || Boolean(resumed) || start !== cells[0]);
+show(start, isShownWhole(start) || Boolean(resumed) || start !== cells[0]);
 count();
 afterChanges(count);
+addEventListener("grid-layout", ({ detail }) => show(detail.cell, detail.focus));
 wide.addEventListener("change", () => show(layout.current, false));
 history.scrollRestoration = "manual"; // Back shows another factor, so an old offset means nothing.
 addEventListener("popstate", ({ state }) => byKey.has(state?.key) && show(byKey.get(state.key), true));

@@ -29,7 +29,20 @@ def links(study: Study) -> Iterator[Block]:
         return
     selection, computed = proposal.selection, replace(proposal, overrides={}).selection.links
     smallest = proposal.round.smallest_group if proposal.round else 1
-    yield from sections.consensus(proposal.cells.values(), set(selection.links), smallest)
+    yield from sections.consensus(proposal.reported.values(), set(selection.links), smallest)
+    if listed := proposal.context.listed:
+        yield Table(
+            "Links proposed to the panel.",
+            ["Cause", "Effect", "Source", "Rationale", "References"],
+            [
+                (*link, each.proposer.value, each.rationale, each.references)
+                for each in listed
+                if (link := proposal.link_keyed(each.key))
+            ],
+        )
+    if proposal.context.grids is not None:
+        titles = [grid.title for grid in proposal.grids if not grid.listed]
+        yield Paragraph(f"Grids that the team chose: {'; '.join(titles) or 'none'}.")
     yield Table(
         "Links on which the team overruled the computed result.",
         ["Cause", "Effect", "Computed", "Decided", "Reason"],
@@ -40,6 +53,7 @@ def links(study: Study) -> Iterator[Block]:
     )
     for words, names in (
         ("Kept, but over the limit on causes", [" → ".join(link) for link in selection.cut]),
+        ("Left out, as the weakest of a cycle", [" → ".join(link) for link in selection.cycles]),
         ("Discarded for having no link", selection.discarded),
     ):
         if names:
@@ -62,7 +76,8 @@ def flow(study: Study) -> Iterator[FlowStep]:
     agreed, going = {link for link, c in proposal.cells.items() if c.kept}, set(selection.links)
     changes = {
         "Links over the limit on causes": len(selection.cut),
-        "Links dropped by the team": len(agreed - going - set(selection.cut)),
+        "Links left out of a cycle": len(selection.cycles),
+        "Links dropped by the team": len(agreed - going - {*selection.cut, *selection.cycles}),
         "Links added by the team": len(going - agreed),
         "Variables left with no link": len(selection.discarded),
     }

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import msgspec
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.base import Record, Store
+from elicitation.exchange.transfer.base import Record, Rows, Store
 from elicitation.exchange.transfer.people import AnswerSet, TypedPanel, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
@@ -17,15 +19,27 @@ from elicitation.maths.summaries import by_round, largest_turnout
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.rounds.actions.outcomes import freeze_outcome, override
-from structure.files.study import LINKS, RATINGS, VERDICTS, read_ratings, read_structure
+from structure.files.study import (
+    LINKS,
+    PROPOSED,
+    RATINGS,
+    VERDICTS,
+    read_proposed,
+    read_ratings,
+    read_structure,
+)
 from structure.handover import chosen_structure
-from structure.maths.consensus import LinkRating, scores_by_round
+from structure.maths.consensus import REVERSED, LinkRating, Score, scores_by_round
 from structure.maths.graph import Structure
-from structure.queries.cells import STAGE, cell_key, headings_of, link_of
+from structure.models import GridChoice, ProposedLink
+from structure.proposing import choose_grids, propose_links
+from structure.queries.asking import chosen_grids, proposed_by_team
+from structure.queries.cells import STAGE, cell_key, link_of
 from structure.queries.proposal import DROP, KEEP, proposal_for
 from structure.queries.snapshots import ratings_in, verdicts_in
 from structure.stored import (
     CellPayload,
+    ListedLink,
     StructureContext,
     StructureOutcome,
     StructureSnapshot,
@@ -37,7 +51,7 @@ from variables.files.definitions import (
     variables_table,
     write_variables,
 )
-from variables.handover import OnVariables, confirm_imported_variables, names_by_key
+from variables.handover import OnVariables, Variable, confirm_imported_variables, names_by_key
 
 
 def confirm_imported_structure(study: Study, structure: Structure, reason: str, by: User) -> None:
@@ -62,16 +76,27 @@ def confirm_imported_structure(study: Study, structure: Structure, reason: str, 
 
 
 def typed_ratings(folder: StudyFolder) -> Store | None:
-    if not (folder.has("links") or folder.has("ratings")):
+    if not any(map(folder.has, ("links", "ratings", "proposed"))):
         return None
     variables = read_definitions(variables_table(folder), folder.own_words["usual_care"])
     ratings = read_ratings(folder, variables) if folder.has("ratings") else []
+    proposed = read_proposed(folder, variables)
 
     def store(study: Study, by: User) -> None:
-        confirm_imported_variables(study, {v.name: v.category for v in variables}, _reason(), by)
+        confirm_imported_variables(
+            study, {v.name: v.category_code for v in variables}, _reason(), by
+        )
+        if proposed:
+            propose_links(study=study, links=proposed, by=by)
         _store_ratings(study, by_round(ratings))
 
     return store
+
+
+def typed_grids(folder: StudyFolder) -> Store | None:
+    if (grids := folder.grids) is None:
+        return None
+    return lambda study, by: choose_grids(study=study, grids=grids, by=by)
 
 
 def typed_structure(folder: StudyFolder) -> Store | None:
@@ -90,6 +115,9 @@ def _reason() -> str:
 
 def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None:
     proposal, typed = proposal_for(study), TypedPanel()
+    unlisted = {rating.link for ratings in rounds for rating in ratings} - proposal.cells.keys()
+    listed = [ListedLink(proposal.key_of(link)) for link in sorted(unlisted)]
+    context = proposal.context.replace(listed=proposal.context.listed + listed)
     for ratings in rounds:
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
         for rating in ratings:
@@ -108,15 +136,38 @@ def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None
             study,
             STAGE,
             items=items,
-            context=StructureContext(headings_of(proposal.chosen)).as_json(),
+            context=context.as_json(),
             people=typed.people(answers),
             panel_size=largest_turnout(rounds),
         )
 
 
+def _check_grids(record: Record, ids: Ids) -> None:
+    msgspec.convert(record["pairs"], list[tuple[str, str]])
+
+
+def _check_ends(record: Record, ids: Ids) -> None:
+    if record["cause"] == record["effect"]:
+        raise InputError("A link joins two different variables.")
+
+
+_COPIED = [Variable.Standing.LISTED, Variable.Standing.COMPARATOR]
+
+
 class StructureTransfer(OnVariables):
-    stage, typed_tables = STAGE, ("ratings", "links")
+    stage, typed_tables = STAGE, ("ratings", "links", "proposed")
     stored = (StructureContext, CellPayload, StructureSnapshot)
+    rows = (
+        Rows(GridChoice, "pairs", translate=_check_grids, template="", optional=True),
+        Rows(
+            ProposedLink,
+            "cause effect rationale references",
+            translate=_check_ends,
+            template="structure",
+            in_template=Q(cause__standing__in=_COPIED, effect__standing__in=_COPIED),
+            optional=True,
+        ),
+    )
 
     def own_words(self, study: Study) -> dict[str, str]:
         chosen = chosen_structure(study)
@@ -128,8 +179,8 @@ class StructureTransfer(OnVariables):
     def key(self, key: str, ids: Ids) -> str:
         return remapped_key(key, ids)
 
-    def value(self, key: str, value: Any, ids: Ids) -> int:
-        return msgspec.convert(value, int)
+    def value(self, key: str, value: Any, ids: Ids) -> Score:
+        return REVERSED if value == REVERSED else msgspec.convert(value, int)
 
     def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
         """Carried scores would identify absentees, so they are sorted and given to new people."""
@@ -138,7 +189,9 @@ class StructureTransfer(OnVariables):
         *_earlier, (_round, by_link) = scores_by_round(
             map(ratings_in, rounds if carries else [round_])
         )
-        scores = {cell_key(*link): sorted(s.given) for link, s in by_link.items() if not s.hidden}
+        scores = {
+            cell_key(*link): sorted(s.given, key=str) for link, s in by_link.items() if not s.hidden
+        }
         if not carries:
             for person in people:
                 person.by_ballot = {
@@ -180,18 +233,23 @@ class StructureTransfer(OnVariables):
             files |= VERDICTS.write(verdicts)
         if rows or verdicts:
             files |= RATINGS.write(rows)
+        if proposed := proposed_by_team(study):
+            files |= PROPOSED.write(sorted((*link, *why) for link, why in proposed.items()))
         if chosen := chosen_structure(study):
             files |= write_variables(chosen.structure.variables)
             files |= LINKS.write(sorted(chosen.structure.links))
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
-        return [lambda: typed_ratings(folder), lambda: typed_structure(folder)]
+        return [partial(read, folder) for read in (typed_grids, typed_ratings, typed_structure)]
+
+    def study_keys(self, study: Study) -> dict[str, Any]:
+        return {} if (grids := chosen_grids(study)) is None else {"grids": grids}
 
     def copy(self, source: Study, study: Study, options: Collection[str], by: User) -> None:
         if "structure" in options and (chosen := chosen_structure(source)):
             structure, reason = chosen.structure, _("Copied from “%s”.") % source.title
             confirm_imported_variables(
-                study, {v.name: v.category for v in structure.variables}, reason, by
+                study, {v.name: v.category_code for v in structure.variables}, reason, by
             )
             confirm_imported_structure(study, structure, reason, by)

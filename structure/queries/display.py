@@ -86,7 +86,7 @@ class LinkRow:
 
     @property
     def is_open(self) -> bool:
-        return self.figures is None or self.figures.status is CellStatus.OPEN
+        return self.figures is None or self.figures.status is not CellStatus.FIXED
 
     @cached_property
     def numbers(self) -> dict[str, str]:
@@ -104,11 +104,14 @@ class LinkRow:
 def heat_maps(
     grids: Sequence[LinkGrid], figures: Mapping[str, CellConsensus]
 ) -> list[dict[str, Any]]:
-    def entry(cell: GridCell) -> LinkRow:
-        return LinkRow(cell.label, figures.get(cell.key))
+    def entry(grid: LinkGrid, cell: GridCell) -> LinkRow | None:
+        return LinkRow(cell.label, figures.get(cell.key)) if cell.key in grid.keys else None
 
     return [
-        {"grid": grid, "rows": [(row[0].cause.name, list(map(entry, row))) for row in grid.rows]}
+        {
+            "grid": grid,
+            "rows": [(row[0].cause.name, [entry(grid, c) for c in row]) for row in grid.square],
+        }
         for grid in grids
     ]
 
@@ -122,7 +125,7 @@ def link_rows(proposal: Proposal, links: Iterable[Link]) -> list[LinkRow]:
 def link_row(proposal: Proposal, link: Link) -> LinkRow:
     ids = [proposal.chosen.rows[name].pk for name in link]
     url = reverse("structure:decide", args=[proposal.chosen.outcome.study_id, *ids])
-    cell = proposal.cells.get(link)
+    cell = proposal.reported.get(link)
     figures = cell if cell and (cell.n or cell.hidden) else None
     return LinkRow(
         " → ".join(link),

@@ -9,9 +9,10 @@ from django.utils.translation import ngettext
 
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine
 from elicitation.rounds.stage import Stage
-from structure.maths.consensus import CellConsensus, CellStatus
-from structure.queries.cells import MEANINGS, GridCell, round_grids
-from structure.queries.snapshots import figures_in
+from structure.maths.consensus import CellConsensus, CellStatus, Score
+from structure.queries.cells import MEANINGS, OTHER_WAY, GridCell, link_of, round_grids
+from structure.queries.snapshots import reported_figures
+from structure.stored import SUGGESTED, StructureContext
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class CellFeedback:
     effect: str
     counts: tuple[int, ...]  # How many gave 0, 1, 2 and 3. Empty if they could point at someone.
     agreed: bool
-    own_score: int | None
+    reversals: int
+    own_score: Score | None
     hidden: bool  # They answered through a sign-in link that this browser has not used.
 
     @property
@@ -39,7 +41,7 @@ class RowFeedback:
 
 
 def feedback_for(sheet: AnswerSheet) -> list[RowFeedback]:
-    asked, figures = {item.key for item in sheet.items}, figures_in(sheet.round)
+    asked, figures = {item.key for item in sheet.items}, reported_figures(sheet.round)
     return [
         RowFeedback(grid.title, row[0].cause.name, cells)
         for grid in round_grids(sheet.round)
@@ -53,6 +55,7 @@ def _cell(sheet: AnswerSheet, cell: GridCell, figures: CellConsensus | None) -> 
         effect=cell.effect.name,
         counts=figures.counts if figures and figures.n else (),
         agreed=figures is not None and figures.status is CellStatus.FIXED,
+        reversals=figures.reversals if figures else 0,
         own_score=sheet.value(cell.key),
         hidden=cell.key in sheet.hidden,
     )
@@ -78,6 +81,14 @@ def review_lines(stage: Stage, sheet: AnswerSheet) -> Iterator[ReviewLine]:
         if groups:
             parts = (f"{words}: {'; '.join(groups[rank, words])}" for rank, words in sorted(groups))
             yield ReviewLine(label, "\n".join(parts), stage.item_url(sheet.round, cells[0].key))
+    if keys := sheet.value(SUGGESTED):
+        url = stage.item_url(sheet.round, SUGGESTED)
+        yield ReviewLine(_("Links that you suggest"), suggestions_in_words(sheet, keys), url)
+
+
+def suggestions_in_words(sheet: AnswerSheet, keys: list[str]) -> str:
+    names = {heading.key: heading.name for heading in StructureContext.of(sheet.round).variables}
+    return "; ".join(" → ".join(names[end] for end in link_of(key)) for key in keys)
 
 
 def _answer(sheet: AnswerSheet, cell: GridCell) -> tuple[int, str]:
@@ -86,10 +97,12 @@ def _answer(sheet: AnswerSheet, cell: GridCell) -> tuple[int, str]:
         return 2, _("Answered through another sign-in link")
     if (score := sheet.value(cell.key)) is None:
         return 1, _("Outside my expertise")
-    return -score, score_in_words(score)
+    return -score if isinstance(score, int) else 0, score_in_words(score)
 
 
-def score_in_words(score: int) -> str:
+def score_in_words(score: Score) -> str:
+    if isinstance(score, str):
+        return str(OTHER_WAY)
     return f"{score} ({MEANINGS[score].lower()})"
 
 
@@ -98,4 +111,4 @@ def _rows(sheet: AnswerSheet) -> Iterator[tuple[str, list[GridCell]]]:
     for grid in round_grids(sheet.round):
         for row in grid.rows:
             if cells := [cell for cell in row if cell.key in asked]:
-                yield f"{row[0].cause.name} → {grid.effects_title}", cells
+                yield grid.title_of(row), cells

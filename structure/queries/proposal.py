@@ -15,9 +15,16 @@ from elicitation.rounds.pace import pooled_seconds
 from elicitation.rounds.stage import ACTIVE
 from structure.maths.consensus import CellConsensus, CellStatus
 from structure.maths.cost import ALONE, Cost, Sharing, cost_of, cost_of_link
-from structure.maths.graph import Link, Structure, grid_cells
-from structure.maths.selection import LinkSelection, select_links, strength_order, structure_of
+from structure.maths.graph import Link, Structure
+from structure.maths.selection import (
+    LinkSelection,
+    marking_cycles,
+    select_links,
+    strength_order,
+    structure_of,
+)
 from structure.maths.size import density_problems, size_problems
+from structure.queries.asking import in_earlier_grids, next_context
 from structure.queries.cells import (
     STAGE,
     GridCell,
@@ -25,11 +32,10 @@ from structure.queries.cells import (
     cell_key,
     cells_in,
     grids_of,
-    headings_of,
     link_of,
 )
 from structure.queries.snapshots import figures_in, summarised_rounds
-from structure.stored import ChosenLink, StructureOutcome
+from structure.stored import ChosenLink, StructureContext, StructureOutcome
 from variables.handover import ChosenVariables, chosen_variables
 from variables.stored import ListedVariable
 
@@ -52,12 +58,25 @@ class Proposal:
     chosen: ChosenVariables
     round: Round | None  # The last with figures.
     settings: MethodSettings
-    grids: list[LinkGrid]
+    context: StructureContext  # What the next round would ask.
     cells: dict[Link, CellConsensus]
     overrides: dict[Link, Override]
     trial: dict[Link, bool] = field(default_factory=dict)  # Overrides that are only being tried.
     outweighed: tuple[Link, ...] = ()  # Voted on in the room by under half as many as before.
     sharing: Sharing = ALONE
+
+    @cached_property
+    def grids(self) -> list[LinkGrid]:
+        return grids_of(self.context)
+
+    @cached_property
+    def listed(self) -> set[str]:
+        return {link.key for link in self.context.listed}
+
+    @cached_property
+    def reported(self) -> dict[Link, CellConsensus]:
+        """The cells, with the status `cycle` on any that is left out for one."""
+        return marking_cycles(self.cells, self.selection.cycles)
 
     def link_keyed(self, key: str) -> Link | None:
         ends = [self._names.get(end, "") for end in key.split("_")]
@@ -83,11 +102,9 @@ class Proposal:
 
     @cached_property
     def open_cells(self) -> list[GridCell]:
-        return [
-            cell
-            for cell in cells_in(self.grids)
-            if self.cells[Link(cell.cause.name, cell.effect.name)].status is CellStatus.OPEN
-        ]
+        """With the weakest link of each cycle."""
+        cells = cells_in(self.grids)
+        return [cell for cell in cells if self.reported[cell.link].status is not CellStatus.FIXED]
 
     @cached_property
     def never_asked(self) -> int:
@@ -141,7 +158,11 @@ class Proposal:
         rows = self.chosen.rows
         listed = [
             ListedVariable(
-                rows[v.name].pk, rows[v.name].key, v.category, is_usual_care=v.is_usual_care
+                rows[v.name].pk,
+                rows[v.name].key,
+                v.category,
+                own_category=v.own_category,
+                is_usual_care=v.is_usual_care,
             )
             for v in structure.variables
         ]
@@ -156,19 +177,24 @@ def proposal_for(study: Study) -> Proposal:
     chosen = chosen_variables(study)
     if chosen is None:
         raise InputError(_("Confirm the variables before you start on the structure."))
-    round_, grids = summarised_rounds(study).last(), grids_of(headings_of(chosen))
+    round_ = summarised_rounds(study).last()
     figures, names = figures_in(round_), {row.key: name for name, row in chosen.rows.items()}
-    cells = {}
-    for link in grid_cells({v.name: v.category for v in chosen.definitions}):
-        key = cell_key(*(chosen.rows[name].key for name in link))
-        cells[link] = replace(figures.get(key, CellConsensus(link)), link=link)
+    decisions = current_overrides(study, STAGE)
+    dropped = {key for key, row in decisions.items() if row.decision == DROP}
+    context = next_context(study, chosen, round_, dropped)
+    keys = {link: key for link, key in in_earlier_grids(study, context).items() if key in figures}
+    keys |= {cell.link: cell.key for cell in cells_in(grids_of(context))}
+    cells = {
+        link: replace(figures.get(key, CellConsensus(link)), link=link)
+        for link, key in keys.items()
+    }
     overrides = {
         Link(*(names[end] for end in link_of(key))): row
-        for key, row in current_overrides(study, STAGE).items()
+        for key, row in decisions.items()
         if names.keys() >= set(link_of(key))
     }
     settings = round_.method if round_ else study.method
-    return Proposal(chosen, round_, settings, grids, cells, overrides, sharing=sharing_for(study))
+    return Proposal(chosen, round_, settings, context, cells, overrides, sharing=sharing_for(study))
 
 
 def with_trial_links(
@@ -186,6 +212,6 @@ def with_trial_links(
     scored.sort(key=lambda cell: (*strength_order(cell), cell.link))
     weaker = [cell.link for cell in scored[strongest:]]
     out = [link for link in weaker if link.cause not in serious and not trial.wanted.get(link)]
-    # Links that the limit on causes had cut would otherwise take the freed places.
-    waiting = trial.selection.cut if out else ()
+    # Links that the limit on causes had cut, or a cycle, would otherwise take the freed places.
+    waiting = (*trial.selection.cut, *trial.selection.cycles) if out else ()
     return replace(trial, trial={**trial.trial, **dict.fromkeys([*out, *waiting], False)})

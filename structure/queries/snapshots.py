@@ -18,9 +18,9 @@ from structure.maths.consensus import (
     figures_of,
     summarise_cells,
 )
-from structure.maths.selection import without_hidden_figures
+from structure.maths.selection import marking_cycles, weakest_in_cycles, without_hidden_figures
 from structure.queries.cells import STAGE, cell_key, link_of
-from structure.stored import CellTally, StructureContext, StructureSnapshot
+from structure.stored import SUGGESTED, CellTally, StructureContext, StructureSnapshot
 
 
 def take_snapshot(round_: Round) -> dict[str, Any]:
@@ -31,12 +31,15 @@ def take_snapshot(round_: Round) -> dict[str, Any]:
     in_grids = {link: cell for link, cell in cells.items() if names.keys() >= set(link)}
     cells = without_hidden_figures(cells) | without_hidden_figures(in_grids, names.__getitem__)
     tallies = {cell_key(*link): _tally(c) for link, c in cells.items() if c.n or c.hidden}
-    return StructureSnapshot(tallies, version=2).as_json()
+    suggested = {key for r in counted(round_) if r.key == SUGGESTED for key in r.value or ()}
+    return StructureSnapshot(tallies, version=2, suggested=sorted(suggested)).as_json()
 
 
 def _tally(cell: CellConsensus) -> CellTally:
-    tally = CellTally(cell.status, cell.kept)
-    return tally.replace(place=cell.place) if cell.hidden else tally.replace(counts=[*cell.counts])
+    tally = CellTally(cell.status, cell.kept, proposes_opposite=cell.proposes_opposite)
+    if cell.hidden:
+        return tally.replace(place=cell.place)
+    return tally.replace(counts=[*cell.counts], reversals=cell.reversals)
 
 
 def _with_true_scores(round_: Round) -> RatingRound:
@@ -55,7 +58,7 @@ def ratings_in(round_: Round) -> RatingRound:
             outside_expertise=not response.is_answered,
         )
         for response in counted(round_)
-        if response.is_settled
+        if response.is_settled and response.key != SUGGESTED
     ]
     rated = RatingRound(
         ratings,
@@ -86,6 +89,14 @@ def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
     return {key: _cell(key, cell) for key, cell in _tallies(round_).items()}
 
 
+def reported_figures(round_: Round) -> dict[str, CellConsensus]:
+    """As `figures_in`, with the status `cycle` on the weakest link of each."""
+    names = {heading.key: heading.name for heading in StructureContext.of(round_).variables}
+    cells = {c.link: c for c in figures_in(round_).values() if names.keys() >= set(c.link)}
+    cycles = weakest_in_cycles(cells.values(), names.__getitem__)
+    return {cell_key(*link): cell for link, cell in marking_cycles(cells, cycles).items()}
+
+
 def verdicts_in(round_: Round) -> list[CellConsensus]:
     """The cells whose figures are hidden."""
     return [_cell(key, cell) for key, cell in _tallies(round_).items() if cell.counts is None]
@@ -100,7 +111,13 @@ def _cell(key: str, stored: CellTally) -> CellConsensus:
         cell = figures_of(link_of(key), stored.counts)
     else:
         cell = CellConsensus(link_of(key), hidden=True, place=stored.place or None)
-    return replace(cell, status=stored.status, kept=stored.kept)
+    return replace(
+        cell,
+        status=stored.status,
+        kept=stored.kept,
+        reversals=stored.reversals,
+        proposes_opposite=stored.proposes_opposite,
+    )
 
 
 def summarised_rounds(study: Study) -> QuerySet[Round]:

@@ -45,7 +45,11 @@ def stage_status(stage: Stage, study: Study) -> Status:
         return Status(_("Starts when the variables are confirmed."))
     proposal, outcome = proposal_for(study), current_outcome(study, stage.key)
     url = reverse("structure:links", args=[study.pk])
-    pages = ((_("Links and drawing"), url),)
+    asking = reverse("structure:asking", args=[study.pk])
+    pages = (
+        (_("Grids and proposed links"), asking),
+        (_("Links and drawing"), url),
+    )
     why = why_structure_stale(study, proposal)
     if is_confirmed(proposal, outcome):
         summary = f"{why or _('Confirmed.')} {_size(proposal)}"

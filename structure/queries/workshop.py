@@ -11,10 +11,17 @@ from elicitation.models.round import State
 from elicitation.rounds.queries.responses import counted
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
 from elicitation.rounds.workshops.votes import decided
-from structure.maths.consensus import SCORES, CellConsensus, CellStatus, judge_cell, replaces
+from structure.maths.consensus import (
+    ANSWERS,
+    REVERSED,
+    CellConsensus,
+    CellStatus,
+    judge_cell,
+    replaces,
+)
 from structure.maths.graph import Link
 from structure.maths.selection import chance_of_change, without_hidden_figures
-from structure.queries.cells import MEANINGS, STAGE, GridCell
+from structure.queries.cells import MEANINGS, OTHER_WAY, STAGE, GridCell
 from structure.queries.display import LinkRow
 from structure.queries.proposal import Proposal
 from variables.maths.definitions import Category
@@ -29,39 +36,49 @@ def topics_of(proposal: Proposal, settings: MethodSettings, voters: int) -> list
 
 
 def _topic(proposal: Proposal, cell: GridCell, settings: MethodSettings, voters: int) -> Topic:
-    link = Link(cell.cause.name, cell.effect.name)
+    link = cell.link
     figures, names = proposal.cells[link], link._asdict()
     if cell.effect.category == Category.TREATMENT:
-        ask = _("How much does “%(cause)s” affect the response to “%(effect)s”?")
         group = _("What affects the response to %(effect)s")
     else:
-        ask, group = (
-            _("How much does “%(cause)s” affect “%(effect)s”?"),
-            _("What affects %(effect)s"),
-        )
+        group = _("What affects %(effect)s")
     chance = chance_of_change(figures, settings.keep_median, voters)
+    choices = [Choice(n, str(n), str(meaning)) for n, meaning in enumerate(MEANINGS)]
+    before, prompt, stakes = (
+        figures.counts,
+        _prompt(figures, proposal.chosen.outcome.study.nouns),
+        float(chance),
+    )
+    if cell.key in proposal.listed:
+        choices.append(Choice(REVERSED, _("Reversed"), str(OTHER_WAY)))
+        before = (before[0] - figures.reversals, *before[1:], figures.reversals)
+    if link in proposal.selection.cycles:
+        prompt, stakes = _("This is the weakest link in a loop of causes. Which comes first?"), 1
     return Topic(
         key=cell.key,
         label=cell.label,
-        ask=ask % names,
-        prompt=_prompt(figures),
-        choices=tuple(Choice(n, str(n), str(meaning)) for n, meaning in enumerate(MEANINGS)),
+        ask=cell.question,
+        prompt=prompt,
+        choices=tuple(choices),
         term_ids=tuple(proposal.chosen.rows[name].pk for name in link),
-        before=figures.counts if figures.n else None,
-        stakes=0 if link in proposal.overrides else float(chance),
+        before=before if figures.n else None,
+        stakes=0 if link in proposal.overrides else stakes,
         group=group % names,
     )
 
 
-def _prompt(figures: CellConsensus) -> str:
+def _prompt(figures: CellConsensus, nouns: dict[str, str]) -> str:
     none, _small, _large, always = figures.counts
     if none and always:
-        return _("Views run from no effect to always a large one. Which patients come to mind?")
+        return (
+            _("Views run from no effect to always a large one. Which %(cases)s come to mind?")
+            % nouns
+        )
     if none:
         return _("Where have you seen this effect, and what else could explain it?")
     if always:
-        return _("In which patients is the effect large, and in which is it small?")
-    return _("Think of a recent patient. What difference did this make?")
+        return _("In which %(cases)s is the effect large, and in which is it small?") % nouns
+    return _("Think of some recent %(cases)s. What difference did this make?") % nouns
 
 
 def verdict_on(
@@ -98,10 +115,10 @@ def with_votes(proposal: Proposal, room: Round | None) -> Proposal:
     if room is None:
         return proposal
     cells, settings, outweighed = dict(proposal.cells), room.method, []
-    cast = Counter((response.key, response.value) for response in counted(room))
+    cast = Counter((r.key, r.value) for r in counted(room) if r.value in ANSWERS)
     for key, vote in decided(room).items():
         if (link := proposal.link_keyed(key)) and link in cells:
-            counts = vote.counts or [cast[key, score] for score in SCORES]
+            counts = vote.counts or [cast[key, answer] for answer in ANSWERS]
             later = judge_cell(link, counts, settings, room.panel_size)
             if replaces(later, cells[link]):
                 cells[link] = replace(later, hidden=bool(vote.code))

@@ -19,16 +19,16 @@ from structure.maths.graph import Link
 from structure.queries.cells import STAGE, round_grids
 from structure.queries.display import drawing_of, heat_maps, link_row, link_rows
 from structure.queries.proposal import KEEP, proposal_for
-from structure.queries.snapshots import figures_in
+from structure.queries.snapshots import reported_figures
 from structure.queries.status import is_confirmed
 
 
 @team_view(Can.VIEW)
 def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = summarised_round_or_404(study, STAGE, round_id)
-    maps = heat_maps(round_grids(round_), figures_in(round_))
+    maps = heat_maps(round_grids(round_), reported_figures(round_))
     for each in maps:
-        each["cells"] = [cell for _name, row in each["rows"] for cell in row]
+        each["cells"] = [cell for _name, row in each["rows"] for cell in row if cell]
     cells = [cell for each in maps for cell in each["cells"]]
     context = {
         "round": round_,
@@ -48,7 +48,7 @@ def links(request: TeamRequest, study: Study) -> HttpResponse:
     scored_open = {Link(c.cause.name, c.effect.name) for c in proposal.open_cells}
     if proposal.never_asked:
         scored_open &= {link for link, cell in proposal.cells.items() if cell.n or cell.hidden}
-    undecided = scored_open - proposal.overrides.keys() - set(selection.cut)
+    undecided = scored_open - proposal.overrides.keys() - {*selection.cut, *selection.cycles}
     context = {
         "proposal": proposal,
         "confirmed": is_confirmed(proposal, current_outcome(study, STAGE)),
@@ -56,6 +56,7 @@ def links(request: TeamRequest, study: Study) -> HttpResponse:
         "cost": proposal.cost,
         "open_kept": link_rows(proposal, selection.undecided),
         "open_left_out": link_rows(proposal, undecided - set(selection.links)),
+        "cycles": link_rows(proposal, selection.cycles),
         "cut": link_rows(proposal, selection.cut),
         "overruled": link_rows(proposal, proposal.overrides),
         "going": link_rows(proposal, selection.links),

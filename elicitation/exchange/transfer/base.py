@@ -38,6 +38,7 @@ class Rows:
     template: str | None = None  # The option that copies them to a new study; blank for always.
     in_template: Q = dataclasses.field(default_factory=Q)
     in_export: Q = dataclasses.field(default_factory=Q)
+    optional: bool = False  # The exports of earlier releases lack them.
 
     @property
     def name(self) -> str:
@@ -91,6 +92,10 @@ class Transfer:
 
     def own_words(self, study: Study) -> Mapping[str, str]:
         """Those that study.toml must hold, where the tables predate a change to the study's."""
+        return {}
+
+    def study_keys(self, study: Study) -> dict[str, Any]:
+        """The app's own keys in study.toml."""
         return {}
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:

@@ -110,12 +110,20 @@ def tables_of(study: Study) -> dict[str, str]:
         for round_ in final_rounds(study, stage)
     )
     files, settings, words = ROUNDS.write(rounds), study.method, study.own_words
+    more: Record = {}
     for transfer in transfers().values():
         files |= transfer.tables(study)
         settings = transfer.settings(study) or settings
         words |= transfer.own_words(study)
+        more |= transfer.study_keys(study)
     return files | write_study_toml(
-        study.title, study.population, study.improvement, settings, study.category_list, **words
+        study.title,
+        study.population,
+        study.improvement,
+        settings,
+        study.category_list,
+        more=more,
+        **words,
     )
 
 

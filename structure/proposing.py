@@ -1,0 +1,84 @@
+"""The team's choice of what the panel scores."""
+
+from collections.abc import Mapping, Sequence
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from elicitation.audit import record
+from elicitation.errors import InputError
+from elicitation.files.tables import InputTable
+from elicitation.maths.names import Names
+from elicitation.models import Study, User
+from elicitation.models.round import State
+from elicitation.rounds.actions.setting_aside import items_of
+from structure.files.study import Grounds, proposed_in
+from structure.maths.graph import Link
+from structure.models import GridChoice, ProposedLink
+from structure.queries.cells import STAGE
+from structure.queries.proposal import proposal_for
+
+MOST_CHARACTERS = 2000
+
+
+@transaction.atomic
+def choose_grids(*, study: Study, grids: Sequence[Sequence[str]], by: User) -> None:
+    """Each is the names of two categories. Scores already given in other grids still count."""
+    study.lock()
+    keys = {name: each.key for each in study.category_list for name in (each.name, each.code)}
+    names = Names(keys, "category")
+    if unknown := [names.unknown(typed) for pair in grids for typed in pair if typed not in names]:
+        raise InputError(*(f"grids: {problem}" for problem in dict.fromkeys(unknown)))
+    pairs = dict.fromkeys(tuple(keys[names[typed]] for typed in pair) for pair in grids)
+    GridChoice.objects.update_or_create(study=study, defaults={"pairs": [*map(list, pairs)]})
+    chosen = "; ".join(" → ".join(pair) for pair in grids) or "none"
+    record(study, by, f"Chose the grids to score: {chosen}")
+
+
+@transaction.atomic
+def propose_links(*, study: Study, links: Mapping[Link, Grounds], by: User) -> None:
+    """Between the study's variables, by name. Proposing a link again replaces its grounds."""
+    study.lock()
+    rows = {row.name: row for row in study.variables.all()}
+    for link, grounds in links.items():
+        if max(map(len, grounds)) > MOST_CHARACTERS:
+            problem = _("%(link)s: a rationale or its references hold %(most)s characters at most.")
+            raise InputError(problem % {"link": " → ".join(link), "most": MOST_CHARACTERS})
+        ProposedLink.objects.update_or_create(
+            study=study,
+            cause=rows[link.cause],
+            effect=rows[link.effect],
+            defaults=grounds._asdict(),
+        )
+    record(study, by, f"Proposed links to the panel: {len(links)}")
+
+
+@transaction.atomic
+def propose_table(*, study: Study, table: InputTable, by: User) -> int:
+    """All of its links or none. Returns how many there are."""
+    study.lock()
+    links = proposed_in(table, Names(proposal_for(study).chosen.rows, "confirmed variable"))
+    if not links:
+        raise InputError(_("%(name)s: There is no link in it.") % {"name": table.name})
+    propose_links(study=study, links=links, by=by)
+    return len(links)
+
+
+def links_asked(study: Study) -> set[Link]:
+    proposal = proposal_for(study)
+    items = items_of(study, STAGE).exclude(round__state=State.CANCELLED)
+    return {
+        link for key in items.values_list("key", flat=True) if (link := proposal.link_keyed(key))
+    }
+
+
+@transaction.atomic
+def withdraw_link(*, study: Study, link: Link, by: User) -> None:
+    study.lock()
+    label = " → ".join(link)
+    if link in links_asked(study):
+        problem = _("%(link)s: the panel has been asked. To leave it out, drop it with a reason.")
+        raise InputError(problem % {"link": label})
+    rows = ProposedLink.objects.filter(study=study)
+    if rows.filter(cause__name=link.cause, effect__name=link.effect).delete()[0]:
+        record(study, by, f"Withdrew the proposed link {label}")
