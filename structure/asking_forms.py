@@ -57,6 +57,7 @@ class ProposeForm(forms.Form):
         widget=forms.Textarea({"rows": 6}),
         required=False,
         strip=False,
+        max_length=100_000,
     )
     file = forms.FileField(label=_("Or a CSV file or workbook with those columns"), required=False)
 

@@ -10,12 +10,15 @@ from structure.maths.graph import Link
 ARROW = re.compile(r"-+>|→|\t")
 
 
+def cells_of(line: str) -> list[str]:
+    return ARROW.split(line) if ARROW.search(line) else next(csv.reader([line]))
+
+
 def read_pasted_links(text: str, names: Names) -> list[Link]:
     """One on each line. An arrow, a tab or a comma separates the cause from the effect."""
     links, problems = [], []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
-        parts = ARROW.split(line) if ARROW.search(line) else next(csv.reader([line]))
-        ends = [part.strip() for part in parts]
+        ends = [part.strip() for part in cells_of(line)]
         is_known = all(end in names for end in ends)
         if not ends or (not is_known and tuple(map(name_key, ends)) == Link._fields):
             continue

@@ -1,14 +1,12 @@
 """A list of proposed links, uploaded or pasted."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from elicitation.files.rows import Layout, Row
 from elicitation.files.tables import InputTable, Source, read_table
+from structure.files.pasted import cells_of
 from structure.files.study import PROPOSED
 from structure.maths.graph import Link
-
-_BETWEEN = re.compile(r"\t|→|-+>")
 
 
 def uploaded_table(source: Source) -> InputTable:
@@ -17,10 +15,7 @@ def uploaded_table(source: Source) -> InputTable:
 
 def pasted_table(text: str) -> InputTable:
     """Each line holds the columns of proposed.csv, between tabs, arrows or else commas."""
-    return listed_table(
-        _BETWEEN.split(line, maxsplit=3) if _BETWEEN.search(line) else line.split(",", 2)
-        for line in text.splitlines()
-    )
+    return listed_table(map(cells_of, text.splitlines()))
 
 
 def listed_table(lines: Iterable[Sequence[str]]) -> InputTable:
@@ -29,6 +24,9 @@ def listed_table(lines: Iterable[Sequence[str]]) -> InputTable:
     rows = []
     for number, line in enumerate(lines, 1):
         cells = [" ".join(cell.split()) for cell in line]
+        if any(cells[len(PROPOSED.columns) :]):
+            cause = "It has over four columns. Put quotation marks around text that holds commas."
+            raise Row(layout, number, cells).error(cause)
         if any(cells) and tuple(cell.casefold() for cell in cells[:2]) != Link._fields:
             rows.append(Row(layout, number, cells))
     return InputTable(layout.file, PROPOSED.columns, tuple(rows))

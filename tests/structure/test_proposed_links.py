@@ -130,7 +130,7 @@ def test_a_cycle_goes_to_the_workshop_or_the_team(study, panel, researcher):
 
 def test_paper_takes_r_for_a_proposed_link(study, panel):
     confirm_variables(study)
-    propose(study, "Age, Smoking, Habits differ, by age")
+    propose(study, 'Age,Smoking,"Habits differ, by age"')
     paper = StructurePaper(opened(study, "structure"))
     question = next(paper.questions(None))
     assert {"How much does “Age” affect “Smoking”?", "Habits differ, by age"} <= {
