@@ -34,7 +34,7 @@ from probabilities.stored import QuestionPayload
 from structure.handover import ChosenStructure, chosen_structure, sharing_for
 from structure.maths.cost import gap_in
 from variables.handover import change_variable
-from variables.maths.definitions import Category, Kind
+from variables.maths.definitions import ROLES, Category, Kind, own_name
 
 HEADINGS = {
     Category.RISK: gettext_lazy("Risk factors"),
@@ -96,8 +96,11 @@ def expertise(request: PanelRequest, visitor: SignedInPanellist, round_id: int) 
     own = Expertise.objects.filter(panellist=visitor.panellist, access__in=visitor.may_see).first()
     variables = sorted(chosen.structure.variables, key=lambda variable: variable.name)
     groups = [
-        (heading, [(chosen.rows[v.name].pk, v.name) for v in variables if v.category is category])
-        for category, heading in HEADINGS.items()
+        (
+            own_name(each) or HEADINGS[ROLES[each.role]],
+            [(chosen.rows[v.name].pk, v.name) for v in variables if v.category_code == each.code],
+        )
+        for each in request.study.category_list
     ]
     context = {"groups": groups, "outside": own.outside if own else [], "onward": onward}
     return render(request, "probabilities/expertise.html", context)

@@ -20,7 +20,10 @@ class StudyForm(MergesEdits, forms.ModelForm):
 class StartForm(forms.Form):
     start = forms.ChoiceField(
         label=_("Start from"),
-        help_text=_("You can change the categories until the first round opens."),
+        help_text=_(
+            "You can change the categories until the first round opens. "
+            "A general model speaks of “cases” and “experts”, unless you give other words."
+        ),
         choices=[
             (
                 "clinical",
