@@ -12,9 +12,10 @@ from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
+from elicitation.maths.categories import GENERAL
 from elicitation.models import Mail
 from elicitation.people.panel.consent import revise_text
-from elicitation.people.studies.actions import change_study
+from elicitation.people.studies.actions import change_study, create_study
 from elicitation.rounds.mail.sending import letter
 from probabilities.maths.questions import ask
 from probabilities.models import Training
@@ -25,10 +26,12 @@ from tests.cast import Clinician, finalised, opened, with_token
 from tests.folders import folder_of
 from tests.routes import routes
 from tests.validation.studies import build
+from tests.variables.steps import answers_for, listed
 from validation.maths.targets import target_of
 from validation.scenarios.actions import add_scenario
 from variables.actions.definitions import change_variable
 from variables.forms import VariableForm
+from variables.handover import confirm_variables
 from variables.maths.definitions import Category, Definition
 
 CLINICAL = re.compile(r"patient|clinic|diagnos|symptom|treatment|usual care", re.IGNORECASE)
@@ -54,8 +57,7 @@ def words_on(response):
     """The text, with the sentences that scripts take from attributes and JSON."""
     html = response.content.decode()
     said = re.findall(r'(?:data-[\w-]+|aria-label)="([^"]* [^"]*)"', html)
-    text = " ".join([strip_tags(html), *said]).replace('"treatment": false', "")
-    return unescape(text)
+    return unescape(re.sub(r'"\w+": false', "", " ".join([strip_tags(html), *said])))
 
 
 def pages_of(round_, person):
@@ -99,6 +101,25 @@ def test_an_ecologist_meets_no_clinical_word(tmp_path, researcher):
     for expected in ("panel of ecologists", "mix of such lakes", "Lakes out of 100"):
         assert expected in everything
     assert "Of 100 such lakes, how many" in everything
+
+
+def test_nor_does_one_who_sorts_variables_and_rates_links(researcher):
+    words = {"population": "shallow lakes", "cases": "lakes", "experts": "ecologists"}
+    study = create_study(title="Lakes", **words, categories=GENERAL, by=researcher)
+    lists = {"c1": ["Runoff"], "c2": ["Bloom"], "c3": ["Murky water"]}
+    listed(study, researcher, "Runoff", "Bloom", "Murky water")
+    panel, read = [Clinician(study) for _ in range(3)], []
+    for stage in ("variables", "structure"):
+        round_ = opened(study, stage)
+        read.extend(pages_of(round_, panel[0]))
+        scores = {item.key: 3 for item in round_.items.all()}
+        for person in panel:
+            person.answer(round_, answers_for(round_, lists) if stage == "variables" else scores)
+        read.extend(pages_of(finalised(round_, release=True), panel[0]))
+        if stage == "variables":
+            confirm_variables(study=study, by=researcher)
+    assert {"variables:answer", "structure:answer"} <= dict(read).keys()
+    assert {(name, word) for name, text in read for word in CLINICAL.findall(text)} == set()
 
 
 def test_new_nouns_reach_only_the_standard_consent_text(study, researcher):
