@@ -16,11 +16,13 @@ from bnbuild.stored import fits_from_json
 from elicitation.downloads import attachment
 from elicitation.models import Study
 from structure.maths.drawing import draw
+from variables.maths.definitions import role_titles
 
 
 def drawing(version: NetworkVersion) -> str:
     network = version.network
-    return draw([(node.name, node.category) for node in network.nodes], link_strengths(network))
+    nodes = [(node.name, node.category) for node in network.nodes]
+    return draw(nodes, link_strengths(network), headings=role_titles(version.study.category_list))
 
 
 def _writer(name: str) -> Callable[[NetworkVersion], str]:

@@ -38,7 +38,9 @@ def network(study: Study) -> Iterator[Block]:
     if inherited := version.inherited_links:
         notes.append(f"Its links include {inherited} that treatments inherit from usual care.")
     caption = "The network, which is out of date." if stale else "The network."
-    yield from sections.network(version.network, " ".join(notes), caption)
+    yield from sections.network(
+        version.network, version.study.category_list, " ".join(notes), caption
+    )
     if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")
     yield Paragraph(f"The SHA-256 digest of its inputs is {version.inputs_hash}.")

@@ -47,7 +47,9 @@ def folder_report(folder: StudyFolder, build: Build) -> str:
     blocks += [
         *sections.estimation(build.bias, folder.settings.correct_bias, build.noise),
         *sections.fits(build.fits, SMALLEST_GROUP),
-        *sections.network(build.network, "It was built from the folder's answers."),
+        *sections.network(
+            build.network, folder.categories, "It was built from the folder's answers."
+        ),
         _known(folder, build),
         *software(),
     ]

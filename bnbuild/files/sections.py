@@ -10,8 +10,10 @@ from bnbuild.maths.inference import Engine, TooDenseError, query
 from bnbuild.maths.network import Network
 from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table
 from elicitation.files.output import csv_text
+from elicitation.maths.categories import Categories
 from probabilities.maths.questions import describe
 from structure.maths.drawing import draw
+from variables.maths.definitions import role_titles
 
 COLUMNS = ("variable", "model", "answers", "outliers", "worst_miss", "flags", "weights", "variance")
 EXAMPLES = (0.1, 0.5)  # True probabilities, at which the bias is put into figures.
@@ -128,10 +130,13 @@ def _row(fit: Fit, smallest_group: int) -> Sequence[Cell]:
     return (fit.variable, fit.model, fit.answers, fit.outliers, *gaps)
 
 
-def network(built: Network, origin: str, caption: str = "The network.") -> Iterator[Block]:
+def network(
+    built: Network, categories: Categories, origin: str, caption: str = "The network."
+) -> Iterator[Block]:
     yield Heading("The network")
     yield Paragraph(f"{origin} Variables: {len(built.nodes)}. Links: {len(built.links)}.")
-    yield Figure(caption, draw([(n.name, n.category) for n in built.nodes], built.links))
+    nodes = [(node.name, node.category) for node in built.nodes]
+    yield Figure(caption, draw(nodes, built.links, headings=role_titles(categories)))
     try:
         chances = query(Engine(built), {})
     except TooDenseError:

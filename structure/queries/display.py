@@ -16,6 +16,7 @@ from structure.maths.drawing import draw
 from structure.maths.graph import Link, Structure
 from structure.queries.cells import GridCell, LinkGrid
 from structure.queries.proposal import Proposal
+from variables.maths.definitions import role_titles
 
 MOST_IN_A_CLOSE_UP = 7  # Variables. With more, a projector's names shrink past reading.
 
@@ -41,6 +42,7 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
         _("The structure"),
         highlight=highlight,
         dashed=set(highlight) - set(links),
+        headings=role_titles(proposal.chosen.outcome.study.category_list),
     )
 
 

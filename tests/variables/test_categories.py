@@ -10,12 +10,17 @@ from django.core.management import call_command
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from bnbuild import load_network
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
-from elicitation.exchange.transfer.importing import import_study
+from elicitation.exchange.transfer.importing import copy_study, import_study
+from elicitation.files.folder import StudyFolder
 from elicitation.maths.categories import GENERAL, PROTOCOL
 from elicitation.models import Study
 from structure.files.study import read_structure
+from structure.handover import chosen_structure
+from structure.queries.display import drawing_of
+from structure.queries.proposal import proposal_for
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.cast import Clinician, finalised, opened, with_token
 from tests.folders import folder_of
@@ -75,6 +80,43 @@ def test_two_categories_with_one_role_are_counted_apart(tmp_path, researcher):
     site = {r.variable.name: r for r in results_of(import_study(source=tmp_path, by=researcher))}
     assert site["Farms"].figures.category == site["Rain"].forward == "c1"
     assert site["Farms"].status == "contested"
+
+
+def test_a_structure_keeps_its_categories_through_import_export_and_copy(tmp_path, researcher):
+    links = "cause,effect\nRain,Bloom\nFarms,Bloom\nBloom,Murk\n"
+    folder = folder_of(tmp_path, study=TOML, variables=VARIABLES, links=links)
+    expected = {
+        "Rain": ("Weather", "risk"),
+        "Farms": ("Land use", "risk"),
+        "Bloom": ("Lake state", "judgement"),
+        "Murk": ("Reading", "sign"),
+    }
+    assert placed(read_structure(folder).variables) == expected
+    study = import_study(source=tmp_path, by=researcher)
+    export = ("lakes.zip", export_zip(study))
+    assert placed(read_structure(StudyFolder(export)).variables) == expected
+    copy = copy_study(source=study, title="Copy", options=["structure"], by=researcher)
+    for each in (study, copy, import_study(source=export, by=researcher)):
+        assert {c.name: c.role for c in each.category_list} == ROLES
+        assert placed(chosen_structure(each).structure.variables) == expected
+    drawing = drawing_of(proposal_for(study))
+    assert ">Weather, Land use<" in drawing
+    assert "Risk factors" not in drawing
+
+
+def test_a_folder_with_its_own_categories_is_built(tmp_path):
+    answers = """panellist,variable,given,state,percent
+a,Rain,,yes,30
+a,Bloom,"{""Rain"": ""no""}",yes,10
+a,Bloom,"{""Rain"": ""yes""}",yes,60
+"""
+    variables = "variable,category\nRain,Weather\nBloom,Lake state\n"
+    links, out = "cause,effect\nRain,Bloom\n", tmp_path / "out"
+    (source := tmp_path / "study").mkdir()
+    folder_of(source, study=TOML, variables=variables, links=links, answers=answers)
+    call_command("build", source, out=out, stdout=io.StringIO())
+    network = load_network(out / "network.json")
+    assert [network[name].category for name in ("Rain", "Bloom")] == ["risk", "judgement"]
 
 
 @pytest.mark.parametrize(

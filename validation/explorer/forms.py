@@ -1,5 +1,6 @@
 """A case as the page posts it, and the list from which findings are entered. None is stored."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.http import QueryDict
@@ -60,10 +61,13 @@ def entry_for(network: Network, case: Case, name: str) -> FindingField:
     )
 
 
-def entry_groups(network: Network, case: Case) -> list[tuple[str, list[FindingField]]]:
+def entry_groups(
+    network: Network, case: Case, own: Mapping[str, str]
+) -> list[tuple[str, list[FindingField]]]:
+    """`own` is from `role_titles`."""
     titles = {
-        Category.RISK: _("Risk factors"),
-        Category.SIGN: _("Signs and symptoms"),
+        Category.RISK: own.get(Category.RISK) or _("Risk factors"),
+        Category.SIGN: own.get(Category.SIGN) or _("Signs and symptoms"),
         "": _("Variables"),
         Category.JUDGEMENT: _("Already confirmed or ruled out"),
     }

@@ -14,7 +14,7 @@ from validation.explorer.forms import entry_for, entry_groups, in_category, read
 from validation.explorer.queries.case import prevalence_texts, report
 from validation.explorer.queries.probabilities import compile_network
 from validation.scenarios.actions import add_scenario
-from variables.maths.definitions import Category
+from variables.maths.definitions import Category, role_titles
 
 
 @sensitive_post_parameters()
@@ -38,7 +38,7 @@ def explorer(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     if request.htmx:
         return render(request, "validation/explorer/update.html", context)
     context |= {
-        "groups": entry_groups(network, case),
+        "groups": entry_groups(network, case, role_titles(study.category_list)),
         "prevalences": prevalence_texts(network, rule),
         "too_large_to_draw": prepared.too_large_to_draw,
         "lost_settings": rule.lost,

@@ -35,6 +35,7 @@ from validation.scenarios.queries import plots
 from validation.scenarios.queries.findings import counterparts, resolve
 from validation.scenarios.queries.snapshot import comparisons_in, moved_rows, rescored
 from validation.stored import CategoryResult, TargetPayload, ValidationContext, ValidationSnapshot
+from variables.maths.definitions import role_titles
 
 MOST_ROWS = 20
 
@@ -162,7 +163,8 @@ def write(request: TeamRequest, study: Study, scenario_id: int | None = None) ->
                 actions.add_scenario(study=study, **form.scenario(), by=request.user)
             messages.success(request, _("The scenario is saved."))
             return redirect("validation:scenarios", study.pk)
-    return render(request, "validation/scenario_form.html", {"form": form, "scenario": scenario})
+    context = {"form": form, "scenario": scenario, "titles": role_titles(study.category_list)}
+    return render(request, "validation/scenario_form.html", context)
 
 
 @team_view(Can.EDIT)

@@ -37,6 +37,15 @@ def keys_with(categories: Categories, role: Role) -> list[str]:
     return [each.key for each in categories if each.role is role]
 
 
+def role_titles(categories: Categories) -> dict[str, str]:
+    """A heading for each role that has a category of the study's own, by `Category`."""
+    return {
+        ROLES[each.role]: ", ".join(other.name for other in categories if other.role is each.role)
+        for each in categories
+        if own_name(each)
+    }
+
+
 def own_name(category: StudyCategory) -> str:
     """For `Definition.own_category`."""
     return "" if category in PROTOCOL else category.name

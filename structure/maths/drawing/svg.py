@@ -45,10 +45,12 @@ def draw(
     highlight: Sequence[Link] = (),
     dashed: Collection[Link] = (),
     pens: Mapping[Link, Pen] | None = None,
+    headings: Mapping[str, str] | None = None,
 ) -> str:
     """`nodes` are names with categories, blank if unknown. `links` must form no cycle.
 
     A link's optional third item is its strength, on any scale from 0: the strongest is thickest.
+    `headings` stand in for the protocol's.
     """
     categories = {name: str(category or "") for name, category in nodes}
     strengths = {Link(link[0], link[1]): link[2] if len(link) == 3 else None for link in links}
@@ -70,7 +72,7 @@ def draw(
         _element("title", _text(title)),
         _element("desc", _text(_description(categories, list(strengths)))),
         _element("rect", fill="#fff", **size),
-        *_headings(categories, layout),
+        *_headings(categories, layout, headings or {}),
         *arrows,
         *(_box(name, categories[name], box) for name, box in layout.boxes.items()),
         *(mark for link in highlight for mark in _highlighted(link, layout, link in dashed)),
@@ -92,7 +94,9 @@ def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
     return " ".join(sentences)
 
 
-def _headings(categories: Mapping[str, str], layout: DiagramLayout) -> Iterator[str]:
+def _headings(
+    categories: Mapping[str, str], layout: DiagramLayout, titles: Mapping[str, str]
+) -> Iterator[str]:
     """Over each category's first column, unless another category shares its columns.
 
     Above a drawing that runs downward they stand side by side, as a key to the colours.
@@ -102,13 +106,14 @@ def _headings(categories: Mapping[str, str], layout: DiagramLayout) -> Iterator[
         columns.setdefault(categories[name], set()).add(box.left)
     key_left: float = MARGIN
     for category, own in columns.items():
-        heading, _, colour = LOOKS[category]
+        standard, _, colour = LOOKS[category]
+        heading = titles.get(category, standard)
         alone = sum(bool(own & other) for other in columns.values()) == 1
         if heading and (alone or layout.downward):
             left = key_left if layout.downward else min(own)
             key_left += text_width(heading) + 2 * MARGIN
             yield _element(
-                "text", heading, x=left, y=MARGIN + LINE, fill=colour, font_weight="bold"
+                "text", _text(heading), x=left, y=MARGIN + LINE, fill=colour, font_weight="bold"
             )
 
 
