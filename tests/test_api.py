@@ -77,7 +77,12 @@ def test_a_study_is_set_up_built_downloaded_and_scored(researcher):
     link = {"cause": "Fracture", "effect": "Tender"}
     api("post", "links/overrule/", 204, **link, decision="keep", reason="Known")
     api("post", "links/confirm/", 204)
-    assert api("get", "links/") == {"links": [link], "confirmed": True, "problems": []}
+    assert api("get", "links/") == {
+        "links": [link],
+        "cycles": [],
+        "confirmed": True,
+        "problems": [],
+    }
 
     round_id = api("post", "rounds/", 201, stage="probabilities")["id"]
     path = f"rounds/{round_id}/"

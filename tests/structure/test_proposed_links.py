@@ -15,7 +15,7 @@ from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.files.rows import Layout
-from structure.actions import decide_link
+from structure.actions import confirm_structure, decide_link
 from structure.api import round_results
 from structure.exchange import report
 from structure.exchange.paper import StructurePaper
@@ -32,6 +32,7 @@ from tests.shared import shared
 from tests.structure import steps
 from tests.structure.room import vote, workshop_on
 from tests.structure.studies import AGREED, confirm_variables, keys_of, scored_round
+from tests.structure.test_consensus_command import consensus
 
 AGE, BACK = ("Age", "Smoking"), ("Smoking", "Age")
 
@@ -126,6 +127,20 @@ def test_a_cycle_goes_to_the_workshop_or_the_team(study, panel, researcher):
     finalised(room)
     proposal = proposal_for(study)
     assert (proposal.selection.cycles, proposal.cells[AGE].reversals) == ((), 3)
+
+
+def test_an_export_lists_proposed_links_whose_variables_were_discarded(study, panel, tmp_path):
+    confirm_variables(study)
+    propose(study, "Age → Smoking\nNight pain → Tenderness")
+    scored_round(study, panel, {AGE: 2})
+    propose(study, "Fracture → Age")
+    confirm_structure(study=study, by=owner_of(study))
+    (path := tmp_path / "study.zip").write_bytes(export_zip(study))
+    assert consensus(path, "structure").splitlines()[1:] == [
+        "Age,Smoking,3,2.0,0.0,2.0,fixed,yes",
+        "Fracture,Age,0,,,,open,no",
+        "Night pain,Tenderness,3,0.0,0.0,0.0,fixed,no",
+    ]
 
 
 def test_paper_takes_r_for_a_proposed_link(study, panel):
