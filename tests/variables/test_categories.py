@@ -115,8 +115,8 @@ a,Bloom,"{""Rain"": ""yes""}",yes,60
     (source := tmp_path / "study").mkdir()
     folder_of(source, study=TOML, variables=variables, links=links, answers=answers)
     call_command("build", source, out=out, stdout=io.StringIO())
-    network = load_network(out / "network.json")
-    assert [network[name].category for name in ("Rain", "Bloom")] == ["risk", "judgement"]
+    assert list(load_network(out / "network.xdsl").edges) == [("Rain", "Bloom")]
+    assert ">Lake state<" in (out / "report.html").read_text()
 
 
 @pytest.mark.parametrize(
