@@ -57,12 +57,22 @@ def go_on(page, control, press=lambda control: control.click()):
 def answer_questions(page, choose):
     """From the answer page, give `choose(shown)` to every question that is left, and submit."""
     warm_up(page)
+    # A plan that arrives late adds to a short list, and the person is then asked to carry on.
+    carry_on = page.get_by_role("link", name="Carry on")
+    submit = page.get_by_role("button", name="Submit")
+    thanks = page.get_by_text("Your answers are submitted")
     while True:
         give(page, choose(shown(page)))
         expect(page.locator("#problem")).to_be_empty()
-        if not page.locator("#next").is_visible():
+        if page.locator("#next").is_visible():
+            go_on(page, page.get_by_role("button", name="Next"))
+            continue
+        go_on(page, page.get_by_role("link", name="Check and submit"))
+        expect(submit.or_(carry_on)).to_be_visible()
+        if submit.is_visible():
+            submit.click()
+            expect(thanks.or_(carry_on)).to_be_visible()
+        if not carry_on.is_visible():
             break
-        go_on(page, page.get_by_role("button", name="Next"))
-    go_on(page, page.get_by_role("link", name="Check and submit"))
-    page.get_by_role("button", name="Submit").click()
+        carry_on.click()
     expect(page.get_by_text("Your answers are submitted")).to_be_visible()
