@@ -23,11 +23,14 @@ addEventListener("fetch", (event) => {
 });
 
 async function fetchAndKeep(request) {
-  const response = await fetch(request);
+  // A connection that the server has just closed fails once, though the network is there.
+  const response = await fetch(request).catch(() => fetch(request));
   const isPage = response.headers.get("Content-Type")?.startsWith("text/html");
   const isOurs = isPage ? response.headers.has("Delphinet-Page") : response.url.includes("/static/");
   if (response.ok && isOurs && !response.redirected) {
-    await (await caches.open(CACHE)).put(request, response.clone());
+    // A device with no room for a copy must still show the page.
+    const copy = response.clone();
+    await caches.open(CACHE).then((cache) => cache.put(request, copy)).catch(() => {});
   }
   return response;
 }
