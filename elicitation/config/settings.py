@@ -87,6 +87,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "elicitation.hosting.middleware.reset_language",
     "django.middleware.security.SecurityMiddleware",
     "elicitation.people.accounts.authentication.token_free_referrers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -230,6 +231,8 @@ WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
 WHITENOISE_MAX_AGE = 0  # Browsers revalidate, so an upgrade never mixes old and new scripts.
 
 LANGUAGE_CODE = "en-gb"
+LANGUAGES = [("en", "English"), ("nl", "Dutch"), ("es", "Spanish")]  # Each study chooses one.
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = os.environ.get("DELPHINET_TIME_ZONE") or "UTC"
 try:
     ZoneInfo(TIME_ZONE)

@@ -17,12 +17,23 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from elicitation.files.notes import notes_to
+from elicitation.languages import in_language
 from elicitation.models import SentForm
 
 Handler = Callable[[HttpRequest], HttpResponse]
 REMEMBERED = timedelta(minutes=10)
 LONGEST_WAIT_SECONDS = 30
 BROWSER_DIGITS = 24  # The start of a key says which browser sent the form.
+
+
+def reset_language(get_response: Handler) -> Handler:
+    """A view may switch to its study's language, which the thread's next request must not get."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with in_language("en"):
+            return get_response(request)
+
+    return middleware
 
 
 def file_notes(get_response: Handler) -> Handler:

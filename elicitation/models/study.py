@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
+from elicitation.languages import language_choices
 from elicitation.maths.categories import StudyCategory, stored_categories
 from elicitation.maths.settings import OWN_WORDS, MethodSettings
 from elicitation.models.append_only import AppendOnly
@@ -47,6 +48,13 @@ class Study(models.Model):
             "For questions about treatments; include the follow-up time. "
             "For example: at least a third less pain after 3 months."
         ),
+    )
+    language = models.CharField(
+        _("the panel's language"),
+        max_length=10,
+        choices=language_choices,
+        default="en",
+        help_text=_("For all that the panel and the room read. The team's pages are in English."),
     )
     cases = models.CharField(
         _("word for the cases"),

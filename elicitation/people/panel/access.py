@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 
+from elicitation.languages import use_language
 from elicitation.models import Panellist, SignInLink, Study
 from elicitation.models.prepared import PreparedQuery
 
@@ -21,7 +22,7 @@ SESSION_KEY = "panel"  # {study id: ids of the links that this browser has used}
 
 _BY_LINK = PreparedQuery(
     Panellist.objects.filter(sign_in_links__revoked=False).annotate(
-        link=F("sign_in_links"), access=F("sign_in_links__access")
+        link=F("sign_in_links"), access=F("sign_in_links__access"), language=F("study__language")
     )
 )
 
@@ -64,7 +65,7 @@ def links_used(request: HttpRequest, study_id: int) -> list[int]:
 
 
 def visitor_to(study_id: int, request: HttpRequest) -> SignedInPanellist | None:
-    """Whoever signed in last, if two people share the browser."""
+    """Whoever signed in last, if two people share the browser. The reply is in their language."""
     used = links_used(request, study_id)
     if not used:
         return None
@@ -72,6 +73,7 @@ def visitor_to(study_id: int, request: HttpRequest) -> SignedInPanellist | None:
     by_link = {row.link: row for row in rows}
     if (last := by_link.get(used[-1])) is None:
         return None
+    use_language(last.language)
     return SignedInPanellist(
         last, last.access, frozenset(row.access for row in rows if row == last)
     )

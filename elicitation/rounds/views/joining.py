@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 
 from elicitation.forms import posted
+from elicitation.languages import use_language
 from elicitation.models import ConsentText, Panellist
 from elicitation.people.panel import links
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view, sign_in
@@ -22,6 +23,8 @@ DEVICE_COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow.
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     link = links.link_for(token)
+    if link:
+        use_language(link.panellist.study.language)
     # Set before the POST, so that a double tap or a lost reply does not spend the link.
     device = request.COOKIES.get(DEVICE_COOKIE) or secrets.token_urlsafe(24)
     if link is None or link.device_hash not in ("", links.digest(device)):

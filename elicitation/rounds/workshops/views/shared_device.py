@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from elicitation.errors import InputError
+from elicitation.languages import use_language
 from elicitation.models import AgendaItem, Answer, Panellist, Round, SignInLink, Study, Workshop
 from elicitation.models.round import UNFINISHED, State
 from elicitation.people.panel.access import SignedInPanellist, studies_signed_in_to
@@ -131,6 +132,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
     room = get_object_or_404(rooms(), round=round_id, round__state__in=UNFINISHED)
     if "pulse" in request.GET:
         return JsonResponse({"stamp": _stamp(room)})
+    use_language(room.round.study.language)
     context: dict[str, Any] = before_the_room(room)
     context |= {"stamp": _stamp(room), "sent": request.GET.get("sent")}
     if "hand_over" in request.POST:

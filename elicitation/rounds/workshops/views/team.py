@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
+from elicitation.languages import use_language
 from elicitation.models import Round, Study, Workshop
 from elicitation.models.panellist import by_name, named_people
 from elicitation.models.round import State
@@ -86,6 +87,7 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 @team_view(Can.RUN)
 def projector(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     room = room_or_404(study, round_id)
+    use_language(study.language)
     return _screen(
         request, "projector", scene(room) | {"left": len(actions.still_to_do(room.round))}
     )

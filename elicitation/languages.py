@@ -1,0 +1,23 @@
+"""The language of a study's panel. The team's pages are English, and no browser has a say."""
+
+from django.conf import settings
+from django.utils import translation
+
+
+def language_choices() -> list[tuple[str, str]]:
+    """A function, so that adding a language needs no migration."""
+    return list(settings.LANGUAGES)
+
+
+def _locale(language: str) -> str:
+    return settings.LANGUAGE_CODE if language == "en" else language  # English is British.
+
+
+def use_language(language: str) -> None:
+    """Until this request ends, when the `reset_language` middleware undoes it."""
+    translation.activate(_locale(language))
+
+
+def in_language(language: str) -> translation.override:
+    """For a `with` block. Lazy strings must be turned into text inside it."""
+    return translation.override(_locale(language))
