@@ -12,42 +12,59 @@ from bnbuild.maths.roles import suggested_categories
 from bnbuild.models import NetworkVersion, current_network
 from elicitation.errors import InputError
 from elicitation.models import User
-from structure.handover import chosen_structure, confirm_structure, record_choice
+from structure.files.study import Grounds
+from structure.handover import (
+    choose_grids,
+    chosen_structure,
+    confirm_structure,
+    propose_links,
+    record_choice,
+)
 from structure.maths.graph import Link
 from variables.files.definitions import StartingVariable
 from variables.handover import add_variables, confirm_variables, use_own_categories
-from variables.maths.definitions import TARGETS, Category, Definition, Kind
+from variables.maths.definitions import TARGETS, Category, Definition, Kind, category_for
 from variables.maths.states import improving_state
 
 
 @transaction.atomic
 def adopt_structure(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> list[str]:
     """Confirms stages 1 and 2. Returns the variables that stage 2 does not hand on."""
-    study, links = version.study, [Link(*link) for link in version.network.links]
-    study.lock()
-    if study.variables.exists():
-        raise InputError(_("This study has variables already. Import the network into a new one."))
-    if not links:
-        raise InputError(_("This network has no links, so it has no structure to use."))
-    reason = _("Taken from version %(number)s of the network.") % {"number": version.number}
-    add_variables(
-        study=study,
-        variables=[StartingVariable(d, d.category) for d in map(_definition, nodes)],
-        by=by,
-    )
-    use_own_categories(study=study, reason=reason, by=by)
-    confirm_variables(study=study, by=by)
-    record_choice(study=study, keep=links, drop=(), reason=reason, by=by)
+    study, links = version.study, _adopt_variables(version, nodes, by)
+    record_choice(study=study, keep=links, drop=(), reason=_reason(version), by=by)
     confirm_structure(study=study, by=by)
     chosen = chosen_structure(study)
     return [name for name in version.network.names if not chosen or name not in chosen.rows]
 
 
 @transaction.atomic
-def start_from(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> list[str]:
-    """`confirm_roles` and `adopt_structure`, both or neither."""
-    confirmed = confirm_roles(version=version, nodes=nodes, by=by)
-    return adopt_structure(version=confirmed, nodes=confirmed.network.nodes, by=by)
+def propose_structure(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -> None:
+    """Confirms stage 1, and makes the network's links all that stage 2 asks."""
+    links = _adopt_variables(version, nodes, by)
+    choose_grids(study=version.study, grids=(), by=by)
+    propose_links(study=version.study, links=dict.fromkeys(links, Grounds()), by=by)
+
+
+def _reason(version: NetworkVersion) -> str:
+    return _("Taken from version %(number)s of the network.") % {"number": version.number}
+
+
+def _adopt_variables(version: NetworkVersion, nodes: Sequence[Node], by: User) -> list[Link]:
+    """Confirms stage 1, and returns the links between its variables."""
+    study, links = version.study, [Link(*link) for link in version.network.links]
+    study.lock()
+    if study.variables.exists():
+        raise InputError(_("This study has variables already. Import the network into a new one."))
+    if not links:
+        raise InputError(_("This network has no links, so it has no structure to use."))
+    add_variables(
+        study=study,
+        variables=[StartingVariable(d, d.category) for d in map(_definition, nodes)],
+        by=by,
+    )
+    use_own_categories(study=study, reason=_reason(version), by=by)
+    confirm_variables(study=study, by=by)
+    return links
 
 
 def _definition(node: Node) -> Definition:
@@ -100,7 +117,8 @@ def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -
         if node.category == Category.TREATMENT and node.improves is None
     ]
     if not any(node.category in TARGETS for node in nodes):
-        problems.append(_("Make at least one variable a judgement factor or a treatment."))
+        name = category_for(version.study.category_list, Category.JUDGEMENT).name
+        problems.append(_("Give at least one variable the role “%(name)s”.") % {"name": name})
     if problems:
         raise InputError(*problems)
     return store_network(

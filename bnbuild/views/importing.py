@@ -1,18 +1,22 @@
 """The pages that bring in a network or a table of likelihoods, and put it to use."""
 
+from collections.abc import Sequence
+
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bnbuild.actions.importing import adopt_structure, confirm_roles, start_from
+from bnbuild.actions.importing import adopt_structure, confirm_roles, propose_structure
 from bnbuild.actions.versions import store_network
 from bnbuild.files.drafts import listed
 from bnbuild.files.formats import GZIP, READERS, read_network
 from bnbuild.files.likelihoods import TEMPLATE, Unit, read_likelihoods
 from bnbuild.forms import RolesForm
+from bnbuild.maths.network import Node
 from bnbuild.models import NetworkVersion, current_network
 from elicitation.downloads import spreadsheet
 from elicitation.files.sources import read_limited
@@ -21,12 +25,21 @@ from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 
 
-def _adopted(request: TeamRequest, study: Study, left_out: list[str]) -> HttpResponse:
+def _start_from(
+    request: TeamRequest, version: NetworkVersion, nodes: Sequence[Node]
+) -> HttpResponse:
+    """The button that was pressed says whether the panel is asked about the links."""
+    if "ask_panel" in request.POST:
+        propose_structure(version=version, nodes=nodes, by=request.user)
+        text = _("The variables are confirmed. Stage 2 asks the panel about the network's links.")
+        messages.success(request, text)
+        return redirect(version.study)
+    left_out = adopt_structure(version=version, nodes=nodes, by=request.user)
     messages.success(request, _("The variables and the structure are confirmed."))
     if left_out:
         text = _("Stage 3 leaves out variables that have no link: %(names)s.")
         messages.warning(request, text % {"names": listed(left_out)})
-    return redirect(study)
+    return redirect(version.study)
 
 
 @team_view(Can.VIEW, to_post=Can.EDIT)
@@ -35,8 +48,7 @@ def use_structure(request: TeamRequest, study: Study, number: int) -> HttpRespon
     form = RolesForm(version, posted(request))
     if form.is_valid():
         with problems_shown_on(form):
-            left = adopt_structure(version=version, nodes=form.nodes(), by=request.user)
-            return _adopted(request, study, left)
+            return _start_from(request, version, form.nodes())
     context = {"form": form, "version": version, "has_variables": study.variables.exists()}
     return render(request, "bnbuild/use_structure.html", context)
 
@@ -73,11 +85,10 @@ def roles(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = get_object_or_404(study.networks, number=number)
     form = RolesForm(version, posted(request))
     if form.is_valid():
-        with problems_shown_on(form):
-            if "as_structure" in request.POST:
-                left = start_from(version=version, nodes=form.nodes(), by=request.user)
-                return _adopted(request, study, left)
+        with problems_shown_on(form), transaction.atomic():
             confirmed = confirm_roles(version=version, nodes=form.nodes(), by=request.user)
+            if {"as_structure", "ask_panel"} & request.POST.keys():
+                return _start_from(request, confirmed, confirmed.network.nodes)
             messages.success(request, _("The roles and normal states are confirmed."))
             return redirect(confirmed)
     context = {

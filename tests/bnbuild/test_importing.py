@@ -9,6 +9,7 @@ from bnbuild.files.formats import WRITERS
 from bnbuild.maths.network import Network
 from bnbuild.queries.inputs import why_version_stale
 from structure.handover import chosen_structure
+from structure.stage import StructureStage
 from tests.bnbuild.networks import awkward_network, binary
 from tests.cast import Clinician, opened
 from tests.shared import shared
@@ -58,6 +59,18 @@ def test_accepting_the_suggestions_ends_in_a_structure(team_client, study):
     assert set(structure.links) == {("Runoff", "Bloom"), ("Bloom", "Dredge")}
     assert (structure["Bloom"].category, structure["Dredge"].counted) == ("judgement", 0)
     assert study.networks.latest("number").network.has_roles
+
+
+def test_the_network_page_puts_just_its_links_to_the_panel(team_client, study):
+    nodes = (binary("Runoff", [], 0.1), binary("Bloom", ["Runoff"], [0.1, 0.8]))
+    nodes += (binary("Wind", [], 0.3),)
+    imported(team_client, study, "n.csv", WRITERS["tables.csv"](Network(nodes)).encode())
+    url = reverse("bnbuild:use_structure", args=[study.pk, 1])
+    data = {f.name: f.value() for f in team_client.get(url).context["form"]} | {"ask_panel": ""}
+    team_client.post(url, data)
+    assert [item.label for item in StructureStage().plan(study).items] == ["Runoff → Bloom"]
+    assert chosen_structure(study) is None
+    assert "variables already" in team_client.post(url, data).text
 
 
 def test_links_are_kept_whatever_the_categories(team_client, study):

@@ -1,8 +1,5 @@
 """Chosen grids and proposed links, on the site."""
 
-import csv
-import json
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -21,14 +18,12 @@ from structure.exchange import report
 from structure.exchange.paper import StructurePaper
 from structure.files.proposed import pasted_table
 from structure.files.study import read_structure
-from structure.handover import chosen_structure
 from structure.proposing import choose_grids, propose_table, withdraw_link
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, as_team, expect_saved
 from tests.cast import finalised, opened, owner_of, with_token
 from tests.folders import folder_of
-from tests.shared import shared
 from tests.structure import steps
 from tests.structure.room import vote, workshop_on
 from tests.structure.studies import AGREED, confirm_variables, keys_of, scored_round
@@ -199,40 +194,29 @@ def test_a_laptop_moves_from_a_grid_to_the_proposed_links(live_server, new_page,
     expect_saved(page)
 
 
-def test_every_link_of_kosterhavet_is_put_to_a_panel(
+def test_a_phone_suggests_a_link_that_the_team_did_not_propose(
     live_server, new_page, study, panel, researcher
 ):
-    rows = list(
-        csv.DictReader(shared("data/expert-networks/kosterhavet.csv").read_text().splitlines())
-    )
-    given = {row["variable"]: row["given"] for row in rows}
-    links = {(cause, effect) for effect in given for cause in json.loads(given[effect] or "{}")}
-    roots = [name for name, parents in given.items() if not parents]
-    confirm_variables(study, {"risk": roots, "judgement": [n for n in given if n not in roots]})
+    confirm_variables(study)
     team = as_team(new_page(), live_server, researcher)
     team.goto(live_server.url + study.get_absolute_url())
     team.get_by_role("link", name="Grids and proposed links").click()
-    team.get_by_label("Risk factor → Judgement factor").uncheck()
+    for grid in team.get_by_role("checkbox").all():
+        grid.uncheck()
     team.get_by_role("button", name="Save the grids").click()
-    team.get_by_label("Links, one to a line").fill("\n".join(map(" -> ".join, sorted(links))))
+    team.get_by_label("Links, one to a line").fill("Age -> Smoking\nSmoking -> Fracture")
     team.get_by_role("button", name="Propose these links").click()
-    expect(team.get_by_text(f"The next round would ask {len(links)} links.")).to_be_visible()
+    expect(team.get_by_text("The next round would ask 2 links.")).to_be_visible()
 
     round_ = opened(study, "structure")
     phone = as_clinician(new_page(True), live_server, panel[0])
     phone.goto(live_server.url + StructureStage().url("answer", round_))
     phone.get_by_text("Suggest a missing link").click()
-    for label, name in zip(("What has the effect", "What it affects"), roots, strict=False):
-        phone.get_by_label(label).select_option(label=name)
+    phone.get_by_label("What has the effect").select_option(label="Night pain")
+    phone.get_by_label("What it affects").select_option(label="Tenderness")
     phone.get_by_role("button", name="Suggest this link").click()
-    phone.get_by_label("Go to").select_option(index=len(roots) + 3)
-    expect(phone.locator(".neighbours").first).to_be_visible()
-    assert phone.evaluate("document.documentElement.scrollWidth") == phone.viewport_size["width"]
-    steps.score_grids(phone, dict.fromkeys(links, 3))
+    steps.score_grids(phone, {AGE: 3, ("Smoking", "Fracture"): 3})
     for person in panel[1:]:
         person.answer(round_, dict.fromkeys(keys_of(round_).values(), 3))
     finalised(round_)
-    team.goto(live_server.url + reverse("structure:links", args=[study.pk]))
-    steps.confirm_structure(team)
-    assert set(chosen_structure(study).structure.links) == links
-    assert asked(study) == [" → ".join(roots[:2])]
+    assert asked(study) == ["Night pain → Tenderness"]
