@@ -34,7 +34,7 @@ from structure.queries.feedback import (
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import figures_in, take_snapshot
 from structure.queries.status import IN_USE, stage_status, why_structure_stale
-from structure.queries.workshop import topics_of, verdict_coded, verdict_on
+from structure.queries.workshop import left_out_of_cycles, topics_of, verdict_coded, verdict_on
 from structure.stored import SUGGESTED, CellPayload, StructureContext
 from variables.handover import StageOnVariables
 
@@ -94,7 +94,11 @@ class StructureStage(StageOnVariables):
             return REVERSED
         if type(value) is not int or value not in SCORES:
             given = textwrap.shorten(json.dumps(value), 30, placeholder="…")
-            raise InputError(_("a score is 0, 1, 2 or 3, not %(given)s.") % {"given": given})
+            if CellPayload.of(item).listed:
+                problem = _("a score is 0, 1, 2, 3 or “reversed”, not %(given)s.")
+            else:
+                problem = _("a score is 0, 1, 2 or 3, not %(given)s.")
+            raise InputError(problem % {"given": given})
         return value
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
@@ -130,6 +134,10 @@ class StructureStage(StageOnVariables):
 
     def verdict_coded(self, round_: Round, code: str) -> Verdict:
         return verdict_coded(code)
+
+    def decisions_in_place(self, round_: Round) -> dict[str, str]:
+        decision = _("Left out, as the weakest link in a loop of causes")
+        return dict.fromkeys(left_out_of_cycles(round_), decision)
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
         return {

@@ -33,6 +33,7 @@ class GridHeading(Stored, frozen=True):
     question: str
     unit: str
     own_category: str = ""  # The study's name for it, where that is not the protocol's.
+    is_usual_care: bool = False  # See `Definition.is_usual_care`.
 
     @property
     def category_code(self) -> str:

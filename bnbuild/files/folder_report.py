@@ -15,9 +15,10 @@ from elicitation.maths.settings import MethodSettings
 from probabilities.files import sections as probabilities
 from probabilities.maths.questions import describe
 from structure.files import sections as links
-from structure.files.study import read_rating_rounds, read_structure
+from structure.files.study import rated_variables, read_rating_rounds, read_structure
 from structure.maths.consensus import RatingRound, summarise_cells
-from structure.maths.selection import marking_cycles
+from structure.maths.cycles import heirs_among
+from structure.maths.selection import marking_cycles, weakest_in_cycles
 from variables.files import sections as variables
 from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import RankingRound, summarise_variables
@@ -85,9 +86,11 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
 
 
 def _links(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
-    rounds = read_rating_rounds(folder, listed_variables(folder))
+    variables = rated_variables(folder)
+    rounds = read_rating_rounds(folder, variables)
     forward = set(read_structure(folder).links)
-    cells = marking_cycles(summarise_cells(rounds))
+    cells = summarise_cells(rounds)
+    cells = marking_cycles(cells, weakest_in_cycles(cells.values(), heirs_among(variables)))
     yield from links.consensus(cells.values(), forward, _smallest_group(rounds))
 
 

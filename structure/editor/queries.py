@@ -19,7 +19,7 @@ def graph_of(proposal: Proposal) -> dict[str, Any]:
 
 def tidy_positions(proposal: Proposal) -> dict[str, list[int]]:
     links = proposal.selection.links
-    closing = set(closing_links(links))
+    closing = set(closing_links(links, heirs={}))
     categories = {v.name: str(v.category) for v in proposal.chosen.definitions}
     boxes = lay_out(categories, [link for link in links if link not in closing]).boxes
     return {

@@ -1,6 +1,7 @@
 """A study folder's structure: links.csv, or ratings.csv with an export's link_verdicts.csv."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from elicitation.errors import InputError
@@ -20,10 +21,11 @@ from structure.maths.consensus import (
     rating_rounds,
     summarise_cells,
 )
+from structure.maths.cycles import heirs_among
 from structure.maths.graph import CyclicLinks, Link, Structure
 from structure.maths.selection import select_links, structure_of
 from variables.files.definitions import read_definitions, variables_table
-from variables.files.rankings import names_for
+from variables.files.rankings import listed_variables, names_for
 from variables.maths.definitions import Definition
 
 LINKS = FolderTable("links", Link._fields)
@@ -62,7 +64,18 @@ def read_proposed(folder: StudyFolder, variables: Sequence[Definition]) -> dict[
 def score_in(row: Row, column: str) -> Score | None:
     if row.text(column).casefold() == REVERSED:
         return REVERSED
-    return row.whole_in(column, min(SCORES), max(SCORES))
+    try:
+        return row.whole_in(column, min(SCORES), max(SCORES))
+    except InputError:
+        allowed = f"a whole number from 0 to 3, or “{REVERSED}”"
+        raise row.error(f"“{column}” must be {allowed}, not {row.text(column)}.") from None
+
+
+def rated_variables(folder: StudyFolder) -> tuple[Definition, ...]:
+    """Those that the ratings may name, with usual care marked."""
+    key = name_key(folder.own_words["usual_care"])
+    listed = listed_variables(folder)
+    return tuple(replace(each, is_usual_care=name_key(each.name) == key) for each in listed)
 
 
 def read_links(folder: StudyFolder, variables: Sequence[Definition]) -> Structure:
@@ -87,10 +100,11 @@ def link_in(row: Row, names: Names) -> Link:
 def read_rating_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> list[RatingRound]:
     ratings, verdicts = read_ratings(folder, variables), _read_verdicts(folder, variables)
     used = {rating.round for rating in ratings} | {number for number, _cell in verdicts}
+    heirs = heirs_among(variables)
     if not (frozen := frozen_rounds(folder, "structure", used)):
         if verdicts:
             raise InputError(f"{folder.name}: link_verdicts.csv needs its export's rounds.csv.")
-        return rating_rounds(ratings, folder.settings)
+        return [replace(each, heirs=heirs) for each in rating_rounds(ratings, folder.settings)]
     return [
         RatingRound(
             [rating for rating in ratings if rating.round == number],
@@ -98,6 +112,7 @@ def read_rating_rounds(folder: StudyFolder, variables: Sequence[Definition]) -> 
             round_.panel_size,
             relabelled=True,
             verdicts=[cell for of, cell in verdicts if of == number],
+            heirs=heirs,
         )
         for number, round_ in frozen.items()
     ]
@@ -158,10 +173,7 @@ def read_structure(folder: StudyFolder) -> Structure:
     selection = select_links(variables, cells.values(), folder.settings)
     for cause, effect in selection.cycles:
         note(f"{folder.name}: {cause} → {effect} is left out, as the weakest link of a cycle.")
-    try:
-        structure = structure_of(variables, selection)
-    except CyclicLinks as cycle:
-        raise InputError(f"{folder.name}, ratings: {cycle}") from None
+    structure = structure_of(variables, selection)
     if not structure.variables:
         raise InputError(f"{folder.name}: The ratings keep no link, so no variable is left.")
     return structure

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from typing import Final, Literal
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
-from structure.maths.cycles import on_cycles
+from structure.maths.cycles import Heirs, on_cycles
 from structure.maths.graph import Link
 
 SCORES = range(4)
@@ -68,6 +68,7 @@ class RatingRound:
     saw_own_counts: bool = False  # As a room does, when a vote is revealed.
     hidden: Collection[Link] = ()  # The room's votes whose counts were hidden.
     verdicts: Sequence[CellConsensus] = ()  # How hidden cells stood after the round.
+    heirs: Heirs = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
     """Each cell's latest result. Give the earliest round first."""
     results: dict[Link, CellConsensus] = {}
     for round_, by_link in scores_by_round(rounds):
-        in_doubt = on_cycles([link for link, cell in results.items() if cell.kept])
+        in_doubt = on_cycles([link for link, cell in results.items() if cell.kept], round_.heirs)
         for link, scores in by_link.items():
             earlier = results.setdefault(link, CellConsensus(link))
             counts = [scores.given.count(answer) for answer in ANSWERS]

@@ -1,33 +1,47 @@
 """Cycles among links that need not form a structure yet."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from structure.maths.graph import Link
+from variables.maths.definitions import Category, Definition, usual_care_among
+
+# From usual care to the other treatments, which inherit every link into it.
+Heirs = Mapping[str, Collection[str]]
 
 
-def on_cycles(links: Collection[Link]) -> set[Link]:
-    effects = defaultdict(set)
-    for cause, effect in links:
-        effects[cause].add(effect)
-    return {link for link in links if _leads_back(effects, link)}
+def heirs_among(variables: Sequence[Definition]) -> Heirs:
+    usual_care = usual_care_among(variables)
+    treatments = {v.name for v in variables if v.category is Category.TREATMENT}
+    return {usual_care: treatments - {usual_care}} if usual_care else {}
 
 
-def closing_links(strongest_first: Iterable[Link]) -> list[Link]:
+def on_cycles(links: Collection[Link], heirs: Heirs) -> set[Link]:
+    effects = defaultdict[str, set[str]](set)
+    for link in links:
+        effects[link.cause] |= _ends(link, heirs)
+    return {link for link in links if link.cause in _reached(effects, _ends(link, heirs))}
+
+
+def closing_links(strongest_first: Iterable[Link], heirs: Heirs) -> list[Link]:
     """The links to leave out. Each would close a cycle of stronger links that stay."""
     effects, closing = defaultdict[str, set[str]](set), []
     for link in strongest_first:
-        if _leads_back(effects, link):
+        if link.cause in _reached(effects, _ends(link, heirs)):
             closing.append(link)
         else:
-            effects[link.cause].add(link.effect)
+            effects[link.cause] |= _ends(link, heirs)
     return closing
 
 
-def _leads_back(effects: Mapping[str, set[str]], link: Link) -> bool:
-    reached, waiting = {link.effect}, [link.effect]
+def _ends(link: Link, heirs: Heirs) -> set[str]:
+    return {link.effect, *heirs.get(link.effect, ())}
+
+
+def _reached(effects: Mapping[str, set[str]], start: set[str]) -> set[str]:
+    reached, waiting = set(start), list(start)
     while waiting:
         new = effects.get(waiting.pop(), set()) - reached
         reached |= new
         waiting += new
-    return link.cause in reached
+    return reached

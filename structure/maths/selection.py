@@ -8,7 +8,7 @@ from fractions import Fraction
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
 from structure.maths.consensus import SCORES, CellConsensus, CellStatus
-from structure.maths.cycles import closing_links
+from structure.maths.cycles import Heirs, closing_links, heirs_among
 from structure.maths.graph import Link, Structure
 from variables.maths.definitions import Category, Definition, usual_care_among
 from variables.maths.selection import second_vote
@@ -34,7 +34,7 @@ def select_links(
     overrides = overrides or {}
     ordered = (cell for causes in strongest_causes(cells).values() for cell in causes)
     kept = [cell for cell in ordered if overrides.get(cell.link, True)]
-    cycles = weakest_in_cycles(kept)
+    cycles = weakest_in_cycles(kept, heirs_among(variables))
     kept = [cell for cell in kept if cell.link not in cycles]
     added = {link for link, wanted in overrides.items() if wanted}
     links = _capped([cell.link for cell in kept], added, variables, settings.max_parents)
@@ -54,7 +54,7 @@ def select_links(
 
 
 def weakest_in_cycles(
-    cells: Iterable[CellConsensus], name_of: Callable[[str], str] = str
+    cells: Iterable[CellConsensus], heirs: Heirs, name_of: Callable[[str], str] = str
 ) -> set[Link]:
     """Of the kept links. One whose figures are hidden is weaker than any that has figures."""
 
@@ -63,15 +63,14 @@ def weakest_in_cycles(
         return cell.median or 0, cell.score or 0, cell.mean or 0, *names
 
     kept = sorted((cell for cell in cells if cell.kept), key=strength, reverse=True)
-    return set(closing_links(cell.link for cell in kept))
+    return set(closing_links((cell.link for cell in kept), heirs))
 
 
 def marking_cycles(
-    cells: Mapping[Link, CellConsensus], cycles: Collection[Link] | None = None
+    cells: Mapping[Link, CellConsensus], cycles: Collection[Link]
 ) -> dict[Link, CellConsensus]:
-    """The cells as they are reported. Give `cycles` where the team's decisions have a part."""
-    left_out = weakest_in_cycles(cells.values()) if cycles is None else cycles
-    marked = {link: replace(cells[link], status=CellStatus.CYCLE, kept=False) for link in left_out}
+    """The cells as they are reported."""
+    marked = {link: replace(cells[link], status=CellStatus.CYCLE, kept=False) for link in cycles}
     return {**cells, **marked}
 
 

@@ -8,10 +8,11 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.models import Round
+from structure.maths.cycles import Heirs, heirs_among
 from structure.maths.graph import Link, grid_cells
 from structure.stored import GridHeading, GridPair, ListedLink, Proposer, StructureContext, cell_key
 from variables.handover import ChosenVariables
-from variables.maths.definitions import Category
+from variables.maths.definitions import Category, Definition
 
 STAGE = "structure"
 MOST_SUGGESTED = 20  # Links, by one person in one round.
@@ -107,10 +108,28 @@ def _title(heading: GridHeading) -> str:
 def headings_of(chosen: ChosenVariables) -> list[GridHeading]:
     return [
         GridHeading(
-            chosen.rows[v.name].key, v.name, v.category.value, v.question, v.unit, v.own_category
+            chosen.rows[v.name].key,
+            v.name,
+            v.category.value,
+            v.question,
+            v.unit,
+            v.own_category,
+            v.is_usual_care,
         )
         for v in chosen.definitions
     ]
+
+
+def heirs_in(round_: Round) -> Heirs:
+    """By the variables' keys."""
+    headings = StructureContext.of(round_).variables
+    keys = {heading.name: heading.key for heading in headings}
+    variables = [
+        Definition(h.name, Category(h.category), is_usual_care=h.is_usual_care) for h in headings
+    ]
+    return {
+        keys[name]: [keys[heir] for heir in heirs] for name, heirs in heirs_among(variables).items()
+    }
 
 
 def pairs_by_role(headings: Sequence[GridHeading]) -> list[GridPair]:

@@ -19,7 +19,7 @@ from structure.maths.consensus import (
     summarise_cells,
 )
 from structure.maths.selection import marking_cycles, weakest_in_cycles, without_hidden_figures
-from structure.queries.cells import STAGE, cell_key, link_of
+from structure.queries.cells import STAGE, cell_key, heirs_in, link_of
 from structure.stored import SUGGESTED, CellTally, StructureContext, StructureSnapshot
 
 
@@ -69,6 +69,7 @@ def ratings_in(round_: Round) -> RatingRound:
         saw_own_counts=round_.format.has_votes,
         hidden=set(map(link_of, hidden_verdicts(round_))),
         verdicts=verdicts_in(round_),
+        heirs=heirs_in(round_),
     )
     is_old = round_.snapshot and StructureSnapshot.of(round_).version == 1
     return _as_first_counted(rated) if is_old else rated
@@ -93,7 +94,7 @@ def reported_figures(round_: Round) -> dict[str, CellConsensus]:
     """As `figures_in`, with the status `cycle` on the weakest link of each."""
     names = {heading.key: heading.name for heading in StructureContext.of(round_).variables}
     cells = {c.link: c for c in figures_in(round_).values() if names.keys() >= set(c.link)}
-    cycles = weakest_in_cycles(cells.values(), names.__getitem__)
+    cycles = weakest_in_cycles(cells.values(), heirs_in(round_), names.__getitem__)
     return {cell_key(*link): cell for link, cell in marking_cycles(cells, cycles).items()}
 
 

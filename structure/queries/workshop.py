@@ -23,7 +23,9 @@ from structure.maths.graph import Link
 from structure.maths.selection import chance_of_change, without_hidden_figures
 from structure.queries.cells import MEANINGS, OTHER_WAY, STAGE, GridCell
 from structure.queries.display import LinkRow
-from structure.queries.proposal import Proposal
+from structure.queries.proposal import Proposal, proposal_for
+from structure.queries.snapshots import reported_figures
+from structure.stored import StructureContext
 from variables.maths.definitions import Category
 
 OUTWEIGHED = "outweighed"
@@ -126,6 +128,17 @@ def with_votes(proposal: Proposal, room: Round | None) -> Proposal:
                 outweighed.append(link)
     cells = without_hidden_figures(cells)
     return replace(proposal, cells=cells, settings=settings, outweighed=tuple(outweighed))
+
+
+def left_out_of_cycles(room: Round) -> list[str]:
+    """The keys of the links that the votes so far keep, but that are the weakest of a cycle."""
+    context = StructureContext.of(room)
+    if context.grids is None and not context.listed:
+        return []  # The protocol's grids hold no cycle.
+    if room.snapshot:
+        return [k for k, cell in reported_figures(room).items() if cell.status is CellStatus.CYCLE]
+    proposal = with_votes(proposal_for(room.study), room)
+    return [proposal.key_of(link) for link in proposal.selection.cycles]
 
 
 def links_under_discussion(proposal: Proposal, room: Round | None) -> list[Link]:

@@ -66,3 +66,14 @@ def test_a_proposed_link_must_join_two_variables(tmp_path):
     )
     with pytest.raises(CommandError, match=r"proposed\.csv, row 2.*Z"):
         consensus(tmp_path, "structure")
+
+
+def test_a_cycle_through_a_link_that_a_treatment_inherits_is_broken(tmp_path):
+    """Treatment T inherits A → U from usual care, U, so T → A closes a cycle."""
+    files = {"study": 'usual_care = "U"', "variables": f"{VARIABLES}\nU,treatment\nT,treatment"}
+    first = {"AU": "333", "TA": "222", "TU": "333"}
+    folder_of(tmp_path, **files, ratings=ratings(first))
+    assert statuses(tmp_path) == {"AU": "fixed yes", "TA": "cycle no", "TU": "cycle no"}
+    assert read_structure(StudyFolder(tmp_path)).links == (("A", "U"),)
+    folder_of(tmp_path, **files, ratings=ratings(first, {"TA": "000"}))
+    assert statuses(tmp_path)["TA"] == "fixed no"

@@ -43,7 +43,7 @@ def test_bad_links_name_their_rows_and_cause(tmp_path, rows, message):
 @pytest.mark.parametrize(
     ("row", "message"),
     [
-        ("P2,Age,Fracture,7", "from 0 to 3, not 7"),
+        ("P2,Age,Fracture,7", "from 0 to 3, or “reversed”, not 7"),
         ("P2,Age,Fracture,2.5", "whole number"),
         ("p1,age,Fracture,2", "two scores in round 1.*row 2"),
         ("P2,Sex,Fracture,2", "no variable called “Sex”"),

@@ -182,10 +182,12 @@ def _summary(round_: Round) -> Sequence[Cell]:
 
 def _votes(round_: Round) -> Iterator[Sequence[Cell]]:
     votes, stage = decided(round_), workshop_stage(round_)
+    in_place = stage.decisions_in_place(round_)
     for topic in round_.agenda.filter(key__in=votes):
         vote = votes[topic.key]
         if vote.code:
-            yield topic.label, f"{stage.verdict_of(round_, vote).decision}. {WHY_HIDDEN}"
+            decision = in_place.get(topic.key) or stage.verdict_of(round_, vote).decision
+            yield topic.label, f"{decision}. {WHY_HIDDEN}"
         else:
             chosen = zip(topic.choices, vote.counts, strict=False)
             yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in chosen if n)

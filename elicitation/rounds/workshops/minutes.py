@@ -1,7 +1,7 @@
 """What a workshop decided, as a document. Every figure is one that the room was shown."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 
 from django.template.defaultfilters import date
@@ -72,9 +72,12 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
             return VoteCount(name, _("Undone"))
         return judged(name, vote, topic.before) if vote else VoteCount(name, _("Did not count"))
 
+    in_place = stage.decisions_in_place(round_)
     for topic in round_.agenda.all():
         held = enumerate((ballot for ballot in ballots if topic.key in ballot.keys), 1)
         votes = {ballot: tally(number, ballot, topic) for number, ballot in held}
+        if (last := deciding.get(topic.key)) and topic.key in in_place:
+            votes[last] = replace(votes[last], result=in_place[topic.key])
         earlier = tuple(topic.before or ())
         yield Minute(
             topic,

@@ -1,6 +1,6 @@
 """What the room's screens show. Figures come only from frozen snapshots."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Max, QuerySet
@@ -81,8 +81,12 @@ def scene(room: Workshop) -> dict[str, Any]:
     votes = decided(round_)
     closed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
     last = {key: ballot for ballot in closed for key in ballot.keys if not shown["ballot"]}
+    is_decided = votes.keys() & set(room.keys)
+    in_place = workshop_stage(round_).decisions_in_place(round_) if is_decided else {}
     slides = [
-        slide_of(round_, topic, votes.get(topic.key), last.get(topic.key))
+        slide_of(
+            round_, topic, votes.get(topic.key), last.get(topic.key), in_place.get(topic.key, "")
+        )
         for topic in shown["topics"]
     ]
     return shown | {
@@ -95,18 +99,27 @@ def scene(room: Workshop) -> dict[str, Any]:
 
 
 def slide_of(
-    round_: Round, topic: AgendaItem, vote: Vote | None, last: Ballot | None = None
+    round_: Round,
+    topic: AgendaItem,
+    vote: Vote | None,
+    last: Ballot | None = None,
+    decision: str = "",
 ) -> Slide:
+    """A `decision` stands in place of the vote's own."""
     withheld = ""
     if last and topic.key not in last.figures:
         withheld = _("Too few voted to decide, so the earlier result stands.")
     elif last and topic.key in last.verdicts:
         withheld = str(WHY_HIDDEN)
+    stage, verdict = workshop_stage(round_), None
+    if vote:
+        verdict = stage.verdict_of(round_, vote, topic.before)
+        verdict = replace(verdict, decision=decision or verdict.decision)
     return Slide(
         topic,
         figures(round_, topic, topic.before),
         figures(round_, topic, vote.counts, topic.before) if vote else None,
-        workshop_stage(round_).verdict_of(round_, vote, topic.before) if vote else None,
+        verdict,
         withheld,
     )
 

@@ -141,6 +141,10 @@ class WorkshopStage(Stage):
             return self.verdict_coded(round_, vote.code)
         return self.judge(round_, vote.counts, before)
 
+    def decisions_in_place(self, round_: Round) -> dict[str, str]:
+        """By topic, what becomes of it where other topics' results undo its vote's decision."""
+        return {}
+
     @abstractmethod
     def terms(self, study: Study) -> dict[int, Term]:
         """By id, as they are worded now."""

@@ -13,7 +13,7 @@ from elicitation.management.base import FileCommand
 from elicitation.statements.files.exported import exported_figures
 from elicitation.statements.files.surveys import read_survey
 from elicitation.statements.maths import COLUMNS, RatingSummary, summarise_ratings
-from structure.files.study import read_proposed, read_rating_rounds
+from structure.files.study import rated_variables, read_proposed, read_rating_rounds
 from structure.maths.consensus import CellConsensus, summarise_cells
 from structure.maths.selection import marking_cycles, select_links
 from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
@@ -48,7 +48,7 @@ class Command(FileCommand):
         return csv_text(columns, ([getattr(r, c) for c in columns] for r in results.values()))
 
     def _structure(self, folder: StudyFolder) -> str:
-        variables = listed_variables(folder)
+        variables = rated_variables(folder)
         cells = summarise_cells(read_rating_rounds(folder, variables))
         proposed = read_proposed(folder, variables)
         cells = dict(sorted(({link: CellConsensus(link) for link in proposed} | cells).items()))
@@ -73,7 +73,7 @@ class Command(FileCommand):
         columns = ["n", "median", "ipr", "score", "status", "kept"]
         rows = (
             [*link, None if cell.hidden else cell.n, *(getattr(cell, c) for c in columns[1:])]
-            for link, cell in marking_cycles(cells).items()
+            for link, cell in marking_cycles(cells, selection.cycles).items()
         )
         return csv_text(["cause", "effect", *columns], rows)
 
