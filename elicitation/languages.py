@@ -13,8 +13,13 @@ def _locale(language: str) -> str:
     return settings.LANGUAGE_CODE if language == "en" else language  # English is British.
 
 
+def current_language() -> str:
+    locale = translation.get_language()
+    return "en" if locale == settings.LANGUAGE_CODE else locale
+
+
 def use_language(language: str) -> None:
-    """Until this request ends, when the `reset_language` middleware undoes it."""
+    """Until this request ends, when the `request_language` middleware undoes it."""
     translation.activate(_locale(language))
 
 

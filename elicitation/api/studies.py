@@ -21,7 +21,7 @@ from elicitation.people.panel.links import issue_link, site_address
 from elicitation.people.permissions import Can
 from elicitation.people.studies import actions
 
-DESCRIPTION = ("title", "population", "improvement", *OWN_WORDS)
+DESCRIPTION = ("title", "population", "improvement", "language", *OWN_WORDS)
 
 
 class PanellistSerializer(serializers.ModelSerializer):

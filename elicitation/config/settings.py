@@ -13,6 +13,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
+from elicitation.config import languages
 from elicitation.config.data import DATA_DIR, stored_secret
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -87,7 +88,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
-    "elicitation.hosting.middleware.reset_language",
+    "elicitation.hosting.middleware.request_language",
     "django.middleware.security.SecurityMiddleware",
     "elicitation.people.accounts.authentication.token_free_referrers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -231,7 +232,9 @@ WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
 WHITENOISE_MAX_AGE = 0  # Browsers revalidate, so an upgrade never mixes old and new scripts.
 
 LANGUAGE_CODE = "en-gb"
-LANGUAGES = [("en", "English"), ("nl", "Dutch"), ("es", "Spanish")]  # Each study chooses one.
+LANGUAGES = languages.LANGUAGES
+LANGUAGE_COOKIE_NAME = "language"
+LANGUAGE_COOKIE_AGE = 400 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = os.environ.get("DELPHINET_TIME_ZONE") or "UTC"
 try:

@@ -14,6 +14,7 @@ from typing import Any
 
 import msgspec
 
+from elicitation.config.languages import LANGUAGES
 from elicitation.errors import InputError
 from elicitation.files.folder_names import (
     EXPORTED,
@@ -66,6 +67,7 @@ class StudyFolder:
         text = decode(*study) if study else ""
         self.title, self.population, self.improvement, self.settings, choices = _study(text)
         self.own_words: dict[str, str] = {key: choices[key] for key in OWN_WORDS}
+        self.language: str = choices["language"]
         self.categories: tuple[StudyCategory, ...] = choices["categories"]
         self.grids: list[tuple[str, str]] | None = choices["grids"]
         self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
@@ -228,6 +230,7 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         values |= grouped
         choices = {key: values.pop(key) for key in (*UNIT_KEYS, *SURVEY_KEYS) if key in values}
         choices |= {key: " ".join(_text(values, key).split()) for key in OWN_WORDS}
+        choices["language"] = _language(_text(values, "language"))
         choices["categories"] = typed_categories(values.pop("categories", []))
         choices["grids"] = _grids(values.pop("grids", None))
         if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
@@ -239,6 +242,13 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         raise InputError(*(f"study.toml: {problem}" for problem in error.problems)) from None
     except (ValueError, RecursionError):
         raise InputError("study.toml: A value is too long, or is nested too deeply.") from None
+
+
+def _language(typed: str) -> str:
+    if (code := typed.strip().lower() or "en") not in dict(LANGUAGES):
+        known = ", ".join(f'"{each}" ({name})' for each, name in LANGUAGES)
+        raise InputError(f"language must be one of {known}, not “{typed}”.")
+    return code
 
 
 def _grids(value: Any) -> list[tuple[str, str]] | None:

@@ -1,4 +1,4 @@
-"""Middleware for submitted forms: one that is sent twice acts once, and an upload's notes show."""
+"""Middleware: a request's language, an upload's notes, and forms that are sent twice."""
 
 import base64
 import hashlib
@@ -17,21 +17,39 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from elicitation.files.notes import notes_to
-from elicitation.languages import in_language
+from elicitation.languages import current_language, in_language
 from elicitation.models import SentForm
 
 Handler = Callable[[HttpRequest], HttpResponse]
 REMEMBERED = timedelta(minutes=10)
 LONGEST_WAIT_SECONDS = 30
+PANEL_PATHS = ("/panel/", "/join/", "/vote/", "/lost-link/", "/signed-out/", "/erased/", "/offline")
 BROWSER_DIGITS = 24  # The start of a key says which browser sent the form.
 
 
-def reset_language(get_response: Handler) -> Handler:
-    """A view may switch to its study's language, which the thread's next request must not get."""
+def request_language(get_response: Handler) -> Handler:
+    """A view may switch to its study's language, which the thread's next request must not get.
+
+    A cookie remembers it for the panel's pages that know no study, such as errors and signing out.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with in_language("en"):
-            return get_response(request)
+        is_for_panel = request.path_info.startswith(PANEL_PATHS)
+        last = request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, "")
+        start = last if is_for_panel and last in dict(settings.LANGUAGES) else "en"
+        with in_language(start):
+            response = get_response(request)
+            used = current_language()
+        if is_for_panel and used != start:
+            response.set_cookie(
+                settings.LANGUAGE_COOKIE_NAME,
+                used,
+                max_age=settings.LANGUAGE_COOKIE_AGE,
+                httponly=True,
+                secure=settings.SESSION_COOKIE_SECURE,
+                samesite="Lax",
+            )
+        return response
 
     return middleware
 

@@ -72,27 +72,34 @@ PROTOCOL = (
         "a medicine or a referral",
     ),
 )
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogues, as Django's does. This module cannot import Django."""
+    return message
+
+
 GENERAL = (
     StudyCategory(
         "c1",
-        "Driver",
+        gettext_noop("Driver"),
         Role.BACKGROUND,
-        "Comes from outside, and makes other things more or less likely.",
-        "the weather",
+        gettext_noop("Comes from outside, and makes other things more or less likely."),
+        gettext_noop("the weather"),
     ),
     StudyCategory(
         "c2",
-        "Process",
+        gettext_noop("Process"),
         Role.TARGET,
-        "What is going on, which you want to know or predict.",
-        "a flood",
+        gettext_noop("What is going on, which you want to know or predict."),
+        gettext_noop("a flood"),
     ),
     StudyCategory(
         "c3",
-        "Indicator",
+        gettext_noop("Indicator"),
         Role.FINDING,
-        "An effect that you can see or measure.",
-        "a reading on a gauge",
+        gettext_noop("An effect that you can see or measure."),
+        gettext_noop("a reading on a gauge"),
     ),
 )
 

@@ -1,8 +1,11 @@
 """The filters and tags that templates get from `{% load delphinet %}`."""
 
+from datetime import date
+
 from django import template
 from django.db.models import QuerySet
 from django.template.defaultfilters import linebreaksbr
+from django.utils.formats import date_format, get_format
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
@@ -24,6 +27,18 @@ def coming_workshops(panellist: Panellist) -> QuerySet[Round]:
 def prose(text: str) -> SafeString:
     tagged = (("h2" if heads else "p", linebreaksbr(words)) for heads, words in passages(text))
     return format_html_join("", "<{0}>{1}</{0}>", tagged)
+
+
+@register.filter(expects_localtime=True)
+def weekday_and_date(day: date) -> str:
+    """Such as "Monday 4 January" or "lunes 4 de enero"."""
+    return date_format(day, f"l {get_format('MONTH_DAY_FORMAT')}")
+
+
+@register.filter(expects_localtime=True)
+def long_date(day: date) -> str:
+    """Such as "4 January 2027" or "4 de enero de 2027". Django's British form cuts the month."""
+    return date_format(day, get_format("DATE_FORMAT").replace("j M Y", "j F Y"))
 
 
 @register.inclusion_tag("elicitation/stale.html")

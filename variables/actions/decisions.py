@@ -14,7 +14,7 @@ from elicitation.models.round import State
 from elicitation.rounds.actions.outcomes import current_overrides, freeze_outcome, override
 from elicitation.rounds.queries.responses import counted
 from variables.maths.checks import problems
-from variables.maths.definitions import ROLES, USUAL_CARE, category_for
+from variables.maths.definitions import ROLES, category_for
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT, SUGGESTION_LIMITS, category_keys, is_suggestion
 from variables.queries.outcome import (
@@ -22,6 +22,7 @@ from variables.queries.outcome import (
     outcome_data,
     refuse_while_suggestions_wait,
     unconfirmed_normals,
+    usual_care_name,
 )
 from variables.queries.results import STAGE, Standing, results_of
 from variables.stored import VariablesContext, VariablesSnapshot
@@ -78,8 +79,9 @@ def confirm_variables(*, study: Study, by: User) -> Outcome:
     faults += unconfirmed_normals(row for row, _category in forward)
     if faults:
         raise InputError(*faults)
+    usual_care = usual_care_name(study)
     for row, _category in forward:
-        if row.name == (study.usual_care or USUAL_CARE):
+        if row.name == usual_care:
             row.save()
     data = outcome_data(forward)
     return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.maths.categories import Role, StudyCategory
 from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study
@@ -97,17 +99,30 @@ def outcome_data(forward: Sequence[tuple[Variable, StudyCategory]]) -> dict[str,
 
 def _has_own_name(row: Variable, category: StudyCategory) -> bool:
     """Whether it is usual care, under a name that the study chose."""
-    return category.role is Role.TREATMENT and row.name == row.study.usual_care != USUAL_CARE
+    return category.role is Role.TREATMENT and USUAL_CARE != row.name == usual_care_name(row.study)
+
+
+def usual_care_name(study: Study) -> str:
+    """The study's own, or the standard name that a variable already has, or else the panel's."""
+    if study.usual_care:
+        return study.usual_care
+    names = []
+    for language in (study.language, *dict(settings.LANGUAGES)):
+        with in_language(language):
+            names.append(_("Usual care"))
+    taken = set(map(name_key, study.variables.values_list("name", flat=True)))
+    return next((name for name in names if name_key(name) in taken), names[0])
 
 
 def _usual_care(study: Study) -> Variable:
-    name = study.usual_care or USUAL_CARE
+    name = usual_care_name(study)
     for row in study.variables.all():
         if name_key(row.name) == name_key(name):
             row.name = name
             return row
     is_clinical = not (study.cases or study.usual_care)
-    question = _("Does the patient improve with usual care alone?") if is_clinical else ""
+    with in_language(study.language):
+        question = _("Does the patient improve with usual care alone?") if is_clinical else ""
     return Variable(study=study, name=name, question=question, standing=Standing.COMPARATOR)
 
 

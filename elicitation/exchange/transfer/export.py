@@ -29,7 +29,7 @@ from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted_people
 
 FILE = "study.json"
-STUDY = "title population improvement cases experts usual_care settings reminder_days"
+STUDY = "title population improvement language cases experts usual_care settings reminder_days"
 
 
 def _transfer_of(row: Record) -> Transfer:
@@ -110,7 +110,7 @@ def tables_of(study: Study) -> dict[str, str]:
         for round_ in final_rounds(study, stage)
     )
     files, settings, words = ROUNDS.write(rounds), study.method, study.own_words
-    more: Record = {}
+    more: Record = {} if study.language == "en" else {"language": study.language}
     for transfer in transfers().values():
         files |= transfer.tables(study)
         settings = transfer.settings(study) or settings

@@ -24,6 +24,7 @@ from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, 
 from elicitation.exchange.transfer.rounds import load_round
 from elicitation.files.folder import FORMAT, StudyFolder
 from elicitation.files.sources import Source, decode
+from elicitation.languages import in_language
 from elicitation.maths.categories import categories_json, check_categories, stored_categories
 from elicitation.models import Membership, Round, Study, User
 from elicitation.models.ids import Ids
@@ -45,6 +46,7 @@ def copy_study(*, source: Study, title: str, options: Collection[str], by: User)
         title=title,
         population=source.population,
         improvement=source.improvement,
+        language=source.language,
         cases=source.cases,
         experts=source.experts,
         usual_care=source.usual_care,
@@ -98,7 +100,8 @@ def load_study(archive: Record, by: User) -> Study:
     lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
     check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
     ids = Ids(exporting=False)
-    study: Study = row_from(Study, STUDY, Study().own_words | archive["study"])
+    unstated = Study().own_words | {"language": "en"}
+    study: Study = row_from(Study, STUDY, unstated | archive["study"])
     categories = stored_categories(archive.get("categories", []))
     check_categories(categories)
     study.categories = categories_json(categories)
@@ -145,9 +148,12 @@ def _typed(folder: StudyFolder, by: User) -> Study:
             stores.append(read())
         except InputError as error:
             problems += error.problems
+    with in_language(folder.language):
+        cases = Study(**folder.own_words).nouns["cases"]
     words = {
         "title": folder.title or PurePath(folder.name).stem[:200] or "Imported study",
-        "population": folder.population or folder.own_words["cases"] or "patients",
+        "population": folder.population or cases,
+        "language": folder.language,
         "improvement": folder.improvement,
         **folder.own_words,
     }

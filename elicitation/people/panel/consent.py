@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.audit import record, record_about
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.models import Consent, ConsentText, Mail, Panellist, Study, User
 from elicitation.models.round import FINISHED
 from elicitation.people.traces import clear_traces_on_commit
@@ -16,24 +17,24 @@ Standing = Panellist.Standing
 
 
 def write_first_text(study: Study) -> ConsentText:
-    return ConsentText.objects.create(
-        study=study,
-        version=1,
-        information=_standard_information(study),
-        statement=render_to_string("elicitation/consent/statement.txt").strip(),
-    )
+    return ConsentText.objects.create(study=study, version=1, **_standard_wording(study))
 
 
-def _standard_information(study: Study) -> str:
-    return render_to_string("elicitation/consent/information.txt", study.nouns).strip()
+def _standard_wording(study: Study) -> dict[str, str]:
+    with in_language(study.language):
+        return {
+            part: render_to_string(f"elicitation/consent/{part}.txt", study.nouns).strip()
+            for part in ("information", "statement")
+        }
 
 
-def follow_nouns(*, study: Study, before: Study, by: User) -> None:
-    """Put the study's new nouns in the information, unless the team has written its own."""
-    last = study.consent_texts.latest()
-    if last.information == _standard_information(before):
-        kept = {"eligibility": last.eligibility, "statement": last.statement}
-        revise_text(study=study, by=by, information=_standard_information(study), **kept)
+def follow_wording(*, study: Study, before: Study, by: User) -> None:
+    """Put the study's new nouns and language in each part that the team has not rewritten."""
+    last, old = study.consent_texts.latest(), _standard_wording(before)
+    new = _standard_wording(study)
+    kept = {part: getattr(last, part) for part in ("information", "eligibility", "statement")}
+    if changed := {part: new[part] for part in new if kept[part] == old[part] != new[part]}:
+        revise_text(study=study, by=by, **kept | changed)
 
 
 @transaction.atomic

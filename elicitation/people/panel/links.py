@@ -131,6 +131,12 @@ def link_for(token: str) -> SignInLink | None:
     return links.filter(token_hash=digest(token), revoked=False).exclude(lapsed).first()
 
 
+def language_of_link(token: str) -> str | None:
+    """Also of a link that no longer works, so that its owner can read why."""
+    links = SignInLink.objects.filter(token_hash=digest(token))
+    return links.values_list("panellist__study__language", flat=True).first()
+
+
 def bind(link: SignInLink, device: str) -> bool:
     """Whether this device may use the link. A link that was not mailed then works only there."""
     if link.mailed:

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from elicitation.forms import posted, problems_shown_on
+from elicitation.languages import use_language
 from elicitation.models import Mail, Panellist, Study
 from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
@@ -43,6 +44,7 @@ def apply(request: HttpRequest, token: str) -> HttpResponse:
     study = Study.objects.filter(open_token=token).first()
     if study is None:
         return render(request, "elicitation/panel/link_refused.html", status=404)
+    use_language(study.language)
     form = ApplyForm(posted(request))
     if form.is_valid():
         with problems_shown_on(form):

@@ -12,7 +12,8 @@ from elicitation.maths.categories import PROTOCOL, Categories, categories_json
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Membership, Study, User
 from elicitation.models.round import State
-from elicitation.people.panel.consent import follow_nouns, write_first_text
+from elicitation.people.panel.consent import follow_wording, write_first_text
+from elicitation.people.studies.defaults import general_categories, general_nouns
 from elicitation.people.traces import clear_traces_on_commit
 
 
@@ -25,6 +26,7 @@ def create_study(
     improvement: str = "",
     method: MethodSettings | None = None,
     is_example: bool = False,
+    language: str = "en",
     cases: str = "",
     experts: str = "",
     usual_care: str = "",
@@ -34,6 +36,7 @@ def create_study(
         title=title,
         population=population,
         improvement=improvement,
+        language=language,
         cases=cases,
         experts=experts,
         usual_care=usual_care,
@@ -65,13 +68,30 @@ def change_study(
     study.title, study.population, study.improvement = title, population, improvement
     study.settings = asdict(method)
     study.save(update_fields=["title", "population", "improvement", "settings", *own_words])
-    follow_nouns(study=study, before=stored, by=by)
+    if study.language != stored.language:
+        _translate_defaults(study, stored.language)
+    follow_wording(study=study, before=stored, by=by)
     changes = [
         f"{name} from {before[name]} to {value}"
         for name, value in study.settings.items()
         if value != before[name]
     ]
+    if study.language != stored.language:
+        changes.append(f"language from {stored.language} to {study.language}")
     record(study, by, f"Changed {', '.join(changes) or 'the description of the study'}")
+
+
+def _translate_defaults(study: Study, before: str) -> None:
+    """A general model's words follow its language, unless the team has written its own."""
+    old, new = general_nouns(before), general_nouns(study.language)
+    for name in new:
+        if getattr(study, name) == old[name]:
+            setattr(study, name, new[name])
+    # Later stages keep the categories' names, so these are fixed once anything rests on them.
+    is_in_use = study.rounds.exclude(state=State.DRAFT).exists() or study.outcomes.exists()
+    if not is_in_use and study.category_list == general_categories(before):
+        study.categories = categories_json(general_categories(study.language))
+    study.save(update_fields=[*new, "categories"])
 
 
 # The database lets a study's history be deleted only while it holds this entry.

@@ -5,16 +5,31 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.forms import MergesEdits
-from elicitation.maths.categories import GENERAL
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
+from elicitation.people.studies.defaults import general_categories, general_nouns
 
 
 class StudyForm(MergesEdits, forms.ModelForm):
     class Meta:
         model = Study
-        fields = ["title", "population", "cases", "experts", "improvement", "usual_care"]
+        fields = [
+            "title",
+            "language",
+            "population",
+            "cases",
+            "experts",
+            "improvement",
+            "usual_care",
+        ]
+
+    def __init__(self, data: Any, instance: Study | None = None) -> None:
+        super().__init__(data, instance=instance)
+        self.fields["language"].required = False
+
+    def clean_language(self) -> str:
+        return self.cleaned_data["language"] or self.instance.language
 
 
 class StartForm(forms.Form):
@@ -40,8 +55,9 @@ class StartForm(forms.Form):
         """What `StudyForm` gave, with the categories and any nouns that it left blank."""
         if self.cleaned_data["start"] != "general":
             return described
-        nouns = {name: described[name] or name for name in ("cases", "experts")}
-        return described | nouns | {"categories": GENERAL}
+        language = described["language"]
+        nouns = {name: described[name] or word for name, word in general_nouns(language).items()}
+        return described | nouns | {"categories": general_categories(language)}
 
 
 class MethodForm(MergesEdits, forms.Form):

@@ -19,6 +19,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.models import Mail, Panellist, User
 from elicitation.models.round import State
 from elicitation.people.mail.outbox import forget_old_resets, obstacle, require_mail
@@ -105,7 +106,8 @@ def _claim(mail: Mail) -> EmailMessage | None:
     if not _is_wanted(mail, mail.panellist):
         mail.delete()
         return None
-    return letter(mail, mail.panellist, mailed_link(mail.panellist))
+    with in_language(mail.panellist.study.language):
+        return letter(mail, mail.panellist, mailed_link(mail.panellist))
 
 
 def _reset(mail: Mail) -> EmailMessage | None:

@@ -23,8 +23,8 @@ DEVICE_COOKIE_AGE = 400 * 24 * 3600  # The longest that browsers allow.
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     link = links.link_for(token)
-    if link:
-        use_language(link.panellist.study.language)
+    if language := links.language_of_link(token):
+        use_language(language)
     # Set before the POST, so that a double tap or a lost reply does not spend the link.
     device = request.COOKIES.get(DEVICE_COOKIE) or secrets.token_urlsafe(24)
     if link is None or link.device_hash not in ("", links.digest(device)):
