@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.utils import translation
+from django.utils.translation import gettext
 
 
 def language_choices() -> list[tuple[str, str]]:
@@ -9,7 +10,7 @@ def language_choices() -> list[tuple[str, str]]:
     return list(settings.LANGUAGES)
 
 
-def _locale(language: str) -> str:
+def locale_of(language: str) -> str:
     return settings.LANGUAGE_CODE if language == "en" else language  # English is British.
 
 
@@ -20,9 +21,14 @@ def current_language() -> str:
 
 def use_language(language: str) -> None:
     """Until this request ends, when the `request_language` middleware undoes it."""
-    translation.activate(_locale(language))
+    translation.activate(locale_of(language))
 
 
 def in_language(language: str) -> translation.override:
     """For a `with` block. Lazy strings must be turned into text inside it."""
-    return translation.override(_locale(language))
+    return translation.override(locale_of(language))
+
+
+def clinical_nouns() -> dict[str, str]:
+    """What a study that gives no words of its own calls its cases and experts."""
+    return {"cases": gettext("patients"), "experts": gettext("clinicians")}

@@ -35,6 +35,9 @@ class ListWording:
 
 Lists = dict[str, ListWording]  # By the category's key, in the study's order.
 
+USUAL_CARE_NAME = _("Usual care")
+USUAL_CARE_QUESTION = _("Does the patient improve with usual care alone?")
+
 LISTS: Lists = {
     "risk": ListWording(
         PROTOCOL[0],

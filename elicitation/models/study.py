@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
-from elicitation.languages import language_choices
+from elicitation.languages import clinical_nouns, language_choices, locale_of
 from elicitation.maths.categories import StudyCategory, stored_categories
 from elicitation.maths.settings import OWN_WORDS, MethodSettings
 from elicitation.models.append_only import AppendOnly
@@ -102,12 +102,14 @@ class Study(models.Model):
         return stored_categories(self.categories)
 
     @property
+    def locale(self) -> str:
+        """For `{% language %}` and the `lang` attribute."""
+        return locale_of(self.language)
+
+    @property
     def nouns(self) -> dict[str, str]:
         """The plurals that fill `%(cases)s` and `%(experts)s` in a sentence."""
-        return {
-            "cases": self.cases or gettext("patients"),
-            "experts": self.experts or gettext("clinicians"),
-        }
+        return {name: getattr(self, name) or word for name, word in clinical_nouns().items()}
 
     @property
     def own_words(self) -> dict[str, str]:

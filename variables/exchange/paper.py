@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
+from elicitation.languages import in_language
 from elicitation.maths.categories import PROTOCOL
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
@@ -65,13 +66,13 @@ class VariablesPaper(Paper):
 
     def value(self, question: PaperQuestion, typed: TypedBoxes) -> tuple[str, int | None, Any]:
         """Its list, its rank, and the answer to store."""
-        category = VariablePayload.of(question.item).fixed or self._list_named(
-            typed.filled(_("List"))
-        )
+        boxes = question.boxes  # The last of name, list and rank.
+        fixed = VariablePayload.of(question.item).fixed
+        category = fixed or self._list_named(typed.filled(boxes[-2]))
         answer: Any = category
         if is_suggestion(question.item.key):
-            answer = {"name": typed.filled(_("Name")), "category": category}
-        return category, typed.whole_in(_("Rank"), 1, LAST_RANK), self.cleaned(question, answer)
+            answer = {"name": typed.filled(boxes[0]), "category": category}
+        return category, typed.whole_in(boxes[-1], 1, LAST_RANK), self.cleaned(question, answer)
 
     def combine(
         self,
@@ -100,13 +101,17 @@ class VariablesPaper(Paper):
         return combined
 
     def _list_named(self, text: str) -> str:
-        spellings = {
-            str(name).casefold(): key
-            for key, words in self.lists.items()
-            for name in (words.one, words.title, words.category.code)
-        }
+        spellings: dict[str, str] = {}
+        for language in ("en", self.round.study.language):
+            with in_language(language):
+                spellings |= {
+                    str(name).casefold(): key
+                    for key, words in self.lists.items()
+                    for name in (words.one, words.title, words.category.code)
+                }
+                spellings[_("Leave out").casefold()] = LEAVE_OUT
         spellings |= {letter.casefold(): key for key, letter in self.letters.items()}
-        spellings |= dict.fromkeys((LEAVE_OUT, "o", "0", _("Leave out").casefold()), LEAVE_OUT)
+        spellings |= dict.fromkeys((LEAVE_OUT, "o", "0"), LEAVE_OUT)
         if text.casefold() not in spellings:
             facts = {"letters": ", ".join(self.letters.values()), "typed": text}
             raise InputError(_("The list must be %(letters)s or O, not “%(typed)s”.") % facts)

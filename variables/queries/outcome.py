@@ -21,6 +21,7 @@ from variables.maths.definitions import ROLES, USUAL_CARE, Category, Definition,
 from variables.models import Variable
 from variables.queries.results import STAGE, Standing, VariableResult, results_of
 from variables.stored import ListedVariable, VariablesOutcome
+from variables.wording import USUAL_CARE_NAME, USUAL_CARE_QUESTION
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ def usual_care_name(study: Study) -> str:
     names = []
     for language in (study.language, *dict(settings.LANGUAGES)):
         with in_language(language):
-            names.append(_("Usual care"))
+            names.append(str(USUAL_CARE_NAME))
     taken = set(map(name_key, study.variables.values_list("name", flat=True)))
     return next((name for name in names if name_key(name) in taken), names[0])
 
@@ -122,7 +123,7 @@ def _usual_care(study: Study) -> Variable:
             return row
     is_clinical = not (study.cases or study.usual_care)
     with in_language(study.language):
-        question = _("Does the patient improve with usual care alone?") if is_clinical else ""
+        question = str(USUAL_CARE_QUESTION) if is_clinical else ""
     return Variable(study=study, name=name, question=question, standing=Standing.COMPARATOR)
 
 

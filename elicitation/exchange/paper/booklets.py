@@ -7,13 +7,16 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 from uuid import uuid5
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record_about
 from elicitation.errors import InputError
 from elicitation.files.rows import Row
+from elicitation.languages import in_language
 from elicitation.maths.names import name_key
 from elicitation.models import Consent, Item, Panellist, Round, User
 from elicitation.models.panellist import by_name
@@ -44,6 +47,17 @@ class TypedBoxes(Row):
     def problem(self, cause: str) -> str:
         return cause
 
+    def flag_in(self, column: str) -> bool:
+        """Also yes or no in any panel's language, or its first letter."""
+        typed = slugify(self.text(column))
+        for language, _name in settings.LANGUAGES:
+            with in_language(language):
+                words = {slugify(_("Yes")): True, slugify(_("No")): False}
+            for word, flag in words.items():
+                if typed and typed in (word, word[:1]):
+                    return flag
+        return super().flag_in(column)
+
 
 class Paper(ABC):
     """How a stage's rounds print, and are typed in."""
@@ -62,7 +76,10 @@ class Paper(ABC):
 
     @abstractmethod
     def value(self, question: PaperQuestion, typed: TypedBoxes) -> Any:
-        """Of a question with something in its boxes, or `InputError` with the cause."""
+        """Of a question with something in its boxes, or `InputError` with the cause.
+
+        It runs in the team's language, and the boxes' labels are in the panel's.
+        """
 
     def combine(
         self,
@@ -120,9 +137,14 @@ class Booklet:
     lines: list[BookletLine]
 
     @property
+    def language(self) -> str:
+        return self.paper.round.study.language
+
+    @property
     def instructions(self) -> list[str]:
-        outside = _("If a question is outside your expertise, write X in its first box.")
-        return [*self.paper.instructions(), outside]
+        with in_language(self.language):
+            outside = _("If a question is outside your expertise, write X in its first box.")
+            return [*self.paper.instructions(), outside]
 
 
 def paper_for(round_: Round) -> Paper:
@@ -152,7 +174,8 @@ def booklet_for(paper: Paper, person: PaperPanellist) -> Booklet:
     """A round only ever gains items, so an item's place in it is a code that lasts."""
     if not person.has_consented:
         raise InputError(_("%s has not consented. Record their consent first.") % person.name)
-    questions = list(paper.questions(person.panellist))
+    with in_language(paper.round.study.language):
+        questions = list(paper.questions(person.panellist))
     keys = paper.round.items.values_list("key", flat=True)
     places = {key: str(number) for number, key in enumerate(keys, 1)}
     extras = [question.item.key for question in questions if question.item.key not in places]

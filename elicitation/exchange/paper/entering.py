@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
 from elicitation.audit import record_about
@@ -82,7 +83,10 @@ def _value(filled: FilledBooklet, line: BookletLine) -> Any:
     if line.question.item.pk and {cell.casefold() for cell in cells if cell} <= set(OUTSIDE):
         return None
     positions = {label: index for index, label in enumerate(line.question.boxes)}
-    typed = TypedBoxes(Layout("", positions, filled.decimal_comma), 0, cells)
+    # Where a comma marks decimals, 1.000 may be a thousand, and must not be read as 1.
+    has_commas = get_format("DECIMAL_SEPARATOR", filled.booklet.language) == ","
+    reads_commas = filled.decimal_comma or has_commas
+    typed = TypedBoxes(Layout("", positions, reads_commas, has_decimal_commas=has_commas), 0, cells)
     return filled.booklet.paper.value(line.question, typed)
 
 

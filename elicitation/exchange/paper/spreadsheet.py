@@ -2,24 +2,47 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import Booklet, booklet_for, paper_for, people_in
 from elicitation.exchange.paper.entering import BookletAnswers, FilledBooklet, read
 from elicitation.files.output import csv_text
 from elicitation.files.tables import Row, Source, read_table
+from elicitation.languages import in_language
 from elicitation.maths.names import Names
 from elicitation.models import Round
 
-HEADER = ("panellist", "code", "about", "question", "box", "answer")
 WIDTHS = (20, 12, 40, 60, 28, 14)
 MAX_PROBLEMS = 1000
 
 
+class Headings(NamedTuple):
+    panellist: str
+    code: str
+    about: str
+    question: str
+    box: str
+    answer: str
+
+
+def headings(language: str) -> Headings:
+    with in_language(language):
+        return Headings(
+            pgettext("column heading", "panellist"),
+            pgettext("column heading", "code"),
+            pgettext("column heading", "about"),
+            pgettext("column heading", "question"),
+            pgettext("column heading", "box"),
+            pgettext("column heading", "answer"),
+        )
+
+
 def as_csv(booklets: Sequence[Booklet]) -> str:
-    return csv_text(HEADER, _rows(booklets))
+    return csv_text(headings(booklets[0].language), _rows(booklets))
 
 
 def as_xlsx(booklets: Sequence[Booklet]) -> bytes:
@@ -29,8 +52,10 @@ def as_xlsx(booklets: Sequence[Booklet]) -> bytes:
 
     book, wrapped = Workbook(), Alignment(wrap_text=True, vertical="top")
     sheet = book.worksheets[0]
-    sheet.title = "Answers"
-    rows = [("\n".join(booklets[0].instructions),), HEADER, *_rows(booklets)]
+    language = booklets[0].language
+    with in_language(language):
+        sheet.title = _("Answers")
+    rows = [("\n".join(booklets[0].instructions),), headings(language), *_rows(booklets)]
     for number, row in enumerate(rows, 1):
         for column, text in enumerate(row, 1):
             cell = sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub(" ", text))
@@ -60,8 +85,10 @@ def _joined(*parts: str) -> str:
 
 def read_upload(round_: Round, source: Source) -> tuple[list[BookletAnswers], list[str]]:
     """The people who have an answer in it, and the rows that fit nobody's booklet."""
-    pile, problems = _UploadedBooklets(round_), list[str]()
-    table = read_table(source, required=("panellist", "code", "answer"), optional=HEADER)
+    columns = _headings_of(source, round_.study.language)
+    pile, problems = _UploadedBooklets(round_, columns), list[str]()
+    required = (columns.panellist, columns.code, columns.answer)
+    table = read_table(source, required=required, optional=columns)
     for row in table.rows:
         if len(problems) >= MAX_PROBLEMS:
             raise InputError(*problems, row.problem(_("Rows from here on are not yet checked.")))
@@ -70,13 +97,24 @@ def read_upload(round_: Round, source: Source) -> tuple[list[BookletAnswers], li
         except InputError as error:
             problems += error.problems
     if not (pile.filled or problems):
-        problems.append(_("%s: The “answer” column is empty.") % table.name)
+        problems.append(
+            _("%(file)s: The “%(column)s” column is empty.")
+            % {"file": table.name, "column": columns.answer}
+        )
     return [read(pile.filled[each]) for each in pile.people if each in pile.filled], problems
 
 
+def _headings_of(source: Source, language: str) -> Headings:
+    """A file may have the English headings, whatever its panel's language."""
+    local, english = headings(language), headings("en")
+    if local != english and english.answer in read_table(source, optional=local + english).columns:
+        return english
+    return local
+
+
 class _UploadedBooklets:
-    def __init__(self, round_: Round) -> None:
-        self.paper = paper_for(round_)
+    def __init__(self, round_: Round, columns: Headings) -> None:
+        self.paper, self.columns = paper_for(round_), columns
         self.people = {person.name: person for person in people_in(round_)}
         self.names = Names(self.people, "panellist in this round")
         self.filled: dict[str, FilledBooklet] = {}
@@ -84,9 +122,10 @@ class _UploadedBooklets:
         self.refused: set[str] = set()
 
     def add(self, row: Row) -> None:
-        if not row.text("answer") or row.filled("panellist") in self.refused:
+        answer = row.text(self.columns.answer)
+        if not answer or row.filled(self.columns.panellist) in self.refused:
             return
-        name, code, answer = self._name(row), row.filled("code").upper(), row.text("answer")
+        name, code = self._name(row), row.filled(self.columns.code).upper()
         filled = self.filled[name]
         if code not in self.codes[name]:
             problem = _("“%(code)s” is not a code in this round for %(name)s.")
@@ -98,12 +137,12 @@ class _UploadedBooklets:
     def _name(self, row: Row) -> str:
         """Someone who cannot be entered is reported once, not on each of their rows."""
         try:
-            name = self.names[row.text("panellist")]
+            name = self.names[row.text(self.columns.panellist)]
             if name not in self.filled:
                 booklet = booklet_for(self.paper, self.people[name])
                 self.filled[name] = FilledBooklet(booklet, decimal_comma=row.layout.decimal_comma)
                 self.codes[name] = {code for line in booklet.lines for code in line.boxes}
         except InputError as error:
-            self.refused.add(row.text("panellist"))
+            self.refused.add(row.text(self.columns.panellist))
             raise row.error(*error.problems) from None
         return name
