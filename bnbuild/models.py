@@ -8,6 +8,7 @@ from bnbuild.maths.uncertainty import DRAWS, table_draws
 from elicitation.models import Outcome, Round, Study
 from elicitation.models.append_only import AppendOnly
 from structure.stored import StructureOutcome
+from variables.stored import positions_of
 
 
 class NetworkVersion(AppendOnly):
@@ -92,6 +93,11 @@ class NetworkVersion(AppendOnly):
     @cached_property
     def rounds(self) -> list[Round]:
         return list(self.study.rounds.filter(pk__in=self.round_ids).defer("snapshot", "context"))
+
+    @property
+    def arranged(self) -> Network:
+        """With the editor's positions, which are no part of a version and need no rebuild."""
+        return self.network.placed_at(positions_of(self.study.variables.all()))
 
     def table_draws(self, n: int = DRAWS) -> dict[str, FloatArray]:
         """Each table with a last axis of `n` posterior draws, the same on every call."""

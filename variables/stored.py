@@ -1,5 +1,6 @@
 """The JSON that stage 1 keeps."""
 
+from collections.abc import Iterable
 from typing import Annotated, Any, Self
 
 from msgspec import Meta
@@ -14,6 +15,11 @@ from variables.models import Variable as Variable
 
 Coordinate = Annotated[int, Meta(ge=0, le=1_000_000)]
 Position = tuple[Coordinate, Coordinate]
+
+
+def positions_of(rows: Iterable[Variable]) -> dict[str, tuple[float, float]]:
+    """By name, the centres of those that have a place in the structure editor."""
+    return {row.name: (row.position[0], row.position[1]) for row in rows if row.position}
 
 
 class VariablesContext(Context, frozen=True):

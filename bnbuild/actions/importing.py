@@ -20,6 +20,7 @@ from structure.handover import (
     propose_links,
     record_choice,
 )
+from structure.maths.drawing.arranged import spaced
 from structure.maths.graph import Link
 from variables.files.definitions import StartingVariable
 from variables.handover import add_variables, confirm_variables, use_own_categories
@@ -57,11 +58,15 @@ def _adopt_variables(version: NetworkVersion, nodes: Sequence[Node], by: User) -
         raise InputError(_("This study has variables already. Import the network into a new one."))
     if not links:
         raise InputError(_("This network has no links, so it has no structure to use."))
-    add_variables(
+    rows = add_variables(
         study=study,
         variables=[StartingVariable(d, d.category) for d in map(_definition, nodes)],
         by=by,
     )
+    positions = spaced(version.network.positions)
+    for row in rows:
+        row.position = [round(each) for each in positions.get(row.name, ())]
+    study.variables.bulk_update(rows, ["position"])
     use_own_categories(study=study, reason=_reason(version), by=by)
     confirm_variables(study=study, by=by)
     return links

@@ -1,7 +1,6 @@
 """The files that a network version is downloaded as."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
@@ -9,7 +8,7 @@ from django.utils.text import slugify
 
 from bnbuild.files.formats import WRITERS
 from bnbuild.files.sections import fits_csv_text
-from bnbuild.maths.network import Network, link_strengths
+from bnbuild.maths.network import link_strengths
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.stored import fits_from_json
@@ -20,21 +19,14 @@ from variables.maths.definitions import role_titles
 
 
 def drawing(version: NetworkVersion) -> str:
-    network = version.network
+    network = version.arranged
     nodes = [(node.name, node.category) for node in network.nodes]
-    return draw(nodes, link_strengths(network), headings=role_titles(version.study.category_list))
+    headings = role_titles(version.study.category_list)
+    return draw(nodes, link_strengths(network), headings=headings, positions=network.positions)
 
 
 def _writer(name: str) -> Callable[[NetworkVersion], str]:
-    return lambda version: WRITERS[name](_arranged(version))
-
-
-def _arranged(version: NetworkVersion) -> Network:
-    """With the structure editor's positions, which are no part of a version and need no rebuild."""
-    rows = version.study.variables.all()
-    placed = {row.name: (row.position[0], row.position[1]) for row in rows if row.position}
-    nodes = version.network.nodes
-    return Network(tuple(replace(n, position=placed.get(n.name, n.position)) for n in nodes))
+    return lambda version: WRITERS[name](version.arranged)
 
 
 FILES: dict[str, Callable[[NetworkVersion], str]] = {

@@ -39,7 +39,7 @@ def network(study: Study) -> Iterator[Block]:
         notes.append(f"Its links include {inherited} that treatments inherit from usual care.")
     caption = "The network, which is out of date." if stale else "The network."
     yield from sections.network(
-        version.network, version.study.category_list, " ".join(notes), caption
+        version.arranged, version.study.category_list, " ".join(notes), caption
     )
     if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")

@@ -136,7 +136,8 @@ def network(
     yield Heading("The network")
     yield Paragraph(f"{origin} Variables: {len(built.nodes)}. Links: {len(built.links)}.")
     nodes = [(node.name, node.category) for node in built.nodes]
-    yield Figure(caption, draw(nodes, built.links, headings=role_titles(categories)))
+    drawn = draw(nodes, built.links, headings=role_titles(categories), positions=built.positions)
+    yield Figure(caption, drawn)
     try:
         chances = query(Engine(built), {})
     except TooDenseError:

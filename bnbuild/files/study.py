@@ -1,11 +1,16 @@
 """A study folder's published figures and impossible states, and the network built from it."""
 
 from collections import defaultdict
+from dataclasses import replace
+from typing import Annotated
+
+import msgspec
 
 from bnbuild.maths.build import Build, build_network
 from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.notes import note
 from elicitation.files.rows import Repeats
 from elicitation.files.tables import Row, parse_rows
 from elicitation.maths.names import Names
@@ -73,13 +78,35 @@ def _cell(row: Row, structure: Structure, names: Names) -> tuple[Question, str]:
     return question_in(row, structure, name), row.name_in("state", states_of(structure, name))
 
 
+class _Placed(msgspec.Struct):
+    name: str
+    position: list[Annotated[int, msgspec.Meta(ge=0, le=1_000_000)]] = []
+
+
+class _Export(msgspec.Struct):
+    variable: list[_Placed] = []
+
+
+def read_positions(folder: StudyFolder) -> dict[str, tuple[float, float]]:
+    """The structure editor's, which an export holds in study.json."""
+    if (file := folder.file("study.json")) is None:
+        return {}
+    try:
+        rows = msgspec.json.decode(file[1], type=_Export).variable
+    except (msgspec.DecodeError, RecursionError) as error:
+        note(f"{file[0]}: Its positions cannot be read, so the network is laid out afresh: {error}")
+        return {}
+    return {r.name: (r.position[0], r.position[1]) for r in rows if len(r.position) == 2}
+
+
 def build_folder(folder: StudyFolder) -> Build:
     structure = read_structure(folder)
     answers = read_answers(folder, structure)
     figures, impossible = read_figures(folder, structure), read_impossible(folder, structure)
     try:
-        return build_network(
+        build = build_network(
             structure, answers, folder.settings, figures=figures, impossible=impossible
         )
     except InputError as error:
         raise InputError(*(f"{folder.name}: {problem}" for problem in error.problems)) from None
+    return replace(build, network=build.network.placed_at(read_positions(folder)))

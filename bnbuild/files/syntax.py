@@ -41,8 +41,7 @@ def boxes(network: Network) -> dict[str, Box]:
     """In pixels from the top left. Variables with no position go below, as the site draws them."""
     categories = {node.name: node.category for node in network.nodes}
     drawn = lay_out(categories, [Link(*link) for link in network.links]).boxes
-    positions = {node.name: node.position for node in network.nodes if node.position}
-    if not positions:
+    if not (positions := network.positions):
         return drawn
     # Some programs use negative positions, which others would put off the page.
     right, down = (

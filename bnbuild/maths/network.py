@@ -97,6 +97,14 @@ class Network:
 
         return type(self)(tuple(map(suggested, self.nodes)))
 
+    @property
+    def positions(self) -> dict[str, Pair]:
+        return {node.name: node.position for node in self.nodes if node.position}
+
+    def placed_at(self, positions: Mapping[str, Pair]) -> Self:
+        nodes = (replace(n, position=positions.get(n.name, n.position)) for n in self.nodes)
+        return type(self)(tuple(nodes))
+
     def annotated_like(self, earlier: Mapping[str, Node]) -> Self:
         """With the description, position and size of the node that `earlier` has for each name."""
         return type(self)(

@@ -26,7 +26,3 @@ def tidy_positions(proposal: Proposal) -> dict[str, list[int]]:
         name: [round(box.left + box.width / 2), round(box.top + box.height / 2)]
         for name, box in boxes.items()
     }
-
-
-def saved_positions(proposal: Proposal) -> dict[str, list[int]]:
-    return {name: row.position for name, row in proposal.chosen.rows.items() if row.position}

@@ -15,16 +15,17 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 from structure.editor.actions import save_edits, try_edits
 from structure.editor.edits import Edits
 from structure.editor.forms import EditsForm
-from structure.editor.queries import graph_of, saved_positions, tidy_positions
+from structure.editor.queries import graph_of, tidy_positions
 from structure.maths.graph import CyclicLinks
 from structure.queries.proposal import Proposal, proposal_for
+from variables.stored import positions_of
 
 
 @team_view(Can.EDIT)
 def editor(request: TeamRequest, study: Study) -> HttpResponse:
     proposal = proposal_for(study)
     if request.method != "POST":
-        saved = saved_positions(proposal)
+        saved = positions_of(proposal.chosen.rows.values())
         positions = {"positions": saved or tidy_positions(proposal), "arranged": bool(saved)}
         start = _state(Edits(), proposal, proposal) | positions
         context = {"start": start, "categories": study.category_list}

@@ -17,6 +17,7 @@ from structure.maths.graph import Link, Structure
 from structure.queries.cells import GridCell, LinkGrid
 from structure.queries.proposal import Proposal
 from variables.maths.definitions import role_titles
+from variables.stored import positions_of
 
 MOST_IN_A_CLOSE_UP = 7  # Variables. With more, a projector's names shrink past reading.
 
@@ -43,6 +44,7 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
         highlight=highlight,
         dashed=set(highlight) - set(links),
         headings=role_titles(proposal.chosen.outcome.study.category_list),
+        positions={} if close_up and highlight else positions_of(proposal.chosen.rows.values()),
     )
 
 

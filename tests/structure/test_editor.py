@@ -4,18 +4,25 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from bnbuild.actions.importing import adopt_structure, suggested_nodes
 from bnbuild.actions.versions import store_network
 from bnbuild.exchange.downloads import FILES
+from bnbuild.files.study import build_folder, read_positions
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
+from elicitation.files.folder import StudyFolder
 from elicitation.maths.names import Names
 from structure.files.pasted import read_pasted_links
+from structure.maths.drawing.arranged import spaced
+from structure.queries.display import drawing_of
 from structure.queries.proposal import proposal_for
 from tests.bnbuild.networks import binary
 from tests.browsing import as_team
+from tests.folders import folder_of
 from tests.structure.studies import confirm_variables
+from tests.structure.test_drawing import boxes
 
 CHAIN = [["Age", "Fracture"], ["Fracture", "Tenderness"]]
 FALL = {"name": "Fall", "category": "risk"}
@@ -81,10 +88,51 @@ def test_positions_go_out_in_the_files_of_a_network_made_earlier(study, send, re
     assert "position = (310, 420)" in FILES["network.bif"](version)
 
 
+def test_drawings_follow_saved_positions(study, send, researcher):
+    """Laid out for the team, Age would stand left of Fracture."""
+    network = Network((binary("Age", [], 0.1), binary("Fracture", ["Age"], [0.1, 0.2])))
+    version = store_network(study=study, network=network, origin="imported", by=researcher)
+    send("save", "Known", keep=CHAIN, positions={"Age": [400, 50], "Fracture": [100, 250]})
+    for svg in (FILES["network.svg"](version), drawing_of(proposal_for(study))):
+        age, fracture = (boxes(svg)[name] for name in ("Age", "Fracture"))
+        assert (age["x"] - fracture["x"], age["y"] - fracture["y"]) == pytest.approx((300, -200))
+    assert boxes(svg)["Tenderness"]["y"] > fracture["y"]  # It has no position yet.
+
+
+def test_a_files_positions_are_stretched_until_names_fit_and_a_pile_is_laid_out_afresh():
+    """Each box is 80 wide and 27 high."""
+    assert spaced({"A": (50, 50), "B": (130, 50)}) == {"A": (50, 50), "B": (130, 50)}
+    assert spaced({"A": (-40, 50), "B": (0, 50)})["B"] == pytest.approx((40 + 88, 110))
+    assert spaced({"A": (50, 50), "B": (51, 50)}) == {}
+
+
+def test_the_editor_starts_from_an_imported_networks_positions(study, team_client, researcher):
+    nodes = binary("Age", [], 0.1), binary("Fracture", ["Age"], [0.1, 0.2])
+    positions = {"Age": (400, 50), "Fracture": (100, 250)}
+    network = Network(nodes).placed_at(positions)
+    version = store_network(study=study, network=network, origin="imported", by=researcher)
+    adopt_structure(version=version, nodes=suggested_nodes(version), by=researcher)
+    page = team_client.get(reverse("structure:editor", args=[study.pk]))
+    assert page.context["start"]["positions"] == positions
+
+
+def test_build_takes_positions_from_an_exports_record(tmp_path):
+    folder = folder_of(
+        tmp_path,
+        variables="variable,category\nAge,judgement",
+        links="cause,effect",
+        answers="panellist,variable,given,state,percent\nP1,Age,,yes,10",
+    )
+    assert build_folder(folder).network.positions == {}
+    (tmp_path / "study.json").write_text('{"variable": [{"name": "Age", "position": [310, 420]}]}')
+    assert build_folder(StudyFolder(tmp_path)).network.positions == {"Age": (310, 420)}
+
+
 def test_positions_outlive_an_export(study, send, researcher):
     send("save", positions={"Age": [310, 420]})
     copy = import_study(source=("study.zip", export_zip(study)), by=researcher)
     assert copy.variables.get(name="Age").position == [310, 420]
+    assert read_positions(StudyFolder(("study.zip", export_zip(study)))) == {"Age": (310, 420)}
 
 
 def test_the_team_edits_by_mouse_and_keyboard(live_server, new_page, study, researcher):

@@ -35,7 +35,7 @@ def update(row: Analysis, progress: Progress) -> dict[str, Any]:
 
 def blocks(row: Analysis) -> Iterator[Block]:
     if row.kind == "links":
-        yield from link_results.overview(row.version.network, row.result)
+        yield from link_results.overview(row.version.arranged, row.result)
         yield from link_results.details(row.result)
     elif row.kind == "strength":
         yield from strength_results.overview(row.version.network, row.result)

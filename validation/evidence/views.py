@@ -51,7 +51,7 @@ def links(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse:
             )
             messages.success(request, _("The revision is in version %d.") % made.number)
             return redirect(request.path)
-    summary, drawing = link_results.overview(row.version.network, row.result)
+    summary, drawing = link_results.overview(row.version.arranged, row.result)
     return _page(
         request,
         row,

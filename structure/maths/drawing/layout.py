@@ -71,6 +71,7 @@ class DiagramLayout:
     boxes: dict[str, Box]
     routes: dict[Link, list[Point]]  # In pairs: where it enters a gutter, and where it leaves.
     downward: bool = False
+    is_arranged: bool = False  # By hand. Each route is then a curve's start, bend and tip.
 
 
 def lay_out(categories: Mapping[str, str], links: Sequence[Link]) -> DiagramLayout:

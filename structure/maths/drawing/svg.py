@@ -1,10 +1,12 @@
 """The SVG itself. It has no style attributes, which a strict Content-Security-Policy forbids."""
 
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from structure.maths.drawing.arranged import arrange
 from structure.maths.drawing.layout import (
     FONT_SIZE,
     LINE,
@@ -46,16 +48,18 @@ def draw(
     dashed: Collection[Link] = (),
     pens: Mapping[Link, Pen] | None = None,
     headings: Mapping[str, str] | None = None,
+    positions: Mapping[str, Point] | None = None,
 ) -> str:
     """`nodes` are names with categories, blank if unknown. `links` must form no cycle.
 
     A link's optional third item is its strength, on any scale from 0: the strongest is thickest.
-    `headings` stand in for the protocol's.
+    `headings` stand in for the protocol's. `positions` are the boxes' centres, if chosen.
     """
     categories = {name: str(category or "") for name, category in nodes}
     strengths = {Link(link[0], link[1]): link[2] if len(link) == 3 else None for link in links}
     strongest = max((strength or 0 for strength in strengths.values()), default=0) or 1
-    layout = lay_out(categories, list(strengths))
+    arranged = arrange(categories, list(strengths), positions or {})
+    layout = arranged or lay_out(categories, list(strengths))
     arrows = (
         _arrow(
             link,
@@ -66,13 +70,18 @@ def draw(
         for link, value in strengths.items()
         if link not in highlight
     )
-    size = {"width": round(layout.width), "height": round(layout.height)}
+    key = list(_headings(categories, layout, headings or {}))
+    width = max([layout.width, *(left + text_width(text) + 2 * MARGIN for text, left, _ in key)])
+    size = {"width": round(width), "height": round(layout.height)}
     return _element(
         "svg",
         _element("title", _text(title)),
         _element("desc", _text(_description(categories, list(strengths)))),
         _element("rect", fill="#fff", **size),
-        *_headings(categories, layout, headings or {}),
+        *(
+            _element("text", _text(text), x=left, y=MARGIN + LINE, fill=colour, font_weight="bold")
+            for text, left, colour in key
+        ),
         *arrows,
         *(_box(name, categories[name], box) for name, box in layout.boxes.items()),
         *(mark for link in highlight for mark in _highlighted(link, layout, link in dashed)),
@@ -96,25 +105,25 @@ def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
 
 def _headings(
     categories: Mapping[str, str], layout: DiagramLayout, titles: Mapping[str, str]
-) -> Iterator[str]:
-    """Over each category's first column, unless another category shares its columns.
+) -> Iterator[tuple[str, float, str]]:
+    """Each one's text, left edge and colour. It stands over its category's first column, unless
+    another category shares its columns.
 
-    Above a drawing that runs downward they stand side by side, as a key to the colours.
+    Above a drawing that has no columns they stand side by side, as a key to the colours.
     """
     columns: dict[str, set[float]] = {}
     for name, box in layout.boxes.items():
         columns.setdefault(categories[name], set()).add(box.left)
     key_left: float = MARGIN
+    is_key = layout.downward or layout.is_arranged
     for category, own in columns.items():
         standard, _, colour = LOOKS[category]
         heading = titles.get(category, standard)
         alone = sum(bool(own & other) for other in columns.values()) == 1
-        if heading and (alone or layout.downward):
-            left = key_left if layout.downward else min(own)
+        if heading and (alone or is_key):
+            left = key_left if is_key else min(own)
             key_left += text_width(heading) + 2 * MARGIN
-            yield _element(
-                "text", _text(heading), x=left, y=MARGIN + LINE, fill=colour, font_weight="bold"
-            )
+            yield heading, left, colour
 
 
 def _box(name: str, category: str, box: Box) -> str:
@@ -148,10 +157,7 @@ def _frame(box: Box) -> dict[str, float]:
 def _arrow(link: Link, layout: DiagramLayout, width: float, pen: Pen) -> str:
     """The head is a path too: markers need ids, which clash when a page has two drawings."""
     points, (tip_x, tip_y) = layout.routes[link], layout.routes[link][-1]
-    ends = [*points[:-1], (tip_x, tip_y - ARROW) if layout.downward else (tip_x - ARROW, tip_y)]
-    head = f"l-4 -{ARROW}h8z" if layout.downward else f"l-{ARROW} -4v8z"
-    curves = (_curve(a, b, layout.downward) for a, b in zip(ends[::2], ends[1::2], strict=True))
-    line = "M" + "L".join(curves)
+    line, head = _bent(*points) if layout.is_arranged else _in_lanes(points, layout.downward)
     dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
     return _element(
         "g",
@@ -163,6 +169,23 @@ def _arrow(link: Link, layout: DiagramLayout, width: float, pen: Pen) -> str:
         data_cause=link.cause,
         data_effect=link.effect,
     )
+
+
+def _in_lanes(points: Sequence[Point], downward: bool) -> tuple[str, str]:
+    """The paths of the line, and of the head from its tip."""
+    x, y = points[-1]
+    ends = [*points[:-1], (x, y - ARROW) if downward else (x - ARROW, y)]
+    curves = (_curve(a, b, downward) for a, b in zip(ends[::2], ends[1::2], strict=True))
+    return "M" + "L".join(curves), f"l-4 -{ARROW}h8z" if downward else f"l-{ARROW} -4v8z"
+
+
+def _bent(start: Point, bend: Point, tip: Point) -> tuple[str, str]:
+    angle = math.atan2(tip[1] - bend[1], tip[0] - bend[0])
+    right, down = math.cos(angle), math.sin(angle)
+    x, y = tip[0] - ARROW * right, tip[1] - ARROW * down
+    barbs = x - 4 * down, y + 4 * right, x + 4 * down, y - 4 * right
+    line = "M{:.1f} {:.1f}Q{:.1f} {:.1f} {:.1f} {:.1f}".format(*start, *bend, x, y)
+    return line, "L{:.1f} {:.1f} {:.1f} {:.1f}z".format(*barbs)
 
 
 def _curve(start: Point, end: Point, downward: bool) -> str:

@@ -129,7 +129,7 @@ def _findings(result: Result) -> Iterator[Block]:
 
 
 def _drawing(network: Network, result: Result) -> str:
-    tests = list(result["links"])
+    tests, positions = list(result["links"]), network.positions
     for test in result["proposed"]:  # Each is free of cycles alone, but two together may not be.
         if (
             test["cause"] not in descendants(network)[test["effect"]]
@@ -143,4 +143,4 @@ def _drawing(network: Network, result: Result) -> str:
     }
     links = [(t["cause"], t["effect"], PENS[t["verdict"]][2]) for t in tests]
     nodes = [(node.name, node.category) for node in network.nodes]
-    return draw(nodes, links, "What the patients say of each link", pens=pens)
+    return draw(nodes, links, "What the patients say of each link", pens=pens, positions=positions)
