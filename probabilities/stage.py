@@ -18,13 +18,13 @@ from elicitation.registry import Plugin, Status
 from elicitation.rounds.actions.outcomes import is_stale
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
-from probabilities import api
+from probabilities import api, wording
 from probabilities.actions.assigning import assign_questions
 from probabilities.actions.lists import list_for
 from probabilities.exchange import report
 from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
-from probabilities.maths.answers import Question, read_value
+from probabilities.maths.answers import AnswerError, Question, read_value
 from probabilities.queries.answers import answers_for, finished_rounds, rows_of, take_snapshot
 from probabilities.queries.items import STAGE, context_for, definition_in, item_for
 from probabilities.queries.planner import FIGURES_WANTED, Planner, opening_questions
@@ -138,7 +138,7 @@ class ProbabilitiesStage(Stage):
             "" if finished_rounds(study).exists() else _invitation(study, chosen, self.planner)
         )
         return Plan(
-            [item_for(chosen, question) for question in questions],
+            [item_for(chosen, question, study.language) for question in questions],
             summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
             context_for(study, chosen, planned=planned, budget=budget).as_json(),
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
@@ -160,12 +160,15 @@ class ProbabilitiesStage(Stage):
         return coverage(round_, self.planner) if round_.state in (State.OPEN, State.CLOSED) else ""
 
     def clean(self, round_: Round, item: Item, value: Any) -> Any:
-        read_value(definition_in(round_, item), value)
+        try:
+            read_value(definition_in(round_, item), value)
+        except AnswerError as error:
+            raise wording.refusal(error) from None
         return value
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         variable = definition_in(sheet.round, item)
-        return read_value(variable, value).describe(variable)
+        return wording.answer_text(variable, read_value(variable, value))
 
     def seconds_left(self, sheet: AnswerSheet) -> float:
         return super().seconds_left(sheet) + exercises_owed(sheet) * SECONDS_EACH
@@ -174,12 +177,14 @@ class ProbabilitiesStage(Stage):
         line = _("%(of)s: %(middle)s (most said %(low)s to %(high)s)")
         spreads = {}
         for row in rows_of(round_):
-            lines = [
-                line % dict(zip(("of", "low", "middle", "high"), (s.of, *s.in_words), strict=True))
-                for s in row.spreads
-            ]
+            lines = [line % wording.spread_words(spread) for spread in row.spreads]
             if row.never_offer:
-                lines.append(_("%(count)s would never offer this") % {"count": row.never_offer})
+                never = ngettext(
+                    "%(count)s would never offer this",
+                    "%(count)s would never offer this",
+                    row.never_offer,
+                )
+                lines.append(never % {"count": row.never_offer})
             if lines:
                 spreads[row.key] = Spread("\n".join(lines))
         return spreads

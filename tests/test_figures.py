@@ -8,9 +8,8 @@ from elicitation.exchange.paper.booklets import TypedBoxes
 from elicitation.files.rows import Layout
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stage_of
-from probabilities.files.paper import share_in
-from probabilities.maths.values import frequency
 from probabilities.models import Training
+from probabilities.wording import frequency, notation
 from tests.browsing import as_clinician, expect_accessible
 from tests.cast import opened
 from tests.probabilities.studies import confirm_structure
@@ -43,7 +42,7 @@ WORDINGS = {
 
 def read_from_paper(text):
     try:
-        return share_in(TypedBoxes(Layout("", {"box": 0}, False), 1, [text]), "box")
+        return notation("en").share_in(TypedBoxes(Layout("", {"box": 0}, False), 1, [text]), "box")
     except InputError:
         return None
 

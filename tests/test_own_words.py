@@ -17,9 +17,9 @@ from elicitation.models import Mail
 from elicitation.people.panel.consent import revise_text
 from elicitation.people.studies.actions import change_study, create_study
 from elicitation.rounds.mail.sending import letter
-from probabilities.maths.questions import ask
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
+from probabilities.wording import ask
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from tests.cast import Clinician, finalised, opened, with_token

@@ -279,7 +279,7 @@ def item_ids(round_: Round, chosen: ChosenStructure, wanted: set[Question]) -> d
     """The round gains an item for any that it lacks."""
     keys = {question: key_of(chosen, question) for question in in_order(chosen.structure, wanted)}
     ids = dict(round_.items.values_list("key", "pk"))
-    new = [item_for(chosen, question) for question, key in keys.items() if key not in ids]
+    new = [item_for(chosen, q, round_.study.language) for q, key in keys.items() if key not in ids]
     for item in new:
         item.round = round_
     ids |= {item.key: item.pk for item in round_.items.bulk_create(new)}

@@ -10,10 +10,10 @@ from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Assignment, Item, Panellist, Round
 from probabilities.actions.printing import print_lists
-from probabilities.files.paper import share_in
 from probabilities.models import Printed, Seen
 from probabilities.queries.planner import Planner
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
+from probabilities.wording import notation
 
 
 class ProbabilitiesPaper(Paper):
@@ -53,16 +53,17 @@ class ProbabilitiesPaper(Paper):
 
     def value(self, question: PaperQuestion, typed: TypedBoxes) -> Any:
         worded, boxes = self._worded(question.item), question.boxes
+        written = notation(self.round.study.language)
         if typed.text(boxes[0]).casefold() in ("n", "never") and not any(typed.cells[1:]):
             return self.cleaned(question, {"never": True})
         if worded.ask_range:
             if any(typed.cells[:3]) and any(typed.cells[3:]):
                 raise InputError(_("Give a range or a number for each group, not both."))
             if any(typed.cells[:3]):
-                ends = [typed.parse_number(box, typed.filled(box)) for box in boxes[:3]]
+                ends = [written.number_in(typed, box, typed.filled(box)) for box in boxes[:3]]
                 return self.cleaned(question, {"range": ends})
             boxes = boxes[3:]
-        shares = [share_in(typed, box) for box in boxes]
+        shares = [written.share_in(typed, box) for box in boxes]
         if worded.counted is not None:
             shares.insert(1 - worded.counted, round(100 - shares[0], 10))
         return self.cleaned(question, {"shares": shares})

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from elicitation.documents.blocks import Block, Heading, Paragraph
+from elicitation.languages import in_language
 from elicitation.models import Study
-from probabilities.maths.questions import question_text
 from probabilities.queries.planner import single_cause_questions
+from probabilities.wording import question_text
 from structure.handover import chosen_structure
 from structure.maths.graph import Link, Structure
 from variables.handover import sample_name
@@ -19,10 +20,12 @@ def samples(study: Study) -> Iterator[Block]:
     yield Heading("Probabilities", 2)
     for question in dict.fromkeys(questions[:1] + questions[-1:]):
         words = study.population, study.improvement, study.cases
-        yield Paragraph(question_text(structure, question, *words))
+        with in_language(study.language):
+            text = question_text(structure, question, *words)
+        yield Paragraph(text)
 
 
 def _imagined(study: Study) -> Structure:
-    cause = Definition(sample_name(study, Category.RISK, "[a risk factor]"), Category.RISK)
-    name = sample_name(study, Category.JUDGEMENT, "[a judgement factor]")
+    cause = Definition(sample_name(study, Category.RISK, "[a cause]"), Category.RISK)
+    name = sample_name(study, Category.JUDGEMENT, "[an effect]")
     return Structure((cause, Definition(name, Category.JUDGEMENT)), (Link(cause.name, name),))

@@ -52,7 +52,7 @@ def typed_answers(folder: StudyFolder) -> Store | None:
             typed_round(
                 study,
                 STAGE,
-                items=[item_for(chosen, question) for question in questions],
+                items=[item_for(chosen, question, study.language) for question in questions],
                 context=context_for(study, chosen, planned=False, budget=len(questions)).as_json(),
                 people=people.people(said),
                 panel_size=len(said),

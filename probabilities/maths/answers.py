@@ -2,11 +2,11 @@
 
 A page sends `{"shares": [percent, …]}`, `{"range": [most likely, low, high]}` or
 `{"never": true}`, and the site stores that. `parse` checks the panellist's own figures and keeps
-them as `typed`, which is what `to_json`, `describe` and `cells` (rows of answers.csv) give back.
+them as `typed`, which is what `to_json` and `cells` (rows of answers.csv) give back.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -14,13 +14,34 @@ import numpy as np
 
 from elicitation.errors import InputError
 from probabilities.maths.distributions import binned_normal, sd_from_width
-from probabilities.maths.values import frequency, shown_states, unit_of
 from variables.maths.definitions import Category, Definition, Kind
 
 REACH = 10  # The most likely value may lie this many points outside the range.
 FLAT = 80  # The width of a flat distribution. No truncated normal is wider.
 LARGEST = 1e15  # JSON can carry whole numbers that no float holds.
 NEVER_OFFER = "never"
+
+
+def gettext_noop(message: str) -> str:
+    """Marks a message for the catalogues, without Django."""
+    return message
+
+
+class Fault:
+    """A sentence that is not yet filled in, so that `probabilities.wording` can translate it."""
+
+    def __init__(self, message: str, **facts: str | float) -> None:
+        self.message, self.facts = message, facts
+
+    def text(self, translate: Callable[[str], str], number: Callable[[float], str]) -> str:
+        facts = {key: v if isinstance(v, str) else number(v) for key, v in self.facts.items()}
+        return translate(self.message) % facts
+
+
+class AnswerError(InputError):
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*(fault.text(str, "{:g}".format) for fault in faults))
+        self.faults = faults
 
 
 @dataclass(frozen=True, order=True)
@@ -43,18 +64,21 @@ class Shares:
         """One percentage per state, in the variable's order. Totals of 99–101 are rescaled."""
         name, states = variable.name, variable.states
         if len(percents) != len(states):
-            raise InputError(
-                f"“{name}” needs {len(states)} shares, one a state, not {len(percents)}."
-            )
-        if problems := [
-            f"The share for “{state}” of “{name}” must be from 0 to 100, not {percent:g}."
+            text = gettext_noop("“%(name)s” needs %(wanted)s shares, one a state, not %(given)s.")
+            raise AnswerError(Fault(text, name=name, wanted=len(states), given=len(percents)))
+        text = gettext_noop(
+            "The share for “%(state)s” of “%(name)s” must be from 0 to 100, not %(given)s."
+        )
+        if faults := [
+            Fault(text, state=state, name=name, given=percent)
             for state, percent in zip(states, percents, strict=True)
             if not 0 <= percent <= 100
         ]:
-            raise InputError(*problems)
+            raise AnswerError(*faults)
         total = math.fsum(percents)
         if not 99 <= round(total, 9) <= 101:
-            raise InputError(f"The shares for “{name}” total {total:g}. They must total 100.")
+            text = gettext_noop("The shares for “%(name)s” total %(total)s. They must total 100.")
+            raise AnswerError(Fault(text, name=name, total=total))
         return cls(tuple(percent / total for percent in percents), tuple(percents))
 
     def suits(self, variable: Definition) -> bool:
@@ -62,10 +86,6 @@ class Shares:
 
     def to_json(self) -> dict[str, Any]:
         return {"shares": list(self.typed)}
-
-    def describe(self, variable: Definition) -> str:
-        shown = shown_states(variable).items()
-        return "\n".join(f"{name}: {frequency(self.typed[state])}" for state, name in shown)
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
         percents = zip(variable.states, self.typed, strict=True)
@@ -79,6 +99,15 @@ class Shares:
         """On the 0–100 scale: the mean, with each state at its middle."""
         k = len(self.proportions)
         return sum(share * (state + 0.5) * 100 / k for state, share in enumerate(self.proportions))
+
+
+_OFF_THE_SCALE = (
+    gettext_noop(
+        "The most likely value for “%(name)s” must be from %(min)s to %(max)s, not %(given)s."
+    ),
+    gettext_noop("The low end for “%(name)s” must be from %(min)s to %(max)s, not %(given)s."),
+    gettext_noop("The high end for “%(name)s” must be from %(min)s to %(max)s, not %(given)s."),
+)
 
 
 @dataclass(frozen=True)
@@ -95,25 +124,29 @@ class Range:
         """Check an answer in the variable's own unit (0–100 without cut-points), and scale it."""
         name = variable.name
         if variable.kind is not Kind.RANKED:
-            raise InputError(f"“{name}” is not ranked, so it needs a share for each state.")
+            text = gettext_noop("“%(name)s” is not ranked, so it needs a share for each state.")
+            raise AnswerError(Fault(text, name=name))
         cuts = variable.cut_points or (0, 100)
-        values = {"most likely value": most_likely, "low end": low, "high end": high}
-        if problems := [
-            f"The {label} for “{name}” must be from {min(cuts):g} to {max(cuts):g}, not {value:g}."
-            for label, value in values.items()
+        if faults := [
+            Fault(text, name=name, min=min(cuts), max=max(cuts), given=value)
+            for text, value in zip(_OFF_THE_SCALE, (most_likely, low, high), strict=True)
             if not min(cuts) <= value <= max(cuts)
         ]:
-            raise InputError(*problems)
+            raise AnswerError(*faults)
         if low > high:
-            raise InputError(f"The low end for “{name}”, {low:g}, is above the high end, {high:g}.")
+            text = gettext_noop(
+                "The low end for “%(name)s”, %(low)s, is above the high end, %(high)s."
+            )
+            raise AnswerError(Fault(text, name=name, low=low, high=high))
         marks = sorted(zip(cuts, np.linspace(0, 100, len(cuts)), strict=True))
         mode, *ends = np.interp([most_likely, low, high], *np.transpose(marks)).tolist()
         start, end = sorted(ends)
         if round(max(start - mode, mode - end), 9) > REACH:
-            raise InputError(
-                f"The range for “{name}”, {low:g} to {high:g}, "
-                f"must reach the most likely value, {most_likely:g}."
+            text = gettext_noop(
+                "The range for “%(name)s”, %(low)s to %(high)s, "
+                "must reach the most likely value, %(likely)s."
             )
+            raise AnswerError(Fault(text, name=name, low=low, high=high, likely=most_likely))
         return cls(mode, start, end, (most_likely, low, high))
 
     def suits(self, variable: Definition) -> bool:
@@ -121,11 +154,6 @@ class Range:
 
     def to_json(self) -> dict[str, Any]:
         return {"range": list(self.typed)}
-
-    def describe(self, variable: Definition) -> str:
-        most_likely, low, high = (f"{figure:.12g}" for figure in self.typed)
-        measure = f"{most_likely} {unit_of(variable)}".strip()
-        return f"Most likely {measure}; 8 in 10 from {low} to {high}"
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
         return [("", "", *map(repr, self.typed))]
@@ -149,7 +177,8 @@ class NeverOffer:
     @classmethod
     def parse(cls, variable: Definition) -> Self:
         if not (value := cls()).suits(variable):
-            raise InputError(f"“{variable.name}” is not a treatment, so it needs a figure.")
+            text = gettext_noop("“%(name)s” is not a treatment, so it needs a figure.")
+            raise AnswerError(Fault(text, name=variable.name))
         return value
 
     def suits(self, variable: Definition) -> bool:
@@ -157,9 +186,6 @@ class NeverOffer:
 
     def to_json(self) -> dict[str, Any]:
         return {"never": True}
-
-    def describe(self, variable: Definition) -> str:
-        return "I would never offer this"
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
         return [("", NEVER_OFFER, "", "", "")]
@@ -184,7 +210,10 @@ def read_value(variable: Definition, value: Any) -> Value:
             return Range.parse(variable, *_numbers([most_likely, low, high]))
         case [("never", True)]:
             return NeverOffer.parse(variable)
-    raise InputError("An answer needs a share for each state, or a most likely value and a range.")
+    text = gettext_noop(
+        "An answer needs a share for each state, or a most likely value and a range."
+    )
+    raise AnswerError(Fault(text))
 
 
 def latest_of(answers: Iterable[RowAnswer]) -> list[RowAnswer]:
@@ -198,5 +227,5 @@ def figures_among(values: Iterable[Value]) -> list[Shares | Range]:
 
 def _numbers(values: list[Any]) -> list[float]:
     if not all(type(value) in (int, float) and abs(value) < LARGEST for value in values):
-        raise InputError("A figure is missing, or is not a number.")
+        raise AnswerError(Fault(gettext_noop("A figure is missing, or is not a number.")))
     return values

@@ -12,10 +12,11 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import percentile
 from probabilities.maths.answers import Range, Shares, Value, figures_among, read_value
 from probabilities.maths.distributions import fill_bounds
-from probabilities.maths.values import frequency, shown_states, unit_of
+from probabilities.maths.values import shown_states, unit_of
 from variables.maths.definitions import Definition
 
 EXACT = 1e-9  # An answer that is on the fence on paper is inside it.
+MOST_LIKELY = "most likely"
 
 
 @dataclass(frozen=True)
@@ -113,23 +114,11 @@ class AnswerSpread:
     p90: float
     unit: str | None  # None for a percentage of patients.
 
-    @property
-    def in_words(self) -> list[str]:
-        """P10, the median and P90. The two ends repeat the median's unit only if they must."""
-        figures = (self.p10, self.median, self.p90)
-        if self.unit is not None:
-            low, middle, high = (f"{float(f'{figure:.3g}'):g}" for figure in figures)
-            return [low, f"{middle} {self.unit}", high]
-        p10, median, p90 = map(_rounded, figures)
-        if 1 <= p10 <= p90 <= 99:
-            return [f"{p10:g}", frequency(median), f"{p90:g}"]
-        return [frequency(figure) for figure in (p10, median, p90)]
 
-
-def _rounded(percent: float) -> float:
+def rounded_share(percent: float) -> float:
     """To whole patients in 100 or, where that would be none or all, to two figures of "1 in N"."""
     if percent > 99:
-        return 100 - _rounded(100 - percent)
+        return 100 - rounded_share(100 - percent)
     return 100 / float(f"{100 / percent:.2g}") if 0 < percent < 1 else round(percent)
 
 
@@ -165,7 +154,7 @@ def summarise(
 def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[AnswerSpread, ...]:
     figures = figures_among(values)
     if all(isinstance(value, Range) for value in values):
-        return (_spread("most likely", [figure.typed[0] for figure in figures], unit_of(variable)),)
+        return (_spread(MOST_LIKELY, [figure.typed[0] for figure in figures], unit_of(variable)),)
     shares = [figure.as_shares(len(variable.states)) for figure in figures]
     return tuple(
         _spread(name, [round(100 * answer.proportions[state], 4) for answer in shares], None)

@@ -5,20 +5,22 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.models import Item, Outcome, Round, Study
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import (
+from probabilities.maths.questions import question_with, usual_care_question
+from probabilities.maths.values import shown_states, unit_of
+from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
+from probabilities.wording import (
     ask,
     ask_range,
     assume,
     label,
     opening,
     phrase,
-    question_with,
-    usual_care_question,
+    state_name,
+    unit_name,
 )
-from probabilities.maths.values import shown_states, unit_of
-from probabilities.stored import ProbabilitiesContext, QuestionPayload, RoundWording, WordedVariable
 from structure.handover import ChosenStructure
 from structure.maths.graph import Structure
 from variables.handover import unconfirmed_normals, variables_at
@@ -55,7 +57,7 @@ def key_for(states_key: str, is_treatment: bool, given: dict[str, int]) -> str:
     return f"{states_key.partition('.')[0]}-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
 
 
-def item_for(chosen: ChosenStructure, question: Question) -> Item:
+def item_for(chosen: ChosenStructure, question: Question, language: str = "en") -> Item:
     structure = chosen.structure
     given = [(chosen.rows[p].pk, structure[p].states.index(s)) for p, s in question.given]
     payload = QuestionPayload(chosen.rows[question.variable].pk, given)
@@ -63,9 +65,9 @@ def item_for(chosen: ChosenStructure, question: Question) -> Item:
         payload = payload.replace(usual=key_of(chosen, usual))
     elif (reference := question_with(structure, question.variable, {})) != question:
         payload = payload.replace(reference=key_of(chosen, reference))
-    return Item(
-        key=key_of(chosen, question), label=label(structure, question), payload=payload.as_json()
-    )
+    with in_language(language):
+        name = label(structure, question)
+    return Item(key=key_of(chosen, question), label=name, payload=payload.as_json())
 
 
 def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, Question]:
@@ -93,6 +95,13 @@ def context_for(
     if faults := unconfirmed_normals(chosen.rows.values()):
         raise InputError(*faults)
     by_id = {str(chosen.rows[v.name].pk): v for v in chosen.structure.variables}
+    with in_language(study.language):
+        wording = RoundWording(
+            alone=opening(study.population, study.cases, described=False),
+            described=opening(study.population, study.cases, described=True),
+            assume=assume(study.cases),
+            variables={pk: _worded(v, study.improvement) for pk, v in by_id.items()},
+        )
     return ProbabilitiesContext(
         planned=planned,
         budget=budget,
@@ -100,12 +109,7 @@ def context_for(
         links=chosen.structure.links,
         states_keys={name: row.states_key for name, row in chosen.rows.items()},
         definitions=by_id,
-        wording=RoundWording(
-            alone=opening(study.population, described=False),
-            described=opening(study.population, described=True),
-            assume=assume(study.cases),
-            variables={pk: _worded(v, study.improvement) for pk, v in by_id.items()},
-        ),
+        wording=wording,
     )
 
 
@@ -126,7 +130,7 @@ def _worded(variable: Definition, improvement: str) -> WordedVariable:
     worded = WordedVariable(
         name=variable.name,
         question=variable.question,
-        states=variable.states,
+        states=tuple(map(state_name, variable.states)),
         normal=variable.normal,
         phrases=[phrase(variable, state) for state in range(len(variable.states))],
         ask=ask(variable, improvement),
@@ -137,5 +141,7 @@ def _worded(variable: Definition, improvement: str) -> WordedVariable:
         return worded.replace(counted=counted)
     if variable.kind is Kind.RANKED:
         cuts = variable.cut_points or (0, 100)
-        return worded.replace(ask_range=ask_range(variable), unit=unit_of(variable), cuts=cuts)
+        return worded.replace(
+            ask_range=ask_range(variable), unit=unit_name(unit_of(variable)), cuts=cuts
+        )
     return worded

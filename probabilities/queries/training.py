@@ -30,6 +30,9 @@ class Exercise:
 
 EXERCISES = (
     Exercise(
+        # Translators: Adapt this puzzle to a novel in your language. The first kind of word must
+        # be part of the second: Dutch "ing" and "n", or Spanish "ando" and "d". Its explanation
+        # needs three common words of the second kind that are not of the first.
         _("You open an English novel and count two kinds of word. Go with your first feeling."),
         _("Which kind is more common?"),
         (_("Words that end in “ing”"), _("Words whose last letter but one is “n”")),

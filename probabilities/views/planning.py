@@ -20,10 +20,10 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.views.base import sheet_or_404
+from probabilities import wording
 from probabilities.actions.assigning import declare_expertise
 from probabilities.actions.lists import mark_seen
 from probabilities.actions.next_round import set_minutes
-from probabilities.maths import questions as wording
 from probabilities.maths.answers import Question
 from probabilities.models import Expertise
 from probabilities.queries.items import STAGE, chosen_in
@@ -168,7 +168,9 @@ def _section(
     return {
         "row": chosen.rows[name],
         "phrases": [] if variable.category is Category.TREATMENT else phrases,
-        "opening": wording.opening(study.population, described=bool(questions[0].given)),
+        "opening": wording.opening(
+            study.population, study.cases, described=bool(questions[0].given)
+        ),
         "ask": wording.ask_range(variable)
         if variable.kind is Kind.RANKED
         else wording.ask(variable, study.improvement),

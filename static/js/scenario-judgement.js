@@ -2,12 +2,12 @@
 import * as answers from "./answers.js";
 import { figureControl, PERCENT } from "./figures/control.js";
 import { editor } from "./figures/editor.js";
-import { frequency, isUnreadable, readShare, say, tidy, whyUnreadable } from "./figures/text.js";
+import { frequency, hasDecimalComma, isUnreadable, readShare, say, tidy, whyUnreadable, written } from "./figures/text.js";
 import * as halves from "./half-answers.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
 const isRare = (share) => share > 0 && share < 1;
-const inWords = (share) => (isRare(share) ? frequency(share) : Number(share.toFixed(6)));
+const inWords = (share) => (isRare(share) ? frequency(share) : written(Number(share.toFixed(6))));
 
 export function setUpJudgement(item) {
   const { key } = item.dataset;
@@ -33,7 +33,7 @@ export function setUpJudgement(item) {
   function draw({ cause, value }, advice = "") {
     const { status, value: saved } = answers.get(key);
     if (cause) {
-      const stands = saved && say("stands", { answer: saved.map(inWords).join(", ") });
+      const stands = saved && say("stands", { answer: saved.map(inWords).join(hasDecimalComma ? "; " : ", ") });
       note.textContent = [say("notSaved"), cause, stands, advice].filter(Boolean).join(" ");
     } else if (value?.length === 1 && isRare(value[0])) {
       note.textContent = say("thatIs", { frequency: frequency(value[0]) });

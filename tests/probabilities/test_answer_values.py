@@ -6,8 +6,8 @@ from scipy.stats import truncnorm
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Range, Shares, read_value
-from probabilities.maths.questions import ask, scale
 from probabilities.maths.summary import screen
+from probabilities.wording import answer_text, ask, scale
 from tests.probabilities.examples import variable
 from variables.maths.definitions import Category, Definition, Kind
 
@@ -81,8 +81,10 @@ def test_a_wide_range_is_accepted_and_from_80_it_is_flat():
 )
 def test_a_unit_that_names_the_scale_is_not_put_after_a_figure(unit, asked, said):
     pain = variable("Pain", 2, kind=Kind.RANKED, cut_points=(0, 5, 10), unit=unit)
-    assert scale(pain) == asked
-    assert read_value(pain, {"range": [4, 1, 8]}).describe(pain).startswith(f"Most likely {said}")
+    assert scale(pain) == f"The scale is {asked}."
+    assert answer_text(pain, read_value(pain, {"range": [4, 1, 8]})).startswith(
+        f"Most likely {said}"
+    )
 
 
 def screened(*percents):
@@ -126,12 +128,12 @@ def test_two_states_are_asked_by_the_one_that_means_having_it(states, asked):
     sign = Definition("Sign", Category.SIGN, states=states)
     assert ask(sign, "") == f"How many of them have “Sign: {asked}”?"
     stored = {"shares": [20 if state == asked else 80 for state in states]}
-    assert read_value(sign, stored).describe(sign) == f"{asked}: 20 in 100"
+    assert answer_text(sign, read_value(sign, stored)) == f"{asked}: 20 in 100"
 
 
 def test_a_treatments_stored_answer_keeps_those_who_improve_in_its_second_state():
     drug = Definition("Drug", Category.TREATMENT, states=("pain", "no pain"))
-    assert read_value(drug, {"shares": [30, 70]}).describe(drug) == "improve: 70 in 100"
+    assert answer_text(drug, read_value(drug, {"shares": [30, 70]})) == "improve: 70 in 100"
 
 
 @pytest.mark.parametrize("stored", [{"shares": [9, 20, 30, 40]}, {"range": [40, 12.5, 80]}])

@@ -5,7 +5,8 @@ import pytest
 from django.urls import reverse
 
 from elicitation.rounds.actions.outcomes import freeze_outcome
-from probabilities.maths.questions import question_text, question_with
+from probabilities.maths.questions import question_with
+from probabilities.wording import question_text
 from tests.cast import Clinician, finalised, opened
 from tests.probabilities.examples import family, variable
 from tests.probabilities.studies import answer_all, confirm_structure, percent

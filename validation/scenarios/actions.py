@@ -12,17 +12,17 @@ from django.utils.translation import ngettext
 from bnbuild.handover import NetworkVersion, current_network
 from elicitation.audit import record
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.maths.names import name_key
 from elicitation.models import Panellist, Round, Study, User
 from elicitation.models.round import State
 from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.actions.setting_aside import keeping_answers
-from probabilities.maths.questions import phrase
+from probabilities.wording import numbered_title, phrase, vignette
 from validation.maths.patients import draw_patients
 from validation.models import Scenario
 from validation.scenarios.queries.findings import resolve, to_stored, variable_key
 from validation.stored import HAS_SCENARIOS, Audience, ValidationContext
-from validation.wording import listed
 from variables.maths.definitions import Category, Definition
 
 MAX_SCENARIOS, MAX_TITLE, MAX_VIGNETTE = 50, 200, 3000
@@ -147,19 +147,21 @@ def draw_scenarios(*, study: Study, count: int, seed: int, by: User) -> list[Sce
     if not patients:
         raise InputError(_("The network has no presentation that is not a scenario already."))
     taken = {scenario.title.casefold() for scenario in written}
-    numbered = _("Case %s") if version.study.cases else _("Patient %s")
-    titles = (t for n in numbers(1) if (t := numbered % n).casefold() not in taken)
     definitions = _definitions(version)
+    with in_language(study.language):
+        numbered = numbered_title(study.cases)
+        vignettes = [_vignette(study.population, definitions, findings) for findings in patients]
+    titles = (t for n in numbers(1) if (t := numbered % n).casefold() not in taken)
     record(study, by, f"Drew scenarios from version {version.number}, with the seed {seed}")
     return [
         add_scenario(
             study=study,
             title=title,
-            vignette=_vignette(study.population, definitions, findings),
+            vignette=text,
             findings=findings,
             by=by,
         )
-        for findings, title in zip(patients, titles, strict=False)
+        for findings, text, title in zip(patients, vignettes, titles, strict=False)
     ]
 
 
@@ -187,9 +189,7 @@ def _vignette(
         state = variable.states.index(findings[name])
         group = 2 if state == variable.normal else int(variable.category is not Category.RISK)
         groups[group].append(phrase(variable, state))
-    sentences = [_("They %s.") % listed(group) for group in groups if group]
-    opening = _("Think of %s.") % population.strip().rstrip(".")
-    return shorten(" ".join([opening, *sentences]), MAX_VIGNETTE, placeholder="…")
+    return shorten(vignette(population, groups), MAX_VIGNETTE, placeholder="…")
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ from elicitation.registry import Status, Step
 from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
-from probabilities.maths.values import frequency
+from probabilities.wording import frequency, in_hundred, number, state_name
 from validation.maths.comparison import ValidatorSummary
 from validation.maths.targets import targets_of
 from validation.queries import why_stale_on
@@ -32,6 +32,7 @@ from validation.stored import (
     ValidationContext,
     ValidationSnapshot,
 )
+from variables.maths.states import is_yes
 
 
 class ValidationStage(Stage):
@@ -99,7 +100,7 @@ class ValidationStage(Stage):
         scenarios, choices = _scenarios_to_ask(study, version), next_choices(study)
         targets = [t for t in targets_of(version.network) if t.name not in choices.left_out]
         if not targets:
-            raise InputError(_("The network has no judgement factor or treatment to ask about."))
+            raise InputError(_("The network has no target or treatment to ask about."))
         questions = {row.states_key: row.question for row in study.variables.all()}
         items = [
             Item(
@@ -155,18 +156,19 @@ class ValidationStage(Stage):
         count = len(TargetPayload.of(item).states)
         if not isinstance(value, list) or len(value) != count:
             raise InputError(_("give a list of numbers, %(count)s long.") % {"count": count})
-        if not all(type(number) in (int, float) and 0 <= number <= 100 for number in value):
+        if not all(type(share) in (int, float) and 0 <= share <= 100 for share in value):
             raise InputError(_("give a number from 0 to 100."))
         total = round(math.fsum(value), 9)
         if count > 1 and not 99 <= total <= 101:
-            raise InputError(_("these total %(total)g, and must total 100.") % {"total": total})
+            text = _("these total %(total)s, and must total 100.")
+            raise InputError(text % {"total": number(total, "g")})
         return value
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         return "\n".join(
-            ("" if state.casefold() == "yes" and len(value) == 1 else f"{state}: ")
-            + (frequency(number) if 0 < number < 1 else _("%(number)g in 100") % {"number": number})
-            for state, number in zip(TargetPayload.of(item).states, value, strict=True)
+            ("" if is_yes(state) and len(value) == 1 else f"{state_name(state)}: ")
+            + (frequency(share) if 0 < share < 1 else in_hundred(share))
+            for state, share in zip(TargetPayload.of(item).states, value, strict=True)
         )
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
@@ -192,8 +194,10 @@ class ValidationStage(Stage):
 
 def _validators_line(state: str, validators: ValidatorSummary) -> str:
     figures = {name: f"{getattr(validators, name):.2g}" for name in ("median", "p10", "p90")}
-    line = _("%(state)s for %(median)g in 100 (most said %(p10)g to %(p90)g)")
-    return line % ({name: float(text) for name, text in figures.items()} | {"state": state})
+    line = _("%(state)s for %(median)s in 100 (most said %(p10)s to %(p90)s)")
+    return line % (
+        {name: number(float(text)) for name, text in figures.items()} | {"state": state_name(state)}
+    )
 
 
 def _scenarios_to_ask(study: Study, version: NetworkVersion) -> list[AskedScenario]:

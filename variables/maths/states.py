@@ -11,7 +11,8 @@ from variables.maths.definitions import Category, Definition, Kind
 
 DIGEST_LENGTH = 12
 AFFIRMATIVE = ("yes", "present", "true")
-_YES = {"yes", "ja", "sí", "si"}
+# By language, the spellings of "yes", and of "no".
+YES_AND_NO = {"en": (("yes",), ("no",)), "nl": (("ja",), ("nee",)), "es": (("sí", "si"), ("no",))}
 NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
 # How the name of a treatment's good outcome begins.
 _IMPROVING = (
@@ -58,6 +59,20 @@ def suggested_normal(states: Sequence[str]) -> int | None:
     return None
 
 
+def is_yes(state: str) -> bool:
+    return any(name_key(state) in yes for yes, _no in YES_AND_NO.values())
+
+
+def yes_among(states: Sequence[str], language: str) -> int | None:
+    """The place of "yes", if the states are "yes" and "no" in that language or in English."""
+    names = [*map(name_key, states)]
+    for yes, no in (YES_AND_NO[code] for code in (language, "en") if code in YES_AND_NO):
+        for place in (0, 1) if len(names) == 2 else ():
+            if names[place] in yes and names[1 - place] in no:
+                return place
+    return None
+
+
 def affirmed_state(states: Sequence[str]) -> str | None:
     """Of two states, the one that means "has it", where their names say so."""
     if len(states) != 2:
@@ -72,7 +87,7 @@ def counted_state(variable: Definition) -> int:
     if variable.counted is not None:
         return variable.counted
     if variable.category is not Category.TREATMENT:
-        yes = (state for state in variable.states if state.casefold() in _YES)
+        yes = (state for state in variable.states if is_yes(state))
         if state := affirmed_state(variable.states) or next(yes, None):
             return variable.states.index(state)
     return counted_among(variable.states)

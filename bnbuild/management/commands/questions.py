@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from bnbuild.files.study import read_figures
 from bnbuild.management.arguments import add_panel_arguments
@@ -12,13 +14,17 @@ from bnbuild.maths.planning import Respondent, plan_batch
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import csv_text
+from elicitation.languages import in_language
 from elicitation.management.base import FileCommand
 from probabilities.files.answers import given_text, read_answers
-from probabilities.files.paper import on_paper
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import question_text
+from probabilities.maths.values import shown_states
+from probabilities.wording import figure_name, label, question_text
 from structure.files.study import read_structure
 from structure.maths.graph import Structure
+from variables.maths.definitions import Category, Kind
+
+Plan = Mapping[str, Sequence[Question]]  # By panellist.
 
 
 class Command(FileCommand):
@@ -32,8 +38,7 @@ class Command(FileCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         folder, panel, each = StudyFolder(options["study"]), options["panel"], options["per_person"]
-        structure, cases = read_structure(folder), folder.own_words["cases"]
-        words = folder.population or cases or "patients", folder.improvement, cases
+        structure = read_structure(folder)
         if problems := [p for name in structure.order for p in model_problems(structure, name)]:
             raise InputError(*(f"{folder.name}: {problem}" for problem in problems))
         given = read_answers(folder, structure) if folder.has("answers") else ()
@@ -56,26 +61,40 @@ class Command(FileCommand):
             self.stderr.write(
                 f"The network needs {needed} more answers, and this panel gives {panel * each}."
             )
-        if options["html"]:
-            sheets = {
-                who: [on_paper(structure, question, *words) for question in own]
-                for who, own in plan.items()
-                if own
-            }
-            context = {"title": folder.title, "sheets": sheets}
-            self.stdout.write(render_to_string("probabilities/paper.html", context))
-            return
-        rows = (
-            (
-                who,
-                question.variable,
-                given_text(question.given),
-                " ".join(question_text(structure, question, *words).splitlines()),
-            )
-            for who, own in plan.items()
-            for question in own
-        )
-        self.stdout.write(csv_text(("panellist", "variable", "given", "text"), rows))
+        with in_language(folder.language):
+            self.stdout.write((_sheets if options["html"] else _table)(folder, structure, plan))
+
+
+def _text(folder: StudyFolder, structure: Structure, question: Question) -> str:
+    cases = folder.own_words["cases"]
+    population = folder.population or cases or _("patients")
+    return question_text(structure, question, population, folder.improvement, cases)
+
+
+def _table(folder: StudyFolder, structure: Structure, plan: Plan) -> str:
+    rows = (
+        (who, q.variable, given_text(q.given), " ".join(_text(folder, structure, q).splitlines()))
+        for who, own in plan.items()
+        for q in own
+    )
+    return csv_text(("panellist", "variable", "given", "text"), rows)
+
+
+def _sheets(folder: StudyFolder, structure: Structure, plan: Plan) -> str:
+    def printed(question: Question) -> dict[str, Any]:
+        variable = structure[question.variable]
+        states = [] if variable.kind is Kind.RANKED else shown_states(variable).values()
+        return {
+            "label": label(structure, question),
+            "text": _text(folder, structure, question),
+            "clarification": variable.question,
+            "states": [*map(figure_name, states)],
+            "is_treatment": variable.category is Category.TREATMENT,
+        }
+
+    sheets = {who: [*map(printed, own)] for who, own in plan.items() if own}
+    context = {"title": folder.title, "language": folder.language, "sheets": sheets}
+    return render_to_string("probabilities/paper.html", context)
 
 
 def _rows(structure: Structure, name: str, questions: set[Question]) -> list[Row]:

@@ -1,6 +1,6 @@
 // The control for one figure: a box to type in, and a line to tap.
 // A figure is a number, null until the person gives it, or text that cannot be read.
-import { isUnreadable, readShare, tidy } from "./text.js";
+import { isUnreadable, readShare, tidy, written } from "./text.js";
 
 export const PERCENT = { min: 0, max: 100, step: 1, read: readShare };
 
@@ -26,7 +26,7 @@ export function figureBox(read, onInput) {
   let held = null;
 
   function write() {
-    box.value = held === null || isUnreadable(held) ? (held ?? "") : Number(held.toFixed(6)) || held;
+    box.value = held === null || isUnreadable(held) ? (held ?? "") : written(Number(held.toFixed(6)) || held);
     box.setAttribute("aria-invalid", isUnreadable(held));
   }
 
@@ -46,7 +46,7 @@ export function figureBox(read, onInput) {
 export function figureControl({ min, max, step, read }, onInput) {
   const { box, show: showText, held } = figureBox(read, (figure) => set(figure));
   if (min < 0) box.inputMode = "text"; // A phone's number pad has no minus.
-  const marks = [min, tidy((min + max) / 2), max].map((mark) => element("span", {}, mark));
+  const marks = [min, tidy((min + max) / 2), max].map((mark) => element("span", {}, written(mark)));
   const line = element("div", { className: "figure-line" }, element("i"), ...marks);
   line.setAttribute("aria-hidden", true);
   const within = (number) => Math.min(max, Math.max(min, tidy(number)));

@@ -1,13 +1,22 @@
 // Figures as people type and read them. probabilities/files/paper.py reads the same forms from
-// paper, probabilities/maths/values.py words them alike, and a browser test holds them equal.
+// paper, probabilities/wording.py words them alike, and a browser test holds them equal.
 const words = Object.assign({}, ...[...document.querySelectorAll("[data-page-words]")].map(({ dataset }) => ({ ...dataset })));
 
-export const say = (name, facts = {}) => words[name].replace(/{(\w+)}/g, (_, fact) => facts[fact]);
+const format = (options) => new Intl.NumberFormat(document.documentElement.lang, options).format;
+const decimal = format({ maximumFractionDigits: 10, useGrouping: false });
+const grouped = format({ useGrouping: true });
+export const hasDecimalComma = decimal(0.5).includes(",");
+
+// A number in the page's language, in a form that can be typed back. Text stays as it is.
+export const written = (figure) => (typeof figure === "number" ? decimal(figure || 0) : figure);
+
+export const say = (name, facts = {}) => words[name].replace(/{(\w+)}/g, (_, fact) => written(facts[fact]));
 
 const NUMBER = /^[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d{1,2})?$/i;
-const AMBIGUOUS = /^[+-]?[1-9]\d{0,2},\d{3}$/; // A thousand in some countries, and one in others.
+// With the mark that the page's language puts between thousands, this may be a thousand or one.
+const AMBIGUOUS = hasDecimalComma ? /^[+-]?[1-9]\d{0,2}\.\d{3}$/ : /^[+-]?[1-9]\d{0,2},\d{3}$/;
 const COUNT = /^[1-9](\d{0,8}|\d{0,2}([,. '’]\d{3}){1,2})$/;
-const RATIO = /^(.+?) ?(?:in|out of|of|per|\/|⁄) ?(\d.*)$/i;
+const RATIO = new RegExp(`^(.+?) ?(?:${words.joiners}|in|/|⁄) ?(\\d.*)$`, "i");
 
 // Ten decimals keep every "1 in N" apart up to 100,000, and hide floating point's crumbs.
 export const tidy = (number) => Number(number.toFixed(10));
@@ -41,7 +50,8 @@ export const readOneIn = reader((text) => {
 // `advice` names the words that say what the box takes.
 export function whyUnreadable(typed, advice) {
   const text = typed.trim();
-  return `${say("unreadable", { text })} ${say(AMBIGUOUS.test(text) ? "adviseComma" : advice)}`;
+  const leaveOut = hasDecimalComma ? "advisePoint" : "adviseComma";
+  return `${say("unreadable", { text })} ${say(AMBIGUOUS.test(text) ? leaveOut : advice)}`;
 }
 
 // The N of "1 in N". A share kept to six decimals stands for the roundest N that gives it.
@@ -54,7 +64,7 @@ export function oneIn(share) {
 export function frequency(share) {
   if (share === 0) return say("hardlyAny");
   if (share === 100) return say("nearlyAll");
-  if (share < 1) return say("oneInCount", { count: oneIn(share).toLocaleString("en") });
+  if (share < 1) return say("oneInCount", { count: grouped(oneIn(share)) });
   if (share > 99) return say("allBut", { frequency: frequency(tidy(100 - share)) });
   return say("inHundred", { share: Math.round(10 * share) / 10 });
 }

@@ -1,6 +1,6 @@
 // The person's own answer for patients with nothing changed, and whether a new one sits oddly by it.
 import * as answers from "../answers.js";
-import { frequency, say } from "../figures/text.js";
+import { frequency, say, written } from "../figures/text.js";
 import { asked } from "./parts.js";
 import { patientsFor } from "./truncated.js";
 
@@ -11,7 +11,7 @@ const NEARLY_ALL = 80;
 export const own = (key) => key && (answers.isSettled(key) ? answers.get(key).value : asked.earlier[key]);
 
 export function inWords(variable, { shares, range }) {
-  if (range) return say("rangeWords", { likely: `${range[0]} ${variable.unit}`.trim(), low: range[1], high: range[2] });
+  if (range) return say("rangeWords", { likely: `${written(range[0])} ${variable.unit}`.trim(), low: range[1], high: range[2] });
   if (variable.counted !== undefined) return frequency(shares[variable.counted]);
   return variable.states.map((name, state) => `${name}, ${frequency(shares[state])}`).join("; ");
 }

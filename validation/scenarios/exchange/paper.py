@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Panellist
-from probabilities.files.paper import share_in
+from probabilities.wording import notation, state_name
 from validation.stored import TargetPayload, ValidationContext
 from variables.maths.definitions import Category
 
@@ -29,17 +29,18 @@ class ValidationPaper(Paper):
         for item in self.round.items.all():
             asked = TargetPayload.of(item)
             scenario = scenarios[asked.scenario]
-            findings = [f"• {name}: {state}" for name, state in scenario.findings]
+            findings = [f"• {name}: {state_name(state)}" for name, state in scenario.findings]
             is_treatment = asked.category == Category.TREATMENT
             ask = _("How many improve with “%s”?") if is_treatment else _("How many have “%s”?")
             yield PaperQuestion(
                 item,
                 scenario.title,
                 ask % asked.name,
-                tuple(_("%s, of 100") % state for state in asked.states),
+                tuple(_("%s, of 100") % state_name(state) for state in asked.states),
                 asked.question,
                 "\n".join([scenario.vignette, *findings]).strip(),
             )
 
     def value(self, question: PaperQuestion, typed: TypedBoxes) -> list[float]:
-        return self.cleaned(question, [share_in(typed, box) for box in question.boxes])
+        written = notation(self.round.study.language)
+        return self.cleaned(question, [written.share_in(typed, box) for box in question.boxes])

@@ -13,7 +13,8 @@ from elicitation.models import Round
 from elicitation.rounds.queries.responses import counted
 from probabilities.handover import asked_questions
 from probabilities.maths.answers import Question
-from probabilities.maths.questions import describe, label
+from probabilities.maths.questions import describe
+from probabilities.wording import label
 from structure.handover import ChosenStructure, chosen_structure
 from validation.maths.comparison import (
     VariableComparison,
