@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -143,11 +144,11 @@ class StructureStage(StageOnVariables):
         return {
             key: Spread(
                 ngettext(
-                    "%(median)g was the only score.",
-                    "%(median)g was the middle of %(count)s scores.",
+                    "%(median)s was the only score.",
+                    "%(median)s was the middle of %(count)s scores.",
                     cell.n,
                 )
-                % {"median": cell.median, "count": cell.n},
+                % {"median": number_format(f"{float(cell.median or 0):g}"), "count": cell.n},
                 _bars(cell),
             )
             for key, cell in figures_in(round_).items()

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from elicitation.errors import InputError
 from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs import Progress
+from elicitation.languages import in_language
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.queries import responses
@@ -49,9 +50,9 @@ def plan_round(study: Study, *, is_first: bool) -> Plan:
         summary = _("Variables to sort and rank: %(open)s. The panel may suggest more.")
     else:
         summary = _("To sort: %(open)s. Fixed in their list: %(fixed)s. All are ranked again.")
-    orders = [
-        Item(key=order_key(each), label=str(words.title)) for each, words in lists_of(study).items()
-    ]
+    with in_language(study.language):  # The panel reads these labels.
+        lists = lists_of(study).items()
+        orders = [Item(key=order_key(each), label=str(words.title)) for each, words in lists]
     merged = study.variables.filter(merged_into__in=agreed).values_list("pk", flat=True)
     return Plan(
         [*map(_item, asked), *orders],

@@ -19,18 +19,8 @@ class ListWording:
     one: "StrOrPromise"
     title: "StrOrPromise"
     meaning: "StrOrPromise"
-
-    @property
-    def one_in_a_sentence(self) -> str:
-        return self._in_a_sentence(self.one)
-
-    @property
-    def title_in_a_sentence(self) -> str:
-        return self._in_a_sentence(self.title)
-
-    def _in_a_sentence(self, name: "StrOrPromise") -> str:
-        """A team's own name keeps its capitals."""
-        return name.lower() if self.category in PROTOCOL else f"“{name}”"
+    one_in_a_sentence: "StrOrPromise"
+    title_in_a_sentence: "StrOrPromise"
 
 
 Lists = dict[str, ListWording]  # By the category's key, in the study's order.
@@ -44,24 +34,32 @@ LISTS: Lists = {
         _("Risk factor"),
         _("Risk factors"),
         _("Was there beforehand, and makes a problem more or less likely. For example, age."),
+        _("risk factor"),
+        _("risk factors"),
     ),
     "judgement": ListWording(
         PROTOCOL[1],
         _("Judgement factor"),
         _("Judgement factors"),
         _("What you decide is going on, but cannot see directly. For example, an infection."),
+        _("judgement factor"),
+        _("judgement factors"),
     ),
     "sign": ListWording(
         PROTOCOL[2],
         _("Sign or symptom"),
         _("Signs and symptoms"),
         _("What the problem causes, and you can ask about or find. For example, a fever."),
+        _("sign or symptom"),
+        _("signs and symptoms"),
     ),
     "treatment": ListWording(
         PROTOCOL[3],
         _("Treatment"),
         _("Treatments"),
         _("Something you could do or offer. For example, a medicine or a referral."),
+        _("treatment"),
+        _("treatments"),
     ),
 }
 
@@ -79,7 +77,8 @@ def _own(category: StudyCategory) -> ListWording:
     if definition[-1:].isalnum():
         definition += "."
     meaning = f"{definition} {example}".strip() if category.example else definition
-    return ListWording(category, category.name, category.name, meaning)
+    quoted = f"“{category.name}”"
+    return ListWording(category, category.name, category.name, meaning, quoted, quoted)
 
 
 def choices_of(study: Study) -> list[tuple[str, "StrOrPromise"]]:

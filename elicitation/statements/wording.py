@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -10,11 +11,11 @@ from elicitation.statements.maths import RAND, Finding, RatingSummary, Scale
 
 
 def number(value: Fraction | None) -> str:
-    return "" if value is None else f"{round(float(value), 2):g}"
+    return "" if value is None else number_format(f"{round(float(value), 2):g}")
 
 
 def percent(share: Fraction | None) -> str:
-    return "" if share is None else f"{round(float(share) * 100, 1):g}%"
+    return "" if share is None else number_format(f"{round(float(share) * 100, 1):g}") + "%"
 
 
 def decision(figures: RatingSummary) -> str:

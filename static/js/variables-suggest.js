@@ -18,7 +18,7 @@ function draw() {
 function rowFor({ key: its, name, category }) {
   const row = document.getElementById("suggestion").content.cloneNode(true);
   const list = form.querySelector(`[value="${category}"] + span`).textContent;
-  row.querySelector("span").textContent = `${name} (${list.toLowerCase()})`;
+  row.querySelector("span").textContent = `${name} (${list})`;
   row.querySelector(".visually-hidden").textContent = ` ${name}`;
   row.querySelector("button").addEventListener("click", () => {
     answers.clear(its);

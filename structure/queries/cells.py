@@ -28,7 +28,13 @@ PROPOSERS = {
     Proposer.PANEL: _("Suggested by someone on the panel."),
     Proposer.REVERSAL: _("Proposed because the panel said that the opposite link runs this way."),
 }
-TITLES = {
+CAUSE_TITLES = {
+    Category.RISK: _("Risk factors"),
+    Category.JUDGEMENT: _("Judgement factors"),
+    Category.SIGN: _("Signs and symptoms"),
+    Category.TREATMENT: _("Response to treatment"),
+}
+EFFECT_TITLES = {
     Category.RISK: _("risk factors"),
     Category.JUDGEMENT: _("judgement factors"),
     Category.SIGN: _("signs and symptoms"),
@@ -77,13 +83,16 @@ class LinkGrid:
 
     @property
     def effects_title(self) -> str:
-        return _title(self.effects[0])
+        effect = self.effects[0]
+        return effect.own_category or str(EFFECT_TITLES[Category(effect.category)])
 
     @property
     def title(self) -> str:
         if self.listed:
             return str(_("Proposed links"))
-        return f"{capfirst(_title(self.causes[0]))} → {self.effects_title}"
+        cause = self.causes[0]
+        causes = capfirst(cause.own_category) or CAUSE_TITLES[Category(cause.category)]
+        return f"{causes} → {self.effects_title}"
 
     def title_of(self, row: Sequence[GridCell]) -> str:
         if self.listed:
@@ -99,10 +108,6 @@ class LinkGrid:
     def rows(self) -> list[list[GridCell]]:
         rows = ([cell for cell in row if cell.key in self.keys] for row in self.square)
         return [row for row in rows if row]
-
-
-def _title(heading: GridHeading) -> str:
-    return heading.own_category or str(TITLES[Category(heading.category)])
 
 
 def headings_of(chosen: ChosenVariables) -> list[GridHeading]:

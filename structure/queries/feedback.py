@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine
 from elicitation.rounds.stage import Stage
 from structure.maths.consensus import CellConsensus, CellStatus, Score
-from structure.queries.cells import MEANINGS, OTHER_WAY, GridCell, link_of, round_grids
+from structure.queries.cells import OTHER_WAY, GridCell, link_of, round_grids
 from structure.queries.snapshots import reported_figures
 from structure.stored import SUGGESTED, StructureContext
 
@@ -64,11 +64,14 @@ def _cell(sheet: AnswerSheet, cell: GridCell, figures: CellConsensus | None) -> 
 def missing_lines(stage: Stage, sheet: AnswerSheet) -> Iterator[ReviewLine]:
     for label, cells in _rows(sheet):
         if blank := [cell for cell in cells if not sheet.is_settled(cell.key)]:
-            text = ngettext(
-                "No answer yet for %(name)s",
-                "No answer yet for %(name)s and %(more)s more",
-                len(blank),
-            ) % {"name": blank[0].effect.name, "more": len(blank) - 1}
+            text = _("No answer yet for %(name)s")
+            if more := len(blank) - 1:
+                text = ngettext(
+                    "No answer yet for %(name)s and %(more)s more",
+                    "No answer yet for %(name)s and %(more)s more",
+                    more,
+                )
+            text %= {"name": blank[0].effect.name, "more": more}
             yield ReviewLine(label, text, stage.item_url(sheet.round, blank[0].key))
 
 
@@ -103,7 +106,12 @@ def _answer(sheet: AnswerSheet, cell: GridCell) -> tuple[int, str]:
 def score_in_words(score: Score) -> str:
     if isinstance(score, str):
         return str(OTHER_WAY)
-    return f"{score} ({MEANINGS[score].lower()})"
+    return (
+        _("0 (no relationship)"),
+        _("1 (sometimes a small effect)"),
+        _("2 (sometimes a large effect, or always a small one)"),
+        _("3 (always a large effect)"),
+    )[score]
 
 
 def _rows(sheet: AnswerSheet) -> Iterator[tuple[str, list[GridCell]]]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from elicitation.maths.settings import MethodSettings
@@ -87,7 +88,7 @@ def verdict_on(
     counts: Counts, before: Counts | None, settings: MethodSettings, panel_size: int
 ) -> Verdict:
     cell = judge_cell(Link("", ""), counts, settings, panel_size)
-    numbers = LinkRow("", cell).numbers
+    numbers = {name: number_format(text) for name, text in LinkRow("", cell).numbers.items()}
     figures = ((_("Median"), numbers["median"]), (_("IPR"), numbers["ipr"])) if numbers else ()
     code = f"{cell.status} {'kept' if cell.kept else 'out'}"
     if before and not replaces(cell, judge_cell(Link("", ""), before, settings, panel_size)):

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from elicitation.forms import posted, problems_shown_on
+from elicitation.languages import use_language
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from structure.actions import record_choice
@@ -28,8 +29,10 @@ def picture(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     before = proposal_for(study)
     room = round_ if round_ == workshop_under_way(study) else None
     discussed, close_up = links_under_discussion(before, room), "projector" in request.GET
+    if close_up:
+        use_language(study.language)
     context = picture_of(with_votes(before, room), before, discussed, close_up)
-    return render(request, "structure/room.html", context | {"since": _("in this workshop")})
+    return render(request, "structure/room.html", context)
 
 
 @team_view(Can.VIEW, to_post=Can.RUN)
@@ -50,7 +53,7 @@ def try_links(request: TeamRequest, study: Study) -> HttpResponse:
     if not choice.is_bound:
         choice.initial = _keys(trial)
     context = picture_of(trial, now, links_under_discussion(now, room)) | {
-        "since": _("that this would make"),
+        "is_trial": True,
         "form": form,
         "choice": choice if may_record and (trial.trial or choice.is_bound) else None,
         "trial": trial,

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from django import template
+from django.utils.formats import number_format
 
 from elicitation.documents.blocks import Block, shown
 
@@ -23,5 +24,5 @@ def document_blocks(blocks: Iterable[Block]) -> dict[str, Any]:
 def tenths(percent: float) -> str:
     """One decimal place all down a column, which never rounds a chance to a certainty."""
     if 0 < percent < 0.05:
-        return "<0.1"
-    return ">99.9" if 99.95 <= percent < 100 else f"{percent:.1f}"
+        return f"<{number_format(0.1)}"
+    return f">{number_format(99.9)}" if 99.95 <= percent < 100 else number_format(f"{percent:.1f}")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
+from elicitation.languages import in_language
 from elicitation.models import AgendaItem, Answer, Round, Study, User, Workshop
 from elicitation.rounds.stage import Stage
 
@@ -115,8 +116,9 @@ class WorkshopStage(Stage):
         """Among the items that `plan` would give now. Stores nothing."""
 
     def proposed_agenda(self, round_: Round) -> list[AgendaItem]:
-        """What it would be if the workshop opened now, not yet saved."""
-        topics = sorted(self.agenda(round_.study), key=lambda topic: -topic.stakes)
+        """What it would be if the workshop opened now, in the panel's language. Not saved."""
+        with in_language(round_.study.language):
+            topics = sorted(self.agenda(round_.study), key=lambda topic: -topic.stakes)
         if not (topics or self.closing_task):
             raise InputError(_("Nothing lacks consensus, so a workshop has nothing to discuss."))
         return [
