@@ -22,7 +22,4 @@ def tidy_positions(proposal: Proposal) -> dict[str, list[int]]:
     closing = set(closing_links(links, heirs={}))
     categories = {v.name: str(v.category) for v in proposal.chosen.definitions}
     boxes = lay_out(categories, [link for link in links if link not in closing]).boxes
-    return {
-        name: [round(box.left + box.width / 2), round(box.top + box.height / 2)]
-        for name, box in boxes.items()
-    }
+    return {name: [*map(round, box.centre)] for name, box in boxes.items()}

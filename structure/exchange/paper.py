@@ -38,7 +38,7 @@ class StructurePaper(Paper):
                     text, note = cell.effect.name, ""
                     if link := grid.listed.get(cell.key):
                         parts = link.rationale, link.references, _neighbours(grid, cell)
-                        text, note = cell.question, " ".join(filter(None, parts))
+                        text, note = cell.question, " · ".join(filter(None, parts))
                     yield PaperQuestion(
                         items[cell.key], heading, text, boxes, note, cell.cause.question
                     )
@@ -49,7 +49,9 @@ class StructurePaper(Paper):
     def _suggestions(self) -> Iterator[PaperQuestion]:
         """Variables go by number, which fits a box and cannot be misspelt."""
         context = StructureContext.of(self.round)
-        numbered = "; ".join(f"{n}. {each.name}" for n, each in enumerate(context.variables, 1))
+        numbered = "; ".join(
+            f"{n}.\N{NO-BREAK SPACE}{each.name}" for n, each in enumerate(context.variables, 1)
+        )
         boxes = _("What has the effect"), _("What it affects")
         for key in SUGGESTIONS if context.listed else ():
             yield PaperQuestion(

@@ -34,6 +34,18 @@ def closing_links(strongest_first: Iterable[Link], heirs: Heirs) -> list[Link]:
     return closing
 
 
+def way_back(link: Link, links: Sequence[Link], heirs: Heirs) -> list[Link]:
+    """The fewest of `links` with which it forms a cycle. Empty if there is none."""
+    ways: dict[str, list[Link]] = {end: [] for end in sorted(_ends(link, heirs))}
+    reached = list(ways)
+    for name in reached:
+        for step in (each for each in links if each.cause == name):
+            for end in sorted(_ends(step, heirs) - ways.keys()):
+                ways[end] = [*ways[name], step]
+                reached.append(end)
+    return ways.get(link.cause, [])
+
+
 def _ends(link: Link, heirs: Heirs) -> set[str]:
     return {link.effect, *heirs.get(link.effect, ())}
 

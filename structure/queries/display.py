@@ -8,12 +8,12 @@ from typing import Any
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from elicitation.errors import InputError
 from elicitation.models import Override
 from structure.maths.consensus import CellConsensus, CellStatus
 from structure.maths.cost import Cost
+from structure.maths.cycles import heirs_among, way_back
 from structure.maths.drawing import draw
-from structure.maths.graph import Link, Structure
+from structure.maths.graph import Link
 from structure.queries.cells import GridCell, LinkGrid
 from structure.queries.proposal import Proposal
 from variables.maths.definitions import role_titles
@@ -30,10 +30,6 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
     if close_up and highlight:
         shown = _neighbourhood(proposal, highlight)
         hidden = {v.name for v in definitions}.difference(*shown)
-    try:
-        Structure(definitions, shown)
-    except InputError:  # A cycle, which the page lists among its problems if it is kept.
-        return drawing_of(proposal, highlight[:-1], close_up) if highlight else ""
     if not shown:
         return ""
     scores = {link: proposal.score_of(link) for link in shown}
@@ -49,9 +45,14 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
 
 
 def _neighbourhood(proposal: Proposal, discussed: Sequence[Link]) -> tuple[Link, ...]:
-    """Adds the kept links nearby that fit: the effect's other causes, then the strongest."""
+    """Adds any cycle that they would close. With none, it adds the kept links nearby that fit:
+    the effect's other causes, then the strongest.
+    """
+    kept, heirs = proposal.selection.links, heirs_among(proposal.chosen.definitions)
+    if cycles := [step for link in discussed for step in way_back(link, kept, heirs)]:
+        return tuple(dict.fromkeys([*cycles, *discussed]))
     ends, effects = {name for link in discussed for name in link}, {e for _cause, e in discussed}
-    near = [link for link in proposal.selection.links if ends & {*link} and link not in discussed]
+    near = [link for link in kept if ends & {*link} and link not in discussed]
     near.sort(key=lambda link: (link.effect not in effects, -(proposal.score_of(link) or 0)))
     shown = list(discussed)
     for link in near:

@@ -92,3 +92,13 @@ def test_a_stronger_link_is_thicker():
 
 def test_no_variables_give_an_empty_drawing():
     assert boxes(draw([], [])) == {}
+
+
+def test_saving_the_tidy_positions_keeps_links_in_their_lanes():
+    nodes, links = [(name, "risk") for name in "ABC"], [("A", "B"), ("B", "C"), ("A", "C")]
+    tidy = draw(nodes, links)
+    centres = {
+        n: (b["x"] + b["width"] / 2, b["y"] + b["height"] / 2) for n, b in boxes(tidy).items()
+    }
+    assert draw(nodes, links, positions=centres) == tidy
+    assert draw(nodes, links, positions=centres | {"B": (300, 300)}) != tidy

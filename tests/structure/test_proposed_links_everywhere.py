@@ -1,10 +1,15 @@
 """Proposed links in the room, on paper, and in the sweeps for anonymity and accessibility."""
 
+import re
+from itertools import pairwise
+
 import pytest
 from django.urls import reverse
 
 from elicitation.models import Panellist, Pseudonym
 from elicitation.rounds.workshops.screens import scene
+from structure.maths.graph import Link
+from structure.queries.display import drawing_of
 from structure.queries.proposal import proposal_for
 from tests.cast import finalised, opened
 from tests.elicitation.privacy.sweep import Sweep, differing
@@ -29,13 +34,24 @@ def test_a_link_that_is_voted_for_again_and_still_closes_a_cycle_is_said_to_be_l
     assert left_out in team_client.get(reverse("workshop_minutes", args=[study.pk, room.pk])).text
 
 
+def test_the_room_sees_the_whole_cycle_that_a_link_would_close(study, panel):
+    confirm_variables(study)
+    loop = ["Age", "Smoking", "Fracture", "Tenderness", "Age"]
+    scores = dict(zip(pairwise(loop), (3, 3, 3, 2), strict=True))
+    propose(study, "\n".join(map(" → ".join, [*scores, ("Age", "Night pain")])))
+    scored_round(study, panel, scores | {("Age", "Night pain"): 3})
+    svg = drawing_of(proposal_for(study), [Link("Tenderness", "Age")], close_up=True)
+    assert set(re.findall(r'data-cause="(.*?)" data-effect="(.*?)"', svg)) == set(scores)
+    assert svg.count('stroke-dasharray="14 8"') == 1
+
+
 def test_paper_names_a_links_neighbours_and_takes_a_missing_link(study, panel, team_client):
     confirm_variables(study)
     propose(study, "Age → Smoking\nSmoking → Fracture")
     round_ = opened(study, "structure")
     url = reverse("paper_entry", args=[study.pk, round_.pk, panel[0].panellist.pk])
     page = team_client.get(url).text
-    assert "nearby: Smoking → Fracture." in page and "4. Night pain; 5. Tenderness" in page
+    assert "nearby: Smoking → Fracture." in page and "4.\xa0Night pain; 5.\xa0Tenderness" in page
     refused = team_client.post(url, {"L1-1": "7", "L1-E1.1": "4"}).text
     assert "0, 1, 2, 3 or R, not 7" in refused and "two different variables" in refused
     team_client.post(url, {"L1-1": "r", "L1-E1.1": "4", "L1-E1.2": "5", "L1-E4": "yes"})

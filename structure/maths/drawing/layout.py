@@ -63,6 +63,10 @@ class Box:
     width: float
     height: float
 
+    @property
+    def centre(self) -> Point:
+        return self.left + self.width / 2, self.top + self.height / 2
+
 
 @dataclass(frozen=True)
 class DiagramLayout:

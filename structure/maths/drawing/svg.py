@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
+from structure.maths.cycles import closing_links
 from structure.maths.drawing.arranged import arrange
 from structure.maths.drawing.layout import (
     FONT_SIZE,
@@ -50,7 +51,7 @@ def draw(
     headings: Mapping[str, str] | None = None,
     positions: Mapping[str, Point] | None = None,
 ) -> str:
-    """`nodes` are names with categories, blank if unknown. `links` must form no cycle.
+    """`nodes` are names with categories, blank if unknown.
 
     A link's optional third item is its strength, on any scale from 0: the strongest is thickest.
     `headings` stand in for the protocol's. `positions` are the boxes' centres, if chosen.
@@ -58,8 +59,7 @@ def draw(
     categories = {name: str(category or "") for name, category in nodes}
     strengths = {Link(link[0], link[1]): link[2] if len(link) == 3 else None for link in links}
     strongest = max((strength or 0 for strength in strengths.values()), default=0) or 1
-    arranged = arrange(categories, list(strengths), positions or {})
-    layout = arranged or lay_out(categories, list(strengths))
+    layout = _layout(categories, list(strengths), positions or {})
     arrows = (
         _arrow(
             link,
@@ -93,6 +93,21 @@ def draw(
         font_size=FONT_SIZE,
         **size,
     )
+
+
+def _layout(
+    categories: Mapping[str, str], links: Sequence[Link], positions: Mapping[str, Point]
+) -> DiagramLayout:
+    """Lanes keep links clear of boxes, but need the tidy positions and a graph with no cycle."""
+    closing = set(closing_links(links, heirs={}))
+    tidy = lay_out(categories, [link for link in links if link not in closing])
+    centres = {name: box.centre for name, box in tidy.boxes.items()}
+    chosen = {name: at for name, at in positions.items() if name in centres}
+    if any(math.dist(at, centres[name]) > 1 for name, at in chosen.items()) and (
+        arranged := arrange(categories, links, chosen)
+    ):
+        return arranged
+    return (arrange(categories, links, centres) or tidy) if closing else tidy
 
 
 def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
