@@ -17,6 +17,7 @@ from structure.maths.graph import Link
 from structure.models import GridChoice, ProposedLink
 from structure.queries.cells import STAGE
 from structure.queries.proposal import proposal_for
+from variables.files.definitions import category_named
 
 MOST_CHARACTERS = 2000
 
@@ -25,11 +26,13 @@ MOST_CHARACTERS = 2000
 def choose_grids(*, study: Study, grids: Sequence[Sequence[str]], by: User) -> None:
     """Each is the names of two categories. Scores already given in other grids still count."""
     study.lock()
-    keys = {name: each.key for each in study.category_list for name in (each.name, each.code)}
-    names = Names(keys, "category")
-    if unknown := [names.unknown(typed) for pair in grids for typed in pair if typed not in names]:
-        raise InputError(*(f"grids: {problem}" for problem in dict.fromkeys(unknown)))
-    pairs = dict.fromkeys(tuple(keys[names[typed]] for typed in pair) for pair in grids)
+    categories = study.category_list
+    found = {typed: category_named(typed, categories) for pair in grids for typed in pair}
+    keys = {typed: category.key for typed, category in found.items() if category}
+    if unknown := [typed for typed in found if typed not in keys]:
+        codes = ", ".join(each.code for each in categories)
+        raise InputError(*(f"grids: A category is one of {codes}, not “{t}”." for t in unknown))
+    pairs = dict.fromkeys(tuple(keys[typed] for typed in pair) for pair in grids)
     GridChoice.objects.update_or_create(study=study, defaults={"pairs": [*map(list, pairs)]})
     chosen = "; ".join(" → ".join(pair) for pair in grids) or "none"
     record(study, by, f"Chose the grids to score: {chosen}")

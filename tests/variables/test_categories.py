@@ -249,3 +249,16 @@ def test_a_team_starts_from_the_general_model_and_adds_a_category(
     expect_accessible(phone)
     phone.get_by_role("link", name="Next: rank your lists").click()
     expect(phone.get_by_role("region", name="Land <b>use")).to_contain_text("Farms")
+
+
+@pytest.mark.parametrize(
+    "categories",
+    ["", '[[categories]]\nname = "Judgement factor"\nrole = "target"\ndefinition = "Our own."'],
+)
+def test_grids_and_tables_spell_a_category_in_the_same_ways(tmp_path, researcher, categories):
+    toml = 'grids = [["Judgment factors", " JUDGEMENT"]]\n' + categories
+    variables = "variable,category\nFlu,judgement\nCold,Judgment factors"
+    folder_of(tmp_path, study=toml, variables=variables, proposed="cause,effect")
+    study = import_study(source=tmp_path, by=researcher)
+    [grid] = proposal_for(study).grids
+    assert [cell.label for row in grid.rows for cell in row] == ["Flu → Cold", "Cold → Flu"]

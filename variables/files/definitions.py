@@ -112,12 +112,18 @@ def read_starting_variables(
     return tuple(table.parse(read))
 
 
-def category_in(row: Row, categories: Categories) -> StudyCategory:
-    typed = row.filled("category")
+def category_named(typed: str, categories: Categories) -> StudyCategory | None:
+    """A category that keeps one of the protocol's names keeps its other spellings too."""
     key = column_key(typed)
     named = (each for each in categories if column_key(each.name) == key)
-    spelt = (each for each in categories if each in PROTOCOL and each.key == _SPELLINGS.get(key))
-    if (category := next(named, None) or next(spelt, None)) is None:
+    meant = [column_key(each.name) for each in PROTOCOL if each.key == _SPELLINGS.get(key)]
+    spelt = (each for each in categories if column_key(each.name) in meant)
+    return next(named, None) or next(spelt, None)
+
+
+def category_in(row: Row, categories: Categories) -> StudyCategory:
+    typed = row.filled("category")
+    if (category := category_named(typed, categories)) is None:
         codes = ", ".join(each.code for each in categories)
         raise row.error(f"“category” must be one of {codes}, not “{typed}”.")
     return category
