@@ -24,7 +24,7 @@ from structure.maths.drawing.arranged import spaced
 from structure.maths.graph import Link
 from variables.files.definitions import StartingVariable
 from variables.handover import add_variables, confirm_variables, use_own_categories
-from variables.maths.definitions import TARGETS, Category, Definition, Kind, category_for
+from variables.maths.definitions import ROLES, TARGETS, Category, Definition, Kind, category_for
 from variables.maths.states import improving_state
 
 
@@ -58,6 +58,9 @@ def _adopt_variables(version: NetworkVersion, nodes: Sequence[Node], by: User) -
         raise InputError(_("This study has variables already. Import the network into a new one."))
     if not links:
         raise InputError(_("This network has no links, so it has no structure to use."))
+    if named := [node.name for node in map(_with_outcome, nodes) if node.is_usual_care]:
+        study.usual_care = named[0]
+        study.save(update_fields=["usual_care"])
     rows = add_variables(
         study=study,
         variables=[StartingVariable(d, d.category) for d in map(_definition, nodes)],
@@ -86,7 +89,8 @@ def _definition(node: Node) -> Definition:
 
 def suggested_nodes(version: NetworkVersion) -> list[Node]:
     """A variable with no role takes what it had in the version before, or else a suggestion."""
-    categories = suggested_categories(version.network)
+    roles = {ROLES[each.role] for each in version.study.category_list}
+    categories = suggested_categories(version.network, roles)
     before = version.parent.network.nodes if version.parent else ()
     known = {(node.name, node.states): node for node in before if node.category}
 
@@ -138,5 +142,9 @@ def confirm_roles(*, version: NetworkVersion, nodes: Sequence[Node], by: User) -
 
 
 def _with_outcome(node: Node) -> Node:
-    is_treatment = node.category == Category.TREATMENT
-    return replace(node, improves=improving_state(node.states) if is_treatment else None)
+    """What a treatment's file said stands."""
+    if node.category != Category.TREATMENT:
+        return replace(node, improves=None, is_usual_care=False)
+    if node.improves is None:
+        return replace(node, improves=improving_state(node.states))
+    return node

@@ -25,6 +25,8 @@ SIGNS = {"<=": "le", ">=": "ge", "≤": "le", "≥": "ge", "<": "lt", ">": "gt",
 # A dash that joins two words or numbers is a hyphen or a range. Any other is a minus sign.
 _DASH = re.compile(r"(?P<joining>(?<=[\w)%])\s*[-−–—]+(?=\s*[-−(<>≤≥]?\w))|[-−–—]")
 KINDS = {"name": str, "states": list, "category": str, "normal": int, "serious": bool}
+# Written only where they differ from `Node`'s defaults.
+OPTIONAL_KINDS = {"description": str, "improves": int, "is_usual_care": bool}
 
 
 @dataclass(frozen=True)
@@ -119,8 +121,8 @@ def names_csv_text(network: Network) -> str:
 
 
 def labels_json(node: Node) -> str:
-    described = {"description": node.description} if node.description else {}
-    return json.dumps({key: getattr(node, key) for key in KINDS} | described)
+    changed = [key for key in OPTIONAL_KINDS if getattr(node, key) != getattr(Node, key)]
+    return json.dumps({key: getattr(node, key) for key in (*KINDS, *changed)})
 
 
 def labels_hex(node: Node) -> str:
@@ -147,12 +149,14 @@ def relabelled(node: Node, stored: str) -> Node:
     """`stored` is what either writer above made. States reordered since must not be misnamed."""
     try:
         values = json.loads(stored if stored.startswith("{") else bytes.fromhex(stored))
-        labels = {key: values[key] for key in KINDS}
-        typed = all(type(labels[key]) is kind for key, kind in KINDS.items())
+        kinds = KINDS | {key: kind for key, kind in OPTIONAL_KINDS.items() if key in values}
+        labels = {key: values[key] for key in kinds}
+        typed = all(type(labels[key]) is kind for key, kind in kinds.items())
         states = labels["states"] = tuple(labels["states"])
         forms = (state_identifiers(states).values(), unspelled_state_identifiers(states), states)
-        if typed and node.states in map(tuple, forms):
-            return replace(node, **labels, description=str(values.get("description", "")))
+        has_outcome = labels.get("improves", 0) in range(len(states))
+        if typed and has_outcome and node.states in map(tuple, forms):
+            return replace(node, **({"description": ""} | labels))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise InputError(f"The “delphinet” property of “{node.name}” does not match it. Remove it.")

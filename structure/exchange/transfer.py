@@ -51,7 +51,14 @@ from variables.files.definitions import (
     variables_table,
     write_variables,
 )
-from variables.handover import OnVariables, Variable, confirm_imported_variables, names_by_key
+from variables.handover import (
+    OnVariables,
+    Variable,
+    chosen_variables,
+    confirm_imported_variables,
+    names_by_key,
+)
+from variables.maths.definitions import Definition, usual_care_among
 
 
 def confirm_imported_structure(study: Study, structure: Structure, reason: str, by: User) -> None:
@@ -86,11 +93,20 @@ def typed_ratings(folder: StudyFolder) -> Store | None:
         confirm_imported_variables(
             study, {v.name: v.category_code for v in variables}, _reason(), by
         )
+        _refuse_other_usual_care(study, variables)
         if proposed:
             propose_links(study=study, links=proposed, by=by)
         _store_ratings(study, by_round(ratings))
 
     return store
+
+
+def _refuse_other_usual_care(study: Study, variables: Sequence[Definition]) -> None:
+    """The site knows its name in each language. Commands do not, and would build other tables."""
+    chosen = chosen_variables(study)
+    name = usual_care_among(chosen.definitions if chosen else ())
+    if name != usual_care_among(variables):
+        raise InputError(f'study.toml: Say which treatment is usual care: usual_care = "{name}".')
 
 
 def typed_grids(folder: StudyFolder) -> Store | None:

@@ -94,13 +94,15 @@ def confirm_imported_variables(
 
     `wanted` gives each name its `Definition.category_code`.
     """
-    keys = {name: category_for(study.category_list, code).key for name, code in wanted.items()}
+    placed = {name_key(n): category_for(study.category_list, code) for n, code in wanted.items()}
     for result in results_of(study):
-        if (category := keys.get(result.variable.name)) != result.forward:
-            decision = category or LEAVE_OUT
+        category = placed.get(name_key(result.variable.name))
+        if (key := category.key if category else None) != result.forward:
+            decision = key or LEAVE_OUT
             overrule_variable(variable=result.variable, decision=decision, reason=reason, by=by)
-    forward = [pair for pair in going_forward(study, results_of(study)) if pair[0].name in wanted]
-    data = outcome_data(forward)
+    # `going_forward` may add usual care, respell it, or move it to the treatments.
+    rows = ((row, name_key(row.name)) for row, _category in going_forward(study, results_of(study)))
+    data = outcome_data([(row, placed[name]) for row, name in rows if name in placed])
     return freeze_outcome(study=study, stage=STAGE, data=data, based_on=None, by=by)
 
 
