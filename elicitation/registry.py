@@ -10,6 +10,7 @@ from django.apps import apps
 from django.utils.module_loading import import_string, module_has_submodule
 
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Panellist, Round, Study, User
 
 if TYPE_CHECKING:
@@ -58,6 +59,10 @@ class StudyPart(ABC):
     @abstractmethod
     def status(self, study: Study) -> Status: ...
 
+    def title_in(self, study: Study) -> str:
+        """The title, in that study's own words."""
+        return str(self.title)
+
     def why_stale(self, study: Study) -> str:
         """Why this part's result is out of date. Empty if it is current, or there is none.
 
@@ -89,7 +94,9 @@ class Plugin:
 
     # The report and the protocol.
     sections: Mapping[int, Section] = field(default_factory=dict)  # By place in the report.
-    rules: Mapping[str, Callable[[MethodSettings], list[str]]] = field(default_factory=dict)
+    rules: Mapping[str, Callable[[MethodSettings, Vocabulary], list[str]]] = field(
+        default_factory=dict
+    )
     flow: Callable[[Study], Iterable["FlowStep"]] = lambda study: ()
     robustness: Section = lambda study: ()  # Under "How firm the outcome is".
     samples: Section = lambda study: ()  # The protocol's sample questions.
@@ -111,6 +118,8 @@ def parts() -> list[StudyPart]:
     return sorted((part for each in plugins() for part in each.parts), key=lambda part: part.order)
 
 
-def rules_of(stage: str, settings: MethodSettings) -> list[str]:
+def rules_of(stage: str, settings: MethodSettings, words: Vocabulary) -> list[str]:
     """The stage's method, in sentences."""
-    return next((each.rules[stage](settings) for each in plugins() if stage in each.rules), [])
+    return next(
+        (each.rules[stage](settings, words) for each in plugins() if stage in each.rules), []
+    )

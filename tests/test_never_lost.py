@@ -147,7 +147,7 @@ def test_unsent_answers_never_go_out_as_the_next_persons(page, round_, panel, li
 def test_a_preview_sends_and_keeps_nothing(round_, live_server, new_page, researcher):
     page = as_team(new_page(), live_server, researcher)
     page.goto(live_server.url + round_.get_absolute_url())
-    page.get_by_role("link", name="Preview as a clinician").click()
+    page.get_by_role("link", name="Preview as a panellist").click()
     score(page, AGE, 3)
     expect(square(page, *AGE)).to_contain_text("3")
     page.reload()

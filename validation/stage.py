@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.exchange.example.simulation import Chapter
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.registry import Plugin, Status, StudyPart
 from validation import api
@@ -39,9 +40,15 @@ class PatientsPart(StudyPart):
     order = 60
     optional = True
 
+    def title_in(self, study: Study) -> str:
+        return Vocabulary.of(study).cases_title
+
     def status(self, study: Study) -> Status:
         pages = (
-            (_("Datasets of patients"), reverse("validation:datasets", args=[study.pk])),
+            (
+                _("Datasets of %(cases)s") % study.nouns,
+                reverse("validation:datasets", args=[study.pk]),
+            ),
             (_("Referral letters"), reverse("validation:letters", args=[study.pk])),
             (_("Triage baselines"), reverse("validation:baselines", args=[study.pk])),
         )
@@ -50,7 +57,8 @@ class PatientsPart(StudyPart):
             why = self.why_stale(study)
             summary = f"{summary} {why}".strip()
             return Status(summary, done=not why, stale=bool(why), pages=pages, stands_alone=True)
-        return Status(_("If you have patients' data, test the network against it."), pages=pages)
+        text = _("If you have data on %(cases)s, test the network against it.") % study.nouns
+        return Status(text, pages=pages)
 
     def why_stale(self, study: Study) -> str:
         return why_analyses_stale(study)

@@ -18,7 +18,7 @@ from validation.patients.actions import (
 from validation.triage.actions import complete_run
 
 
-@job(_("Analysing the patients"), Job.Queue.HEAVY)
+@job(_("Analysing the dataset"), Job.Queue.HEAVY)
 def run_analysis(progress: Progress, analysis_id: int) -> str:
     if (row := Analysis.objects.filter(pk=analysis_id).first()) is None:
         raise InputError(str(_("The dataset has been deleted.")))
@@ -26,7 +26,7 @@ def run_analysis(progress: Progress, analysis_id: int) -> str:
     return result_url(row)
 
 
-@job(_("Reading the patients"), Job.Queue.HEAVY, upload_page="validation:upload_patients")
+@job(_("Reading the dataset"), Job.Queue.HEAVY, upload_page="validation:upload_patients")
 def read_patients(progress: Progress, mapping_id: int, user_id: int, file_id: str) -> str:
     if (mapping := SavedMapping.objects.filter(pk=mapping_id).first()) is None:
         raise InputError(str(_("The mapping has been deleted. Upload the file again.")))

@@ -12,6 +12,7 @@ from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder, frozen_rounds
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from probabilities.files import sections as probabilities
 from probabilities.maths.questions import describe
 from structure.files import sections as links
@@ -35,10 +36,14 @@ def folder_report(folder: StudyFolder, build: Build) -> str:
         )
         if folder.has(table)
     ]
+    words = Vocabulary(folder.categories, folder.own_words)
     blocks: list[b.Block] = [b.Heading("Methods"), b.Paragraph(PERCENTILES)]
     for _, title, rules, _ in stages:
-        blocks += [b.Heading(title, 2), b.Bullets(rules(_settings(folder, title.lower())))]
-    blocks += [b.Heading("Probabilities", 2), b.Bullets(probabilities.rules(folder.settings))]
+        blocks += [b.Heading(title, 2), b.Bullets(rules(_settings(folder, title.lower()), words))]
+    blocks += [
+        b.Heading("Probabilities", 2),
+        b.Bullets(probabilities.rules(folder.settings, words)),
+    ]
     blocks.append(settings_table(folder.settings))
     for table, _, _, results in stages:
         try:

@@ -52,7 +52,11 @@ class NetworkPart(StudyPart):
         if why_not_buildable(study):  # An earlier stage has the step that mends this.
             return Status(f"{summary} {why}", stale=True, pages=pages)
         if version != version.elicited:
-            why += " " + _("A new build starts from the panel's answers, without the patients.")
+            why += (
+                " "
+                + _("A new build starts from the panel's answers, without the %(cases)s.")
+                % study.nouns
+            )
         return Status(summary, _build_step(study, why), stale=True, pages=pages)
 
     def why_stale(self, study: Study) -> str:

@@ -19,6 +19,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.files.notes import note
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
@@ -88,7 +89,7 @@ class StatementsPaper(Paper):
         return typed.whole_in(question.boxes[0], scale.low, scale.high)
 
 
-def rules(settings: MethodSettings) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
     band = settings.statement_band
     end = f"the {band} scores at one end" if band else "one side of the middle"
     unsure = "counts" if settings.statement_counts_unsure else "does not count"

@@ -116,8 +116,8 @@ def robustness(study: Study) -> Iterator[Block]:
 
 
 def samples(study: Study) -> Iterator[Block]:
-    cause = sample_name(study, Category.RISK, "[a risk factor]")
-    effect = sample_name(study, Category.JUDGEMENT, "[a judgement factor]")
+    cause = sample_name(study, Category.RISK, "[a cause]")
+    effect = sample_name(study, Category.JUDGEMENT, "[an effect]")
     yield Heading("Links", 2)
     yield Paragraph(f"How much does “{cause}” affect “{effect}”?")
     yield Bullets([*(f"{n}: {text}" for n, text in enumerate(MEANINGS)), "Outside my expertise"])

@@ -5,17 +5,21 @@ from collections.abc import Collection, Iterable, Iterator
 
 from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table, count_of
 from elicitation.documents.charts import BLUE, GREY, Axis, Chart, Point, Scatter
+from elicitation.maths.categories import Role
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from structure.maths.consensus import CellConsensus
 from structure.maths.graph import Link
 
 
-def rules(settings: MethodSettings) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+    cause, target, finding = map(words.one, (Role.BACKGROUND, Role.TARGET, Role.FINDING))
+    response = f"Each {target} is also scored against the response to each treatment {OURS}."
     absent = "count" if settings.carry_absentees else "do not count"
     return [
         "Each panellist scores possible links from 0 (no relationship) to 3 (always a large "
-        "effect): risk factor to judgement factor, and judgement factor to sign or symptom.",
-        f"Judgement factors are also scored against the response to each treatment {OURS}.",
+        f"effect). The standard grids are {cause} to {target}, and {target} to {finding}.",
+        *[response] * words.has_treatments,
         f"With {count_of(settings.quorum, 'score')} (or all of a smaller panel's), "
         f"a link's score is fixed at "
         f"its median when its IPR is at most {settings.fixed_ipr:g}. Otherwise it stays open.",
@@ -27,7 +31,7 @@ def rules(settings: MethodSettings) -> list[str]:
         f"Where kept links form a cycle, the weakest is left out {OURS}.",
         f"Links are ordered by median × (1 − IPR ÷ 6) {OURS}. A variable takes its "
         f"{settings.max_parents} strongest causes, and any serious condition. One with no link is "
-        "discarded, unless it is a treatment.",
+        f"discarded{', unless it is a treatment' * words.has_treatments}.",
     ]
 
 

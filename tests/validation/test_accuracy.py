@@ -9,6 +9,7 @@ from bnbuild.files.formats import read_network
 from bnbuild.maths.network import Network
 from bnbuild.models import NetworkVersion
 from elicitation.documents.blocks import Bullets, Table
+from elicitation.maths.vocabulary import Vocabulary
 from tests.bnbuild.networks import binary
 from tests.cast import owner_of, with_token
 from tests.shared import ROOT
@@ -162,7 +163,7 @@ def test_accuracy_and_the_api_apply_the_local_prevalence_as_the_explorer_does(st
 
 def test_a_fitted_cutoff_is_said_only_of_the_score_that_has_one(cases):
     figures = evaluate(NETWORK, cases, "--compare", "HEART", "--cutoff", "0.6")
-    blocks = accuracy_blocks(figures | {"settings": []})
+    blocks = accuracy_blocks(figures | {"settings": []}, Vocabulary())
     [cautions] = [block for block in blocks if isinstance(block, Bullets)]
     [said] = [caution for caution in cautions.items if "cut-off was chosen" in caution]
     assert said.startswith("HEART: ")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from elicitation.documents.blocks import Block, Heading, Paragraph, ToWrite
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from validation.accuracy.actions import KIND
 from validation.accuracy.queries.sections import accuracy_blocks
@@ -19,15 +20,16 @@ def accuracy(study: Study) -> Iterator[Block]:
         for dataset, name, number, result in rows
         if result
     }
+    words = Vocabulary.of(study)
     if latest:
-        yield Heading("Accuracy against patients")
+        yield Heading(f"Accuracy against {words.cases}")
         yield Paragraph(
             "ROC areas have DeLong's 95% intervals, and proportions have Wilson's. A missing "
             "finding was left unobserved. The latest analysis of each dataset, version and "
             f"condition is given: {len(latest)} of the {len(rows)} that were run."
         )
-        yield ToWrite("Where the patients came from, and how their diagnoses were established.")
+        yield ToWrite(f"Where the {words.cases} came from, and how each outcome was established.")
     for (_, name, number, *_condition), result in latest.items():
         yield Heading(f"Version {number} on “{name}”", 2)
         yield from stale_note(study, number)
-        yield from accuracy_blocks(result)
+        yield from accuracy_blocks(result, words)

@@ -22,19 +22,19 @@ class AccuracyForm(forms.Form):
     version = forms.TypedChoiceField(label=_("Version of the network"), coerce=int)
     cutoff = _percentage(
         _("Positive from a probability of (%)"),
-        _("Leave it empty for the cut-off that suits these patients best."),
+        _("Leave it empty for the cut-off that suits these data best."),
     )
     population = _percentage(
         _("Prevalence in the population (%)"), _("Leave it empty for the network's own figure.")
     )
     clinic = _percentage(
-        _("Prevalence in your clinic (%)"),
+        _("Prevalence in your setting (%)"),
         _("Leave it empty for the study's local prevalence, or else 90% as an illustration."),
     )
     score = forms.ChoiceField(label=_("Existing score to compare with"), required=False)
     score_cutoff = forms.FloatField(label=_("That score is positive from"), required=False)
     every_column = forms.BooleanField(
-        label=_("Use other diagnoses and treatments as evidence too"), required=False
+        label=_("Use other conditions and treatments as evidence too"), required=False
     )
 
     def __init__(self, data: QueryDict | None, dataset: Dataset, current: NetworkVersion) -> None:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.documents.blocks import Block
 from elicitation.forms import posted
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.accuracy.actions import KIND
@@ -22,7 +23,7 @@ class CalculatorForm(forms.Form):
     specificity = forms.FloatField(label=_("Specificity (%)"), min_value=0, max_value=100)
     sample = forms.FloatField(label=_("Prevalence in its study (%)"), min_value=0, max_value=100)
     population = forms.FloatField(label=_("In the population (%)"), min_value=0, max_value=100)
-    clinic = forms.FloatField(label=_("In your clinic (%)"), min_value=0, max_value=100)
+    clinic = forms.FloatField(label=_("In your setting (%)"), min_value=0, max_value=100)
 
 
 @team_view(Can.VIEW)
@@ -55,5 +56,5 @@ def result(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse
     row = get_object_or_404(rows, pk=analysis_id)
     if row.kind != KIND or row.result is None:
         return redirect(row)
-    context = {"analysis": row, "blocks": accuracy_blocks(row.result)}
+    context = {"analysis": row, "blocks": accuracy_blocks(row.result, Vocabulary.of(study))}
     return render(request, "validation/accuracy/result.html", context)

@@ -12,6 +12,8 @@ from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
+from elicitation.maths.categories import Role
+from elicitation.maths.vocabulary import Vocabulary
 from validation.decisions.actions import numbers_of
 from validation.maths.decision import DecisionPolicy, Flag, Score
 from validation.maths.targets import targets_of
@@ -31,7 +33,7 @@ class RuleForm(MergesEdits, forms.Form):
         self.conditions = _conditions(network, rule)
         self.places: dict[str, tuple[str, str, str]] = {}
         self.fields["variable"] = forms.ChoiceField(
-            label=_("Judgement factor to score"),
+            label=_("%s to score") % Vocabulary.of(version.study).title(Role.TARGET),
             choices=[("", _("No decision score")), *((name, name) for name in self.conditions)],
             required=False,
             initial=rule.score.variable if rule.score else "",

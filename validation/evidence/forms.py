@@ -9,7 +9,7 @@ from validation.maths.evidence.updating import LARGEST_STATED
 
 class UpdateForm(forms.Form):
     worth = forms.FloatField(
-        label=_("Patients that each row of the network is worth"),
+        label=_("Cases that each row of the network is worth"),
         help_text=_("Leave it blank for 10, or more for a rare event. Type 0 for counting alone."),
         required=False,
         min_value=0,

@@ -19,13 +19,13 @@ class ScenarioForm(MergesEdits, forms.Form):
     title = forms.CharField(
         label=_("Title"),
         max_length=MAX_TITLE,
-        help_text=_("Validators see it, so keep the diagnosis out of it."),
+        help_text=_("Validators see it, so keep the answer out of it."),
     )
     vignette = forms.CharField(
         label=_("Vignette"),
         widget=forms.Textarea(attrs={"rows": 4}),
         help_text=_(
-            "A few sentences about the patient. The network is told only the findings, "
+            "A few sentences about the case. The network is told only the findings, "
             "so choose one below for every fact that matters."
         ),
     )
@@ -65,7 +65,7 @@ class DrawForm(forms.Form):
         min_value=0,
         max_value=10**9,
         initial=1,
-        help_text=_("The same seed and network draw the same patients, so others can repeat it."),
+        help_text=_("The same seed and network draw the same scenarios, so others can repeat it."),
     )
 
 

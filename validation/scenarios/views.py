@@ -12,6 +12,8 @@ from django.views.decorators.http import require_POST
 
 from bnbuild.handover import NetworkVersion
 from elicitation.forms import posted, problems_shown_on
+from elicitation.maths.categories import Role
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Round, Study
 from elicitation.models.round import UNFINISHED, State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
@@ -86,13 +88,16 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     compared, mark = comparisons_in(round_), round_.method.pass_mark
     figures = overall(list(compared.values()), mark)
     snapshot, network = ValidationSnapshot.of(round_), ValidationContext.of(round_).network
+    words = Vocabulary.of(study)
     context = msgspec.structs.asdict(snapshot) | {
+        "target_title": words.title(Role.TARGET),
+        "treatment_title": words.title(Role.TREATMENT),
         "network": network,
         "round": round_,
         "stage": stage_of(round_),
         "has_newer": network != actions.network_to_validate(study).number,
         "overall": figures,
-        "agreement_plot": plots.agreement_plot(compared, mark),
+        "agreement_plot": plots.agreement_plot(compared, mark, words),
         "roc_plot": plots.roc_plot(figures),
         "fewest_pairs": comparison.FEWEST_PAIRS,
         "fewest_each": comparison.FEWEST_EACH,

@@ -8,6 +8,7 @@ from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
 from elicitation.maths.categories import Categories
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.consensus import VariableStatus
 
 
@@ -21,7 +22,8 @@ class VariableRow:
     forward: bool
 
 
-def rules(settings: MethodSettings) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+    treatments = ", agreed treatments" * words.has_treatments
     return [
         "Each panellist sorts variables into a list for each of the study's categories, "
         "and orders each list. A rank runs from 1 at the top to 0 at the bottom.",
@@ -32,7 +34,7 @@ def rules(settings: MethodSettings) -> list[str]:
         f"Those who mark it outside their expertise are left out of its shares {OURS}.",
         f"Its score is median rank × (1 − IPR ÷ 2) {OURS}.",
         f"The {settings.max_variables} agreed variables with the highest scores go forward, with "
-        "ties, agreed treatments and agreed serious conditions besides.",
+        f"ties{treatments} and agreed serious conditions besides.",
     ]
 
 

@@ -13,6 +13,7 @@ from elicitation.exchange.report.sections import (
     name_of,
     scope,
 )
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.models.round import State
 from elicitation.registry import plugins, rules_of
@@ -37,11 +38,12 @@ ROOM_CONSENT = (
 
 
 def protocol(study: Study) -> Iterator[b.Block]:
+    words = Vocabulary.of(study)
     yield b.Heading("Purpose and design")
     yield b.Paragraph(
-        "A panel of clinicians builds a Bayesian network by a modified Delphi procedure. It "
+        f"A panel of {words.experts} builds a Bayesian network by a modified Delphi procedure. It "
         "chooses the variables, scores the links between them and estimates how often things "
-        "happen. The network is then compared with clinicians' judgement of scenarios."
+        f"happen. The network is then compared with how {words.experts} judge scenarios."
     )
     yield from scope(study)
     yield b.ToWrite("The aim, the investigators, the sponsor and the funding.")
@@ -55,7 +57,8 @@ def protocol(study: Study) -> Iterator[b.Block]:
     yield b.Paragraph(SEALING)
     if study.keep_until:
         yield b.Paragraph(
-            f"After {study.keep_until} the site seals the study and deletes any patients' data."
+            f"After {study.keep_until} the site seals the study and deletes any "
+            f"datasets of {words.cases}."
         )
     yield b.ToWrite("Who holds the server and any recordings, and when each is deleted.")
     yield from _consent(study)
@@ -71,7 +74,7 @@ def _method(study: Study) -> Iterator[b.Block]:
     if held_rounds(study):
         yield b.Paragraph("Rounds have already opened. The report gives the settings they used.")
     for stage in _planned(study):
-        if rules := rules_of(stage.key, study.method):
+        if rules := rules_of(stage.key, study.method, Vocabulary.of(study)):
             yield b.Heading(str(stage.title), 2)
             yield b.Bullets(rules)
     yield settings_table(study.method)
@@ -87,7 +90,7 @@ def _timetable(study: Study) -> Iterator[b.Block]:
             rows.append((weeks, str(stage.title), kind, str(stage.task)))
     yield b.Table("A suggested timetable.", ["Weeks", "Stage", "Step", "Task"], rows)
     yield b.Paragraph(
-        "Probability questions take each clinician about "
+        "Probability questions take each panellist about "
         f"{count_of(study.method.minutes_each, 'minute')}."
     )
     yield b.Table(

@@ -19,6 +19,7 @@ from elicitation.documents.blocks import (
     ToWrite,
 )
 from elicitation.documents.common import PERCENTILES
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Event, Panellist, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
 from elicitation.people.panel.demographics import described
@@ -80,14 +81,18 @@ def methods(study: Study) -> Iterator[Block]:
 
 def _rules(round_: Round) -> list[str]:
     unsubmitted = ["Answers that were saved but never submitted were counted."]
-    return rules_of(round_.stage, round_.method) + unsubmitted * round_.counts_unsubmitted
+    return (
+        rules_of(round_.stage, round_.method, Vocabulary.of(round_.study))
+        + unsubmitted * round_.counts_unsubmitted
+    )
 
 
 def panel(study: Study) -> Iterator[Block]:
     if not (people := list(study.panellists.all())):
         return
     yield Heading("The panel")
-    yield ToWrite("How panellists were found and chosen, and whether patients took part.")
+    public = "patients" if Vocabulary.of(study).is_clinical else "the public"
+    yield ToWrite(f"How panellists were found and chosen, and whether {public} took part.")
     roles = {str(role.label): [p for p in people if p.role == role] for role in Panellist.Role}
     yield Table(
         "Recruitment.",

@@ -93,7 +93,8 @@ def study_page(request: TeamRequest, study: Study) -> HttpResponse:
     needed = (section for section in sections if section[0].order >= start)
     pending = ((part, s.step) for part, s, _rounds in needed if s.step and not s.done)
     next_part, next_step = next(pending, (None, None))
-    context = {"sections": sections, "next_part": next_part, "next_step": next_step, "start": start}
+    titled = [(*section, section[0].title_in(study)) for section in sections]
+    context = {"sections": titled, "next_part": next_part, "next_step": next_step, "start": start}
     retention = {"expires": study.expires_soon, "erased_at": study.erased_at}
     return render(request, "elicitation/study.html", context | retention)
 

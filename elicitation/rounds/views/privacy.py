@@ -19,7 +19,7 @@ from elicitation.rounds.actions.retention import erase_now, set_retention_date
 
 class RetentionForm(MergesEdits, forms.Form):
     day = forms.DateField(
-        label=gettext_lazy("Keep names and patients' data until"),
+        label=gettext_lazy("Keep names and datasets until"),
         required=False,
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
     )
@@ -39,7 +39,7 @@ def privacy(request: TeamRequest, study: Study) -> HttpResponse:
     action = request.POST.get("action")
     if action == "erase":
         erase_now(study=study, by=request.user)
-        messages.success(request, gettext("The study is sealed, and its patients' data deleted."))
+        messages.success(request, gettext("The study is sealed, and its datasets deleted."))
         return redirect(study)
     retention = RetentionForm(
         request.POST if action == "retain" else None, initial={"day": study.keep_until}

@@ -1,4 +1,5 @@
-// A picture of 100 people. The numbers beside it say the same, so a screen reader skips it.
+// A picture of 100 people, or of dots in a study of other cases.
+// The numbers beside it say the same, so a screen reader skips it.
 import { element } from "../figures/control.js";
 
 // Light and dark alternate, so that neighbours differ without colour vision too.

@@ -26,7 +26,7 @@ def roc_plot(curves: Mapping[str, Sequence[Sequence[float]]]) -> Figure:
     )
 
 
-def calibration_plot(groups: Sequence[Metrics]) -> Figure:
+def calibration_plot(groups: Sequence[Metrics], cases: str) -> Figure:
     points = []
     for group in groups:
         n, seen = group["n"], wilson(group["observed"], group["n"])
@@ -39,7 +39,7 @@ def calibration_plot(groups: Sequence[Metrics]) -> Figure:
         _("Had the condition (%)"),
         [
             Line(DIAGONAL, _("Perfect calibration"), GREY, dashed=True, width=1),
-            Scatter(points, _("A group of patients, with 95% interval")),
+            Scatter(points, _("A group of %s, with 95%% interval") % cases),
         ],
     )
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.documents.blocks import Block, Bullets, Figure, Heading, Paragraph, Table, shown
 from elicitation.documents.charts import BLUE, INK, ORANGE, add, legal
+from elicitation.maths.vocabulary import Vocabulary
 from validation.accuracy.queries.plots import base_rate_plot, calibration_plot, roc_plot
 from validation.maths.accuracy.evaluation import Metrics, Outcomes, outcomes
 from validation.wording import p_value, percent, with_interval
@@ -88,10 +89,10 @@ def base_rate_blocks(
     yield from (people_picture(name, each) for name, each in shares.items())
 
 
-def measures_table(scores: Sequence[tuple[str, Metrics]]) -> Table:
+def measures_table(scores: Sequence[tuple[str, Metrics]], words: Vocabulary) -> Table:
     """Predictive values are left to the table that gives them at several prevalences."""
     measures: list[tuple[str, str, Callable[[float], str]]] = [
-        (_("Patients"), "n", shown),
+        (words.cases_title, "n", shown),
         (_("ROC area"), "auc", shown),
         (_("Positive from"), "cutoff", shown),
         (_("Youden's cut-off"), "youden_cutoff", shown),
@@ -121,7 +122,7 @@ def measures_table(scores: Sequence[tuple[str, Metrics]]) -> Table:
     )
 
 
-def accuracy_blocks(result: Metrics) -> Iterator[Block]:
+def accuracy_blocks(result: Metrics, words: Vocabulary) -> Iterator[Block]:
     if reason := result.get("refused"):
         yield Paragraph(reason)
         return
@@ -130,20 +131,20 @@ def accuracy_blocks(result: Metrics) -> Iterator[Block]:
         scores.append((_("Decision score"), result["decision"]))
     if "compared" in result:
         scores.append((result["compared"]["score"], result["compared"]))
-    yield from _patients(result)
+    yield from _patients(result, words)
     if local := result.get("local_prevalences"):
         yield Paragraph(_("Adjusted to local prevalence: %s.") % "; ".join(local))
     yield _cautions(scores)
     if curves := {name: each["roc"] for name, each in scores if each["roc"]}:
         yield roc_plot(curves)
     if result["calibration"]:
-        yield calibration_plot(result["calibration"])
-    yield measures_table(scores)
+        yield calibration_plot(result["calibration"], words.cases)
+    yield measures_table(scores, words)
     if "compared" in result:
-        yield _paired(result)
+        yield _paired(result, words)
     if len(result["confusion"]["states"]) > 2 and result["n"]:
-        yield from _confusion(result["confusion"])
-    yield from _base_rates(result)
+        yield from _confusion(result["confusion"], words)
+    yield from _base_rates(result, words)
 
 
 def _cautions(scores: list[tuple[str, Metrics]]) -> Bullets:
@@ -160,8 +161,9 @@ def _cautions(scores: list[tuple[str, Metrics]]) -> Bullets:
     )
 
 
-def _patients(result: Metrics) -> Iterator[Block]:
-    text = _("“%(target)s” is “%(state)s” for %(present)d of the %(n)d patients tested.") % result
+def _patients(result: Metrics, words: Vocabulary) -> Iterator[Block]:
+    text = _("“%(target)s” is “%(state)s” for %(present)d of the %(n)d %(cases)s tested.")
+    text %= {**result, "cases": words.cases}
     left_out = {
         "no_outcome": _("Left out because it was not recorded: %d."),
         "impossible": _("Left out because the network holds their findings impossible: %d."),
@@ -171,13 +173,14 @@ def _patients(result: Metrics) -> Iterator[Block]:
     yield Paragraph(" ".join([text, *said, _("Not used as evidence: %s.") % hidden]))
 
 
-def _paired(result: Metrics) -> Table:
+def _paired(result: Metrics, words: Vocabulary) -> Table:
     pairs = [(_("Network's probability"), result["compared"]["paired"])]
     if "decision" in result:
         pairs.append((_("Decision score"), result["decision"]["paired"]))
     return Table(
-        _("Against %s on the same patients, by DeLong's test.") % result["compared"]["score"],
-        [_("Score"), _("Patients"), _("ROC area"), _("Higher by"), "p"],
+        _("Against %(score)s on the same %(cases)s, by DeLong's test.")
+        % {"score": result["compared"]["score"], "cases": words.cases},
+        [_("Score"), words.cases_title, _("ROC area"), _("Higher by"), "p"],
         [
             (
                 name,
@@ -191,14 +194,16 @@ def _paired(result: Metrics) -> Table:
     )
 
 
-def _confusion(confusion: Metrics) -> Iterator[Block]:
-    yield Heading(_("Every diagnosis"), 2)
+def _confusion(confusion: Metrics, words: Vocabulary) -> Iterator[Block]:
+    nouns = {"cases": words.cases, "state": _("diagnosis") if words.is_clinical else _("state")}
+    yield Heading(_("Every %(state)s") % nouns, 2)
     yield Paragraph(
         _(
-            "The likeliest diagnosis is the recorded one for %(ours)s of patients. Always naming "
+            "The likeliest %(state)s is the recorded one for %(ours)s of %(cases)s. Always naming "
             "the commonest would be right for %(commonest)s. Macro F1 is %(f1)s."
         )
         % {
+            **nouns,
             "ours": with_interval(confusion, "accuracy", percent),
             "commonest": percent(confusion["accuracy_if_commonest"]),
             "f1": shown(confusion["macro_f1"]),
@@ -206,7 +211,8 @@ def _confusion(confusion: Metrics) -> Iterator[Block]:
     )
     rows = zip(confusion["states"], confusion["matrix"], confusion["by_state"], strict=True)
     yield Table(
-        _("Patients by recorded diagnosis (rows) and the network's likeliest (columns)."),
+        _("%(cases)s by recorded %(state)s (rows) and the network's likeliest (columns).")
+        % (nouns | {"cases": words.cases_title}),
         [_("Recorded"), *confusion["states"], _("Named rightly"), _("ROC area")],
         [
             [state, *row, with_interval(own, "sensitivity", percent), with_interval(own, "auc")]
@@ -215,10 +221,10 @@ def _confusion(confusion: Metrics) -> Iterator[Block]:
     )
 
 
-def _base_rates(result: Metrics) -> Iterator[Block]:
+def _base_rates(result: Metrics, words: Vocabulary) -> Iterator[Block]:
     yield Heading(_("What a result means elsewhere"), 2)
     if not (rows := result["base_rates"]):
-        yield Paragraph(_("There are too few patients to give predictive values."))
+        yield Paragraph(_("There are too few %s to give predictive values.") % words.cases)
         return
     yield Paragraph(
         _("For the network's probability, positive from %s up.") % shown(result["cutoff"])

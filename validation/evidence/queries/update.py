@@ -8,10 +8,11 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.handover import NetworkVersion
-from elicitation.documents.blocks import Block, Figure, Paragraph, Table, count_of
+from elicitation.documents.blocks import Block, Figure, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
+from elicitation.maths.vocabulary import Vocabulary
 from validation.evidence.queries.strength import MOST_LISTED, row_labels
 from validation.maths.evidence.updating import (
     FEWEST,
@@ -27,17 +28,17 @@ from validation.models import Analysis, Dataset
 SOURCES = ("Experts only", "Data only", "Both")
 
 
-def curve_blocks(stored: dict[str, Any] | None) -> Iterator[Block]:
+def curve_blocks(stored: dict[str, Any] | None, words: Vocabulary) -> Iterator[Block]:
     if stored is None:
-        yield Paragraph(f"Learning curves need at least {FEWEST} patients.")
+        yield Paragraph(f"Learning curves need at least {FEWEST} {words.cases}.")
         return
     curves = Curves(**stored)
-    yield Paragraph(_worth(curves))
-    yield _plot(curves)
+    yield Paragraph(_worth(curves, words))
+    yield _plot(curves, words)
     yield Table(
         f"Log loss in bits for each recorded finding, by {FOLDS}-fold cross-validation of "
-        f"{curves.n:,} patients. Each is scored only by tables that never saw them.",
-        ["Patients learnt from", *SOURCES],
+        f"{curves.n:,} {words.cases}. Each is scored only by tables that never saw them.",
+        [f"{words.cases_title} learnt from", *SOURCES],
         [
             (size, curves.experts, *own)
             for size, *own in zip(curves.sizes, curves.data, curves.both, strict=True)
@@ -45,28 +46,31 @@ def curve_blocks(stored: dict[str, Any] | None) -> Iterator[Block]:
     )
 
 
-def _worth(curves: Curves) -> str:
+def _worth(curves: Curves, words: Vocabulary) -> str:
     if (worth := curves.panel_worth) is None:
         return (
-            f"The panel's figures were worth more than {curves.sizes[-1]:,} patients: data alone "
-            "had not caught up with them by then."
+            f"The panel's figures were worth more than {curves.sizes[-1]:,} {words.cases}: "
+            "data alone had not caught up with them by then."
         )
     if worth < 1:
-        return "The panel's figures were worth less than one patient in predicting these findings."
-    patients = count_of(round(float(f"{worth:.2g}")), "patient")
+        return (
+            f"The panel's figures were worth less than one {words.case} "
+            "in predicting these findings."
+        )
+    cases = words.count(round(float(f"{worth:.2g}")))
     return (
-        f"The panel's figures were worth about {patients}: "
-        "data alone needed that many to predict unseen patients as well."
+        f"The panel's figures were worth about {cases}: "
+        f"data alone needed that many to predict unseen {words.cases} as well."
     )
 
 
-def _plot(curves: Curves) -> Figure:
+def _plot(curves: Curves, words: Vocabulary) -> Figure:
     losses = [curves.experts, *curves.data, *curves.both]
     room = (max(losses) - min(losses)) / 10 or 0.1
     data, both = (list(zip(curves.sizes, own, strict=True)) for own in (curves.data, curves.both))
     chart = Chart(
-        "Learning curves: the error on unseen patients. Lower is better.",
-        Axis("Patients learnt from", 0, curves.sizes[-1]),
+        f"Learning curves: the error on unseen {words.cases}. Lower is better.",
+        Axis(f"{words.cases_title} learnt from", 0, curves.sizes[-1]),
         Axis("Log loss, in bits a finding", min(losses) - room, max(losses) + room),
         [
             Line([(size, curves.experts) for size in curves.sizes], SOURCES[0], GREY, dashed=True),
@@ -109,12 +113,13 @@ def compute(analysis: Analysis, progress: Progress) -> dict[str, Any]:
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
     result, worth = analysis.result, analysis.options.get("worth")
-    how = f"Each row counted as {LEAST_WORTH} to {MOST_WORTH:,} patients: more for a rarer event."
+    words = Vocabulary.of(analysis.version.study)
+    how = f"Each row counted as {LEAST_WORTH} to {words.count(MOST_WORTH)}: more for a rarer event."
     if worth is not None:
-        how = f"Each row of the network counted as {count_of(worth, 'patient')}."
+        how = f"Each row of the network counted as {words.count(worth)}."
     if worth == 0:
-        how = "It is by counting alone: only a row with no patients keeps the network's figures."
-    yield Paragraph(f"The update uses {count_of(result['used'], 'patient')}. {how}")
+        how = "It is by counting alone: only a row with no data keeps the network's figures."
+    yield Paragraph(f"The update uses {words.count(result['used'])}. {how}")
     if result["impossible"]:
         yield Paragraph(f"Left out, as impossible in this network: {result['impossible']:,}.")
     if not result["converged"]:
@@ -123,7 +128,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         yield Paragraph(
             f"The curves are for version {result['curves_version']}, which had not seen them."
         )
-    yield from curve_blocks(result["curves"])
+    yield from curve_blocks(result["curves"], words)
     yield Table(
         "The tables that move most, with each one's largest rise, in 100.",
         ["Variable", "Row", "State", "Before", "After"],
@@ -152,6 +157,4 @@ def variables_to_update(version: NetworkVersion, dataset: Dataset) -> list[str]:
     learnt = {name for step in changes_by(version, dataset) for name in step.settings["learnt"]}
     if names := [name for name in version.network.names if name not in learnt]:
         return names
-    raise InputError(
-        _("The network has learnt from these patients already. They would count twice.")
-    )
+    raise InputError(_("The network has learnt from these data already. They would count twice."))

@@ -178,6 +178,6 @@ def _advice(prepared: CompiledNetwork, findings: dict[str, str], name: str) -> t
         return "", False
     if not (group := groups[chances.index(chance)]):
         return _("Most of the panel would never offer this."), True
-    text = _("Most of the panel would never offer this with %(group)s. In this patient: %(p)s.")
+    text = _("Most of the panel would never offer this with %(group)s. In this case: %(p)s.")
     who = wording.listed([f"“{variable}: {state}”" for variable, state in group.items()])
     return text % {"group": who, "p": wording.chance_text(chance)}, chance >= 0.5

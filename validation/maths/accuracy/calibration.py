@@ -21,7 +21,7 @@ class CalibrationBin:
 
 def brier(chances: FloatArray, truth: Truth) -> Estimate:
     if len(truth) < FEWEST:
-        return Estimate(reason=f"Too few patients: this needs at least {FEWEST}.")
+        return Estimate(reason=f"Too few records: this needs at least {FEWEST}.")
     errors = (chances - truth) ** 2
     return normal(errors.mean(), errors.var(ddof=1) / len(errors), 0, 1)
 
@@ -46,7 +46,7 @@ def hosmer_lemeshow(chances: FloatArray, truth: Truth) -> tuple[Estimate, Estima
     uncertain = [group for group in tenths if 1e-100 < group.expected < group.n]
     reason = too_few(truth)
     if len(truth) < FEWEST_FOR_TEST:
-        reason = f"Too few patients: this needs at least {FEWEST_FOR_TEST}."
+        reason = f"Too few records: this needs at least {FEWEST_FOR_TEST}."
     elif any(g.observed != round(g.expected) for g in tenths if g not in uncertain):
         reason = "A probability of 0 or 1 was wrong, so calibration fails without a test."
     elif not uncertain:
@@ -68,7 +68,7 @@ class LogisticFit:
 
 
 def regress(scores: FloatArray, truth: Truth) -> LogisticFit:
-    if reason := too_few(truth) or ("" if np.ptp(scores) else "Every patient has the same score."):
+    if reason := too_few(truth) or ("" if np.ptp(scores) else "Every record has the same score."):
         return LogisticFit(*[Estimate(reason=reason)] * 4)
     deviance, slope, midpoint = _step(scores, truth) or _curve(scores, truth)
     chi2 = max(_constant_deviance(truth) - deviance, 0.0)

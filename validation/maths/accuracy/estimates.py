@@ -20,7 +20,7 @@ class Estimate:
     reason: str = ""
 
 
-def wilson(count: int, total: int, of: str = "patients") -> Estimate:
+def wilson(count: int, total: int, of: str = "records") -> Estimate:
     from scipy.stats import binomtest  # Slow to import, and most commands do not need it.
 
     if not total:
@@ -42,6 +42,6 @@ def too_few(truth: Truth) -> str:
     if min(present, absent) >= FEWEST:
         return ""
     return (
-        f"Too few patients: {present} with the condition and {absent} without. "
+        f"Too few records: {present} with the condition and {absent} without. "
         f"This needs at least {FEWEST} of each."
     )

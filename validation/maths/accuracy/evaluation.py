@@ -133,10 +133,10 @@ def _at_cutoff(scores: FloatArray, truth: Truth, cutoff: Estimate) -> Measures:
     if not fisher.reason:
         fisher = Estimate(float(fisher_exact([[tp, fn], [fp, tn]]).pvalue))
     return dict(zip(COUNTS, map(Estimate, counts), strict=True)) | {
-        "sensitivity": wilson(tp, tp + fn, "patients with the condition"),
-        "specificity": wilson(tn, tn + fp, "patients without the condition"),
-        "ppv": wilson(tp, tp + fp, "patients at or above the cut-off"),
-        "npv": wilson(tn, tn + fn, "patients below the cut-off"),
+        "sensitivity": wilson(tp, tp + fn, "records with the condition"),
+        "specificity": wilson(tn, tn + fp, "records without the condition"),
+        "ppv": wilson(tp, tp + fp, "records at or above the cut-off"),
+        "npv": wilson(tn, tn + fn, "records below the cut-off"),
         "accuracy": wilson(tp + tn, len(truth)),
         "fisher_p": fisher,
     }
@@ -170,14 +170,14 @@ def _cautions(figures: Metrics, area: Estimate, cutoff_is_fitted: bool) -> list[
     if area.value is None:
         return []
     applies = {
-        f"Fewer than {SMALL_GROUP} patients have the condition, or lack it, so the intervals are "
+        f"Fewer than {SMALL_GROUP} records have the condition, or lack it, so the intervals are "
         "rough.": min(figures["present"], figures["absent"]) < SMALL_GROUP,
         "The ROC area's interval has no width here, which overstates how sure it is.": (
             area.low == area.high
         ),
         "Higher scores go with not having the condition. Check the state and the score's "
         "direction.": area.value < 0.5,
-        "The cut-off was chosen on these same patients, which flatters sensitivity and "
+        "The cut-off was chosen on these same records, which flatters sensitivity and "
         "specificity.": cutoff_is_fitted,
     }
     return [caution for caution, applied in applies.items() if applied]

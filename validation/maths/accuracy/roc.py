@@ -26,7 +26,7 @@ def paired(first: FloatArray, second: FloatArray, truth: Truth) -> tuple[Estimat
     present, absent = ours[0] - theirs[0], ours[1] - theirs[1]
     difference, variance = float(present.mean()), _variance(present, absent)
     if variance < 1e-24:
-        reason = "The difference does not vary between patients, so it cannot be tested."
+        reason = "The difference does not vary between records, so it cannot be tested."
         return Estimate(difference), Estimate(reason=reason)
     p = math.erfc(abs(difference) / math.sqrt(2 * variance))
     return normal(difference, variance, -1, 1), Estimate(p)

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table, ToWrite
+from elicitation.maths.categories import Role
 from elicitation.maths.settings import MethodSettings
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
 from validation.maths.comparison import PRESENT_ABOVE, Overall, overall
@@ -16,10 +18,11 @@ STAGE = "validation"
 HEADER = ("Scenario", "Variable", "State", "Validators", "Network", "Median", "P10", "P90")
 
 
-def rules(settings: MethodSettings) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+    helping = " and each treatment's chance of helping" * words.has_treatments
     return [
-        "Validators read scenarios and give a probability for each judgement factor and each "
-        "treatment's chance of helping, without seeing the network's.",
+        f"Validators read scenarios and give a probability for each {words.one(Role.TARGET)}"
+        f"{helping}, without seeing the network's.",
         "The network passes when its mean absolute difference from their medians is at most "
         f"{settings.pass_mark:g} points out of 100.",
         f"For the ROC area, a factor is present where their median is over {PRESENT_ABOVE}%.",
@@ -47,7 +50,8 @@ def _round(round_: Round) -> Iterator[Block]:
         if 0 <= other <= 100
     ]
     yield Table("The network against the validators.", ["Measure", "Result"], rows)
-    for chart in filter(None, (plots.agreement_plot(compared, mark), plots.roc_plot(figures))):
+    agreement = plots.agreement_plot(compared, mark, Vocabulary.of(round_.study))
+    for chart in filter(None, (agreement, plots.roc_plot(figures))):
         yield Figure(chart.description, chart.svg())
     yield Table(
         "Each scenario, in points out of 100.",
@@ -63,20 +67,26 @@ def _round(round_: Round) -> Iterator[Block]:
 
 
 def _measures(figures: Overall, mark: float) -> list[Sequence[Cell]]:
+    treatments = (
+        "Scenarios with the same leading treatment",
+        "{} of {}".format(*figures.treatments),
+    )
     return [
         ("Mean absolute difference, in points", figures.mean_difference),
         (f"Passes the mark of {mark:g}", figures.passed),
         ("Within the validators' P10–P90", f"{figures.within} of {figures.compared}"),
         ("Scenarios with the same leading factor", "{} of {}".format(*figures.factors)),
-        ("Scenarios with the same leading treatment", "{} of {}".format(*figures.treatments)),
+        *[treatments] * bool(figures.treatments[1]),
         ("Rank correlation", figures.rank_correlation),
         ("ROC area", figures.roc.area),
     ]
 
 
 def samples(study: Study) -> Iterator[Block]:
+    words = Vocabulary.of(study)
+    improving = ", and how many would improve with each treatment" * words.has_treatments
     yield Heading("Validation", 2)
     yield Paragraph(
-        "After a short description of an invented patient: of 100 patients like this, how many "
-        "have each condition, and how many would improve with each treatment?"
+        f"After a short description of an invented {words.case}: of 100 {words.cases} like this, "
+        f"how many have each condition{improving}?"
     )

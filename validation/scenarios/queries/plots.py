@@ -6,6 +6,8 @@ from typing import Literal
 from django.utils.translation import gettext as _
 
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Band, Chart, Line, Point, Scatter
+from elicitation.maths.categories import Role
+from elicitation.maths.vocabulary import Vocabulary
 from validation.maths.comparison import Overall, VariableComparison
 from variables.maths.definitions import Category
 
@@ -13,10 +15,11 @@ Compared = Mapping[str, Sequence[VariableComparison]]  # By scenario title.
 DIAGONAL = ((0, 0), (100, 100))
 
 
-def agreement_plot(compared: Compared, pass_mark: float) -> Chart:
+def agreement_plot(compared: Compared, pass_mark: float, words: Vocabulary) -> Chart:
+    legend = _("%s, with P10–P90")
     series: list[tuple[Category, str, str, Literal["circle", "diamond"]]] = [
-        (Category.JUDGEMENT, _("Judgement factor, with P10–P90"), BLUE, "circle"),
-        (Category.TREATMENT, _("Treatment, with P10–P90"), ORANGE, "diamond"),
+        (Category.JUDGEMENT, legend % words.title(Role.TARGET), BLUE, "circle"),
+        (Category.TREATMENT, legend % words.title(Role.TREATMENT), ORANGE, "diamond"),
     ]
     scatters = [
         Scatter(points, label, colour, shape)
