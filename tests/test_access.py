@@ -3,6 +3,7 @@
 import inspect
 import re
 from dataclasses import replace
+from html.parser import HTMLParser
 
 import pytest
 from django.db import connection
@@ -13,7 +14,10 @@ from django.urls import resolve, reverse
 
 from elicitation.people.studies.actions import create_study
 from elicitation.rounds.workshops.views import panel as panel_views
+from probabilities.models import Training
+from probabilities.queries.training import EXERCISES
 from tests.cast import Clinician, owner_of, team_member, with_token
+from tests.languages import language_of, speaking
 from tests.roles import PANEL, TEAM, WHO_MAY
 from tests.routes import routes
 
@@ -261,3 +265,31 @@ def test_the_api_gives_an_outsider_nothing(route, example, elsewhere):
             for url in route.urls(elsewhere):
                 assert outsider.generic(method, url).status_code in (400, 404)
     assert example.audit.count() == audited
+
+
+class Attributes(HTMLParser):
+    def __init__(self, page):
+        super().__init__()
+        self.found = set()
+        self.feed(page)
+
+    def handle_starttag(self, tag, attrs):
+        numbers = r"[-\d\s.,%()MLHVZ]*\d[-\d\s.,%()MLHVZ]*"
+        self.found |= {(tag, n, v) for n, v in attrs if v and re.fullmatch(numbers, v)}
+
+
+def test_every_panel_page_is_in_the_studys_language_and_numbers_for_machines_are_not(example):
+    people = [Clinician(example, role=role) for role in ("panellist", "validator")]
+    Training.objects.create(panellist=people[0].panellist, done=len(EXERCISES))
+    urls = [url for route in routes() if route.is_for_panel for url in route.urls(example)]
+    seen = 0
+    for url in urls:
+        person = people["/validation/" in url]
+        speaking(example, "en")
+        english = person.client.get(url)
+        if english.status_code == 200 and not english.streaming and "<html" in english.text:
+            speaking(example, "nl")
+            dutch, seen = person.client.get(url), seen + 1
+            assert language_of(dutch) == "nl", url
+            assert Attributes(dutch.text).found == Attributes(english.text).found, url
+    assert seen > 10

@@ -1,5 +1,6 @@
 """Rounds on paper and in spreadsheets."""
 
+import csv
 import io
 
 import openpyxl
@@ -7,6 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+from django.utils.html import escape
 
 from bnbuild.queries import planner
 from elicitation.exchange.paper.booklets import booklet_for, paper_for, people_in
@@ -15,6 +17,7 @@ from elicitation.models import Answer, Round
 from elicitation.rounds.queries import responses
 from probabilities.actions.assigning import replan
 from tests.cast import Clinician, owner_of
+from tests.languages import language_of, speaking, translated
 
 pytestmark = pytest.mark.django_db
 
@@ -190,3 +193,44 @@ def test_one_persons_mistake_holds_back_the_whole_panels_upload(example):
     desk.upload(file.encode(), store="")
     assert set(desk.stored.values()) == {7}
     assert {answer.value for answer in Answer.objects.filter(pseudonym=other)} == {2}
+
+
+@pytest.mark.parametrize(
+    ("language", "answer", "yes"), [("nl", "antwoord", "Ja"), ("es", "respuesta", "si")]
+)
+def test_a_spreadsheet_goes_out_and_returns_in_the_panels_language(example, language, answer, yes):
+    desk = Desk(speaking(example, language), "structure", "A")
+    instruction = translated(language, "Score how much one thing affects another.")
+    booklet = desk.hand_out()
+    assert escape(instruction) in booklet.text and language_of(booklet) == "en-gb"
+    header, first, *_others, last = csv.reader(
+        io.StringIO(desk.hand_out("csv").getvalue().decode("utf-8-sig"))
+    )
+    assert header[-1] == answer
+    csv.writer(file := io.StringIO()).writerows([header, [*first[:-1], "2"], [*last[:-1], yes]])
+    assert desk.upload(file.getvalue().encode(), store="").status_code == 302
+    assert (sum(desk.stored.values()), len(desk.stored)) == (2, desk.round.items.count())
+    desk.upload(f"panellist,code,answer\nA,{first[1]},3".encode(), store="", replacing="on")
+    assert sum(desk.stored.values()) == 3
+
+
+def test_a_list_is_typed_in_by_its_name_in_either_language(example):
+    desk = Desk(speaking(example, "nl"), "variables")
+    first, second = desk.lines[:2]
+    typed = desk.all_outside() | dict(zip(first.boxes, ("risicofactor", "1.000"), strict=True))
+    typed |= dict(zip(second.boxes, ("Risk factor", "2"), strict=True))
+    assert "could mean" in desk.client.post(desk.entry, typed).text
+    desk.client.post(desk.entry, typed | {f"{first.code}.2": "1"})
+    assert desk.stored["order:risk"] == [line.question.item.key for line in (first, second)]
+
+
+def test_cards_and_paper_consent_are_in_the_panels_language(example):
+    person, team = Clinician(speaking(example, "es")).panellist, Client()
+    team.force_login(owner_of(example))
+    page = team.get(reverse("paper_consent", args=[example.pk, person.pk])).text
+    assert translated("es", "Signature") in page and "Record their consent" in page
+    workshop = Round.objects.filter(study=example, is_workshop=True).first()
+    url = reverse("workshop_cards", args=[example.pk, workshop.pk])
+    page = team.post(url, {"person": person.pk}).text
+    assert translated("es", "No phone? Type this on the shared device:") in page
+    assert "Print these now" in page

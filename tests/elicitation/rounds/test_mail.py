@@ -5,7 +5,7 @@ import pytest
 from django.db.models import F
 from django.test import Client
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from elicitation.models import Mail, Panellist, Round, SignInLink
 from elicitation.people.panel import consent
@@ -196,3 +196,12 @@ def test_an_applicant_gets_nothing_until_approved(round_, study, team_client, cl
     assert client.get(reverse("consent", args=[study.pk])).status_code == 404
     team_client.post(switch)
     assert client.get(path).status_code == 404
+
+
+def test_each_mail_is_in_its_studys_language(mailed_round, study, inbox):
+    study.language = "es"
+    study.save()
+    Round.objects.update(deadline=timezone.now().replace(year=2100, month=1, day=4, hour=12))
+    message = delivered(inbox)["a@example.org"]
+    assert "ronda" in message["Subject"] and "lunes 4 de enero" in message.get_content()
+    assert translation.get_language() == "en-gb"
