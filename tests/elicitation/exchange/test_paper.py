@@ -231,6 +231,6 @@ def test_cards_and_paper_consent_are_in_the_panels_language(example):
     assert translated("es", "Signature") in page and "Record their consent" in page
     workshop = Round.objects.filter(study=example, is_workshop=True).first()
     url = reverse("workshop_cards", args=[example.pk, workshop.pk])
-    page = team.post(url, {"person": person.pk}).text
+    page = team.post(url, {"person": example.panellists.values_list("pk", flat=True)}).text
     assert translated("es", "No phone? Type this on the shared device:") in page
     assert "Print these now" in page
