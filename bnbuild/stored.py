@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import msgspec
 import numpy as np
@@ -43,6 +43,7 @@ class NodeShape(Stored, frozen=True):
     normal: int
     serious: bool
     improves: int | None = None
+    counted: Literal[0, 1] | None = None
     is_usual_care: bool = False
 
     def __post_init__(self) -> None:

@@ -5,11 +5,10 @@ import re
 from collections.abc import Sequence
 
 from django.utils.formats import get_format
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
-from elicitation.languages import in_language
+from elicitation.languages import current_language, in_language
 from probabilities.files.paper import Notation
 from probabilities.maths.answers import AnswerError, Question, Range, Shares, Value
 from probabilities.maths.summary import MOST_LIKELY, AnswerSpread, rounded_share
@@ -45,7 +44,7 @@ def phrase(variable: Definition, state: int) -> str:
     if variable.phrases and variable.phrases[state]:
         return variable.phrases[state]
     facts = {"name": variable.name, "state": variable.states[state]}
-    yes = yes_among(variable.states, str(get_language()).partition("-")[0])
+    yes = yes_among(variable.states, current_language())
     if yes is None:
         # Translators: Completes "patients who …". Dutch ends in the verb: "“…” hebben".
         return _("have “%(name)s: %(state)s”") % facts

@@ -16,7 +16,7 @@ from variables.maths.definitions import Category, Definition, Kind
 from variables.maths.states import suggested_normal
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT
-from variables.wording import choices_of
+from variables.wording import choices_of, phrase_guide
 
 
 def _offer(field: Any, choices: Iterable[tuple[str, Any]]) -> None:
@@ -145,17 +145,11 @@ class VariableForm(MergesEdits, forms.Form):
         label=_("Counted state"),
         help_text=_(
             "Of two states, the one that questions ask for. For a treatment, the one that means "
-            "improving. If blank, it is “yes”, or else the second."
+            "improving. If blank, it is “yes”, “ja” or “sí”, or else the second."
         ),
         required=False,
     )
-    phrases = LinesField(
-        label=_("Phrases"),
-        help_text=_(
-            "A line for each state, to complete “Think of 100 … who all:”. For example: smoke"
-        ),
-        required=False,
-    )
+    phrases = LinesField(label=_("Phrases"), required=False)
     cut_points = LinesField(
         label=_("Cut-points"),
         help_text=_(
@@ -190,6 +184,8 @@ class VariableForm(MergesEdits, forms.Form):
         counted = "" if variable.counted is None else variable.states[variable.counted]
         shown = {"normal": normal, "counted": counted, "cut_points": points}
         super().__init__(data, initial=vars(variable) | shown)
+        guide = _("A line for each state, to complete “%(stem)s”. For example: %(example)s")
+        self.fields["phrases"].help_text = guide % phrase_guide(variable.study)
         if variable.meaning_version == 1:
             del self.fields["restores_meaning"]
 

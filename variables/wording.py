@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from elicitation.languages import in_language
 from elicitation.maths.categories import PROTOCOL, StudyCategory
 from elicitation.models import Study
 
@@ -83,3 +84,15 @@ def _own(category: StudyCategory) -> ListWording:
 
 def choices_of(study: Study) -> list[tuple[str, "StrOrPromise"]]:
     return [(key, words.one) for key, words in lists_of(study).items()]
+
+
+def phrase_guide(study: Study) -> dict[str, str]:
+    """What a state's phrase must complete in the study's language, and one that does."""
+    with in_language(study.language):
+        # Translators: Tells a researcher how to write the phrases in the probability questions:
+        # "%(cases)s die …", "%(cases)s que …".
+        stem = gettext("%(cases)s which …") if study.cases else gettext("%(cases)s who …")
+        # Translators: Completes "patients who …": "een hoge score hebben" (verb last), "tienen
+        # una puntuación alta" (verb first).
+        example = gettext("have a high score")
+        return {"stem": stem % study.nouns, "example": example}

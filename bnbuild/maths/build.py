@@ -96,5 +96,6 @@ def node_of(
         normal=variable.normal,
         serious=variable.serious,
         improves=variable.counted if variable.category is Category.TREATMENT else None,
+        counted=None if variable.category is Category.TREATMENT else variable.counted,
         is_usual_care=variable.is_usual_care,
     )

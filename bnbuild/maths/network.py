@@ -35,6 +35,7 @@ class Node:
     description: str = ""
     position: Pair | None = None  # Its centre where a file drew it, in pixels from the top left.
     size: Pair | None = None  # Its width and height there.
+    counted: int | None = None  # For any but a treatment, `Definition.counted`.
     is_usual_care: bool = False  # See `Definition.is_usual_care`.
 
 
@@ -138,6 +139,7 @@ class Network:
                     "serious": bool(node.serious),
                 }
                 | ({} if node.improves is None else {"improves": node.improves})
+                | ({} if node.counted is None else {"counted": node.counted})
                 | ({"is_usual_care": True} if node.is_usual_care else {})
                 | ({"description": node.description} if node.description else {})
                 | ({"position": list(node.position)} if node.position else {})
@@ -159,6 +161,7 @@ class Network:
                     normal=node["normal"],
                     serious=node["serious"],
                     improves=node.get("improves"),
+                    counted=node.get("counted"),
                     is_usual_care=bool(node.get("is_usual_care")),
                     description=str(node.get("description", "")),
                     position=pair(node.get("position", ())),

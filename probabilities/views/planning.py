@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
 from elicitation.forms import posted
+from elicitation.languages import in_language
 from elicitation.models import Item, Study
 from elicitation.models.round import State
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
@@ -35,6 +36,7 @@ from structure.handover import ChosenStructure, chosen_structure, sharing_for
 from structure.maths.cost import gap_in
 from variables.handover import change_variable
 from variables.maths.definitions import ROLES, Category, Kind, own_name
+from variables.wording import phrase_guide
 
 HEADINGS = {
     Category.RISK: gettext_lazy("Risk factors"),
@@ -130,10 +132,12 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
     if chosen is None:
         raise InputError(_("Confirm the structure before you proofread the questions."))
     questions = single_cause_questions(chosen.structure)
-    sections = {
-        str(chosen.rows[name].pk): _section(study, chosen, name, list(asked))
-        for name, asked in groupby(questions, lambda question: question.variable)
-    }
+    with in_language(study.language):
+        assume = wording.assume(study.cases)
+        sections = {
+            str(chosen.rows[name].pk): _section(study, chosen, name, list(asked))
+            for name, asked in groupby(questions, lambda question: question.variable)
+        }
     if request.method == "POST":
         section = sections.get(request.POST.get("variable", ""))
         if section is None:
@@ -149,7 +153,8 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
             return redirect(f"{request.path}#v{row.pk}")
     context = {
         "sections": sections.values(),
-        "assume": wording.assume(study.cases),
+        "assume": assume,
+        "guide": phrase_guide(study),
         "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),
     }
     return render(request, "probabilities/proofread.html", context)

@@ -113,7 +113,8 @@ def compare(
         )
         for state, figure in network.items()
     )
-    present = [sum(g[state] for state in target.present) for g in given]
+    # Of two states, the one that was not asked has the rest.
+    present = [sum(g.get(state, 100 - sum(g.values())) for state in target.present) for g in given]
     return VariableComparison(
         variable=target.name,
         category=target.category,

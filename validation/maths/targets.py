@@ -54,4 +54,7 @@ def target_of(node: Node) -> Target:
         present = (node.states[improves],)
     elif affirmed := affirmed_state(node.states):
         present = (affirmed,)
-    return Target(node.name, node.category, present, present)
+    elif node.counted is not None:
+        present = (node.states[node.counted],)
+    asked = present if node.counted is None else (node.states[node.counted],)
+    return Target(node.name, node.category, asked, present)

@@ -18,7 +18,13 @@ from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
 from variables.maths.definitions import Category, Definition, Kind, category_for, usual_care_among
-from variables.maths.states import counted_state, digest, only_renames_states, suggested_normal
+from variables.maths.states import (
+    counted_state,
+    counting_yes,
+    digest,
+    only_renames_states,
+    suggested_normal,
+)
 from variables.models import Rewording, Variable
 from variables.queries.outcome import chosen_variables
 from variables.queries.results import STAGE
@@ -44,7 +50,7 @@ def add_variables(
         raise InputError(*faults)
     record(study, by, f"Added {len(variables)} to the variables")
     return Variable.objects.bulk_create(
-        Variable(study=study, guess=_guess(study, new), **_fields(new.definition))
+        Variable(study=study, guess=_guess(study, new), **_fields(counting_yes(new.definition)))
         for new in variables
     )
 
@@ -111,6 +117,8 @@ def change_variable(
     after = _following_states(before, replace(before, **changes), keeps_normal)
     if "counted" not in changes:
         after = replace(after, counted=_following_counted(before, after))
+    if (before.states, before.counted) != (after.states, after.counted):
+        after = counting_yes(after)
     faults = _faults(after, _names_taken(study) - {name_key(before.name)})
     if chosen and before.name == usual_care_among(chosen.definitions) != after.name:
         faults.append(_("Treatments are compared with usual care, so it keeps its name."))

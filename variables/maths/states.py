@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from elicitation.maths.names import name_key
@@ -13,7 +14,10 @@ DIGEST_LENGTH = 12
 AFFIRMATIVE = ("yes", "present", "true")
 # By language, the spellings of "yes", and of "no".
 YES_AND_NO = {"en": (("yes",), ("no",)), "nl": (("ja",), ("nee",)), "es": (("sí", "si"), ("no",))}
-NEGATIVE = re.compile(r"none|false|absent|negative|normal|not?([ _].+)?", re.IGNORECASE)
+NEGATIVE = re.compile(
+    r"none|false|absent|negative|normal|not?([ _].+)?|nee|geen|afwezig|ausente|ningun[oa]",
+    re.IGNORECASE,
+)
 # How the name of a treatment's good outcome begins.
 _IMPROVING = (
     *("improv", "better", "benefit", "cure", "effective", "heal"),
@@ -23,6 +27,7 @@ _IMPROVING = (
 _ABSENCE = (
     *("normal", "no", "none", "absent", "negative", "false"),
     *("never", "nil", "not", "without", "0"),
+    *("normaal", "nee", "geen", "afwezig", "ausente", "ninguno", "ninguna"),
 )
 
 
@@ -73,11 +78,15 @@ def yes_among(states: Sequence[str], language: str) -> int | None:
     return None
 
 
+def is_affirmative(state: str) -> bool:
+    return is_yes(state) or state.casefold() in AFFIRMATIVE
+
+
 def affirmed_state(states: Sequence[str]) -> str | None:
     """Of two states, the one that means "has it", where their names say so."""
     if len(states) != 2:
         return None
-    affirmed = [state for state in states if state.casefold() in AFFIRMATIVE]
+    affirmed = [state for state in states if is_affirmative(state)]
     affirmed = affirmed or [state for state in states if not NEGATIVE.fullmatch(state)]
     return affirmed[0] if len(affirmed) == 1 else None
 
@@ -86,11 +95,26 @@ def counted_state(variable: Definition) -> int:
     """Of two states, the one whose cases are counted. The rest are in the other."""
     if variable.counted is not None:
         return variable.counted
-    if variable.category is not Category.TREATMENT:
-        yes = (state for state in variable.states if is_yes(state))
-        if state := affirmed_state(variable.states) or next(yes, None):
-            return variable.states.index(state)
+    is_treatment = variable.category is Category.TREATMENT
+    if not is_treatment and (state := affirmed_state(variable.states)):
+        return variable.states.index(state)
     return counted_among(variable.states)
+
+
+def misleads_by_order(variable: Definition) -> bool:
+    """Whether, as a treatment that names no counted state, it would count "nee" of "ja|nee"."""
+    if (
+        variable.counted is not None
+        or variable.kind is not Kind.BINARY
+        or len(variable.states) != 2
+    ):
+        return False
+    return is_yes(variable.states[0]) and counted_among(variable.states) != 0
+
+
+def counting_yes(variable: Definition) -> Definition:
+    """For states that are newly entered. Those already stored keep what their answers counted."""
+    return replace(variable, counted=0) if misleads_by_order(variable) else variable
 
 
 def counted_among(states: Sequence[str]) -> int:
@@ -101,5 +125,7 @@ def counted_among(states: Sequence[str]) -> int:
 def improving_state(states: Sequence[str]) -> int | None:
     """Of a treatment's two states, the place of the one whose name says that patients improve."""
     names = [state.casefold() for state in states]
-    good = [i for i, name in enumerate(names) if name in AFFIRMATIVE or name.startswith(_IMPROVING)]
+    good = [
+        i for i, name in enumerate(names) if is_affirmative(name) or name.startswith(_IMPROVING)
+    ]
     return good[0] if len(states) == 2 and len(good) == 1 else None

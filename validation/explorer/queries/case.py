@@ -24,7 +24,7 @@ from validation.maths.decision import DecisionPolicy, Flag, Score
 from validation.maths.explanation import SLIGHT, Support, information, support
 from validation.wording import chance_text, listed, reads_as_over, support_text
 from variables.maths.definitions import Category
-from variables.maths.states import AFFIRMATIVE
+from variables.maths.states import is_affirmative
 
 # In log₁₀: likelihood ratios of about 1.25, 3 and 10.
 LEVELS = (SLIGHT, 0.5, 1.0)
@@ -88,7 +88,7 @@ def _flag_text(network: Network, flag: Flag, probability: float) -> str:
 
 
 def _condition(network: Network, variable: str, state: str) -> str:
-    is_plain = len(network[variable].states) == 2 and state.casefold() in AFFIRMATIVE
+    is_plain = len(network[variable].states) == 2 and is_affirmative(state)
     return variable if is_plain else f"{variable} ({state})"
 
 
