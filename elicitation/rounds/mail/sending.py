@@ -53,8 +53,9 @@ def letter(mail: Mail, person: Panellist, path: str) -> EmailMessage:
         "task": round_ and stage_of(round_).task,
         "url": settings.SITE_URL + path,
     }
-    body = render_to_string("elicitation/mail/letter.txt", context)
-    return _message(person.email, f"{SUBJECTS[kind]}: {person.study.title}", body)
+    with in_language(person.study.language):
+        body = render_to_string("elicitation/mail/letter.txt", context)
+        return _message(person.email, f"{SUBJECTS[kind]}: {person.study.title}", body)
 
 
 def reset_letter(user: User) -> EmailMessage:
@@ -106,8 +107,7 @@ def _claim(mail: Mail) -> EmailMessage | None:
     if not _is_wanted(mail, mail.panellist):
         mail.delete()
         return None
-    with in_language(mail.panellist.study.language):
-        return letter(mail, mail.panellist, mailed_link(mail.panellist))
+    return letter(mail, mail.panellist, mailed_link(mail.panellist))
 
 
 def _reset(mail: Mail) -> EmailMessage | None:
