@@ -13,6 +13,7 @@ from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWri
 from elicitation.documents.common import FlowStep
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from probabilities.handover import answers_for
@@ -25,12 +26,14 @@ def network(study: Study) -> Iterator[Block]:
         return
     built, stale = version.elicited, why_version_stale(version)
     if built.fits:
-        yield from sections.estimation(bias_from_json(built.bias), built.is_corrected, built.noise)
+        yield from sections.estimation(
+            bias_from_json(built.bias), built.is_corrected, built.noise, Vocabulary.of(study)
+        )
         yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
     yield from _amendments(built)
     notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]
     if version != built and built.fits:
-        notes.append(f"The fits are those of version {built.number}, before patients changed it.")
+        notes.append(f"The fits are those of version {built.number}, before data changed it.")
     if uncorrected := built.uncorrected:
         notes.append(f"Version {uncorrected.number} is the panel's network before the correction.")
     if stale:

@@ -51,7 +51,7 @@ def folder_report(folder: StudyFolder, build: Build) -> str:
         except InputError as error:  # The network does not rest on a file that it never read.
             blocks += [b.Heading(f"The {table} could not be read"), b.Bullets(error.problems)]
     blocks += [
-        *sections.estimation(build.bias, folder.settings.correct_bias, build.noise),
+        *sections.estimation(build.bias, folder.settings.correct_bias, build.noise, words),
         *sections.fits(build.fits, SMALLEST_GROUP),
         *sections.network(
             build.network, folder.categories, "It was built from the folder's answers."

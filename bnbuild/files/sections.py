@@ -10,7 +10,8 @@ from bnbuild.maths.inference import Engine, TooDenseError, query
 from bnbuild.maths.network import Network
 from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table
 from elicitation.files.output import csv_text
-from elicitation.maths.categories import Categories
+from elicitation.maths.categories import Categories, Role
+from elicitation.maths.vocabulary import Vocabulary
 from probabilities.maths.questions import describe
 from structure.maths.drawing import draw
 from variables.maths.definitions import role_titles
@@ -58,16 +59,18 @@ def _csv_row(fit: Fit) -> tuple[str | float, ...]:
     )
 
 
-def bias_in_words(bias: Bias | None, is_corrected: bool) -> list[str]:
+def bias_in_words(bias: Bias | None, is_corrected: bool, words: Vocabulary) -> list[str]:
     if bias is None:
         return [NOT_ESTIMATED, UNCORRECTED]
     return [
         f"The panel's answers were compared with {bias.figures} published figures from the "
         "study's own population.",
-        "Where 10 in 100 patients truly have a state other than the normal one, the panel tends to "
-        "say {:.0f}. Where 50 do, it says {:.0f}.".format(*_panel_says(bias.slope, bias.lift)),
-        "For a judgement factor, it says {:.0f} and {:.0f}.".format(
-            *_panel_says(bias.slope, bias.lift + bias.target_lift)
+        "Where 10 in 100 {} truly have a state other than the normal one, the panel tends to "
+        "say {:.0f}. Where 50 do, it says {:.0f}.".format(
+            words.cases, *_panel_says(bias.slope, bias.lift)
+        ),
+        "For each {}, it says {:.0f} and {:.0f}.".format(
+            words.one(Role.TARGET), *_panel_says(bias.slope, bias.lift + bias.target_lift)
         ),
         "This bias was taken out of every table, and the intervals include the doubt about it."
         if is_corrected
@@ -75,11 +78,11 @@ def bias_in_words(bias: Bias | None, is_corrected: bool) -> list[str]:
     ]
 
 
-def bias_in_figures(bias: Bias) -> str:
+def bias_in_figures(bias: Bias, words: Vocabulary) -> str:
     return (
         f"In log-odds, the panel's figure was {bias.slope:.2f} times the truth, with a lift of "
         f"{bias.lift:.2f} away from the normal state, and a further {bias.target_lift:.2f} for "
-        "judgement factors. These estimates are shrunk towards no bias."
+        f"each {words.one(Role.TARGET)}. These estimates are shrunk towards no bias."
     )
 
 
@@ -87,16 +90,18 @@ def _panel_says(slope: float, lift: float) -> list[float]:
     return [100 * float(expit(slope * logit(truth) + lift)) for truth in EXAMPLES]
 
 
-def estimation(bias: Bias | None, is_corrected: bool, noise: float | None) -> Iterator[Block]:
+def estimation(
+    bias: Bias | None, is_corrected: bool, noise: float | None, words: Vocabulary
+) -> Iterator[Block]:
     """`noise` is None for a version that 0.1.0 built."""
     yield Heading("How the tables were estimated")
     if noise is None:
         yield Paragraph(f"{FIRST_MODEL} {UNCORRECTED}")
         return
     yield Paragraph(f"{MODEL} A typical answer's standard deviation was {noise:.2f} in log-odds.")
-    yield Paragraph(" ".join(bias_in_words(bias, is_corrected)))
+    yield Paragraph(" ".join(bias_in_words(bias, is_corrected, words)))
     if bias:
-        yield Paragraph(bias_in_figures(bias))
+        yield Paragraph(bias_in_figures(bias, words))
 
 
 def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:

@@ -17,6 +17,7 @@ from bnbuild.queries.answers import asked_about, published_rows
 from bnbuild.queries.status import why_not_buildable
 from bnbuild.stored import bias_from_json, fits_from_json
 from bnbuild.wording import percent_text
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 
@@ -92,7 +93,7 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "version": version,
         "versions": versions,
         "has_fits": bool(fits),
-        "bias": bias_in_words(bias_from_json(built.bias), built.is_corrected),
+        "bias": bias_in_words(bias_from_json(built.bias), built.is_corrected, Vocabulary.of(study)),
         "drawing": downloads.drawing(version),
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],
         "flagged": sum(bool(fit.concerns) for fit in fits.values()),

@@ -20,6 +20,7 @@ from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.jobs import run_waiting
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.rounds.actions import lifecycle
 from probabilities.maths.answers import Question
 from probabilities.stage import ProbabilitiesStage
@@ -208,7 +209,7 @@ def test_an_export_keeps_the_correction_and_builds_it_again(
     assert set(last.bias) == {"figures", "slope", "lift", "target_lift"}
     assert NetworkPart().status(copy).done
     call_command("build", path, out=tmp_path / "out")
-    words = " ".join(bias_in_words(Bias(**corrected.bias), is_corrected=True)[:3])
+    words = " ".join(bias_in_words(Bias(**corrected.bias), True, Vocabulary())[:3])
     assert words in capsys.readouterr().err
     report = (tmp_path / "out/report.html").read_text()
     assert "one hierarchical likelihood" in report
@@ -217,7 +218,7 @@ def test_an_export_keeps_the_correction_and_builds_it_again(
 
 def test_the_bias_is_put_into_figures():
     # A lift of ln 3 triples the odds, from 1/9 to 1/3 and from 1 to 3. A second makes 1 and 9.
-    words = " ".join(bias_in_words(Bias(6, 1, math.log(3), math.log(3)), is_corrected=True))
+    words = " ".join(bias_in_words(Bias(6, 1, math.log(3), math.log(3)), True, Vocabulary()))
     assert "tends to say 25. Where 50 do, it says 75." in words
     assert "it says 50 and 90." in words
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from bnbuild.maths.sampling import sample_patients
 from elicitation.documents.blocks import Bullets
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
+from elicitation.maths.categories import GENERAL, categories_json
 from tests.bnbuild.networks import binary
 from tests.cast import owner_of, run_waiting
 from validation.accuracy.actions import updated_with
@@ -40,6 +42,19 @@ def run(study, researcher, team_client):
         return team_client.get(started.url).url if started.status_code == 302 else started
 
     return run
+
+
+def test_the_analyses_use_the_studys_own_words(run, study, researcher):
+    study.cases, study.categories = "lakes", categories_json(GENERAL)
+    study.save()
+    roles = zip(PANELS.nodes, ("risk", "judgement", "risk"), strict=True)
+    network = Network(tuple(replace(node, category=role) for node, role in roles))
+    store_network(study=study, network=network, origin="imported", by=researcher)
+    for kind in ("links", "strength", "update"):
+        run(kind)
+    text = str(list(report(study)))
+    assert "What the lakes say" in text and ">Process<" in text and "Lakes learnt from" in text
+    assert "patient" not in text.lower()
 
 
 def test_revisions_become_versions_with_their_reasons(run, study, team_client):

@@ -62,7 +62,7 @@ def test_real_files_go_through_the_browser_unedited(live_server, new_page, study
 
     def upload(file, columns, states):
         page.goto(f"{live_server.url}/studies/{study.pk}/validation/patients/upload/")
-        page.get_by_label("File of patients").set_input_files(shared(f"data/patients/{file}"))
+        page.get_by_label("File").set_input_files(shared(f"data/patients/{file}"))
         page.get_by_role("button", name="Continue").click()
         for column, use in columns.items():
             page.get_by_label(column).select_option(use)

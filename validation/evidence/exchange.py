@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
 from elicitation.jobs import Progress
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from validation.evidence.queries import links as link_results
 from validation.evidence.queries import strength as strength_results
@@ -34,11 +35,12 @@ def update(row: Analysis, progress: Progress) -> dict[str, Any]:
 
 
 def blocks(row: Analysis) -> Iterator[Block]:
+    words = Vocabulary.of(row.version.study)
     if row.kind == "links":
-        yield from link_results.overview(row.version.arranged, row.result)
-        yield from link_results.details(row.result)
+        yield from link_results.overview(row.version.arranged, row.result, words)
+        yield from link_results.details(row.result, words)
     elif row.kind == "strength":
-        yield from strength_results.overview(row.version.network, row.result)
+        yield from strength_results.overview(row.version.network, row.result, words)
     else:
         yield from update_results.blocks(row)
 
@@ -54,11 +56,12 @@ def report(study: Study) -> Iterator[Block]:
     latest = {(row.dataset_id, row.kind): row for row in rows}
     versions = study.networks.filter(settings__has_key="change").values_list("number", "settings")
     changes = [f"Version {number} was made by {own['change']}." for number, own in versions]
+    words = Vocabulary.of(study)
     if latest or changes:
-        yield Heading("Links and tables against patients")
+        yield Heading(f"Links and tables against {words.cases}")
     for row in latest.values():
         yield Heading(f"{kinds()[row.kind].title}: {row.dataset.name}", 2)
-        yield Paragraph(f"Version {row.version.number}. Patients: {row.dataset.size:,}.")
+        yield Paragraph(f"Version {row.version.number}. {words.cases_title}: {row.dataset.size:,}.")
         yield from stale_note(study, row.version.number)
         yield from blocks(row)
     if changes:

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from elicitation.forms import posted, problems_shown_on
+from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.evidence import actions
@@ -51,13 +52,14 @@ def links(request: TeamRequest, study: Study, analysis_id: int) -> HttpResponse:
             )
             messages.success(request, _("The revision is in version %d.") % made.number)
             return redirect(request.path)
-    summary, drawing = link_results.overview(row.version.arranged, row.result)
+    words = Vocabulary.of(study)
+    summary, drawing = link_results.overview(row.version.arranged, row.result, words)
     return _page(
         request,
         row,
         summary=summary,
         drawing=drawing,
-        parts=with_rows(link_results.details(row.result)),
+        parts=with_rows(link_results.details(row.result, words)),
         form=form,
         is_open=row.version in current.lineage,
         accepted=changes_by(current, row.dataset),
@@ -79,7 +81,7 @@ def strength(request: TeamRequest, study: Study, analysis_id: int) -> HttpRespon
         if first == second
         else [strength_results.comparison(network, name, row.result, first, second)]
     )
-    parts = [strength_results.table(network, name, row.result)]
+    parts = [strength_results.table(network, name, row.result, Vocabulary.of(study))]
     return _page(
         request, row, name=name, labels=labels, first=first, second=second, gap=gap, parts=parts
     )

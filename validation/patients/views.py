@@ -59,7 +59,7 @@ def analysis(request: TeamRequest, study: Study, analysis_id: int) -> HttpRespon
 
 
 class PatientFileForm(forms.Form):
-    file = forms.FileField(label=_("File of patients"))
+    file = forms.FileField(label=_("File"))
 
 
 class DatasetNameForm(forms.Form):

@@ -10,6 +10,7 @@ from bnbuild.maths.pgmpy_model import to_pgmpy
 from elicitation.files.folder import StudyFolder
 from elicitation.files.output import write_all
 from elicitation.management.base import FileCommand
+from elicitation.maths.vocabulary import Vocabulary
 
 
 class Command(FileCommand):
@@ -35,7 +36,8 @@ class Command(FileCommand):
             f"Variables: {len(build.fits)}. Flagged in fits.csv: {flagged}.",
             style_func=str,
         )
-        words = bias_in_words(build.bias, folder.settings.correct_bias)
+        vocabulary = Vocabulary(folder.categories, folder.own_words)
+        words = bias_in_words(build.bias, folder.settings.correct_bias, vocabulary)
         if build.bias and folder.settings.correct_bias:
             words.append("For the uncorrected network, set correct_bias = false in study.toml.")
         self.stderr.write(" ".join(words), style_func=str)

@@ -9,11 +9,13 @@ from bnbuild.maths.network import Network
 from elicitation.documents.blocks import OURS, Block, Figure, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE
 from elicitation.jobs import Progress
+from elicitation.maths.vocabulary import Vocabulary
 from structure.maths.drawing import Pen, draw
 from structure.maths.graph import Link
 from validation.maths.evidence.counts import PatientCounts, covarying, descendants, never_varying
 from validation.maths.evidence.links import additions_to, link_verdict, links_into, subsets_of
 from validation.maths.evidence.updating import with_link
+from variables.maths.definitions import role_titles
 
 Result = dict[str, Any]
 
@@ -56,20 +58,20 @@ def compute(network: Network, findings: Findings, progress: Progress) -> Result:
     }
 
 
-def overview(network: Network, result: Result) -> Iterator[Block]:
+def overview(network: Network, result: Result, words: Vocabulary) -> Iterator[Block]:
     verdicts = [test["verdict"] for test in result["links"] + result["proposed"]]
     counts = ", ".join(f"{verdicts.count(verdict)} {verdict}" for verdict in PENS)
     yield Paragraph(f"Links: {counts}. Data cannot test a link's direction.")
-    yield Figure(KEY, _drawing(network, result))
+    yield Figure(KEY, _drawing(network, result, words))
 
 
-def details(result: Result) -> Iterator[Block]:
+def details(result: Result, words: Vocabulary) -> Iterator[Block]:
     yield Paragraph(
         "A Bayes factor says how many times likelier the data are with a link than without it. "
         "Its log₁₀ is 1 for ten times likelier, and −1 for ten times less likely. The score is "
         f"an additive logistic model's, averaged over small and large effects {OURS}."
     )
-    header = ["Link", "Verdict", "Patients", "log₁₀ Bayes factor", "log₁₀ by BDeu"]
+    header = ["Link", "Verdict", words.cases_title, "log₁₀ Bayes factor", "log₁₀ by BDeu"]
     for caption, key in (
         ("The network's links.", "links"),
         ("Links that the data propose.", "proposed"),
@@ -91,20 +93,20 @@ def details(result: Result) -> Iterator[Block]:
         ["Variable", "Best rival", "In words", "log₁₀ Bayes factor"],
         [(name, rival, link_verdict(factor), factor) for name, rival, factor in result["rivals"]],
     )
-    yield from _findings(result)
+    yield from _findings(result, words)
 
 
 def _weakest_first(test: Result) -> tuple[bool, float]:
     return test["verdict"] == "untestable", test["log10_bayes_factor"] or 0
 
 
-def _findings(result: Result) -> Iterator[Block]:
+def _findings(result: Result, words: Vocabulary) -> Iterator[Block]:
     if not result["pairs"]:
         yield Paragraph("No findings were seen to covary more than the network expects.")
     yield Table(
         "Findings that covary more than the network expects: the clearest "
         f"{len(result['pairs'])} of {result['pair_count']}.",
-        ["Findings together", "Patients", "Seen", "Expected", "p"],
+        ["Findings together", words.cases_title, "Seen", "Expected", "p"],
         [
             (
                 "{}: {}, and {}: {}".format(
@@ -120,7 +122,7 @@ def _findings(result: Result) -> Iterator[Block]:
     )
     yield Table(
         "Findings that never vary.",
-        ["Variable", "In these patients"],
+        ["Variable", f"In these {words.cases}"],
         [
             (name, f"always {state}" if state else "never recorded")
             for name, state in result["still"]
@@ -128,7 +130,7 @@ def _findings(result: Result) -> Iterator[Block]:
     )
 
 
-def _drawing(network: Network, result: Result) -> str:
+def _drawing(network: Network, result: Result, words: Vocabulary) -> str:
     tests, positions = list(result["links"]), network.positions
     for test in result["proposed"]:  # Each is free of cycles alone, but two together may not be.
         if (
@@ -143,4 +145,5 @@ def _drawing(network: Network, result: Result) -> str:
     }
     links = [(t["cause"], t["effect"], PENS[t["verdict"]][2]) for t in tests]
     nodes = [(node.name, node.category) for node in network.nodes]
-    return draw(nodes, links, "What the patients say of each link", pens=pens, positions=positions)
+    title, headings = f"What the {words.cases} say of each link", role_titles(words.categories)
+    return draw(nodes, links, title, pens=pens, headings=headings, positions=positions)
