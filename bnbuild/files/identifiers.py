@@ -156,7 +156,7 @@ def relabelled(node: Node, stored: str) -> Node:
         forms = (state_identifiers(states).values(), unspelled_state_identifiers(states), states)
         has_outcome = labels.get("improves", 0) in range(len(states))
         if typed and has_outcome and node.states in map(tuple, forms):
-            return replace(node, **({"description": ""} | labels))
+            return replace(node, **labels)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         pass
     raise InputError(f"The “delphinet” property of “{node.name}” does not match it. Remove it.")
