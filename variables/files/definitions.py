@@ -12,6 +12,7 @@ from elicitation.maths.categories import PROTOCOL, Categories, StudyCategory
 from elicitation.maths.names import Names, name_key
 from variables.maths.checks import MAX_VARIABLES, MODELS, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
+from variables.maths.states import counting_yes
 
 REQUIRED = ("variable",)
 OPTIONAL = (
@@ -56,6 +57,7 @@ def starting_variable(
 @dataclass(frozen=True)
 class VariablesTable(InputTable):
     categories: Categories  # Those that its rows may name.
+    is_export: bool = False
 
 
 def variables_table(
@@ -67,7 +69,8 @@ def variables_table(
         categories = source.categories
     else:
         table = read_table(source, required=REQUIRED, optional=OPTIONAL)
-    return VariablesTable(table.name, table.columns, table.rows, categories)
+    is_export = isinstance(source, StudyFolder) and source.has("rounds")
+    return VariablesTable(table.name, table.columns, table.rows, categories, is_export)
 
 
 def read_definitions(table: VariablesTable, usual_care: str = "") -> tuple[Definition, ...]:
@@ -104,7 +107,10 @@ def read_starting_variables(
             raise row.error(name_taken(name))
         category = category_in(row, table.categories) if row.text("category") else None
         names_normal = bool(row.text("normal")) or not row.text("states")
-        variable = starting_variable(_definition(row, Category.RISK), category, names_normal)
+        definition = _definition(row, Category.RISK)
+        if not table.is_export:  # An export's blank goes with the answers that it holds.
+            definition = counting_yes(definition)
+        variable = starting_variable(definition, category, names_normal)
         if faults := problems(variable.definition):
             raise row.error(*faults)
         return variable

@@ -101,20 +101,15 @@ def counted_state(variable: Definition) -> int:
     return counted_among(variable.states)
 
 
-def misleads_by_order(variable: Definition) -> bool:
-    """Whether, as a treatment that names no counted state, it would count "nee" of "ja|nee"."""
-    if (
-        variable.counted is not None
-        or variable.kind is not Kind.BINARY
-        or len(variable.states) != 2
-    ):
-        return False
-    return is_yes(variable.states[0]) and counted_among(variable.states) != 0
-
-
 def counting_yes(variable: Definition) -> Definition:
-    """For states that are newly entered. Those already stored keep what their answers counted."""
-    return replace(variable, counted=0) if misleads_by_order(variable) else variable
+    """Names "ja" of "ja|nee" as counted, where a treatment would otherwise go by their order.
+
+    It is for states that are newly entered. Those already stored keep what their answers counted.
+    """
+    states, is_open = variable.states, variable.counted is None and variable.kind is Kind.BINARY
+    if is_open and len(states) == 2 and is_yes(states[0]) and counted_among(states) != 0:
+        return replace(variable, counted=0)
+    return variable
 
 
 def counted_among(states: Sequence[str]) -> int:

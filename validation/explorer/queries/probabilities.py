@@ -18,7 +18,7 @@ from validation import wording
 from validation.maths.decision import DecisionPolicy, chances_of_being, patients_meant
 from validation.maths.targets import target_of
 from variables.maths.definitions import USUAL_CARE
-from variables.maths.states import AFFIRMATIVE, NEGATIVE
+from variables.maths.states import NEGATIVE, is_affirmative
 
 KEPT = 4
 NO_SPREAD = 1e-12
@@ -145,7 +145,7 @@ def treatments_of(
 
 def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
     target = target_of(node)
-    if len(target.states) == 1 and target.states[0].casefold() in AFFIRMATIVE:
+    if len(target.states) == 1 and is_affirmative(target.states[0]):
         return [(node.states.index(target.states[0]), node.name, True)]
     # With no category the normal state is only a suggestion, so every state is shown.
     shown = target.states if node.category else node.states
