@@ -14,6 +14,7 @@ from elicitation.people.panel.invitations import set_open_link
 from elicitation.people.studies.actions import create_study
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.mail.sending import letter
+from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops import actions, facilitating
 from elicitation.rounds.workshops.views.shared_device import shared_path
 from elicitation.statements.actions import save_list
@@ -50,7 +51,7 @@ class Screen:
     route: str
     url: str
     client: Client | None
-    kind: str  # "html", "csv", "json", "javascript" or "mail".
+    kind: str  # "html", "csv", "javascript" or "text".
     text: str
 
 
@@ -116,7 +117,17 @@ class Tour:
 
     def mail(self, kind, round_=None):
         message = letter(Mail(kind=kind, round=round_), self.reader.panellist, "/")
-        return Screen(f"mail {kind}", "", "", None, "mail", f"{message.subject}\n\n{message.body}")
+        return Screen(f"mail {kind}", "", "", None, "text", f"{message.subject}\n\n{message.body}")
+
+    def refused(self, round_, person):
+        """The reply to answers of the wrong shape, and to one that is no question's."""
+        key = next(iter(stage_of(round_).items_for(round_, person.panellist.pseudonym_id))).key
+        wrong = [(key, 11), (key, [101]), (key, {"shares": [1, 2]}), ("0", 0)]
+        answers = [vars(person.revision(*each)) for each in wrong]
+        url, batch = self.url("save_answers", round_), {"panellist": person.panellist.pk}
+        reply = person.client.post(url, batch | {"answers": answers}, "application/json")
+        text = "\n".join(receipt["message"] for receipt in reply.json()["receipts"])
+        return Screen(f"{round_.stage} refusals", "save_answers", url, None, "text", text)
 
     def online(self, stage, answers, person=None):
         """A round from its opening to its release. `answers` takes it and a person's number."""
@@ -132,6 +143,7 @@ class Tour:
                 panellist=person.panellist, defaults={"done": len(EXERCISES)}
             )
             yield self.see(moment, person.client, self.url("probabilities:answer", round_))
+        yield self.refused(round_, person)
         booklet = {"who": self.panel[1].panellist.pk}
         yield self.see(moment, self.team, self.url("paper_questions", round_), booklet)
         for number, each in enumerate(self.panel):

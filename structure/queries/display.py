@@ -13,10 +13,11 @@ from structure.maths.consensus import CellConsensus, CellStatus
 from structure.maths.cost import Cost
 from structure.maths.cycles import heirs_among, way_back
 from structure.maths.drawing import draw
+from structure.maths.drawing.svg import Description
 from structure.maths.graph import Link
 from structure.queries.cells import GridCell, LinkGrid
 from structure.queries.proposal import Proposal
-from variables.maths.definitions import role_titles
+from variables.maths.definitions import Category, role_titles
 from variables.stored import positions_of
 
 MOST_IN_A_CLOSE_UP = 7  # Variables. With more, a projector's names shrink past reading.
@@ -33,13 +34,22 @@ def drawing_of(proposal: Proposal, highlight: Sequence[Link] = (), close_up: boo
     if not shown:
         return ""
     scores = {link: proposal.score_of(link) for link in shown}
+    headings: dict[str, str] = {
+        Category.RISK: _("Risk factors"),
+        Category.JUDGEMENT: _("Judgement factors"),
+        Category.SIGN: _("Signs and symptoms"),
+        Category.TREATMENT: _("Treatments"),
+    }
     return draw(
         [(v.name, v.category) for v in definitions if v.name not in hidden],
         [link if score is None else (*link, score) for link, score in scores.items()],
         _("The structure"),
         highlight=highlight,
         dashed=set(highlight) - set(links),
-        headings=role_titles(proposal.chosen.outcome.study.category_list),
+        headings=headings | role_titles(proposal.chosen.outcome.study.category_list),
+        description=Description(
+            _("Variables: %(variables)s. Links: %(links)s."), _("%(cause)s affects %(effects)s.")
+        ),
         positions={} if close_up and highlight else positions_of(proposal.chosen.rows.values()),
     )
 

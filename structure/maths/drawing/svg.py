@@ -40,6 +40,18 @@ class Pen(NamedTuple):
     note: str = ""  # Follows the link's name under the pointer.
 
 
+class Description(NamedTuple):
+    """The sentences that a screen reader is given for the picture."""
+
+    size: str
+    cause: str
+
+
+IN_ENGLISH = Description(
+    "Variables: %(variables)s. Links: %(links)s.", "%(cause)s affects %(effects)s."
+)
+
+
 def draw(
     nodes: Sequence[tuple[str, str]],
     links: Sequence[tuple[str, str] | tuple[str, str, float]],
@@ -50,6 +62,7 @@ def draw(
     pens: Mapping[Link, Pen] | None = None,
     headings: Mapping[str, str] | None = None,
     positions: Mapping[str, Point] | None = None,
+    description: Description = IN_ENGLISH,
 ) -> str:
     """`nodes` are names with categories, blank if unknown.
 
@@ -76,7 +89,7 @@ def draw(
     return _element(
         "svg",
         _element("title", _text(title)),
-        _element("desc", _text(_description(categories, list(strengths)))),
+        _element("desc", _text(_described(categories, list(strengths), description))),
         _element("rect", fill="#fff", **size),
         *(
             _element("text", _text(text), x=left, y=MARGIN + LINE, fill=colour, font_weight="bold")
@@ -110,11 +123,11 @@ def _layout(
     return (arrange(categories, links, centres) or tidy) if closing else tidy
 
 
-def _description(categories: Mapping[str, str], links: Sequence[Link]) -> str:
-    sentences = [f"Variables: {len(categories)}. Links: {len(links)}."]
+def _described(categories: Mapping[str, str], links: Sequence[Link], words: Description) -> str:
+    sentences = [words.size % {"variables": len(categories), "links": len(links)}]
     for name in categories:
         if effects := [effect for cause, effect in links if cause == name]:
-            sentences.append(f"{name} affects {'; '.join(effects)}.")
+            sentences.append(words.cause % {"cause": name, "effects": "; ".join(effects)})
     return " ".join(sentences)
 
 
