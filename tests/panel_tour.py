@@ -122,7 +122,8 @@ class Tour:
     def refused(self, round_, person):
         """The reply to answers of the wrong shape, and to one that is no question's."""
         key = next(iter(stage_of(round_).items_for(round_, person.panellist.pseudonym_id))).key
-        wrong = [(key, 11), (key, [101]), (key, {"shares": [1, 2]}), ("0", 0)]
+        figures = {"shares": [1, 2]} if round_.stage == "probabilities" else [101]
+        wrong = [(key, 11), (key, figures), ("0", 0)]
         answers = [vars(person.revision(*each)) for each in wrong]
         url, batch = self.url("save_answers", round_), {"panellist": person.panellist.pk}
         reply = person.client.post(url, batch | {"answers": answers}, "application/json")

@@ -26,7 +26,7 @@ DJANGOS = Path(django.__file__).parent / "conf" / CATALOGUE.with_suffix(".mo")
 LETTERS = "абцдефгхийклмнопщрстувшжыз"
 CYRILLIC = str.maketrans(ascii_lowercase + ascii_lowercase.upper(), LETTERS + LETTERS.upper())
 MARK = "Ю"  # Starts each translation, so that lower-casing one shows.
-# Placeholders, tags, Markdown's headings and whole date formats keep their letters.
+# Placeholders, tags and whole date formats keep their letters.
 SYNTAX = re.compile(r"(%(?:\(\w+\))?[.\d]*[a-z%]|\{\w+\}|<[^>]+>|&\w+;|^(?:\b[ljFY]\b|\\.|[ ,])+$)")
 NOT_WORDS = re.compile(r"https?://\S+|\{\w+\}|Delphinet|\b[0-9A-F]{5}-[0-9A-F]{5}\b")
 DECIMAL_POINT = r"(?<=\d)\.(?=\d\d?\b)"
@@ -42,7 +42,8 @@ READ_OUT = (
     "alt",
     "label",
 )
-BLOCK = re.compile(r"{% blocktranslate.*?{% endblocktranslate %}", re.DOTALL)
+# A translated passage, or the block that names the page's CSS class.
+BLOCK = re.compile(r"{% (blocktranslate|block width).*?{% endblock(translate)? %}", re.DOTALL)
 
 # Of a team's page, the part that is printed for the panel.
 PRINTED = {
