@@ -51,6 +51,8 @@ def test_every_link_of_kosterhavet_goes_through_a_panel_that_reads_no_clinical_w
     links = {(cause, row["variable"]) for row in rows for cause in json.loads(row["given"] or "{}")}
     words = {"population": "coastal bays", "cases": "bays", "experts": "marine ecologists"}
     study = create_study(title="Kosterhavet", **words, categories=CATEGORIES, by=researcher)
+    study.settings = {"minutes_each": 12}  # A short list for the phone, in a large panel.
+    study.save()
     team = as_team(new_page(), live_server, researcher)
     team.goto(live_server.url + reverse("bnbuild:import_network", args=[study.pk]))
     team.get_by_label("Network file").set_input_files(file)
@@ -58,7 +60,7 @@ def test_every_link_of_kosterhavet_goes_through_a_panel_that_reads_no_clinical_w
     team.get_by_role("button", name="Put its links to the panel").click()
     expect(team.get_by_text("Stage 2 asks the panel")).to_be_visible()
 
-    ecologist, others = Clinician(study, consents=False), [Clinician(study) for _ in range(6)]
+    ecologist, others = Clinician(study, consents=False), [Clinician(study) for _ in range(14)]
     phone, seen, read = new_page(phone=True), set(), set()
     phone.expose_function("noteText", lambda text: seen.update(text.splitlines()))
     phone.add_init_script(WATCHER)
