@@ -152,12 +152,16 @@ class Answers:
         """The probability that each answer is no slip."""
         return self.kinds[:, :2].sum(axis=1)
 
-    def residuals(self, people: PanelTraits) -> Residuals:
-        """Each answer against what everything else predicts of its row."""
-        seen, row, weights = self.seen, self.seen.row, self.weights
+    def predictions(self) -> tuple[FloatArray, FloatArray]:
+        """For each answer, what everything else predicts of its row, and the variance of that."""
+        row, weights = self.seen.row, self.weights
         variance = 1 / (1 / self.prior_variance[row] + (self.totals[row] - weights).clip(0))
         sums = self.expected / self.prior_variance[:, None] + self.values * self.totals[:, None]
-        predicted = variance[:, None] * (sums[row] - weights[:, None] * self.points)
+        return variance[:, None] * (sums[row] - weights[:, None] * self.points), variance
+
+    def residuals(self, people: PanelTraits) -> Residuals:
+        seen, weights = self.seen, self.weights
+        predicted, variance = self.predictions()
         unexplained = 1 / (1 + variance * weights)
         dimensions = self.points.shape[1]
         figures = (dimensions - seen.is_bound.sum(axis=1)) / dimensions  # A bound shows no noise.

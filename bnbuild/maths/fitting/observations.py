@@ -42,8 +42,12 @@ class Observations:
 
 class Panel(NamedTuple):
     observations: dict[str, Observations]  # By variable.
-    size: int
+    labels: list[str]  # Of each person, by their place.
     noise: Noise
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
 
 
 def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodSettings) -> Panel:
@@ -51,11 +55,11 @@ def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodS
     by_person = defaultdict(list)
     for answer in answers:
         by_person[answer.round, answer.panellist].append((answer.question, answer.value))
-    people = sorted(by_person.values(), key=lambda own: sorted(map(repr, own)))
+    people = sorted(by_person, key=lambda person: sorted(map(repr, by_person[person])))
     by_question: dict[Question, list] = defaultdict(list)
-    for person, own in enumerate(people):
-        for question, value in own:
-            by_question[question].append((person, value))
+    for place, person in enumerate(people):
+        for question, value in by_person[person]:
+            by_question[question].append((place, value))
     noise = study_noise([value for _, value in answered] for answered in by_question.values())
     by_variable: dict[str, dict[Row, list]] = {name: {} for name in structure.order}
     for question, answered in by_question.items():
@@ -64,7 +68,7 @@ def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodS
         name: _screened(len(structure[name].states), own, settings, noise)
         for name, own in by_variable.items()
     }
-    return Panel(screened, len(people), noise)
+    return Panel(screened, [label for _, label in people], noise)
 
 
 def without_rows(seen: Observations, rows: Iterable[Row]) -> Observations:
