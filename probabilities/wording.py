@@ -189,6 +189,11 @@ def frequency(percent: float) -> str:
     return in_hundred(math.floor(10 * percent + 0.5) / 10)
 
 
+def rounded_frequency(percent: float) -> str:
+    """For a figure that was worked out, whose last digits mean nothing."""
+    return frequency(rounded_share(percent))
+
+
 def in_hundred(percent: float) -> str:
     return _("{share} in 100").format(share=number(percent, "g"))
 
