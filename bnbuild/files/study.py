@@ -6,6 +6,7 @@ from typing import Annotated
 
 import msgspec
 
+from bnbuild.files.kept import read_kept
 from bnbuild.maths.build import Build, build_network
 from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
 from elicitation.errors import InputError
@@ -101,11 +102,12 @@ def read_positions(folder: StudyFolder) -> dict[str, tuple[float, float]]:
 
 def build_folder(folder: StudyFolder) -> Build:
     structure = read_structure(folder)
-    answers = read_answers(folder, structure)
+    kept = read_kept(folder, structure)
+    answers = read_answers(folder, structure) if folder.has("answers") or not kept else ()
     figures, impossible = read_figures(folder, structure), read_impossible(folder, structure)
     try:
         build = build_network(
-            structure, answers, folder.settings, figures=figures, impossible=impossible
+            structure, answers, folder.settings, figures=figures, impossible=impossible, kept=kept
         )
     except InputError as error:
         raise InputError(*(f"{folder.name}: {problem}" for problem in error.problems)) from None

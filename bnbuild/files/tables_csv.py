@@ -59,7 +59,7 @@ def read_tables_csv(source: Source) -> Network:
 
     def cell(row: Row) -> _Cell:
         name = spelled(row.filled("variable"))
-        return _Cell(row, name, given(row), spelled(name, row.filled("state")), _probability(row))
+        return _Cell(row, name, given(row), spelled(name, row.filled("state")), probability_in(row))
 
     cells = defaultdict(list)
     for one in table.parse(cell):
@@ -76,7 +76,7 @@ def read_tables_csv(source: Source) -> Network:
     return Network(tuple(nodes))
 
 
-def _probability(row: Row) -> float:
+def probability_in(row: Row) -> float:
     if not 0 <= (value := row.parse_number("probability", row.filled("probability"))) <= 1:
         raise row.error(f"A probability lies between 0 and 1, and this is {value:g}.")
     return value

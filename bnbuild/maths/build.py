@@ -15,6 +15,7 @@ from bnbuild.maths.fitting.checks import (
 from bnbuild.maths.fitting.known import Impossible, PublishedRow, known_problems, without
 from bnbuild.maths.fitting.model import fit, table_errors
 from bnbuild.maths.fitting.report import Fit, report
+from bnbuild.maths.kept import NONE_KEPT, KeptTables, kept_problems
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors
 from elicitation.errors import InputError
@@ -31,7 +32,7 @@ __all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedRow", "build_network"
 @dataclass(frozen=True, eq=False)
 class Build:
     network: Network
-    fits: tuple[Fit, ...]  # In the order of the network's nodes.
+    fits: tuple[Fit, ...]  # In the order of the network's nodes. A kept table has none.
     uncertainty: Uncertainty
     figures: tuple[PublishedRow, ...] = ()
     bias: Bias | None = None  # Taken out of the tables, unless the settings say otherwise.
@@ -45,14 +46,19 @@ def build_network(
     *,
     figures: Sequence[PublishedRow] = (),
     impossible: Sequence[Impossible] = (),
+    kept: KeptTables = NONE_KEPT,
     progress: Callable[[int, int], object] | None = None,
 ) -> Build:
     """`answers` holds each panellist's latest answer to each question. A figure from the
-    literature takes the place of the answers to its question.
+    literature takes the place of the answers to its question. A `kept` table is used as it is,
+    whatever else is said of its variable.
 
     Raises `InputError`, naming every question that lacks an answer the tables need.
     """
-    answers, names = list(answers), structure.order
+    _refuse(kept_problems(structure, kept))
+    answers = [answer for answer in answers if answer.question.variable not in kept]
+    impossible = [cell for cell in impossible if cell.question.variable not in kept]
+    names = [name for name in structure.order if name not in kept]
     _refuse(problem for name in names for problem in model_problems(structure, name))
     _refuse(density_problems(structure))
     given: list[RowAnswer | PublishedRow | Impossible] = [*answers, *figures, *impossible]
@@ -62,7 +68,7 @@ def build_network(
     rows = answered_rows(structure, answers, figures)
     missing = (q for name in names for q in missing_questions(structure, name, rows[name]))
     _refuse(f"Nobody has given a figure for {describe(question)}." for question in missing)
-    model, people = fit(structure, answers, settings, figures), defaultdict(set)
+    model, people = fit(structure, answers, settings, figures, kept=kept), defaultdict(set)
     for answer in answers:
         people[answer.question.variable].add((answer.round, answer.panellist))
     quorum = min(settings.probability_quorum, len(model.people.variances))
@@ -71,7 +77,9 @@ def build_network(
         fits.append(report(model.tables[name], settings, quorum, len(people[name])))
         if progress:
             progress(len(fits), len(names))
-    nodes = tuple(node_of(structure, name, model.tables[name].table, impossible) for name in names)
+    nodes = tuple(
+        node_of(structure, name, model.table_of(name), impossible) for name in structure.order
+    )
     is_drawable = DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
     uncertainty = from_errors(table_errors(model)) if is_drawable else {}
     bias = model.bias.bias if model.bias else None

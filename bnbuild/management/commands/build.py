@@ -33,7 +33,7 @@ class Command(FileCommand):
         flagged = sum(bool(fit.concerns) for fit in build.fits)
         self.stderr.write(
             f"Wrote {', '.join(files)} to {out}. "
-            f"Variables: {len(build.fits)}. Flagged in fits.csv: {flagged}.",
+            f"Variables: {len(build.network.nodes)}. Flagged in fits.csv: {flagged}.",
             style_func=str,
         )
         vocabulary = Vocabulary(folder.categories, folder.own_words)

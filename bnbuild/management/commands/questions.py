@@ -6,6 +6,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from bnbuild.files.kept import read_kept
 from bnbuild.files.study import read_figures
 from bnbuild.management.arguments import add_panel_arguments
 from bnbuild.maths.fitting.checks import missing_questions, model_problems
@@ -39,9 +40,12 @@ class Command(FileCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         folder, panel, each = StudyFolder(options["study"]), options["panel"], options["per_person"]
         structure = read_structure(folder)
-        if problems := [p for name in structure.order for p in model_problems(structure, name)]:
+        kept = read_kept(folder, structure)
+        asked = [name for name in structure.order if name not in kept]
+        if problems := [p for name in asked for p in model_problems(structure, name)]:
             raise InputError(*(f"{folder.name}: {problem}" for problem in problems))
         given = read_answers(folder, structure) if folder.has("answers") else ()
+        given = tuple(answer for answer in given if answer.question.variable not in kept)
         figures = read_figures(folder, structure)
         plan = plan_batch(
             structure,
@@ -51,11 +55,12 @@ class Command(FileCommand):
             seed=options["seed"],
             final=options["at_once"],
             figures=figures,
+            kept=kept,
         )
         settled = {a.question for a in given} | {figure.question for figure in figures}
         needed = sum(
             len(missing_questions(structure, name, _rows(structure, name, settled)))
-            for name in structure.order
+            for name in asked
         )
         if needed > panel * each:
             self.stderr.write(

@@ -20,8 +20,9 @@ from bnbuild.maths.fitting.families import TREND, TREND_SD
 from bnbuild.maths.fitting.known import PublishedRow
 from bnbuild.maths.fitting.likelihood import USUAL_NOISE, PanelTraits, Residuals, rounding_variance
 from bnbuild.maths.fitting.observations import Panel, gather
-from bnbuild.maths.fitting.scale import contrasts, points_of, shares_of
-from bnbuild.maths.fitting.table import TableFit
+from bnbuild.maths.fitting.scale import contrasts, floored, points_of, shares_of
+from bnbuild.maths.fitting.table import KeptBaseline, TableFit
+from bnbuild.maths.kept import NONE_KEPT, KeptTables
 from bnbuild.maths.network import FloatArray
 from bnbuild.maths.uncertainty import TableErrors
 from elicitation.maths.settings import MethodSettings
@@ -40,10 +41,14 @@ UNASKED_SD = 0.25  # No model is exact, however well it fits the rows that were 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    tables: dict[str, TableFit]  # Usual care comes before the other treatments.
+    tables: dict[str, TableFit]  # All but the kept ones. Usual care is the first treatment.
     people: PanelTraits
     bias: BiasEstimate | None
     is_corrected: bool
+    kept: KeptTables
+
+    def table_of(self, name: str) -> FloatArray:
+        return self.kept[name] if name in self.kept else self.tables[name].table
 
 
 def fit(
@@ -52,20 +57,22 @@ def fit(
     settings: MethodSettings,
     figures: Sequence[PublishedRow] = (),
     passes: int = PASSES,
+    kept: KeptTables = NONE_KEPT,
 ) -> Model:
     """Any answers will do: what they leave open follows the prior, with a variance to match."""
-    panel = gather(structure, answers, settings)
+    panel = gather(structure, (a for a in answers if a.question.variable not in kept), settings)
+    figures = [figure for figure in figures if figure.question.variable not in kept]
     local, bias = [figure for figure in figures if figure.same_population], None
     if len(local) >= LEAST_FIGURES:
-        unaided, _ = _fit_tables(structure, panel, (), None, passes // 2 + 1)
+        unaided, _ = _fit_tables(structure, panel, (), None, passes // 2 + 1, kept)
         comparisons = (
             _compare(unaided[figure.question.variable], figure)
             for figure in sorted(local, key=repr)
         )
         bias = estimate_bias([comparison for comparison in comparisons if comparison])
     taken_out = bias if settings.correct_bias else None
-    tables, people = _fit_tables(structure, panel, figures, taken_out, passes)
-    return Model(tables, people, bias, taken_out is not None)
+    tables, people = _fit_tables(structure, panel, figures, taken_out, passes, kept)
+    return Model(tables, people, bias, taken_out is not None, kept)
 
 
 def _fit_tables(
@@ -74,13 +81,17 @@ def _fit_tables(
     figures: Sequence[PublishedRow],
     estimate: BiasEstimate | None,
     passes: int,
+    kept: KeptTables,
 ) -> tuple[dict[str, TableFit], PanelTraits]:
     """In turn: each table given the study, then the people and what the tables have in common."""
-    tables = {}
-    for name in sorted(structure.order, key=lambda name: (name != structure.usual_care, name)):
+    tables: dict[str, TableFit] = {}
+    for name in sorted(
+        set(structure.order) - set(kept), key=lambda name: (name != structure.usual_care, name)
+    ):
         own = sorted((f for f in figures if f.question.variable == name), key=repr)
         tables[name] = TableFit(structure, name, panel.observations[name], own)
-        tables[name].usual_care = tables.get(structure.baseline_of(name) or "")
+        if usual := structure.baseline_of(name):
+            tables[name].usual_care = tables.get(usual) or KeptBaseline(usual, floored(kept[usual]))
     people, trend = PanelTraits.unknown(panel.size, panel.noise), TREND
     odds: dict[str, float] = defaultdict(lambda: 1.0)
     answered = [table for table in tables.values() if table.seen.rows]
@@ -147,7 +158,8 @@ def table_errors(model: Model) -> dict[str, TableErrors]:
         factor, own, gain = _factorised(table, model)
         to_logs = contrasts(len(table.away) + 1) / 2
         loadings = {name: to_logs @ factor, WHOLE_PANEL: to_logs @ _shared(table, model)}
-        if usual := table.usual_care:  # Its errors carry over, but for what the answers mend.
+        if isinstance(usual := table.usual_care, TableFit):
+            # Its errors carry over, but for what the answers mend.
             theirs = errors[usual.name].loadings[usual.name].reshape(*usual.table.shape, -1)
             carried = inherited(table.structure, name, theirs).reshape(len(own), *theirs.shape[-2:])
             mended = np.tensordot(gain, carried[table.design.places(table.rows)], 1)

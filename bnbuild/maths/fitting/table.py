@@ -1,6 +1,7 @@
 """One variable's part in the model: its answers, its published rows and its posterior."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +26,14 @@ LEAST_SHARE = 0.1
 TOLERATED = 5.0  # The χ² at which the default model's misses are more than noise explains.
 
 
+@dataclass(frozen=True, eq=False)
+class KeptBaseline:
+    """Usual care's table where it is kept, for the other treatments to add to."""
+
+    name: str
+    table: FloatArray
+
+
 class TableFit:
     def __init__(
         self, structure: Structure, name: str, seen: Observations, figures: Sequence[PublishedRow]
@@ -40,7 +49,7 @@ class TableFit:
         self.rows = design.array([*seen.rows, *self.published, *self.unoffered])
         self.answers = Answers(seen, self.causes(design.array(seen.rows)), self.away)
         self.posterior = Posterior([*map(Process, families_of(structure, name, design, seen))])
-        self.usual_care: TableFit | None = None  # Another treatment's table adds to this one's.
+        self.usual_care: TableFit | KeptBaseline | None = None  # What a treatment adds to.
         self._others: Predictions | None = None
 
     def causes(self, rows: IntArray) -> FloatArray:

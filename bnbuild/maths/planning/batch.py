@@ -10,6 +10,7 @@ from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untol
 from bnbuild.maths.fitting.design import Row, question_of, row_of
 from bnbuild.maths.fitting.known import PublishedRow
 from bnbuild.maths.fitting.model import fit
+from bnbuild.maths.kept import NONE_KEPT, KeptTables
 from bnbuild.maths.planning.gain import Worth, weigh
 from bnbuild.maths.planning.roster import Respondent, Roster
 from elicitation.maths.settings import MethodSettings
@@ -34,28 +35,31 @@ def plan_batch(
     targets: Sequence[str] | None = None,
     observed: Collection[str] | None = None,
     figures: Sequence[PublishedRow] = (),
+    kept: KeptTables = NONE_KEPT,
 ) -> dict[str, list[Question]]:
     """Each person's further questions, by id, in the order to ask them. Held ones are not repeated.
 
     Every batch first asks what a build still needs. It then spends a part of each budget or, if
     `final`, all that is left. `targets` are by default the judgement factors and treatments, and
-    `observed` all the rest.
+    `observed` all the rest. A `kept` table is not asked, but says which patients exist.
     """
     answers = list(answers)
     roster = Roster(sorted(people, key=lambda person: person.id), answers)
-    if not any(roster.room.values()):
+    if not any(roster.room.values()) or set(structure.order) <= set(kept):
         return roster.given
     pending = defaultdict(list)
     for question in sorted(roster.pending.elements()):
         pending[question.variable].append(row_of(structure, question))
-    model = fit(structure, answers, settings, figures, PASSES)
+    model = fit(structure, answers, settings, figures, PASSES, kept)
     worths = weigh(structure, model, pending, np.random.default_rng(seed), targets, observed)
     known = answered_rows(structure, answers, figures)
-    batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in known})
+    batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in worths})
     batch.cover(settings.probability_quorum)
     if final and len(answers) >= sum(roster.room.values()):  # No later plan may follow.
         batch.insure(known)
-    blind = sorted(figure.question for figure in figures if figure.same_population)
+    blind = sorted(
+        f.question for f in figures if f.same_population and f.question.variable in worths
+    )
     for question in blind[:: math.ceil(len(blind) / BLIND_ROWS) or 1]:
         for _ in range(BLIND_ANSWERS - roster.askings[question]):
             roster.give(question)
@@ -162,9 +166,10 @@ def suggest_figures(
     settings: MethodSettings,
     figures: Sequence[PublishedRow],
     count: int = 10,
+    kept: KeptTables = NONE_KEPT,
 ) -> list[Question]:
     """One row a variable, with at most one cause, as papers report them. The best comes first."""
-    model = fit(structure, answers, settings, figures, PASSES)
+    model = fit(structure, answers, settings, figures, PASSES, kept)
     offers: dict[bool, list[tuple[float, Question]]] = {True: [], False: []}
     for worth in weigh(structure, model, {}, np.random.default_rng(0)).values():
         table, gains = worth.table, worth.gains()

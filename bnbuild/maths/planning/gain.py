@@ -9,7 +9,7 @@ from bnbuild.maths.build import node_of
 from bnbuild.maths.fitting.design import IntArray, Row, question_of, row_of
 from bnbuild.maths.fitting.likelihood import EACH_FURTHER_CAUSE
 from bnbuild.maths.fitting.model import Model
-from bnbuild.maths.fitting.scale import points_of, shares_of
+from bnbuild.maths.fitting.scale import floored, points_of, shares_of
 from bnbuild.maths.fitting.table import TableFit
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.planning.influence import slopes
@@ -47,6 +47,8 @@ def understated(
     return Network(
         tuple(
             replace(n, table=shares_of(points_of(n.table) - sds[n.name] * tables[n.name].away))
+            if n.name in tables
+            else n
             for n in network.nodes
         )
     )
@@ -114,7 +116,10 @@ def weigh(
         targets = sorted(v.name for v in structure.variables if v.category in TARGETS)
     observed = set(structure.order if observed is None else observed) - set(targets)
     tables = model.tables
-    network = Network(tuple(node_of(structure, n, tables[n].table) for n in structure.order))
+    # A kept table's zeros would make some of the imagined patients impossible.
+    network = Network(
+        tuple(node_of(structure, n, floored(model.table_of(n))) for n in structure.order)
+    )
     often, moves = frequencies(network, rng), slopes(structure, network, targets, observed, rng)
     worths, places, sds, variances = {}, {}, {}, np.zeros(1)
     for name, table in tables.items():
