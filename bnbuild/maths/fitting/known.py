@@ -1,7 +1,7 @@
 """What the team knows without asking the panel: published figures and impossible cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,13 +17,29 @@ from variables.maths.definitions import Definition
 
 
 @dataclass(frozen=True)
-class PublishedRow:
-    """One row from the literature."""
+class PublishedFigure:
+    """P(state | any other variables' states): a prevalence, a sensitivity or a table's row."""
 
-    question: Question
-    proportions: tuple[float, ...]  # One a state, in the variable's order, summing to 1.
+    question: Question  # From `figure_question`. Its `given` need not be the parents.
+    proportions: tuple[float | None, ...]  # One a state, in order. None where it is not stated.
     citation: str = ""
     same_population: bool = False  # Only then can it show a bias that the panel shares.
+    n: int | None = None  # The patients who fit `given`. With none, it is all but exact.
+
+    @property
+    def stated(self) -> dict[int, float]:
+        """By the index of a state."""
+        return {i: share for i, share in enumerate(self.proportions) if share is not None}
+
+    @property
+    def shares(self) -> FloatArray:
+        """Those that are stated, then the total of any other states."""
+        stated = list(self.stated.values())
+        rest = [max(1 - sum(stated), 0)] if len(stated) < len(self.proportions) else []
+        return np.array(stated + rest, float)
+
+
+PublishedRow = PublishedFigure
 
 
 @dataclass(frozen=True)
@@ -35,18 +51,48 @@ class Impossible:
     reason: str = ""
 
 
-def proportions_from(variable: Definition, percents: Mapping[str, float]) -> tuple[float, ...]:
-    """`percents` is by state. Of two states, one is enough."""
-    missing = [state for state in variable.states if state not in percents]
-    if missing and len(variable.states) > 2:
-        raise InputError(f"The figure for “{variable.name}” has no percentage for “{missing[0]}”.")
+def figure_question(structure: Structure, name: str, given: Mapping[str, str]) -> Question:
+    """The parents that a treatment inherits are normal, unless `given` names them."""
+    inherited = (
+        structure[p] for p in structure.parents(name) if p not in structure.own_parents(name)
+    )
+    normal = {parent.name: parent.states[parent.normal] for parent in inherited}
+    return Question(name, tuple(sorted({**normal, **given}.items())))
+
+
+def whole_rows(structure: Structure, figures: Iterable[PublishedFigure]) -> list[PublishedFigure]:
+    """Those that answer a question which the panel could be asked."""
+    return [
+        figure
+        for figure in figures
+        if tuple(dict(figure.question.given)) == structure.parents(figure.question.variable)
+        and None not in figure.proportions
+    ]
+
+
+def exact_rows(structure: Structure, figures: Iterable[PublishedFigure]) -> list[PublishedFigure]:
+    """Those that take the place of the panel's answers."""
+    return [figure for figure in whole_rows(structure, figures) if figure.n is None]
+
+
+def proportions_from(
+    variable: Definition, percents: Mapping[str, float]
+) -> tuple[float | None, ...]:
+    """`percents` is by state, for one or more of them. A single state left out takes the rest."""
     rest = round(100 - sum(percents.values()), 12)
-    every = [percents.get(state, rest) for state in variable.states]
-    return Shares.parse(variable, every).proportions
+    if sum(state not in percents for state in variable.states) < 2:
+        every = [percents.get(state, max(rest, 0)) for state in variable.states]
+        return Shares.parse(variable, every).proportions
+    if not percents or rest < 0 or not all(0 <= percent <= 100 for percent in percents.values()):
+        raise InputError(
+            f"The figure for “{variable.name}” needs a percentage from 0 to 100 for at least one "
+            "state, and they cannot total more than 100."
+        )
+    return tuple(percents[s] / 100 if s in percents else None for s in variable.states)
 
 
 def known_problems(
-    structure: Structure, figures: Sequence[PublishedRow], impossible: Sequence[Impossible]
+    structure: Structure, figures: Sequence[PublishedFigure], impossible: Sequence[Impossible]
 ) -> Iterator[str]:
     """Every question must already be one of the structure's."""
     ruled_out = defaultdict(set)
@@ -73,7 +119,9 @@ def known_problems(
                 yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."
 
 
-def fixed(structure: Structure, table: FloatArray, figures: Sequence[PublishedRow]) -> FloatArray:
+def fixed(
+    structure: Structure, table: FloatArray, figures: Sequence[PublishedFigure]
+) -> FloatArray:
     result = table.copy()
     for figure in figures:
         result[row_of(structure, figure.question)] = floored(np.array(figure.proportions, float))
