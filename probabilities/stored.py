@@ -22,13 +22,19 @@ class QuestionPayload(Payload, frozen=True):
     reference: str | None = None
 
 
-class SentBack(Context, frozen=True):
+class Discussion(Context, frozen=True, kw_only=True):
+    """Whether everyone answers the same few questions, having seen the group's figures."""
+
+    discussion: bool = False
+
+
+class SentBack(Discussion, frozen=True):
     """A draft's context, once the team has chosen questions to ask again."""
 
     sent_back: tuple[str, ...] = ()
 
 
-class Workload(Context, frozen=True):
+class Workload(Discussion, frozen=True):
     """The part of the context that assigning needs. It is quick to read in any study."""
 
     planned: bool  # Whether the planner chooses questions as answers come.

@@ -3,11 +3,15 @@
 A page sends `{"shares": [percent, …]}`, `{"range": [most likely, low, high]}` or
 `{"never": true}`, and the site stores that. `parse` checks the panellist's own figures and keeps
 them as `typed`, which is what `to_json` and `cells` (rows of answers.csv) give back.
+
+In a discussion the figures are a person's best, and `"lowest"` and `"highest"` list their own
+limits: one for each share (null where none is given), or one for a range's most likely value.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -53,11 +57,27 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Limits:
+    """The lowest and highest that a person finds plausible, beside each of their best figures."""
+
+    lowest: tuple[float | None, ...] = ()
+    highest: tuple[float | None, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return {"lowest": list(self.lowest), "highest": list(self.highest)} if self.lowest else {}
+
+    def cells(self, place: int) -> tuple[str, ...]:
+        ends = (self.lowest[place], self.highest[place]) if self.lowest else (None, None)
+        return tuple("" if end is None else repr(end) for end in ends)
+
+
+@dataclass(frozen=True)
 class Shares:
     """A proportion per state, in the variable's order, summing to 1. A bare 0 is only a bound."""
 
     proportions: tuple[float, ...]
     typed: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    limits: Limits = field(default=Limits(), compare=False, repr=False)
 
     @classmethod
     def parse(cls, variable: Definition, percents: Sequence[float]) -> Self:
@@ -85,7 +105,7 @@ class Shares:
         return len(self.proportions) == len(variable.states)
 
     def to_json(self) -> dict[str, Any]:
-        return {"shares": list(self.typed)}
+        return {"shares": list(self.typed)} | self.limits.to_json()
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
         percents = zip(variable.states, self.typed, strict=True)
@@ -118,6 +138,7 @@ class Range:
     low: float
     high: float
     typed: tuple[float, ...] = field(default=(), compare=False, repr=False)
+    limits: Limits = field(default=Limits(), compare=False, repr=False)
 
     @classmethod
     def parse(cls, variable: Definition, most_likely: float, low: float, high: float) -> Self:
@@ -153,7 +174,7 @@ class Range:
         return variable.kind is Kind.RANKED
 
     def to_json(self) -> dict[str, Any]:
-        return {"range": list(self.typed)}
+        return {"range": list(self.typed)} | self.limits.to_json()
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
         return [("", "", *map(repr, self.typed))]
@@ -200,15 +221,21 @@ class RowAnswer:
     question: Question
     value: Value
     round: int = 1  # An export relabels people in each round, so a person is a label in a round.
+    discussed: bool = False  # They had seen the group's figures.
+    # For a discussed answer, the independent ones to its question that the discussion replaced.
+    replaced: tuple[Value, ...] = field(default=(), repr=False)
 
 
 def read_value(variable: Definition, value: Any) -> Value:
-    match list(value.items()) if isinstance(value, dict) else None:
-        case [("shares", list(percents))]:
-            return Shares.parse(variable, _numbers(percents))
-        case [("range", [most_likely, low, high])]:
-            return Range.parse(variable, *_numbers([most_likely, low, high]))
-        case [("never", True)]:
+    best = dict(value) if isinstance(value, dict) else {}
+    limits = best.pop("lowest", []), best.pop("highest", [])
+    match list(best.items()), *limits:
+        case [("shares", list(percents))], list(), list():
+            return with_limits(variable, Shares.parse(variable, _numbers(percents)), *limits)
+        case [("range", [most_likely, low, high])], list(), list():
+            figures = _numbers([most_likely, low, high])
+            return with_limits(variable, Range.parse(variable, *figures), *limits)
+        case [("never", True)], [], []:
             return NeverOffer.parse(variable)
     text = gettext_noop(
         "An answer needs a share for each state, or a most likely value and a range."
@@ -216,9 +243,54 @@ def read_value(variable: Definition, value: Any) -> Value:
     raise AnswerError(Fault(text))
 
 
+def with_limits(
+    variable: Definition,
+    best: Shares | Range,
+    lowest: Sequence[float | None],
+    highest: Sequence[float | None],
+) -> Shares | Range:
+    """Checks that each best figure lies between its limits, and they within the scale."""
+    if not _numbers([end for end in (*lowest, *highest) if end is not None]):
+        return best
+    figures = best.typed[:1] if isinstance(best, Range) else best.typed
+    if not len(lowest) == len(highest) == len(figures):
+        raise AnswerError(Fault(gettext_noop("A figure is missing, or is not a number.")))
+    scale = (variable.cut_points if isinstance(best, Range) else None) or (0, 100)
+    for low, figure, high in zip(lowest, figures, highest, strict=True):
+        ordered = [min(scale), low, figure, high, max(scale)]
+        if (given := [round(each, 9) for each in ordered if each is not None]) != sorted(given):
+            text = gettext_noop(
+                "For “%(name)s”, the lowest, best and highest figures must be in that order, "
+                "from %(min)s to %(max)s."
+            )
+            raise AnswerError(Fault(text, name=variable.name, min=min(scale), max=max(scale)))
+    return replace(best, limits=Limits(tuple(lowest), tuple(highest)))
+
+
 def latest_of(answers: Iterable[RowAnswer]) -> list[RowAnswer]:
-    """Of answers in the order given, each panellist's last to each question."""
-    return list({(answer.question, answer.panellist): answer for answer in answers}.values())
+    """Of answers in the order given, those that stand: each panellist's last to each question.
+
+    Nobody can be followed between an export's rounds, so a discussion replaces a question's
+    earlier answers as a whole.
+    """
+    by_question = defaultdict(list)
+    for answer in {(a.question, a.panellist, a.discussed): a for a in answers}.values():
+        by_question[answer.question].append(answer)
+    return [answer for own in by_question.values() for answer in _standing(own)]
+
+
+def _standing(answers: list[RowAnswer]) -> list[RowAnswer]:
+    """A discussion replaces earlier answers, or later ones it, given at least half as many."""
+    if not (discussed := [answer for answer in answers if answer.discussed]):
+        return answers
+    held_in = max(answer.round for answer in discussed)
+    alone = [answer for answer in answers if not answer.discussed]
+    earlier = tuple(sorted((a.value for a in alone if a.round < held_in), key=repr))
+    later = [answer for answer in alone if answer.round > held_in]
+    if 2 * len(discussed) < len(earlier) or 2 * len(later) >= len(discussed):
+        return alone
+    beside = [answer for answer in alone if answer.round == held_in]
+    return beside + [replace(a, replaced=earlier or a.replaced) for a in discussed]
 
 
 def figures_among(values: Iterable[Value]) -> list[Shares | Range]:

@@ -89,7 +89,7 @@ def still_applying(chosen: ChosenStructure, items: Iterable[Item]) -> dict[str, 
 
 
 def context_for(
-    study: Study, chosen: ChosenStructure, *, planned: bool, budget: int
+    study: Study, chosen: ChosenStructure, *, planned: bool, budget: int, discussion: bool = False
 ) -> ProbabilitiesContext:
     """Each variable is defined and worded once, however many questions mention it."""
     if faults := unconfirmed_normals(chosen.rows.values()):
@@ -105,6 +105,7 @@ def context_for(
     return ProbabilitiesContext(
         planned=planned,
         budget=budget,
+        discussion=discussion,
         outcome=chosen.outcome.pk,
         links=chosen.structure.links,
         states_keys={name: row.states_key for name, row in chosen.rows.items()},
