@@ -7,7 +7,7 @@ from elicitation.maths.names import is_near_miss
 EXPORTED = ("rounds", "candidates", "asked", "link_verdicts", "statement_verdicts")
 TABLES = (
     *("variables", "rankings", "ratings", "links", "answers", "literature", "impossible"),
-    *("statements", "scenarios", "judgements", "proposed", "kept"),
+    *("statements", "scenarios", "judgements", "proposed", "groups", "kept"),
     *EXPORTED,
 )
 _WRITTEN = {"tables.csv", "fits.csv", "names.csv", "report.html"}

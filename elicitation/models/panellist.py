@@ -56,6 +56,7 @@ class Panellist(models.Model):
     email = models.EmailField(blank=True)
     role = models.CharField(max_length=20, choices=Role, default=Role.PANELLIST)
     standing = models.CharField(max_length=20, choices=Standing, default=Standing.ACTIVE)
+    group = models.CharField(max_length=60, blank=True)  # One of the study's, or none.
     profession = models.CharField(max_length=100, blank=True)
     years_of_practice = models.PositiveSmallIntegerField(null=True)
     # The `access` of every link mailed to their present address.

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
+from elicitation.maths.groups import only_shown
 from elicitation.maths.settings import MethodSettings
 from elicitation.stored import BallotSnapshot, RoundTraits
 
@@ -93,6 +95,7 @@ class Round(models.Model):
     counts_unsubmitted = models.BooleanField(default=False)
     panel_size = models.PositiveIntegerField(default=0)
     snapshot = models.JSONField(null=True)
+    group_of = models.JSONField(default=dict)  # By pseudonym, so it must never leave the site.
     deadline = models.DateTimeField(null=True)  # When it closes by itself.
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
@@ -144,6 +147,11 @@ class Round(models.Model):
     @property
     def next_is_under_way(self) -> bool:
         return self.study.rounds.filter(stage=self.stage, state__in=UNFINISHED).exists()
+
+    def keep_groups(self, group_of: Mapping[UUID, str]) -> None:
+        """A group too small to show is not stored, as it would name its people after sealing."""
+        self.group_of = {str(who): group for who, group in sorted(only_shown(group_of).items())}
+        self.save(update_fields=["group_of"])
 
     def move_to(self, state: State) -> None:
         if state not in NEXT_STATES[self.state]:

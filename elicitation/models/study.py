@@ -79,6 +79,7 @@ class Study(models.Model):
     )
     settings = models.JSONField(default=dict)
     categories = models.JSONField(default=list)  # Empty for the protocol's four.
+    groups = models.JSONField(default=list)  # Names of the panel's groups, such as professions.
     open_token = models.CharField(max_length=32, blank=True)  # Blank while the open link is off.
     reminder_days = models.PositiveSmallIntegerField(default=3)  # 0 turns reminders off.
     is_example = models.BooleanField(default=False)

@@ -22,10 +22,20 @@ def write_first_text(study: Study) -> ConsentText:
 
 def _standard_wording(study: Study) -> dict[str, str]:
     with in_language(study.language):
-        return {
+        wording = {
             part: render_to_string(f"elicitation/consent/{part}.txt", study.nouns).strip()
             for part in ("information", "statement")
         }
+    return wording | {"information": wording["information"] + groups_paragraph(study)}
+
+
+def groups_paragraph(study: Study) -> str:
+    """The end of the information sheet, in a study that has groups."""
+    if not study.groups:
+        return ""
+    with in_language(study.language):
+        groups = {"groups": ", ".join(study.groups)}
+        return "\n\n" + render_to_string("elicitation/consent/groups.txt", groups).strip()
 
 
 def follow_wording(*, study: Study, before: Study, by: User) -> None:

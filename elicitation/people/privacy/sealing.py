@@ -24,6 +24,7 @@ from elicitation.models import (
 )
 from elicitation.models.round import State
 from elicitation.people.panel.demographics import described
+from elicitation.people.panel.groups import freeze_groups
 from elicitation.people.traces import clear_traces_on_commit
 
 LONGEST_JOB = timedelta(hours=6)  # An older one is stuck, and must not keep the names for ever.
@@ -52,6 +53,9 @@ def seal(*, study: Study, by: User | None) -> None:
     study.sealed_panel = described(study)
     study.sealed_at, study.open_token = timezone.now(), ""
     study.save(update_fields=["sealed_panel", "sealed_at", "open_token"])
+    for round_ in study.rounds.filter(state=State.CLOSED):  # It can still be made final.
+        answers = Answer.objects.filter(ballot__round=round_, late=False)
+        freeze_groups(round_, set(answers.values_list("pseudonym", flat=True)))
     _blank_the_panel(study)
     _hide_order_and_time(study)
     record(study, by, "Sealed the study")

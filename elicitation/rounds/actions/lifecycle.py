@@ -15,6 +15,7 @@ from elicitation.errors import InputError
 from elicitation.jobs import enqueue
 from elicitation.models import Answer, Ballot, Item, Job, Round, Study, User
 from elicitation.models.round import UNFINISHED, State
+from elicitation.people.panel.groups import freeze_groups
 from elicitation.rounds.queries.responses import counted_people, gather_comments
 from elicitation.rounds.stage import stage_of, stages
 
@@ -111,6 +112,8 @@ def finalise_round(*, round_: Round, by: User, count_unsubmitted: bool = False) 
         )
         raise InputError(problem if round_.study.sealed_at else f"{problem} {remedy}")
     _record(round_, by, "Made final, with unsubmitted work," if count_unsubmitted else "Made final")
+    if not round_.study.sealed_at:  # Sealing has frozen them already.
+        freeze_groups(round_, counted_people(round_))
     gather_comments(round_)
     queue = stage_of(round_).summary_queue
     return enqueue(round_.study, "summarise_round", queue=queue, round_id=round_.pk)

@@ -1,0 +1,31 @@
+"""groups.csv: the group of each panellist that the other tables name."""
+
+from elicitation.errors import InputError
+from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.rows import Row
+from elicitation.maths.groups import group_names
+from elicitation.maths.names import name_key
+
+GROUPS = FolderTable("groups", ("panellist", "group"))
+
+
+def read_groups(folder: StudyFolder) -> dict[str, str]:
+    """By a panellist's `name_key`, and empty without the table. A blank group is left out."""
+    if not folder.has(GROUPS.name):
+        return {}
+    group_of: dict[str, str] = {}
+    names: list[str] = []
+
+    def read_row(row: Row) -> None:
+        who = row.filled("panellist")
+        typed = " ".join(row.text("group").split())
+        try:
+            names[:] = group_names([*names, typed])
+        except InputError as error:
+            raise row.error(*error.problems) from None
+        group = next((name for name in names if name.casefold() == typed.casefold()), "")
+        if group and group_of.setdefault(key := name_key(who), group) != group:
+            raise row.error(f"{who} is in both “{group_of[key]}” and “{group}”. Keep one.")
+
+    GROUPS.read(folder).parse(read_row)
+    return group_of

@@ -1,0 +1,69 @@
+"""Naming a study's groups, putting people in them, and freezing them with a round."""
+
+from collections.abc import Collection, Iterable
+from uuid import UUID
+
+from django.db import transaction
+
+from elicitation.audit import record, record_about
+from elicitation.errors import InputError
+from elicitation.files.headers import quoted
+from elicitation.maths.groups import NO_GROUP, group_names
+from elicitation.models import Consent, Panellist, Round, Study, User
+from elicitation.people.panel.consent import groups_paragraph, revise_text
+
+
+def groups_are_fixed(study: Study) -> bool:
+    """People consent to figures for these groups and no others."""
+    return (
+        Consent.objects.filter(text__study=study).exists()
+        or study.panellists.exclude(joined_at=None).exists()
+        or study.rounds.exclude(group_of={}).exists()
+    )
+
+
+def name_groups(*, study: Study, names: Iterable[str], by: User) -> None:
+    """The information sheet follows. Anyone in a group that has gone is left in none."""
+    with study.locked():
+        study.lock_unsealed()
+        if (names := group_names(names)) == study.groups:
+            return
+        if groups_are_fixed(study):
+            raise InputError("Someone has consented or answered, so the groups cannot change.")
+        if len(names) == 1:
+            raise InputError("Name at least two groups, or none.")
+        text, before = study.consent_texts.latest(), groups_paragraph(study)
+        study.groups = names
+        study.save(update_fields=["groups"])
+        study.panellists.exclude(group__in=names).update(group=NO_GROUP)
+        record(study, by, f"Named the groups {quoted(names)}" if names else "Removed the groups")
+        information = text.information.replace(before, "") + groups_paragraph(study)
+        kept = {"eligibility": text.eligibility, "statement": text.statement}
+        revise_text(study=study, by=by, information=information, **kept)
+
+
+def known_group(study: Study, typed: str) -> str:
+    """The study's spelling of a group's name. A blank is no group."""
+    spellings = {name.casefold(): name for name in (NO_GROUP, *study.groups)}
+    if (group := spellings.get(" ".join(typed.split()).casefold())) is None:
+        known = f"Its groups are {quoted(study.groups)}." if study.groups else "It has none."
+        raise InputError(f"“{typed}” is not one of this study's groups. {known}")
+    return group
+
+
+@transaction.atomic
+def move_to_group(*, panellist: Panellist, group: str, by: User) -> None:
+    """Rounds that are final keep the group that they froze."""
+    panellist.lock()
+    panellist.study.refresh_from_db(fields=["groups"])
+    group = known_group(panellist.study, group)
+    if panellist.name and group != panellist.group:
+        panellist.group = group
+        panellist.save(update_fields=["group"])
+        record_about(panellist, by, "Changed the group of")
+
+
+def freeze_groups(round_: Round, people: Collection[UUID]) -> None:
+    """Stores the present group of each of these pseudonyms."""
+    panel = dict(round_.study.panellists.values_list("pseudonym", "group"))
+    round_.keep_groups({person: panel.get(person, NO_GROUP) for person in people})
