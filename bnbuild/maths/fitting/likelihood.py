@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from bnbuild.maths.fitting.design import IntArray
-from bnbuild.maths.fitting.observations import Observations
+from bnbuild.maths.fitting.observations import Observations, Panel
 from bnbuild.maths.fitting.posterior import Predictions, log_normal
 from bnbuild.maths.fitting.scale import points_of, shares_of
 from bnbuild.maths.network import FloatArray
@@ -33,7 +33,7 @@ class Residuals(NamedTuple):
     """What some answers say of those who gave them. Each field has an entry for each answer."""
 
     person: IntArray
-    kinds: FloatArray  # The probability of each.
+    kinds: FloatArray  # The probability of each. Discussed answers have no entry here.
     squares: FloatArray  # In log-odds, for a careful answer on a usual variable.
     freedom: FloatArray
     curvature: FloatArray  # Of the log-likelihood of the person's slope and lean.
@@ -49,14 +49,17 @@ class PanelTraits:
     noise: float
     kinds: FloatArray
     trait_variances: FloatArray
+    replaced_noise: Noise  # Answers that a discussion replaced still show how people differ.
+    independent: int  # How many people answered without seeing the others' figures.
 
     @classmethod
-    def unknown(cls, count: int, noise: Noise) -> "PanelTraits":
+    def unknown(cls, panel: Panel) -> "PanelTraits":
         """With one person, their answers are taken as given, so the noise is the least allowed."""
-        squares = noise.freedom * (noise.log_odds / IQR_OF_NORMAL) ** 2
-        sd = LEAST_NOISE if count == 1 else _study_noise(squares, noise.freedom)
+        count, noise = panel.size, panel.noise
+        sd = LEAST_NOISE if count == 1 else _study_noise(_squares(noise), noise.freedom)
         traits, variances = np.zeros((count, 2)), np.full(count, sd**2)
-        return cls(traits, variances, sd, KINDS / KINDS.sum(), (sd * TRAIT_SDS) ** 2)
+        kinds, spread = KINDS / KINDS.sum(), (sd * TRAIT_SDS) ** 2
+        return cls(traits, variances, sd, kinds, spread, panel.replaced_noise, panel.independent)
 
     def learn(self, residuals: Residuals) -> None:
         count = len(self.variances)
@@ -70,7 +73,10 @@ class PanelTraits:
             return totals
 
         squares, freedom = by_person(residuals.squares), by_person(residuals.freedom)
-        self.noise = _study_noise((squares / self.variances).sum() * self.noise**2, freedom.sum())
+        self.noise = _study_noise(
+            (squares / self.variances).sum() * self.noise**2 + _squares(self.replaced_noise),
+            freedom.sum() + self.replaced_noise.freedom,
+        )
         self.variances = (PERSON_DF * self.noise**2 + squares) / (PERSON_DF + freedom)
         covariances = np.linalg.inv(
             by_person(residuals.curvature) + np.diag(1 / self.trait_variances)
@@ -81,6 +87,10 @@ class PanelTraits:
         spread = (self.traits**2 + np.einsum("pii->pi", covariances)).sum(axis=0)
         usual = (self.noise * TRAIT_SDS) ** 2
         self.trait_variances = (TRAITS_DF * usual + spread) / (TRAITS_DF + count)
+
+
+def _squares(noise: Noise) -> float:
+    return noise.freedom * (noise.log_odds / IQR_OF_NORMAL) ** 2
 
 
 def _study_noise(squares: float, freedom: float) -> float:
@@ -135,6 +145,7 @@ class Answers:
         self.variances = people.variances[seen.person] * self.ratio * self.difficulty / slope**2
         self.kinds, between = self._kinds(people.kinds, reversed_, others)
         self.weights = (self.kinds[:, 0] + self.kinds[:, 1] / HURRIED + 1e-9) / self.variances
+        self.weights *= seen.worth
         self.totals = self.in_row @ self.weights
         self.values = self.in_row @ (self.weights[:, None] * points) / self.totals[:, None]
         for place in np.unique(row[self.is_split]):  # Nobody holds the mean of two camps.
@@ -145,7 +156,13 @@ class Answers:
         self.prior_variance = np.maximum(self.prior_variance, gaps / 4**2)
         scatter = self.in_row @ (self.weights * ((points - self.values[row]) ** 2).sum(axis=1))
         freedom = (self.in_row @ self.meant - 1).clip(0) * points.shape[1]
-        return self.values, (ROW_DF + scatter) / (ROW_DF + freedom) / self.totals + between
+        # Agreement that a discussion reached is no sign that the row is well known.
+        widening = np.maximum(
+            (ROW_DF + scatter) / (ROW_DF + freedom), self.in_row @ seen.is_discussed > 0
+        )
+        variances = widening / self.totals + between
+        np.maximum.at(variances, row, seen.least_variance)
+        return self.values, variances
 
     @property
     def meant(self) -> FloatArray:
@@ -166,6 +183,7 @@ class Answers:
         dimensions = self.points.shape[1]
         figures = (dimensions - seen.is_bound.sum(axis=1)) / dimensions  # A bound shows no noise.
         figures[self.is_split] = 0  # A camp is an opinion on one question, and no trait.
+        figures[seen.is_discussed] = 0  # Nor does agreeing after a discussion show care.
         misses = unexplained**2 * ((self.points - predicted) ** 2).sum(axis=1)
         squares, freedom = (
             figures * weights * misses,
@@ -179,7 +197,7 @@ class Answers:
         )
         return Residuals(
             seen.person,
-            self.kinds,
+            self.kinds[~seen.is_discussed],
             squares * people.variances[seen.person],
             freedom,
             np.einsum("adi,adj->aij", weighted, design),

@@ -92,7 +92,7 @@ def _fit_tables(
         tables[name] = TableFit(structure, name, panel.observations[name], own)
         if usual := structure.baseline_of(name):
             tables[name].usual_care = tables.get(usual) or KeptBaseline(usual, floored(kept[usual]))
-    people, trend = PanelTraits.unknown(panel.size, panel.noise), TREND
+    people, trend = PanelTraits.unknown(panel), TREND
     odds: dict[str, float] = defaultdict(lambda: 1.0)
     answered = [table for table in tables.values() if table.seen.rows]
     for left in reversed(range(passes if answered else 1)):
@@ -194,7 +194,7 @@ def _factorised(table: TableFit, model: Model) -> tuple[FloatArray, FloatArray, 
 def _shared(table: TableFit, model: Model) -> FloatArray:
     """The panel is a sample of people, so its mean slope and lean are uncertain, as is any bias."""
     people = model.people
-    covariance = np.diag([*people.trait_variances / max(len(people.variances), 1), 1e-12])
+    covariance = np.diag([*people.trait_variances / max(people.independent, 1), 1e-12])
     if model.bias and model.is_corrected:
         covariance = model.bias.covariance / model.bias.bias.slope**2
     points = points_of(table.table.reshape(-1, table.table.shape[-1]))

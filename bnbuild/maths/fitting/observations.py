@@ -17,6 +17,7 @@ from probabilities.maths.summary import Noise, screen, study_noise
 from structure.maths.graph import Structure
 
 RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.
+DISCUSSED_CORRELATION = 0.5  # Between the errors of people who have seen one another's figures.
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,17 @@ class Observations:
     normals: FloatArray  # A range's centre and standard deviation; for shares, their own.
     noise_ratio: FloatArray  # Against the same person's answer in shares.
     flat: float  # The flat share in each row, where some answers are ranges.
+    is_discussed: np.ndarray
+    worth: FloatArray  # As a share of an independent answer.
+    least_variance: FloatArray  # Of its row's value: what a discussion began with, or 0.
 
 
 class Panel(NamedTuple):
     observations: dict[str, Observations]  # By variable.
     labels: list[str]  # Of each person, by their place.
     noise: Noise
+    replaced_noise: Noise  # Among the answers that a discussion replaced.
+    independent: int  # How many people answered without seeing the others' figures.
 
     @property
     def size(self) -> int:
@@ -52,15 +58,28 @@ class Panel(NamedTuple):
 
 def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodSettings) -> Panel:
     """No order or label of the answers matters."""
-    by_person = defaultdict(list)
+    by_person, replaced = defaultdict(list), {}
     for answer in answers:
-        by_person[answer.round, answer.panellist].append((answer.question, answer.value))
+        by_person[answer.round, answer.panellist].append(
+            (answer.question, answer.value, answer.discussed)
+        )
+        if answer.discussed:
+            replaced[answer.question] = answer.replaced
     people = sorted(by_person, key=lambda person: sorted(map(repr, by_person[person])))
     by_question: dict[Question, list] = defaultdict(list)
+    discussers: dict[Question, set[int]] = defaultdict(set)
+    independent = set()
     for place, person in enumerate(people):
-        for question, value in by_person[person]:
+        for question, value, discussed in by_person[person]:
             by_question[question].append((place, value))
-    noise = study_noise([value for _, value in answered] for answered in by_question.values())
+            if discussed:
+                discussers[question].add(place)
+            else:
+                independent.add(place)
+    noise = study_noise(
+        [*replaced.get(question, ()), *(v for who, v in own if who not in discussers[question])]
+        for question, own in by_question.items()
+    )
     by_variable: dict[str, dict[Row, list]] = {name: {} for name in structure.order}
     for question, answered in by_question.items():
         by_variable[question.variable][row_of(structure, question)] = answered
@@ -68,14 +87,41 @@ def gather(structure: Structure, answers: Iterable[RowAnswer], settings: MethodS
         name: _screened(len(structure[name].states), own, settings, noise)
         for name, own in by_variable.items()
     }
-    return Panel(screened, [label for _, label in people], noise)
+    for question, earlier in replaced.items():
+        row, seen = row_of(structure, question), screened[question.variable]
+        before = _screened(seen.shares.shape[1], {row: [*enumerate(earlier)]}, settings, noise)
+        _discount(seen, row, discussers[question], before)
+    labels, count = [label for _, label in people], max(map(len, [independent, *replaced.values()]))
+    return Panel(screened, labels, noise, study_noise(replaced.values()), count)
+
+
+def _discount(seen: Observations, row: Row, discussers: set[int], before: Observations) -> None:
+    """A discussion may move a row, but knows it no better than the answers that it began with."""
+    if row not in seen.rows:
+        return
+    own = (seen.row == seen.rows.index(row)) & np.isin(seen.person, list(discussers))
+    if count := own.sum():
+        earlier = len(before.row)
+        effective = max(count / (1 + (count - 1) * DISCUSSED_CORRELATION), earlier)
+        seen.is_discussed[own], seen.worth[own] = True, min(effective / count, 1)
+        if earlier > 1:
+            seen.least_variance[own] = points_of(before.shares).var(axis=0, ddof=1).mean() / earlier
 
 
 def without_rows(seen: Observations, rows: Iterable[Row]) -> Observations:
     left = sorted(set(seen.rows).difference(rows))
     places = np.array([left.index(row) if row in left else -1 for row in seen.rows], dtype=int)
     kept = places[seen.row] >= 0
-    arrays = ("person", "shares", "is_bound", "normals", "noise_ratio")
+    arrays = (
+        "person",
+        "shares",
+        "is_bound",
+        "normals",
+        "noise_ratio",
+        "is_discussed",
+        "worth",
+        "least_variance",
+    )
     changes = {name: getattr(seen, name)[kept] for name in arrays}
     return replace(seen, rows=left, row=places[seen.row][kept], **changes)
 
@@ -99,7 +145,10 @@ def _screened(
     person, is_bound = np.array([who for who, _ in figures], dtype=int), shares == 0
     if is_bound.any():
         shares = np.where(is_bound, _ceiling(shares, row_), shares)
-    return Observations(tallies, list(kept), row_, person, shares, is_bound, normals, ratio, flat)
+    alone = np.zeros(len(person), dtype=bool), np.ones(len(person)), np.zeros(len(person))
+    return Observations(
+        tallies, list(kept), row_, person, shares, is_bound, normals, ratio, flat, *alone
+    )
 
 
 def _as_shares(
