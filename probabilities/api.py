@@ -5,7 +5,7 @@ from typing import Any
 from elicitation.models import Round
 from probabilities.queries.answers import rows_of
 
-SHOWN = ("label", "answers", "quorum", "outliers", "never_offer", "spreads")
+SHOWN = ("label", "answers", "quorum", "outliers", "never_offer", "spreads", "fitted")
 
 
 def round_results(round_: Round) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
-from elicitation.models import Item, Round, Study
+from elicitation.models import Item, Job, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Plugin, Status
 from elicitation.rounds.actions.outcomes import is_stale
@@ -25,9 +25,10 @@ from probabilities.exchange import report
 from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
 from probabilities.maths.answers import AnswerError, Question, read_value
-from probabilities.queries.answers import answers_for, finished_rounds, rows_of, take_snapshot
+from probabilities.queries.answers import answers_for, finished_rounds, rows_of
 from probabilities.queries.items import STAGE, context_for, definition_in, item_for
 from probabilities.queries.planner import FIGURES_WANTED, Planner, opening_questions
+from probabilities.queries.snapshot import take_snapshot
 from probabilities.queries.status import (
     IN_USE,
     coverage,
@@ -51,6 +52,7 @@ class ProbabilitiesStage(Stage):
     order = 30
     task = gettext_lazy("Say how common things are")
     seconds_per_item = SECONDS_PER_QUESTION
+    summary_queue = Job.Queue.HEAVY
     preview_pages = ("answer", "training")
 
     def __init__(self, planner: Planner) -> None:
@@ -147,7 +149,7 @@ class ProbabilitiesStage(Stage):
         )
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
-        return take_snapshot(round_, progress).as_json()
+        return take_snapshot(round_, self.planner, progress).as_json()
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
         assign_questions(round_, people, self.planner)

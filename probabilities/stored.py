@@ -8,6 +8,7 @@ from django.db.models import Q
 from elicitation.models import Outcome, Round
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
+from probabilities.maths.feedback import FittedShare
 from probabilities.maths.summary import AnswerSpread
 from structure.maths.graph import Link
 from variables.maths.definitions import Definition
@@ -100,6 +101,7 @@ class QuestionResult(Stored, frozen=True):
     outliers: int
     camps: bool
     spreads: tuple[AnswerSpread, ...]
+    fitted: tuple[FittedShare, ...] = ()  # By state shown. A snapshot from 0.1.0 has none.
 
 
 class ProbabilitiesSnapshot(Snapshot, frozen=True):

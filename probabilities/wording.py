@@ -11,6 +11,7 @@ from elicitation.errors import InputError
 from elicitation.languages import current_language, in_language
 from probabilities.files.paper import Notation
 from probabilities.maths.answers import AnswerError, Question, Range, Shares, Value
+from probabilities.maths.feedback import FittedShare
 from probabilities.maths.summary import MOST_LIKELY, AnswerSpread, rounded_share
 from probabilities.maths.values import IMPROVE, OUT_OF, names_a_scale, one_in, shown_states, unit_of
 from structure.maths.graph import Structure
@@ -249,6 +250,13 @@ def spread_words(spread: AnswerSpread) -> dict[str, str]:
         end = number if 1 <= low <= high <= 99 else frequency
         words = end(low), frequency(middle), end(high)
     return dict(zip(("of", "low", "middle", "high"), (figure_name(spread.of), *words), strict=True))
+
+
+def fitted_words(share: FittedShare) -> dict[str, str]:
+    """As `spread_words`, with the interval's ends if there are any."""
+    if share.low is None or share.high is None:
+        return {"of": figure_name(share.of), "middle": rounded_frequency(share.fitted)}
+    return spread_words(AnswerSpread(share.of, share.low, share.fitted, share.high, None))
 
 
 def refusal(error: AnswerError) -> InputError:

@@ -2,26 +2,24 @@
 
 import hashlib
 import json
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import transaction
 
-from bnbuild.maths.build import Build, Impossible, PublishedRow, build_network
+from bnbuild.maths.build import Build
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.pgmpy_model import to_pgmpy
 from bnbuild.maths.uncertainty import Uncertainty
 from bnbuild.models import NetworkVersion, current_network
-from bnbuild.queries.amendments import of_kind
+from bnbuild.queries.fitting import build_from
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from
 from bnbuild.stored import fits_to_json
 from elicitation.audit import record
 from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study, User
 from probabilities.handover import answers_for
-from probabilities.maths.answers import RowAnswer
 
 
 @transaction.atomic
@@ -102,19 +100,6 @@ def build_version(study: Study, progress: Progress) -> NetworkVersion:
     for _, each in builds:  # The last step of the progress.
         to_pgmpy(each.network)
     return _store(study, builds)
-
-
-def build_from(
-    inputs: Inputs, answers: list[RowAnswer], progress: Callable[[int, int], object] | None = None
-) -> Build:
-    return build_network(
-        inputs.chosen.structure,
-        answers,
-        inputs.settings,
-        figures=of_kind(PublishedRow, inputs.amendments.values()),
-        impossible=of_kind(Impossible, inputs.amendments.values()),
-        progress=progress,
-    )
 
 
 def _earlier_nodes(version: NetworkVersion | None, inputs: Inputs) -> dict[str, Node]:

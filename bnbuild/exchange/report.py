@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from bnbuild.actions.versions import build_from
 from bnbuild.files import sections
 from bnbuild.maths.leave_one_out import ranges
 from bnbuild.models import Amendment, NetworkVersion, current_network
+from bnbuild.queries.fitting import build_from
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite

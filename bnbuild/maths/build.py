@@ -48,12 +48,14 @@ def build_network(
     impossible: Sequence[Impossible] = (),
     kept: KeptTables = NONE_KEPT,
     progress: Callable[[int, int], object] | None = None,
+    allow_gaps: bool = False,
 ) -> Build:
     """`answers` holds each panellist's latest answer to each question. A figure from the
     literature takes the place of the answers to its question. A `kept` table is used as it is,
     whatever else is said of its variable.
 
-    Raises `InputError`, naming every question that lacks an answer the tables need.
+    Raises `InputError`, naming every question that lacks an answer the tables need. With
+    `allow_gaps`, what the answers leave open follows the prior instead.
     """
     _refuse(kept_problems(structure, kept))
     answers = [answer for answer in answers if answer.question.variable not in kept]
@@ -67,7 +69,8 @@ def build_network(
     _refuse(known_problems(structure, figures, impossible))
     rows = answered_rows(structure, answers, figures)
     missing = (q for name in names for q in missing_questions(structure, name, rows[name]))
-    _refuse(f"Nobody has given a figure for {describe(question)}." for question in missing)
+    if not allow_gaps:
+        _refuse(f"Nobody has given a figure for {describe(question)}." for question in missing)
     model, people = fit(structure, answers, settings, figures, kept=kept), defaultdict(set)
     for answer in answers:
         people[answer.question.variable].add((answer.round, answer.panellist))

@@ -94,6 +94,10 @@ def inputs_of(study: Study) -> Inputs:
     chosen = chosen_structure(study) if rounds else None
     if chosen is None:
         raise InputError(_("The network can be built once a round of probabilities is final."))
+    return inputs_with(study, chosen, rounds)
+
+
+def inputs_with(study: Study, chosen: ChosenStructure, rounds: tuple[int, ...]) -> Inputs:
     applying = meanings(study.amendments.all(), chosen)
     chosen = replace(chosen, structure=amended(chosen.structure, applying.values()))
     return Inputs(chosen, settings_for(study), rounds, applying)

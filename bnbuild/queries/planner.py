@@ -1,10 +1,12 @@
 """Stage 3's planner, with the team's figures and choices of model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bnbuild.maths.fitting.design import row_of
+from bnbuild.maths.network import FloatArray
 from bnbuild.queries.amendments import amended, figures_for, meanings
+from bnbuild.queries.inputs import inputs_with
 from elicitation.models import Round, Study
 from probabilities.handover import Assignee
 from probabilities.maths.answers import NeverOffer, Question, RowAnswer
@@ -56,6 +58,18 @@ def choose(
     return plan_batch(
         structure, answers, people, round_.method, seed=round_.number, final=True, figures=figures
     )
+
+
+def fitted(
+    study: Study, chosen: ChosenStructure, answers: list[RowAnswer], questions: Iterable[Question]
+) -> dict[Question, FloatArray]:
+    # Every command's start would pay for these.
+    from bnbuild.maths.row_intervals import row_intervals
+    from bnbuild.queries.fitting import build_from
+
+    inputs = inputs_with(study, chosen, ())
+    build = build_from(inputs, answers, allow_gaps=True)
+    return row_intervals(inputs.chosen.structure, build, questions)
 
 
 def _amended(study: Study, chosen: ChosenStructure) -> Structure:

@@ -1,24 +1,18 @@
 """What the panel answered: each person's latest answers, and a final round's frozen figures."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db.models import QuerySet
 
-from elicitation.jobs import Progress
 from elicitation.maths.settings import MethodSettings
-from elicitation.maths.summaries import has_quorum
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.queries.responses import counted, latest_counted
+from elicitation.rounds.queries.responses import latest_counted
 from probabilities.maths.answers import Question, RowAnswer, read_value
-from probabilities.maths.summary import study_noise, summarise
-from probabilities.queries.items import STAGE, definition_in, still_applying
-from probabilities.stored import ProbabilitiesSnapshot, QuestionPayload, QuestionResult, Workload
+from probabilities.queries.items import STAGE, still_applying
+from probabilities.stored import ProbabilitiesSnapshot, QuestionResult
 from structure.handover import ChosenStructure
-
-REPORT_EVERY = 25  # Reporting progress is a write to the database.
 
 
 def finished_rounds(study: Study) -> QuerySet[Round]:
@@ -60,31 +54,6 @@ def settings_for(study: Study) -> MethodSettings:
     """
     last = finished_rounds(study).last()
     return replace(last.method, correct_bias=study.method.correct_bias) if last else study.method
-
-
-def take_snapshot(round_: Round, progress: Progress) -> ProbabilitiesSnapshot:
-    said = defaultdict(list)
-    for response in counted(round_):
-        if response.is_answered:
-            said[response.key].append(response.value)
-    noise = study_noise(
-        [read_value(definition_in(round_, item), value) for value in said[item.key]]
-        for item in round_.items.all()
-        if len(said.get(item.key, ())) > 1
-    )
-    # The planner may have thought better of a question before anyone answered it.
-    settings, rows, planned = round_.method, [], Workload.of(round_).planned
-    items = [item for item in round_.items.all() if item.key in said or not planned]
-    first = {QuestionPayload.of(item).variable: item.pk for item in reversed(items)}
-    items.sort(key=lambda item: first[QuestionPayload.of(item).variable])
-    for done, item in enumerate(items):
-        if done % REPORT_EVERY == 0:
-            progress(done, len(items))
-        variable = definition_in(round_, item)
-        summary = summarise(variable, said[item.key], settings, round_.smallest_group, noise)
-        quorum = has_quorum(summary.answers, settings.probability_quorum, round_.panel_size)
-        rows.append(QuestionResult(item.key, item.label, quorum, **vars(summary)))
-    return ProbabilitiesSnapshot(rows)
 
 
 def rows_of(round_: Round) -> list[QuestionResult]:

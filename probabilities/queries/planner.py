@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from elicitation.models import Round, Study
 from probabilities.maths.answers import Question, RowAnswer
 from probabilities.maths.questions import core_questions, determining_questions
@@ -45,6 +48,18 @@ class Planner(Protocol):
         assignees: Sequence[Assignee],
     ) -> dict[str, list[Question]]:
         """Each assignee's further questions, by its id, in the order in which to ask them."""
+
+    def fitted(
+        self,
+        study: Study,
+        chosen: ChosenStructure,
+        answers: list[RowAnswer],
+        questions: Iterable[Question],
+    ) -> dict[Question, NDArray[np.float64]]:
+        """By state: the probability as a build would give it, then any ends of its 90% interval.
+
+        Raises `InputError` if no build could be made for a reason other than missing answers.
+        """
 
 
 def single_cause_questions(structure: Structure) -> list[Question]:

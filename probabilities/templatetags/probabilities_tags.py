@@ -12,6 +12,7 @@ from variables.maths.states import is_yes
 
 register = template.Library()
 register.filter(wording.spread_words)
+register.filter(wording.fitted_words)
 register.filter(wording.state_name)
 register.filter(wording.rounded_frequency)
 register.filter(is_yes)

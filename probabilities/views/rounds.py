@@ -16,7 +16,9 @@ from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views import base
 from elicitation.rounds.views.base import sheet_or_404
 from probabilities.queries.answers import finished_rounds, rows_of
+from probabilities.queries.feedback import feedback_for
 from probabilities.queries.items import STAGE
+from probabilities.queries.results import tables_of
 from probabilities.queries.status import lapsed_keys
 from probabilities.queries.training import (
     EXERCISES,
@@ -100,11 +102,14 @@ def _earlier_references(visitor: SignedInPanellist, sheet: AnswerSheet) -> dict[
 @panel_view()
 def feedback(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = base.released_sheet_or_404(visitor, STAGE, round_id)
-    stage = stage_of(sheet.round)
-    keys = [item.key for item in sheet.items if sheet.is_settled(item.key)]
-    own = {key: line.text for key, line in zip(keys, stage.review(sheet), strict=True)}
-    rows = [(row, own.get(row.key)) for row in rows_of(sheet.round)]
-    context = {"round": sheet.round, "stage": stage, "rows": rows}
+    questions = feedback_for(sheet)
+    context = {
+        "round": sheet.round,
+        "stage": stage_of(sheet.round),
+        "questions": questions,
+        "has_fitted": any(question.shares for question in questions),
+        "is_partial": sheet.is_partial or bool(sheet.hidden),
+    }
     return render(request, "probabilities/feedback.html", context)
 
 
@@ -117,6 +122,8 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "round": round_,
         "stage": stage_of(round_),
         "rows": rows,
+        "tables": tables_of(round_),
+        "has_fitted": any(row.fitted for row in rows),
         "split": [row for row in rows if row.camps],
         "outliers": sum(row.outliers for row in rows),
     }

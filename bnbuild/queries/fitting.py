@@ -1,0 +1,25 @@
+"""Fitting the model to a study's inputs, for a network or for a round's results."""
+
+from collections.abc import Callable
+
+from bnbuild.maths.build import Build, Impossible, PublishedRow, build_network
+from bnbuild.queries.amendments import of_kind
+from bnbuild.queries.inputs import Inputs
+from probabilities.maths.answers import RowAnswer
+
+
+def build_from(
+    inputs: Inputs,
+    answers: list[RowAnswer],
+    progress: Callable[[int, int], object] | None = None,
+    allow_gaps: bool = False,
+) -> Build:
+    return build_network(
+        inputs.chosen.structure,
+        answers,
+        inputs.settings,
+        figures=of_kind(PublishedRow, inputs.amendments.values()),
+        impossible=of_kind(Impossible, inputs.amendments.values()),
+        progress=progress,
+        allow_gaps=allow_gaps,
+    )
