@@ -1,6 +1,7 @@
 """Time building the example study's network, beside pgmpy and pyAgrum in the same run.
 
-Run it with `python -m benchmarks.build`. It fails if a build takes 2 s of processor time.
+Run it with `python -m benchmarks.build`. It fails if a build takes 2 s of processor time, or
+5 s with 20 published figures.
 """
 
 import os
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from bnbuild.maths.network import Network
 
 LIMIT = 2.0
+FIGURES, LIMIT_WITH_FIGURES = 20, 5.0
 REPEATS = 5
 
 
@@ -60,13 +62,15 @@ def pyagrum_copy(network: "Network") -> object:
     return copy
 
 
-def measure() -> float:
+def measure() -> bool:
+    """Whether both builds are within their limits."""
     from django.core.management import call_command
     from django.db import transaction
 
     from bnbuild.actions.versions import build_version
     from bnbuild.maths.build import build_network
     from bnbuild.maths.pgmpy_model import to_pgmpy
+    from bnbuild.maths.rehearsal.simulation import invented_network, roles_in, simulated_studies
     from elicitation.exchange.example.load import demo_links
     from elicitation.models import Study
     from probabilities.handover import answers_for
@@ -89,15 +93,22 @@ def measure() -> float:
 
     seconds = timed("**Build: read the answers, fit, check in pgmpy, store**", rebuild)
     timed("Of which fitting", lambda: build_network(chosen.structure, answers, study.method))
+    # Another network's figures disagree with the panel, which is the slower case.
+    other = invented_network(chosen.structure, 0)
+    figures = simulated_studies(other, roles_in(other)[0], FIGURES, np.random.default_rng(0))
+    with_figures = timed(
+        f"**Fit with {len(figures)} published figures, and compare them**",
+        lambda: build_network(chosen.structure, answers, study.method, figures=figures),
+    )
     timed("pgmpy: construct and check the finished network", lambda: to_pgmpy(network))
     timed("pyAgrum: construct and check the finished network", lambda: pyagrum_copy(network))
     timed("pgmpy: learn the tables from as many patients", pgmpy_learning(network, len(answers)))
     print(f"\n{len(network.nodes)} variables, {len(network.links)} links, {len(answers)} answers")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    return seconds
+    return seconds < LIMIT and with_figures < LIMIT_WITH_FIGURES
 
 
 if __name__ == "__main__":
     with scratch_site():
-        if measure() >= LIMIT:
-            sys.exit(f"The build took {LIMIT:g} s or more.")
+        if not measure():
+            sys.exit("A build took longer than its limit.")

@@ -7,6 +7,7 @@ alarm.bif, child.bif, urinary.csv and kosterhavet.csv. It fails if a figure is o
 import argparse
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -54,9 +55,13 @@ LIMITS: Figures = {
 }
 COVERAGE = {"human": (0.85, 0.95), "biased": (0.75, 1)}
 WORST_IN_TURN = 2  # Times the median.
+LEAST_CUT = 1 / 3  # Of the error, by published prevalences and sensitivities.
 
 
-def run(given: argparse.Namespace, people: str, name: str, seed: int) -> RehearsalResult:
+def run(
+    given: argparse.Namespace, people: str, name: str, seed: int, studies: int | None = None
+) -> RehearsalResult:
+    """Any number of `studies`, even 0, takes the place of the team's published rows."""
     if name == "layers":
         network = three_layers(np.random.default_rng([seed, 1]))
     else:
@@ -72,7 +77,8 @@ def run(given: argparse.Namespace, people: str, name: str, seed: int) -> Rehears
         seed,
         TARGETS[name].split(),
         observed=leaves if name in GIVEN_THE_LEAVES else None,
-        people=PANELS[people],
+        people=PANELS[people] if studies is None else replace(PANELS[people], published=0),
+        studies=studies or 0,
         dropout=given.dropout,
         in_turn=given.in_turn,
         with_baseline=False,
@@ -99,6 +105,30 @@ def report(given: argparse.Namespace, people: str, name: str, runs: list[Rehears
     return bool(met)
 
 
+def report_cut(given: argparse.Namespace, pool: ProcessPoolExecutor, seeds: range) -> list[bool]:
+    """Print the errors with no figures and with the studies', and say if each cut is enough."""
+    print("| network | panel | no figures | with them | cut | by seed | met |\n" + "|---" * 7 + "|")
+    met = []
+    for people, name in product(given.people, given.networks):
+        work = partial(run, given, people, name)
+        both = [pool.map(work, seeds, [count] * len(seeds)) for count in (0, given.studies)]
+        before, after = (np.array([each.error for each in runs], float) for runs in both)
+        cut = 1 - np.median(after) / np.median(before)
+        met.append(bool(cut >= LEAST_CUT))
+        cells = [name, people, pair(np.median(before)), pair(np.median(after)), f"{cut:.0%}"]
+        cells += [", ".join(f"{each:.0%}" for each in 1 - after / before)]
+        print(f"| {' | '.join(cells)} | {'yes' if met[-1] else 'no'} |", flush=True)
+    return met
+
+
+def report_errors(given: argparse.Namespace, pool: ProcessPoolExecutor, seeds: range) -> list[bool]:
+    print("| network | panel | error (tables) | worst seed | coverage ", end="")
+    print("| first release | limit | met |\n" + "|---" * 8 + "|", flush=True)
+    rows = product(given.people, given.networks)
+    started = {row: pool.map(partial(run, given, *row), seeds) for row in rows}
+    return [report(given, *row, list(runs)) for row, runs in started.items()]
+
+
 def pair(error: float | None = None, tables: float | None = None) -> str:
     return "–" if error is None else f"{error:.3g}" + (f" ({tables:.3g})" if tables else "")
 
@@ -115,14 +145,11 @@ def main() -> None:
     parser.add_argument("--dropout", type=float, default=0.0, help="the proportion who leave")
     parser.add_argument("--no-coverage", action="store_true", help="which is slow to measure")
     parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--studies", type=int, help="prevalences and sensitivities, against none")
     given = parser.parse_args()
-    print("| network | panel | error (tables) | worst seed | coverage ", end="")
-    print("| first release | limit | met |\n" + "|---" * 8 + "|", flush=True)
     seeds = range(given.first_seed, given.first_seed + given.seeds)
     with ProcessPoolExecutor(given.workers) as pool:
-        rows = product(given.people, given.networks)
-        started = {row: pool.map(partial(run, given, *row), seeds) for row in rows}
-        met = [report(given, *row, list(runs)) for row, runs in started.items()]
+        met = (report_cut if given.studies else report_errors)(given, pool, seeds)
     if not all(met):
         sys.exit("A figure is outside its limit.")
 

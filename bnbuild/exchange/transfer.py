@@ -136,8 +136,8 @@ def _cell(question: Question, state: str) -> tuple[str, str, str]:
     return question.variable, given_text(question.given), state
 
 
-def _source(figure: PublishedRow) -> tuple[str, str]:
-    return figure.citation, "yes" if figure.same_population else "no"
+def _source(figure: PublishedRow) -> tuple[str, str, str]:
+    return figure.citation, "yes" if figure.same_population else "no", str(figure.n or "")
 
 
 def _inputs(study: Study) -> Inputs | None:

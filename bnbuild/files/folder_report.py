@@ -107,7 +107,11 @@ def _known(folder: StudyFolder, build: Build) -> b.Table:
     rows = [
         (
             describe(f.question),
-            ", ".join(f"{100 * p:.6g}%" for p in f.proportions),
+            ", ".join(
+                f"{build.network[f.question.variable].states[state]} {100 * share:.6g}%"
+                for state, share in f.stated.items()
+            )
+            + (f" (n = {f.n:,})" if f.n else ""),
             f.citation + " (from the study's own population)" * f.same_population,
         )
         for f in build.figures

@@ -2,20 +2,26 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from bnbuild.files.kept import read_kept
 from bnbuild.maths.build import Build, build_network
-from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
+from bnbuild.maths.fitting.figure_checks import MOST_PATIENTS
+from bnbuild.maths.fitting.known import (
+    Impossible,
+    PublishedFigure,
+    figure_question,
+    proportions_from,
+)
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.notes import note
 from elicitation.files.rows import Repeats
-from elicitation.files.tables import Row, parse_rows
+from elicitation.files.tables import InputTable, Row, parse_rows
 from elicitation.maths.names import Names
-from probabilities.files.answers import question_in, read_answers, states_of
+from probabilities.files.answers import question_in, read_answers, states_given, states_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
 from structure.files.study import read_structure
@@ -23,45 +29,71 @@ from structure.maths.graph import Structure
 
 CELL = ("variable", "given", "state")
 LITERATURE = FolderTable(
-    "literature", (*CELL, "percent", "citation", "same_population"), ("given", "same_population")
+    "literature",
+    (*CELL, "percent", "citation", "same_population", "n"),
+    ("given", "same_population", "n"),
 )
 IMPOSSIBLE = FolderTable("impossible", (*CELL, "reason"), ("given",))
 
 
-def read_figures(folder: StudyFolder, structure: Structure) -> list[PublishedRow]:
-    """A figure takes a row for each state, or one row where there are two."""
-    if not folder.has("literature"):
-        return []
-    table = LITERATURE.read(folder)
+def read_figures(folder: StudyFolder, structure: Structure) -> list[PublishedFigure]:
+    return figures_in(LITERATURE.read(folder), structure) if folder.has("literature") else []
+
+
+class _Source(NamedTuple):
+    """What the rows of one figure have in common. A question has one exact figure at most."""
+
+    question: Question
+    n: int | None
+    citation: str
+
+
+def figures_in(table: InputTable, structure: Structure) -> list[PublishedFigure]:
+    """A figure takes a row for each state that it gives. Of two states, one is enough."""
     names, repeats = Names(structure.order), Repeats()
-    percents: dict[Question, dict[str, float]] = defaultdict(dict)
-    rows: dict[Question, list[Row]] = defaultdict(list)
-    same_population: dict[Question, bool] = defaultdict(bool)
+    percents: dict[_Source, dict[str, float]] = defaultdict(dict)
+    rows: dict[_Source, list[Row]] = defaultdict(list)
+    same_population: dict[_Source, bool] = defaultdict(bool)
+    sources: dict[int, _Source] = {}
 
     def add(row: Row) -> None:
-        question, state = _cell(row, structure, names)
+        name, n = row.name_in("variable", names), row.whole_in("n", 1, MOST_PATIENTS)
+        given = states_given(row, structure, names)
+        question = figure_question(structure, name, given)
+        state = row.name_in("state", states_of(structure, name))
+        if name in given:
+            raise row.error(f"“given” cannot name “{name}” itself.")
+        source = _Source(question, n, row.text("citation") if n else "")
         percent = row.number_in("percent", percent=True)
         if percent is None or not 0 <= percent <= 100:
             raise row.error(f"“percent” must be from 0 to 100, not “{row.text('percent')}”.")
         conflict = f"There are two figures for “{state}” of {describe(question)}."
-        repeats.check(row, (question, state), percent, conflict)
+        repeats.check(row, (source, state), percent, conflict)
         if row.text("same_population"):
-            same_population[question] = row.flag_in("same_population")
+            same_population[source] = row.flag_in("same_population")
             conflict = f"“same_population” is both yes and no for {describe(question)}."
-            repeats.check(row, question, same_population[question], conflict)
-        percents[question][state] = percent
-        rows[question].append(row)
+            repeats.check(row, source, same_population[source], conflict)
+        percents[source][state], sources[id(row)] = percent, source
+        rows[source].append(row)
 
-    def figure(first: Row) -> PublishedRow:
-        question, _ = _cell(first, structure, names)
-        citations = dict.fromkeys(filter(None, (row.text("citation") for row in rows[question])))
+    def figure(first: Row) -> PublishedFigure:
+        question, n, _ = source = sources[id(first)]
+        citations = dict.fromkeys(filter(None, (row.text("citation") for row in rows[source])))
         if not citations:
             raise first.error(f"The figure for {describe(question)} needs a citation.")
+        if n is None and any(
+            other.question == question
+            and other.citation in citations
+            and percents[other].keys().isdisjoint(percents[source])
+            for other in percents
+        ):
+            raise first.error(f"Give “n” on every row of the figure for {describe(question)}.")
         try:
-            proportions = proportions_from(structure[question.variable], percents[question])
+            proportions = proportions_from(structure[question.variable], percents[source])
         except InputError as error:
             raise first.error(*error.problems) from None
-        return PublishedRow(question, proportions, "; ".join(citations), same_population[question])
+        citation = "; ".join(citations)
+        return PublishedFigure(question, proportions, citation, same_population[source], n)
 
     table.parse(add)
     return list(parse_rows((own[0] for own in rows.values()), figure))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.checks import (
@@ -12,9 +12,12 @@ from bnbuild.maths.fitting.checks import (
     model_problems,
     question_problems,
 )
-from bnbuild.maths.fitting.known import Impossible, PublishedRow, known_problems, without
-from bnbuild.maths.fitting.model import fit, table_errors
+from bnbuild.maths.fitting.comparison import Comparison, compare_figures
+from bnbuild.maths.fitting.figure_checks import known_problems, unmet
+from bnbuild.maths.fitting.known import Impossible, PublishedFigure, PublishedRow, without
+from bnbuild.maths.fitting.model import Model, fit, table_errors
 from bnbuild.maths.fitting.report import Fit, report
+from bnbuild.maths.fitting.updating import moving_figures, update
 from bnbuild.maths.kept import NONE_KEPT, KeptTables, kept_problems
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors
@@ -26,7 +29,7 @@ from structure.maths.graph import Structure
 from structure.maths.size import density_problems
 from variables.maths.definitions import Category
 
-__all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedRow", "build_network"]
+__all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedFigure", "PublishedRow", "build_network"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +37,11 @@ class Build:
     network: Network
     fits: tuple[Fit, ...]  # In the order of the network's nodes. A kept table has none.
     uncertainty: Uncertainty
-    figures: tuple[PublishedRow, ...] = ()
+    figures: tuple[PublishedFigure, ...] = ()
     bias: Bias | None = None  # Taken out of the tables, unless the settings say otherwise.
     noise: float | None = None  # The standard deviation of a usual answer, in log-odds.
+    unaided: Network | None = None  # Where there are figures, the network without them.
+    comparisons: tuple[Comparison, ...] = ()  # In the order of the figures.
 
 
 def build_network(
@@ -44,14 +49,15 @@ def build_network(
     answers: Iterable[RowAnswer],
     settings: MethodSettings,
     *,
-    figures: Sequence[PublishedRow] = (),
+    figures: Sequence[PublishedFigure] = (),
     impossible: Sequence[Impossible] = (),
     kept: KeptTables = NONE_KEPT,
     progress: Callable[[int, int], object] | None = None,
     allow_gaps: bool = False,
 ) -> Build:
-    """`answers` holds each panellist's latest answer to each question. A figure from the
-    literature takes the place of the answers to its question. A `kept` table is used as it is,
+    """`answers` holds each panellist's latest answer to each question. An exact row from the
+    literature takes the place of the answers to its question, and other figures move the tables.
+    A `kept` table is used as it is,
     whatever else is said of its variable.
 
     Raises `InputError`, naming every question that lacks an answer the tables need. With
@@ -63,10 +69,10 @@ def build_network(
     names = [name for name in structure.order if name not in kept]
     _refuse(problem for name in names for problem in model_problems(structure, name))
     _refuse(density_problems(structure))
-    given: list[RowAnswer | PublishedRow | Impossible] = [*answers, *figures, *impossible]
+    given: list[RowAnswer | Impossible] = [*answers, *impossible]
     _refuse(sorted(question_problems(structure, {each.question for each in given})))
     _refuse(sorted(set(answer_problems(structure, answers))))
-    _refuse(known_problems(structure, figures, impossible))
+    _refuse(known_problems(structure, figures, impossible, kept))
     rows = answered_rows(structure, answers, figures)
     missing = (q for name in names for q in missing_questions(structure, name, rows[name]))
     if not allow_gaps:
@@ -80,13 +86,32 @@ def build_network(
         fits.append(report(model.tables[name], settings, quorum, len(people[name])))
         if progress:
             progress(len(fits), len(names))
-    nodes = tuple(
-        node_of(structure, name, model.table_of(name), impossible) for name in structure.order
-    )
-    is_drawable = DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
-    uncertainty = from_errors(table_errors(model)) if is_drawable else {}
+    after = _finished(structure, model, figures, impossible)
     bias = model.bias.bias if model.bias else None
-    return Build(Network(nodes), tuple(fits), uncertainty, tuple(figures), bias, model.people.noise)
+    build = Build(after[0], tuple(fits), after[1], tuple(figures), bias, model.people.noise)
+    if not figures:
+        return build
+    if model.is_corrected or any(table.figures for table in model.tables.values()):
+        model = fit(structure, answers, settings, kept=kept)
+    before = _finished(structure, model, (), impossible)
+    return replace(build, unaided=before[0], comparisons=compare_figures(figures, before, after))
+
+
+def _finished(
+    structure: Structure,
+    model: Model,
+    figures: Sequence[PublishedFigure],
+    impossible: Sequence[Impossible],
+) -> tuple[Network, Uncertainty]:
+    """The model's tables without their impossible cells, moved by the figures."""
+    nodes = [node_of(structure, name, model.table_of(name), impossible) for name in structure.order]
+    is_drawable = DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
+    moving = moving_figures(structure, figures, set(model.tables))
+    errors = table_errors(model) if is_drawable or moving else {}
+    tables, errors = update(structure, {n.name: n.table for n in nodes}, errors, figures)
+    _refuse(unmet(structure, tables, moving))
+    network = Network(tuple(replace(node, table=tables[node.name]) for node in nodes))
+    return network, from_errors(errors) if is_drawable else {}
 
 
 def _refuse(problems: Iterable[str]) -> None:

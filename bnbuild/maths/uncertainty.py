@@ -16,6 +16,7 @@ from probabilities.maths.distributions import SMALLEST
 
 Uncertainty = dict[str, dict[str, Any]]  # By variable. Empty where nothing is known of it.
 
+WHOLE_PANEL = ""  # The source of the errors that every table shares.
 DRAWS = 200
 MOST_DRAWN = 20_000_000  # Numbers, in all the tables' draws together: 160 MB.
 PRIOR_COUNT = 0.5  # Jeffreys' prior, for each state: a row that nobody fell in is wide open.
@@ -27,7 +28,7 @@ class TableErrors:
 
     A draw adds `loadings[source] @ z[source]` for each source, where `z[source]` is a standard
     normal vector shared by every table that names the source: the table's own name, usual care's
-    for a treatment, or "" for what the whole panel shares.
+    for a treatment, "" for what the whole panel shares, or one for those that figures moved.
     """
 
     loadings: Mapping[str, FloatArray]  # Each is rows by states by the source's rank.

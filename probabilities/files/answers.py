@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from elicitation.errors import InputError
@@ -49,26 +49,34 @@ def given_in(row: Row) -> tuple[tuple[str, str], ...]:
 def question_in(row: Row, structure: Structure, name: str) -> Question:
     """A treatment may leave out the parents that it inherits, which are then normal."""
     parents = Names(structure.parents(name), f"parent of “{name}”")
+    given = states_given(row, structure, parents, structure.own_parents(name), name)
+    return question_with(structure, name, given)
+
+
+def states_given(
+    row: Row, structure: Structure, names: Names, needed: Sequence[str] = (), child: str = ""
+) -> dict[str, str]:
+    """The state of each of `names` that “given” holds. The `needed` parents of `child` must be."""
     given: dict[str, str] = {}
     problems = []
     for typed, state in given_in(row):
-        if (parent := parents.get(typed)) is None:
-            problems.append(parents.unknown(typed))
-        elif parent in given:
-            problems.append(f"“given” names “{parent}” twice.")
+        if (name := names.get(typed)) is None:
+            problems.append(names.unknown(typed))
+        elif name in given:
+            problems.append(f"“given” names “{name}” twice.")
         else:
-            states = states_of(structure, parent)
-            given[parent] = states.get(state) or state
+            states = states_of(structure, name)
+            given[name] = states.get(state) or state
             if state not in states:
                 problems.append(states.unknown(state))
     problems += [
-        f"“given” must name “{parent}”, a parent of “{name}”."
-        for parent in structure.own_parents(name)
+        f"“given” must name “{parent}”, a parent of “{child}”."
+        for parent in needed
         if parent not in given
     ]
     if problems:
         raise row.error(*problems)
-    return question_with(structure, name, given)
+    return given
 
 
 def states_of(structure: Structure, name: str) -> Names:

@@ -11,6 +11,7 @@ from bnbuild.files.study import read_figures
 from bnbuild.management.arguments import add_panel_arguments
 from bnbuild.maths.fitting.checks import missing_questions, model_problems
 from bnbuild.maths.fitting.design import Row, row_of
+from bnbuild.maths.fitting.known import whole_rows
 from bnbuild.maths.planning import Respondent, plan_batch
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
@@ -57,7 +58,9 @@ class Command(FileCommand):
             figures=figures,
             kept=kept,
         )
-        settled = {a.question for a in given} | {figure.question for figure in figures}
+        settled = {a.question for a in given} | {
+            figure.question for figure in whole_rows(structure, figures)
+        }
         needed = sum(
             len(missing_questions(structure, name, _rows(structure, name, settled)))
             for name in asked

@@ -8,7 +8,7 @@ import numpy as np
 
 from bnbuild.maths.fitting import fenton
 from bnbuild.maths.fitting.design import Design, Row, question_of, row_of
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure, whole_rows
 from probabilities.maths.answers import NeverOffer, Question, RowAnswer
 from probabilities.maths.questions import describe, determining_questions
 from structure.maths.graph import Structure
@@ -55,10 +55,10 @@ def answer_problems(structure: Structure, answers: Sequence[RowAnswer]) -> Itera
 
 
 def answered_rows(
-    structure: Structure, answers: Iterable[RowAnswer], figures: Iterable[PublishedRow]
+    structure: Structure, answers: Iterable[RowAnswer], figures: Iterable[PublishedFigure]
 ) -> dict[str, list[Row]]:
     """Only a treatment that has usual care to fall back on can do without a figure."""
-    questions = {figure.question for figure in figures} | {
+    questions = {figure.question for figure in whole_rows(structure, figures)} | {
         answer.question
         for answer in answers
         if not isinstance(answer.value, NeverOffer)

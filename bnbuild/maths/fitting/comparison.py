@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logit
 
-from bnbuild.maths.fitting.known import PublishedFigure
+from bnbuild.maths.fitting.known import SHARED_SD, PublishedFigure
 from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import Uncertainty, table_draws
 from probabilities.maths.distributions import BOUND
 
-SHARED_SD = 0.5  # In log-odds, of an error that all of a panel's members may share.
 CONFLICT = 2.58  # Standard deviations, which chance passes 1 time in 100.
 ROUNDING_SD = 0.05  # In log-odds, of a figure as papers print it.
 

@@ -15,6 +15,9 @@ from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
+EXACT = 0.003**2  # The variance of log-odds that are known.
+SHARED_SD = 0.5  # In log-odds, of an error that all of a panel's members may share.
+
 
 @dataclass(frozen=True)
 class PublishedFigure:
@@ -91,6 +94,25 @@ def proportions_from(
     return tuple(percents[s] / 100 if s in percents else None for s in variable.states)
 
 
+def fixed(
+    structure: Structure, table: FloatArray, figures: Sequence[PublishedFigure]
+) -> FloatArray:
+    result = table.copy()
+    for figure in figures:
+        result[row_of(structure, figure.question)] = floored(figure.shares)
+    return result / result.sum(axis=-1, keepdims=True) if figures else table
+
+
+def without(structure: Structure, table: FloatArray, cells: Sequence[Impossible]) -> FloatArray:
+    """The row's other states share what an impossible one had, in proportion."""
+    result = table.copy()
+    for cell in cells:
+        row = result[row_of(structure, cell.question)]
+        row[structure[cell.question.variable].states.index(cell.state)] = 0
+        row /= row.sum()
+    return result
+
+
 def known_problems(
     structure: Structure, figures: Sequence[PublishedFigure], impossible: Sequence[Impossible]
 ) -> Iterator[str]:
@@ -117,22 +139,3 @@ def known_problems(
         for state, share in zip(order, shares, strict=True):
             if share and state in ruled_out[question]:
                 yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."
-
-
-def fixed(
-    structure: Structure, table: FloatArray, figures: Sequence[PublishedFigure]
-) -> FloatArray:
-    result = table.copy()
-    for figure in figures:
-        result[row_of(structure, figure.question)] = floored(np.array(figure.proportions, float))
-    return result / result.sum(axis=-1, keepdims=True) if figures else table
-
-
-def without(structure: Structure, table: FloatArray, cells: Sequence[Impossible]) -> FloatArray:
-    """The row's other states share what an impossible one had, in proportion."""
-    result = table.copy()
-    for cell in cells:
-        row = result[row_of(structure, cell.question)]
-        row[structure[cell.question.variable].states.index(cell.state)] = 0
-        row /= row.sum()
-    return result

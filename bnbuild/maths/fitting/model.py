@@ -12,19 +12,20 @@ from bnbuild.maths.fitting.bias import (
     BiasEstimate,
     PublishedPair,
     compared,
+    compared_with_tables,
     estimate_bias,
     terms,
 )
 from bnbuild.maths.fitting.design import inherited, row_of
 from bnbuild.maths.fitting.families import TREND, TREND_SD
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure, exact_rows, whole_rows
 from bnbuild.maths.fitting.likelihood import USUAL_NOISE, PanelTraits, Residuals, rounding_variance
 from bnbuild.maths.fitting.observations import Panel, gather
 from bnbuild.maths.fitting.scale import contrasts, floored, points_of, shares_of
 from bnbuild.maths.fitting.table import KeptBaseline, TableFit
 from bnbuild.maths.kept import NONE_KEPT, KeptTables
 from bnbuild.maths.network import FloatArray
-from bnbuild.maths.uncertainty import TableErrors
+from bnbuild.maths.uncertainty import WHOLE_PANEL, TableErrors
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import RowAnswer
 from structure.maths.graph import Structure
@@ -33,7 +34,10 @@ PASSES = 7
 ODDS_WORTH = 1.0  # How many tables' worth of prior keeps each hypothesis in play.
 MOST_LANDMARKS = 300  # Rows times dimensions. A larger table's other rows are found from these.
 MOST_DIRECTIONS = 48
-WHOLE_PANEL = ""
+# Rows that are not landmarks share only part of their departures with those that are. This share
+# of the departures' variance is an allowance for the rest.
+UNSHARED_DEPARTURE = 0.25
+BIAS_STEPS = 3
 # The fit takes the people, the slips and the study's weights as known. This allows for them.
 WIDENING = 1.1
 UNASKED_SD = 0.25  # No model is exact, however well it fits the rows that were asked.
@@ -55,30 +59,30 @@ def fit(
     structure: Structure,
     answers: Iterable[RowAnswer],
     settings: MethodSettings,
-    figures: Sequence[PublishedRow] = (),
+    figures: Sequence[PublishedFigure] = (),
     passes: int = PASSES,
     kept: KeptTables = NONE_KEPT,
 ) -> Model:
-    """Any answers will do: what they leave open follows the prior, with a variance to match."""
+    """Any answers will do: what they leave open follows the prior, with a variance to match.
+
+    Of the figures, the tables hold only the exact rows and the bias. `update` adds the rest.
+    """
     panel = gather(structure, (a for a in answers if a.question.variable not in kept), settings)
-    figures = [figure for figure in figures if figure.question.variable not in kept]
-    local, bias = [figure for figure in figures if figure.same_population], None
+    local, bias = sorted((figure for figure in figures if figure.same_population), key=repr), None
     if len(local) >= LEAST_FIGURES:
-        unaided, _ = _fit_tables(structure, panel, (), None, passes // 2 + 1, kept)
-        comparisons = (
-            _compare(unaided[figure.question.variable], figure)
-            for figure in sorted(local, key=repr)
-        )
-        bias = estimate_bias([comparison for comparison in comparisons if comparison])
+        unaided = _fit_tables(structure, panel, (), None, passes // 2 + 1, kept)
+        bias = _bias(structure, Model(*unaided, None, False, kept), local)
     taken_out = bias if settings.correct_bias else None
-    tables, people = _fit_tables(structure, panel, figures, taken_out, passes, kept)
+    tables, people = _fit_tables(
+        structure, panel, exact_rows(structure, figures), taken_out, passes, kept
+    )
     return Model(tables, people, bias, taken_out is not None, kept)
 
 
 def _fit_tables(
     structure: Structure,
     panel: Panel,
-    figures: Sequence[PublishedRow],
+    figures: Sequence[PublishedFigure],
     estimate: BiasEstimate | None,
     passes: int,
     kept: KeptTables,
@@ -134,7 +138,24 @@ def _odds(tables: Sequence[TableFit], odds: dict[str, float]) -> dict[str, float
     return odds
 
 
-def _compare(table: TableFit, figure: PublishedRow) -> PublishedPair | None:
+def _bias(
+    structure: Structure, unaided: Model, figures: Sequence[PublishedFigure]
+) -> BiasEstimate | None:
+    rows = whole_rows(structure, figures)
+    asked = (row for row in rows if row.question.variable in unaided.tables)
+    pairs = [pair for f in asked if (pair := _compare(unaided.tables[f.question.variable], f))]
+    if not (others := [figure for figure in figures if figure not in rows]):
+        return estimate_bias(pairs)
+    tables = {name: unaided.table_of(name) for name in structure.order}
+    errors, estimate = table_errors(unaided), None
+    for _ in range(BIAS_STEPS):
+        bias = estimate.bias if estimate else None
+        implied = compared_with_tables(structure, tables, errors, others, bias)
+        estimate = estimate_bias([*pairs, *implied])
+    return estimate
+
+
+def _compare(table: TableFit, figure: PublishedFigure) -> PublishedPair | None:
     """What the answers say of a published row: the posterior, with the prior divided out."""
     row = row_of(table.structure, figure.question)
     if row in table.seen.rows:
@@ -147,9 +168,9 @@ def _compare(table: TableFit, figure: PublishedRow) -> PublishedPair | None:
         )
         if posterior > 0.5 * prior:
             return None  # The answers say too little of this row.
-        panel, variance = table.points(rows)[0], 1 / (1 / posterior - 1 / prior)
-    shares = np.array(figure.proportions)
-    return compared(shares, shares_of(panel), table.variable.normal, variance, table.is_target)
+        variance = 1 / (1 / posterior - 1 / prior)
+        panel = variance * (table.points(rows)[0] / posterior - table.prior_points(rows)[0] / prior)
+    return compared(figure, shares_of(panel), table.variable.normal, variance, table.is_target)
 
 
 def table_errors(model: Model) -> dict[str, TableErrors]:
@@ -183,7 +204,7 @@ def _factorised(table: TableFit, model: Model) -> tuple[FloatArray, FloatArray, 
     real = sizes > 1e-9 * sizes[-1]
     whole = cross @ (directions[:, real] / np.sqrt(sizes[real]))
     factor, rest = whole[..., -MOST_DIRECTIONS:], whole[..., :-MOST_DIRECTIONS]
-    variances = np.full(len(every), posterior.departure_variance / 4)
+    variances = np.full(len(every), UNSHARED_DEPARTURE * posterior.departure_variance)
     variances[chosen] = 0
     variances += UNASKED_SD**2
     variances[table.design.places(table.rows)] = 0

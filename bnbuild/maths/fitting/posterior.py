@@ -173,6 +173,12 @@ class Posterior:
         families = self._families(self.weights)
         return np.sum([share * process.mean(rows, own) for process, share, own in families], 0)
 
+    def prior_mean(self, rows: IntArray) -> FloatArray:
+        parts = [
+            (p.family.at(rows), p.trend, share) for p, share, _ in self._families(self.weights)
+        ]
+        return np.sum([share * (at.mean + at.trend @ trend) for at, trend, share in parts], 0)
+
     def covariance(
         self, rows: IntArray, others: IntArray, extra: FloatArray | float = 0.0
     ) -> tuple[FloatArray, FloatArray, FloatArray]:

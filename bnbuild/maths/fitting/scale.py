@@ -30,7 +30,7 @@ def away_from_normal(states: int, normal: int) -> FloatArray:
     return -contrasts(states)[normal]
 
 
-def floored(table: FloatArray, least: float = SMALLEST) -> FloatArray:
+def floored(table: FloatArray, least: FloatArray | float = SMALLEST) -> FloatArray:
     """No cell under `least`. Each row's largest cell pays for that."""
     raised = np.maximum(table, least)
     largest = np.arange(table.shape[-1]) == raised.argmax(axis=-1)[..., None]

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from bnbuild.maths.fitting.design import Design, IntArray, Row, inherited, row_of
 from bnbuild.maths.fitting.families import families_of
-from bnbuild.maths.fitting.known import PublishedRow, fixed
+from bnbuild.maths.fitting.known import EXACT, PublishedFigure, fixed
 from bnbuild.maths.fitting.likelihood import Answers, PanelTraits
 from bnbuild.maths.fitting.observations import Observations, without_rows
 from bnbuild.maths.fitting.posterior import Posterior, Predictions, Process, Values
@@ -19,7 +19,6 @@ from probabilities.maths.distributions import BOUND, SMALLEST
 from structure.maths.graph import Structure
 from variables.maths.definitions import Category
 
-EXACT = 0.003**2  # The variance of a row that is known.
 VAGUE = 3.0**2  # That of a row, before the first fit.
 ROWS_AT_ONCE = 4096
 LEAST_SHARE = 0.1
@@ -36,9 +35,13 @@ class KeptBaseline:
 
 class TableFit:
     def __init__(
-        self, structure: Structure, name: str, seen: Observations, figures: Sequence[PublishedRow]
+        self,
+        structure: Structure,
+        name: str,
+        seen: Observations,
+        figures: Sequence[PublishedFigure],
     ) -> None:
-        """A published figure takes the place of the answers to its question."""
+        """`figures` are exact rows, which take the place of the answers to their questions."""
         self.structure, self.variable, self.figures = structure, structure[name], figures
         self.name, self.is_target = name, self.variable.category is Category.JUDGEMENT
         self.away = away_from_normal(len(self.variable.states), self.variable.normal)
@@ -91,6 +94,9 @@ class TableFit:
             bare = self.posterior.processes[0].bare(rows[unasked])
             points[unasked] += caution * (bare - points[unasked])
         return points + self._offsets(rows)
+
+    def prior_points(self, rows: IntArray) -> FloatArray:
+        return self.posterior.prior_mean(rows) + self._offsets(rows)
 
     def bare_points(self, rows: IntArray) -> FloatArray:
         return self.likeliest().bare(rows) + self._offsets(rows)
@@ -157,7 +163,7 @@ class TableFit:
         return found
 
 
-def figure_point(figure: PublishedRow) -> FloatArray:
+def figure_point(figure: PublishedFigure) -> FloatArray:
     """No study is large enough to prove a zero, and its log-odds would rule the other rows."""
-    shares = np.array(figure.proportions)
+    shares = figure.shares
     return points_of(np.where(shares > 0, shares, BOUND / 2))

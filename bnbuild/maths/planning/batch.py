@@ -8,7 +8,7 @@ import numpy as np
 
 from bnbuild.maths.fitting.checks import answered_rows, missing_questions, untold_parents
 from bnbuild.maths.fitting.design import Row, question_of, row_of
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure, exact_rows, whole_rows
 from bnbuild.maths.fitting.model import fit
 from bnbuild.maths.kept import NONE_KEPT, KeptTables
 from bnbuild.maths.planning.gain import Worth, weigh
@@ -34,7 +34,7 @@ def plan_batch(
     final: bool = False,
     targets: Sequence[str] | None = None,
     observed: Collection[str] | None = None,
-    figures: Sequence[PublishedRow] = (),
+    figures: Sequence[PublishedFigure] = (),
     kept: KeptTables = NONE_KEPT,
 ) -> dict[str, list[Question]]:
     """Each person's further questions, by id, in the order to ask them. Held ones are not repeated.
@@ -52,13 +52,17 @@ def plan_batch(
         pending[question.variable].append(row_of(structure, question))
     model = fit(structure, answers, settings, figures, PASSES, kept)
     worths = weigh(structure, model, pending, np.random.default_rng(seed), targets, observed)
-    known = answered_rows(structure, answers, figures)
+    known = answered_rows(structure, answers, exact_rows(structure, figures))
     batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in worths})
     batch.cover(settings.probability_quorum)
     if final and len(answers) >= sum(roster.room.values()):  # No later plan may follow.
         batch.insure(known)
     blind = sorted(
-        f.question for f in figures if f.same_population and f.question.variable in worths
+        {
+            f.question
+            for f in whole_rows(structure, figures)
+            if f.same_population and f.question.variable in worths
+        }
     )
     for question in blind[:: math.ceil(len(blind) / BLIND_ROWS) or 1]:
         for _ in range(BLIND_ANSWERS - roster.askings[question]):
@@ -164,7 +168,7 @@ def suggest_figures(
     structure: Structure,
     answers: Iterable[RowAnswer],
     settings: MethodSettings,
-    figures: Sequence[PublishedRow],
+    figures: Sequence[PublishedFigure],
     count: int = 10,
     kept: KeptTables = NONE_KEPT,
 ) -> list[Question]:

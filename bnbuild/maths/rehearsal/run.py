@@ -13,7 +13,12 @@ from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
 from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.planning import Respondent, plan_batch
-from bnbuild.maths.rehearsal.simulation import HUMAN, SimulatedPanel, structure_of
+from bnbuild.maths.rehearsal.simulation import (
+    HUMAN,
+    SimulatedPanel,
+    simulated_studies,
+    structure_of,
+)
 from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
@@ -91,6 +96,7 @@ def rehearse(
     *,
     observed: Collection[str] | None = None,
     people: PanelProfile = HUMAN,
+    studies: int = 0,
     dropout: float = 0.0,
     in_turn: bool = False,
     with_baseline: bool = True,
@@ -99,6 +105,7 @@ def rehearse(
     """A `dropout` share of the panel leaves, each after a random part of their questions.
 
     The panel answers in batches or, if `in_turn`, each finishes before the next starts.
+    The team also has the prevalences and sensitivities from as many simulated `studies`.
     Coverage is for patients who lack none of the `observed` variables.
     """
     targets = _targets(network, targets)
@@ -111,6 +118,7 @@ def rehearse(
     simulated = SimulatedPanel(network, panel_rng, people, targets)
     figures = simulated.published(structure)
     stays = np.where(np.arange(panel) < round(dropout * panel), rng.random(panel), 1)
+    figures += simulated_studies(network, targets, studies, rng.spawn(1)[0])
     limits = {_name(i): int(stay * per_person) for i, stay in enumerate(stays)}
     plan = partial(
         plan_batch,

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit, softmax
 
-from bnbuild.maths.build import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.network import FloatArray, Network, Node
 from probabilities.maths.answers import Question, RowAnswer, Shares
@@ -40,6 +40,7 @@ OTHER_BIASES = {
     "half": replace(BIASED, biased_share=0.5),
 }
 PUBLISHED_TARGETS = 4
+PREVALENCE_SAMPLE, SENSITIVITY_SAMPLE = 2000, 200
 
 
 def roles_in(network: Network, named: Sequence[str] = ()) -> tuple[list[str], list[str]]:
@@ -124,6 +125,29 @@ def _noisy_or(rng: np.random.Generator, count: int) -> FloatArray:
     return 1 - rng.uniform(0.85, 0.99) * (rng.uniform(0.1, 0.8, count) ** present).prod(axis=-1)
 
 
+def simulated_studies(
+    truth: Network, targets: Collection[str], count: int, rng: np.random.Generator
+) -> list[PublishedFigure]:
+    """Samples of the true patients. Up to half measure a target's prevalence, and the rest the
+    sensitivity of one of a target's effects."""
+    prevalences = [Question(name) for name in sorted(targets)]
+    sensitivities = [
+        Question(effect, ((cause, state),))
+        for cause, effect in sorted(truth.links)
+        for i, state in enumerate(truth[cause].states)
+        if cause in targets and effect not in targets and i != truth[cause].normal
+    ]
+    chosen = [prevalences[i] for i in rng.permutation(len(prevalences))[: count // 2]]
+    chosen += [sensitivities[i] for i in rng.permutation(len(sensitivities))]
+    engine, figures = Engine(truth), []
+    for question in chosen[:count]:
+        name, n = question.variable, SENSITIVITY_SAMPLE if question.given else PREVALENCE_SAMPLE
+        found = engine.posteriors(encode(truth, [dict(question.given)]), [name]).marginals[name]
+        shares = tuple((rng.multinomial(n, found[0] / found.sum()) / n).tolist())
+        figures.append(PublishedFigure(question, shares, same_population=True, n=n))
+    return figures
+
+
 class SimulatedPanel:
     def __init__(
         self,
@@ -151,7 +175,7 @@ class SimulatedPanel:
         shares = self.respondents.shares(panellist, self.row(question))
         return RowAnswer(panellist, question, Shares(tuple(shares.tolist())))
 
-    def published(self, structure: Structure) -> list[PublishedRow]:
+    def published(self, structure: Structure) -> list[PublishedFigure]:
         """True rows: a few targets' with no cause, and other variables' with at most one."""
         targets, others = list[Question](), list[Question]()
         for name in sorted(structure.order):
@@ -165,6 +189,8 @@ class SimulatedPanel:
         chosen = [targets[i] for i in self.rng.permutation(len(targets))[:PUBLISHED_TARGETS]]
         chosen += [others[i] for i in self.rng.permutation(len(others))]
         return [
-            PublishedRow(question, tuple(self.row(question).shares.tolist()), same_population=True)
+            PublishedFigure(
+                question, tuple(self.row(question).shares.tolist()), same_population=True
+            )
             for question in chosen[: self.respondents.people.published]
         ]
