@@ -50,7 +50,9 @@ def choose(
 
     study, answered = round_.study, Counter(answer.panellist for answer in answers)
     people = [
-        Respondent(s.id, answered[s.id] + len(s.held) + s.room, s.outside, s.held, s.passed)
+        Respondent(
+            s.id, answered[s.id] + len(s.held) + s.room, s.outside, s.held, s.passed, s.group
+        )
         for s in assignees
     ]
     structure, figures = _amended(study, chosen), figures_for(study, chosen)

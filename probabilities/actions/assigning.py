@@ -96,7 +96,8 @@ def _member(progress: PanellistProgress, place: Place | None, budget: int) -> Me
     end = max(budget, len(progress.order))
     done, reached = (end, end) if progress.submitted else (progress.done, len(progress.met))
     read, group = (place.read, place.group) if place else (0, None)
-    return Member(progress.id, done, reached, read, group, progress.is_idle and bool(progress.met))
+    has_lapsed = progress.is_idle and bool(progress.met)
+    return Member(progress.id, done, reached, read, group, has_lapsed, progress.group)
 
 
 def _expected(online: Sequence[PanellistProgress], cuts: Mapping[str, WaveCut]) -> set[str]:
@@ -180,7 +181,8 @@ class _Assigner:
     ) -> Assignee:
         is_open = is_assigned and not progress.submitted
         room = max(Workload.of(self.round).budget - len(start), 0) if is_open else 0
-        return Assignee(progress.id, room, self._outside(progress), frozenset(start), frozenset())
+        outside = self._outside(progress)
+        return Assignee(progress.id, room, outside, frozenset(start), frozenset(), progress.group)
 
     def evenly(
         self, answers: list[RowAnswer], assignees: Sequence[Assignee]
@@ -237,8 +239,14 @@ def assign_evenly(
     assignees: Sequence[Assignee],
     shuffled: bool,
 ) -> dict[str, list[Question]]:
-    """Each takes those that fewest have been given. Shuffling hides who got which from a replay."""
-    counts = Counter([*(a.question for a in answers), *(q for one in assignees for q in one.held)])
+    """Each takes those that fewest have been given, and of those the fewest in their own group.
+
+    Shuffling hides who got which from a replay.
+    """
+    groups = {one.id: one.group for one in assignees}
+    asked = [(groups.get(answer.panellist), answer.question) for answer in answers]
+    asked += [(one.group, question) for one in assignees for question in one.held]
+    counts, in_group = Counter(question for _group, question in asked), Counter(asked)
     lists, variables = {}, {question.variable for question in questions}
     for assignee in assignees:
         met = {
@@ -250,7 +258,9 @@ def assign_evenly(
         if shuffled:
             luck = {name: Random(f"{assignee.id} {name}").random() for name in variables}
             free.sort(key=lambda question: luck[question.variable])
-        lists[assignee.id] = sorted(free, key=counts.__getitem__)[: assignee.room]
+        free.sort(key=lambda question: (counts[question], in_group[assignee.group, question]))
+        lists[assignee.id] = free[: assignee.room]
+        in_group.update((assignee.group, question) for question in lists[assignee.id])
         counts.update(lists[assignee.id])
     return lists
 

@@ -7,9 +7,11 @@ person's group, and nothing of who was first within it.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from elicitation.maths.groups import NO_GROUP
 
 SMALLEST_GROUP = 3
 LONGEST_RUN = 8  # Questions in a row about one variable, which a page shows together.
@@ -26,6 +28,7 @@ class Member:
     read: int = 0  # Known to the planner.
     group: int | None = None  # None until they are first planned for.
     has_lapsed: bool = False  # They stopped part-way, so may never be in an export.
+    panel_group: str = NO_GROUP  # Such as "GPs".
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,8 @@ def _split(group: list[Member], budget: int) -> Iterator[list[Member]]:
         i
         for i in range(SMALLEST_GROUP, len(ranked) - SMALLEST_GROUP + 1)
         if _progress(ranked[i - 1]) != _progress(ranked[i])
+        and _hides_everyone(ranked[:i])
+        and _hides_everyone(ranked[i:])
     ]
     stuck, place = min(
         ((_stuck(ranked[:i]) + _stuck(ranked[i:]), i) for i in places), default=(0, 0)
@@ -83,6 +88,11 @@ def _split(group: list[Member], budget: int) -> Iterator[list[Member]]:
     ahead = ranked[place:]
     yield from _split([member for member in group if member not in ahead], budget)
     yield from _split(ahead, budget)
+
+
+def _hides_everyone(group: Sequence[Member]) -> bool:
+    """A replay may show someone's panel group too, so the only GP in a wave would be known."""
+    return min(Counter(member.panel_group for member in group).values()) >= SMALLEST_GROUP
 
 
 def _stuck(group: Sequence[Member]) -> int:

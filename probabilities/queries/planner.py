@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from elicitation.maths.groups import NO_GROUP
 from elicitation.models import Round, Study
 from probabilities.maths.answers import Question, RowAnswer
 from probabilities.maths.questions import core_questions, determining_questions
@@ -26,6 +27,7 @@ class Assignee:
     outside: frozenset[str]  # Variables' names.
     held: frozenset[Question]  # Their answer is expected.
     passed: frozenset[Question]  # Skipped, or outside their expertise.
+    group: str = NO_GROUP
 
 
 class Planner(Protocol):

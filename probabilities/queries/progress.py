@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.utils import timezone
 
+from elicitation.maths.groups import NO_GROUP, only_shown
 from elicitation.models import Assignment, Panellist, Round
 from elicitation.rounds.queries.responses import Response, current, on_time, submitted
 from elicitation.rounds.stage import stage_of
@@ -23,6 +24,7 @@ class PanellistProgress:
     submitted: bool
     active_at: datetime
     outside: list[int]
+    group: str  # Blank for a group so small that its questions would point at its people.
     is_online: bool = False
     seen: list[str] = field(default_factory=list)  # Keys, in the order met.
     assigned: list[str] = field(default_factory=list)
@@ -59,6 +61,7 @@ def progress_in(round_: Round) -> list[PanellistProgress]:
     finished, people = submitted(round_), stage_of(round_).people(round_)
     declared = Expertise.objects.filter(panellist__in=people)
     outside = defaultdict(list, declared.values_list("panellist", "outside"))
+    groups = only_shown({person.pk: person.group for person in people})
     found = {
         person.pseudonym_id: PanellistProgress(
             _id(round_, person),
@@ -67,6 +70,7 @@ def progress_in(round_: Round) -> list[PanellistProgress]:
             person.pseudonym_id in finished,
             max(filter(None, (round_.opened_at, person.joined_at))),
             outside[person.pk],
+            groups.get(person.pk, NO_GROUP),
         )
         for person in people
     }

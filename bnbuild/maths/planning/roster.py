@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from elicitation.maths.groups import NO_GROUP
 from probabilities.maths.answers import Question, RowAnswer
 
 USUAL_RUN = 3  # Questions on a variable: a change of topic takes time, and one person may err.
@@ -18,6 +19,7 @@ class Respondent:
     outside: Collection[str] = ()  # Variables outside their expertise.
     held: Collection[Question] = ()  # Assigned and not yet answered.
     declined: Collection[Question] = ()
+    group: str = NO_GROUP
 
 
 class Roster:
@@ -32,6 +34,10 @@ class Roster:
         self.room: dict[str, int] = {}
         self._seen: defaultdict[str, set[Question]] = defaultdict(set)
         self._runs: Counter[tuple[str, str]] = Counter()
+        self._groups = {person.id: person.group for person in people}
+        self._sizes = Counter(self._groups.values())
+        # By group, and then by question or by variable.
+        self._in_group: Counter[tuple[str | None, Question | str]] = Counter()
         for answer in answers:
             self._count(answer.panellist, answer.question)
         for person in people:
@@ -55,16 +61,18 @@ class Roster:
         ]
 
     def give(self, question: Question, *, to_newcomer: bool = False) -> bool:
-        """To someone with a short run on that variable, or else to whoever has had least of it."""
+        """Within the group that has had least of it: to someone with a short run on that
+        variable, or else to whoever has had least of the variable."""
         variable, free = question.variable, self.free_for(question)
         if to_newcomer:
             free = [name for name in free if name not in self.asked_about[variable]]
         if not free:
             return False
 
-        def preference(name: str) -> tuple[bool, int, bool, int]:
+        def preference(name: str) -> tuple[float, bool, float, int, bool, int]:
             run, is_new = self._runs[name, variable], name not in self.asked_about[variable]
-            return 0 < run < USUAL_RUN, -run, is_new, self.room[name]
+            same, related = self._per_member(name, question), self._per_member(name, variable)
+            return -same, 0 < run < USUAL_RUN, -related, -run, is_new, self.room[name]
 
         name = max(free, key=preference)
         self.given[name].append(question)
@@ -73,7 +81,14 @@ class Roster:
         self._count(name, question)
         return True
 
+    def _per_member(self, name: str, asked: Question | str) -> float:
+        """How often this person's group has been asked a question, or about a variable."""
+        group = self._groups[name]
+        return self._in_group[group, asked] / self._sizes[group]
+
     def _count(self, name: str, question: Question) -> None:
         self._seen[name].add(question)
         self.askings[question] += 1
+        group = self._groups.get(name)
+        self._in_group.update([(group, question), (group, question.variable)])
         self.asked_about[question.variable].add(name)
