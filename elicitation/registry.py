@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from elicitation.exchange.transfer.base import Transfer
     from elicitation.jobs import Progress
     from elicitation.rounds.actions.setting_aside import InUse
+    from elicitation.rounds.queries.groups import Measure
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,8 @@ class Plugin:
     parts: Sequence[StudyPart] = ()
     api: Sequence["URLPattern"] = ()
     results: Mapping[str, Callable[[Round], dict[str, Any]]] = field(default_factory=dict)  # API.
+    # What the page of results by group compares.
+    measures: Mapping[str, Callable[[Round], Iterable["Measure"]]] = field(default_factory=dict)
     papers: Mapping[str, Callable[[Round], "Paper"]] = field(default_factory=dict)
     transfer: "Transfer | None" = None  # Its tables in the study folder.
     in_use: Sequence["InUse"] = ()  # What a change to the study could set aside.

@@ -32,6 +32,7 @@ from structure.queries.feedback import (
     score_in_words,
     suggestions_in_words,
 )
+from structure.queries.measures import measures
 from structure.queries.proposal import proposal_for
 from structure.queries.snapshots import figures_in, take_snapshot
 from structure.queries.status import IN_USE, stage_status, why_structure_stale
@@ -177,6 +178,7 @@ plugin = Plugin(
     parts=[StructureStage()],
     api=api.urlpatterns,
     results={STAGE: api.round_results},
+    measures={STAGE: measures},
     papers={STAGE: StructurePaper},
     transfer=StructureTransfer(),
     in_use=IN_USE,

@@ -12,7 +12,7 @@ _TABLE = [
     (TEAM, TEAM, {
         "": """study history round preview job workshop_minutes read_report report_protocol.docx
             report_report.html report_report.docx report_tables.xlsx report_tables.zip
-            report_figures.zip download_history""",
+            report_figures.zip download_history round_groups""",
         "statements:": "lists results download",
         "variables:": "results",
         "structure:": "links results picture",
@@ -21,7 +21,7 @@ _TABLE = [
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             scenarios compare results""",
-        "api:": "query score",
+        "api:": "round_groups query score",
     }),
     # Running rounds, and starting calculations that decide nothing.
     (TEAM, RUNNERS, {
@@ -54,7 +54,7 @@ _TABLE = [
     # Sign-in links, consent, the whole study's data, and forms that only change things.
     (EDITORS, EDITORS, {
         "": """change_study try_mail consent_wording open_link person act_on_person paper_consent
-            workshop_cards export_study study_folder consent_register""",
+            workshop_cards export_study groups study_folder consent_register""",
         "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
         "structure:": "add_link editor decide confirm",

@@ -20,6 +20,7 @@ from validation.patients.spool import clear_abandoned
 from validation.queries import IN_USE, why_analyses_stale
 from validation.scenarios.exchange import report
 from validation.scenarios.exchange.paper import ValidationPaper
+from validation.scenarios.queries.measures import measures
 from validation.scenarios.stage import ValidationStage
 from validation.triage.actions import delete_run
 
@@ -68,6 +69,7 @@ plugin = Plugin(
     parts=[ValidationStage(), PatientsPart()],
     api=api.urlpatterns,
     results={ValidationStage.key: api.round_results},
+    measures={ValidationStage.key: measures},
     papers={ValidationStage.key: ValidationPaper},
     transfer=ValidationTransfer(),
     in_use=IN_USE,

@@ -27,6 +27,7 @@ from variables.handover import StageOnVariables
 from variables.maths.consensus import VariableStatus
 from variables.queries import answers
 from variables.queries.answers import is_order, is_suggestion, order_key, own_lists
+from variables.queries.measures import measures
 from variables.queries.outcome import (
     IN_USE,
     chosen_variables,
@@ -221,6 +222,7 @@ plugin = Plugin(
     parts=[VariablesStage()],
     api=api.urlpatterns,
     results={STAGE: api.round_results},
+    measures={STAGE: measures},
     papers={STAGE: VariablesPaper},
     transfer=VariablesTransfer(),
     in_use=IN_USE,

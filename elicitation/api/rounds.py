@@ -1,5 +1,6 @@
 """A round's life-cycle, and its results once it is final."""
 
+from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
@@ -14,8 +15,10 @@ from elicitation.people.permissions import Can
 from elicitation.registry import plugins
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.queries import responses
+from elicitation.rounds.queries.by_group import compare_groups
 from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.views.base import summarised_round_or_404
+from elicitation.rounds.views.groups import compared_round_or_404
 
 ROUND = STUDY + "rounds/<int:round_id>/"
 MOVES = {
@@ -117,10 +120,19 @@ def read_results(request: Request, study: Study, round_id: int) -> dict[str, Any
     return {"stage": stage, "number": round_.number, "out_of_date": stale} | results[stage](round_)
 
 
+@operation(Can.VIEW, gives=OBJECT)
+def read_results_by_group(request: Request, study: Study, round_id: int) -> dict[str, Any]:
+    """Flagged items come first. A blank group is everyone who is in none of those shown."""
+    round_ = compared_round_or_404(study, round_id)
+    items = [asdict(each) for each in compare_groups(round_)]
+    return {"stage": round_.stage, "number": round_.number, "items": items}
+
+
 urlpatterns = [
     route(STUDY + "rounds/", "rounds", get=list_rounds, post=draft_round),
     route(ROUND, "round", get=read_round, patch=set_deadline, delete=discard_draft),
     route(ROUND + "move/", "move", post=move_round),
     route(ROUND + "finalise/", "finalise", post=finalise_round),
     route(ROUND + "results/", "results", get=read_results),
+    route(ROUND + "groups/", "round_groups", get=read_results_by_group),
 ]

@@ -17,6 +17,7 @@ from elicitation.models.panellist import by_name, named_people
 from elicitation.people.mail import outbox
 from elicitation.people.mail.outbox import require_mail
 from elicitation.people.panel import invitations
+from elicitation.people.panel.groups import known_group, move_to_group, name_groups
 from elicitation.people.panel.links import issue_link, site_address
 from elicitation.people.permissions import Can
 from elicitation.people.studies import actions
@@ -29,7 +30,7 @@ class PanellistSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Panellist
-        fields = ["id", "name", "email", "role", "standing", "has_joined"]
+        fields = ["id", "name", "email", "role", "group", "standing", "has_joined"]
 
     def get_has_joined(self, person: Panellist) -> bool:
         return person.joined_at is not None
@@ -43,7 +44,14 @@ class InviteSerializer(serializers.Serializer):
         help_text="Each is a name, an email address, or both.",
     )
     role = serializers.ChoiceField(Panellist.Role.choices, default=Panellist.Role.PANELLIST.value)
+    group = serializers.CharField(
+        default="", allow_blank=True, help_text="For anyone whose line does not end with a group."
+    )
     by_email = serializers.BooleanField(default=False)
+
+
+class GroupSerializer(serializers.Serializer):
+    group = serializers.CharField(allow_blank=True)
 
 
 class InvitationSerializer(serializers.Serializer):
@@ -59,11 +67,13 @@ def list_panel(request: Request, study: Study) -> list[Panellist]:
 
 @operation(Can.EDIT, takes=InviteSerializer, gives=InvitationSerializer(many=True), status=201)
 @transaction.atomic
-def invite(request: Request, study: Study, people: list[str], role: str, by_email: bool) -> Any:
+def invite(
+    request: Request, study: Study, people: list[str], role: str, group: str, by_email: bool
+) -> Any:
     """Each link is shown once, and binds the first device that uses it."""
     if by_email:
         require_mail()
-    invitees = invitations.read_invitees("\n".join(people))
+    invitees = invitations.read_invitees("\n".join(people), study, known_group(study, group))
     invited = invitations.invite(study=study, invitees=invitees, role=role, by=request.user)
     if by_email:
         outbox.queue(study, invited, Mail.Kind.INVITATION)
@@ -76,6 +86,14 @@ def invite(request: Request, study: Study, people: list[str], role: str, by_emai
     return [{"id": each.pk, "name": each.name, "sign_in_url": link(each)} for each in invited]
 
 
+@operation(Can.EDIT, takes=GroupSerializer, gives=PanellistSerializer())
+def change_group(request: Request, study: Study, panellist_id: int, group: str) -> Panellist:
+    """Rounds that are already final do not change."""
+    person = get_object_or_404(named_people(study), pk=panellist_id)
+    move_to_group(panellist=person, group=group, by=request.user)
+    return person
+
+
 @operation(Can.EDIT)
 def take_back_invitation(request: Request, study: Study, panellist_id: int) -> None:
     person = get_object_or_404(study.panellists, pk=panellist_id)
@@ -84,10 +102,13 @@ def take_back_invitation(request: Request, study: Study, panellist_id: int) -> N
 
 class StudySerializer(serializers.ModelSerializer):
     settings = serializers.DictField(required=False, help_text="The method's settings, by name.")
+    groups = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Fixed once anyone consents."
+    )
 
     class Meta:
         model = Study
-        fields = ["id", *DESCRIPTION, "settings"]
+        fields = ["id", *DESCRIPTION, "settings", "groups"]
 
 
 class StudyChangeSerializer(StudySerializer):
@@ -107,9 +128,13 @@ def list_studies(request: Request) -> Any:
 
 
 @operation(None, takes=StudySerializer, gives=StudySerializer(), status=201)
+@transaction.atomic
 def create_study(request: Request, **fields: Any) -> Study:
     method = MethodSettings.from_mapping(fields.pop("settings", {}))
-    return actions.create_study(**fields, method=method, by=request.user)
+    groups = fields.pop("groups", [])
+    study = actions.create_study(**fields, method=method, by=request.user)
+    name_groups(study=study, names=groups, by=request.user)
+    return study
 
 
 @operation(Can.VIEW, gives=StudySerializer())
@@ -121,6 +146,8 @@ def read_study(request: Request, study: Study) -> Study:
 def change_study(request: Request, study: Study, **fields: Any) -> Study:
     """Fields and settings that are left out stay as they are."""
     with study.locked():
+        if "groups" in fields:
+            name_groups(study=study, names=fields.pop("groups"), by=request.user)
         method = MethodSettings.from_mapping(asdict(study.method) | fields.pop("settings", {}))
         described = {name: getattr(study, name) for name in DESCRIPTION} | fields
         actions.change_study(study=study, **described, method=method, by=request.user)
@@ -152,7 +179,12 @@ def download_report(request: Request, study: Study) -> FileResponse:
 
 urlpatterns = [
     route(STUDY + "panel/", "panel", get=list_panel, post=invite),
-    route(STUDY + "panel/<int:panellist_id>/", "panellist", delete=take_back_invitation),
+    route(
+        STUDY + "panel/<int:panellist_id>/",
+        "panellist",
+        patch=change_group,
+        delete=take_back_invitation,
+    ),
     route("studies/", "studies", get=list_studies, post=create_study),
     route(STUDY, "study", get=read_study, patch=change_study),
     route(STUDY + "overrides/", "overrides", get=list_overrides),

@@ -4,7 +4,7 @@ from django.views.generic import TemplateView
 from elicitation.people.privacy import history
 from elicitation.rounds import api
 from elicitation.rounds.mail import views as mail_views
-from elicitation.rounds.views import comments, joining, own_data, panel, privacy, team
+from elicitation.rounds.views import comments, groups, joining, own_data, panel, privacy, team
 
 STUDY = "studies/<int:study_id>/"
 TEAM = STUDY + "rounds/"
@@ -22,6 +22,7 @@ urlpatterns = [
     path(TEAM + "<int:round_id>/move/", team.move_round, name="move_round"),
     path(TEAM + "<int:round_id>/preview/", team.preview, name="preview"),
     path(TEAM + "<int:round_id>/comments/", comments.comments, name="comments"),
+    path(TEAM + "<int:round_id>/groups/", groups.results_by_group, name="round_groups"),
     path(
         PANEL + "rounds/<int:round_id>/comments/",
         comments.released_comments,

@@ -19,6 +19,7 @@ from elicitation.statements import exchange, queries, wording
 from elicitation.statements.actions import clarify_statement
 from elicitation.statements.exchange import StatementsPaper, StatementsTransfer
 from elicitation.statements.maths import Finding, RatingSummary, Scale, figures_of
+from elicitation.statements.measures import measures
 from elicitation.statements.queries import (
     IN_USE,
     STAGE,
@@ -156,6 +157,7 @@ def _stakes(before: RatingSummary | None) -> float:
 plugin = Plugin(
     parts=[StatementsStage()],
     results={STAGE: queries.round_results},
+    measures={STAGE: measures},
     papers={STAGE: StatementsPaper},
     transfer=StatementsTransfer(),
     in_use=IN_USE,

@@ -5,7 +5,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.forms import MergesEdits
-from elicitation.models import ConsentText, Panellist
+from elicitation.models import ConsentText, Panellist, Study
+from elicitation.people.panel.groups import group_field
 from elicitation.people.panel.invitations import MAX_NAME, MAX_PROFESSION
 
 MAX_QUESTIONS = 20
@@ -43,6 +44,13 @@ class InviteForm(forms.Form):
         initial=True,
         required=False,
     )
+
+    def __init__(self, data: QueryDict | None, study: Study) -> None:
+        super().__init__(data)
+        if study.groups:
+            hint = "A line that ends with a comma and a group's name goes in that group instead."
+            self.fields["group"] = group_field(study, "Group", "As on each line", help_text=hint)
+            self.order_fields(["people", "group"])
 
 
 class DetailsForm(MergesEdits, forms.Form):
@@ -99,6 +107,11 @@ class ApplyForm(AddressForm):
     )
     profession = _profession()
     field_order = ["name", "email"]
+
+    def __init__(self, data: QueryDict | None, study: Study) -> None:
+        super().__init__(data)
+        if study.groups:
+            self.fields["group"] = group_field(study, str(_("Your group")), "—", required=True)
 
 
 class ConsentForm(forms.Form):

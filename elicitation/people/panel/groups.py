@@ -1,8 +1,11 @@
 """Naming a study's groups, putting people in them, and freezing them with a round."""
 
+import re
 from collections.abc import Collection, Iterable
+from typing import Any
 from uuid import UUID
 
+from django import forms
 from django.db import transaction
 
 from elicitation.audit import record, record_about
@@ -30,8 +33,6 @@ def name_groups(*, study: Study, names: Iterable[str], by: User) -> None:
             return
         if groups_are_fixed(study):
             raise InputError("Someone has consented or answered, so the groups cannot change.")
-        if len(names) == 1:
-            raise InputError("Name at least two groups, or none.")
         text, before = study.consent_texts.latest(), groups_paragraph(study)
         study.groups = names
         study.save(update_fields=["groups"])
@@ -49,6 +50,21 @@ def known_group(study: Study, typed: str) -> str:
         known = f"Its groups are {quoted(study.groups)}." if study.groups else "It has none."
         raise InputError(f"“{typed}” is not one of this study's groups. {known}")
     return group
+
+
+def group_ending(line: str, study: Study, default: str) -> tuple[str, str]:
+    """A pasted line without its last cell if that names a group, and the person's group."""
+    for name in sorted(study.groups, key=len, reverse=True):
+        if found := re.fullmatch(rf'(.*[,;\t>]) *"?{re.escape(name)}"?[ ,;\t]*', line, re.I):
+            return found[1].rstrip(" ,;\t"), name
+    if study.groups and not default:
+        raise InputError(f"end it with one of {quoted(study.groups)}, or choose a group for all.")
+    return line, known_group(study, default)
+
+
+def group_field(study: Study, label: str, blank: str, **options: Any) -> forms.ChoiceField:
+    choices = [(NO_GROUP, blank), *((name, name) for name in study.groups)]
+    return forms.ChoiceField(label=label, choices=choices, **{"required": False, **options})
 
 
 @transaction.atomic

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from elicitation.audit import record, record_about
 from elicitation.errors import InputError
 from elicitation.models import Panellist, Pseudonym, Study, User
+from elicitation.people.panel.groups import group_ending, known_group
 
 MAX_PANEL = 1000
 MAX_NAME, MAX_PROFESSION = 200, 100
@@ -31,15 +32,20 @@ class Invitee:
     name: str
     email: str = ""
     profession: str = ""
+    group: str = ""
 
 
-def read_invitees(text: str) -> list[Invitee]:
-    """A person a line, typed or pasted: a name, an address or both, then any profession."""
+def read_invitees(text: str, study: Study | None = None, group: str = "") -> list[Invitee]:
+    """A person a line, typed or pasted: a name, an address or both, then any profession.
+
+    A line may end with one of the study's groups, and otherwise takes `group`.
+    """
     invitees, problems = [], []
     for number, line in enumerate(text.splitlines(), start=1):
         try:
             if line.strip(_SEPARATORS):
-                invitees.append(_invitee(line))
+                rest, own = group_ending(line, study, group) if study else (line, group)
+                invitees.append(replace(_invitee(rest), group=own))
         except InputError as error:
             problems.append(_("Line %(number)s: %(cause)s") % {"number": number, "cause": error})
     if problems:
@@ -113,6 +119,7 @@ def invite(*, study: Study, invitees: list[Invitee], role: str, by: User) -> lis
             name=person.name,
             email=person.email,
             profession=person.profession,
+            group=known_group(study, person.group),
             role=role,
             pseudonym=Pseudonym.objects.create(study=study),
         )
@@ -141,7 +148,7 @@ def set_open_link(*, study: Study, is_on: bool, by: User) -> None:
 
 
 @transaction.atomic
-def apply(*, study: Study, name: str, email: str, profession: str) -> None:
+def apply(*, study: Study, name: str, email: str, profession: str, group: str = "") -> None:
     """An address that is already known changes nothing, and the applicant cannot tell."""
     study.lock_active()
     if study.panellists.filter(standing=Standing.APPLIED).count() >= MOST_WAITING:
@@ -151,6 +158,7 @@ def apply(*, study: Study, name: str, email: str, profession: str) -> None:
             name=" ".join(name.split()),
             email=email.lower(),
             profession=profession,
+            group=known_group(study, group),
             standing=Standing.APPLIED,
             pseudonym=Pseudonym.objects.create(study=study),
         )

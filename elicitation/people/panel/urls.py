@@ -1,7 +1,7 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from elicitation.people.panel import views
+from elicitation.people.panel import group_views, views
 
 TEAM = "studies/<int:study_id>/panel/"
 
@@ -10,6 +10,7 @@ goodbye = TemplateView.as_view(template_name="elicitation/panel/goodbye.html")
 urlpatterns = [
     path(TEAM, views.panel, name="panel"),
     path(TEAM + "consent/", views.wording, name="consent_wording"),
+    path(TEAM + "groups/", group_views.groups, name="groups"),
     path(TEAM + "open-link/", views.open_link, name="open_link"),
     path(TEAM + "<int:panellist_id>/", views.person, name="person"),
     path(TEAM + "<int:panellist_id>/act/", views.act, name="act_on_person"),

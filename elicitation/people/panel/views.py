@@ -45,7 +45,7 @@ def apply(request: HttpRequest, token: str) -> HttpResponse:
     if study is None:
         return render(request, "elicitation/panel/link_refused.html", status=404)
     use_language(study.language)
-    form = ApplyForm(posted(request))
+    form = ApplyForm(posted(request), study)
     if form.is_valid():
         with problems_shown_on(form):
             invitations.apply(study=study, **form.cleaned_data)
@@ -65,12 +65,13 @@ def lost_link(request: HttpRequest) -> HttpResponse:
 def panel(request: TeamRequest, study: Study) -> HttpResponse:
     if study.sealed_at:
         return redirect(study)
-    form = InviteForm(posted(request))
+    form = InviteForm(posted(request), study)
     if obstacle():
         del form.fields["by_email"]
     if form.is_valid():
         with problems_shown_on(form), transaction.atomic():
-            invitees = invitations.read_invitees(form.cleaned_data["people"])
+            group = form.cleaned_data.get("group", "")
+            invitees = invitations.read_invitees(form.cleaned_data["people"], study, group)
             role = form.cleaned_data["role"]
             invited = invitations.invite(study=study, invitees=invitees, role=role, by=request.user)
             return deliver(request, invited, by_email=form.cleaned_data.get("by_email", False))
