@@ -26,6 +26,12 @@ from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
 from probabilities.maths.answers import AnswerError, Question, read_value
 from probabilities.queries.answers import answers_for, finished_rounds, rows_of
+from probabilities.queries.discussion import (
+    SECONDS_TO_DISCUSS,
+    discussion_draft,
+    is_discussion,
+    plan_discussion,
+)
 from probabilities.queries.items import STAGE, context_for, definition_in, item_for
 from probabilities.queries.planner import FIGURES_WANTED, Planner, opening_questions
 from probabilities.queries.snapshot import take_snapshot
@@ -40,6 +46,7 @@ from probabilities.queries.status import (
     why_round_stale,
 )
 from probabilities.queries.training import EXERCISES, SECONDS_EACH, exercises_owed
+from probabilities.stored import QuestionResult
 from structure.handover import ChosenStructure, chosen_structure, sharing_for, why_structure_stale
 from structure.maths.cost import SECONDS_PER_QUESTION
 
@@ -73,6 +80,9 @@ class ProbabilitiesStage(Stage):
             summary = _("Waiting for the structure to be confirmed.")
             return Status(summary, stale=stale, pages=pages)
         pages += _pages(study)
+        if rounds:
+            url = reverse("probabilities:discussion", args=[study.pk])
+            pages += ((_("Discuss the figures"), url),)
         count = len(never_asked(study, chosen, self.planner))
         if rounds and not count:
             return replace(self._after_asking(study, chosen), pages=pages)
@@ -115,6 +125,8 @@ class ProbabilitiesStage(Stage):
         chosen = chosen_structure(study)
         if chosen is None or is_stale(chosen.outcome):
             raise InputError(_("Confirm the structure before you ask for probabilities."))
+        if draft := discussion_draft(study):
+            return plan_discussion(draft, chosen)
         opening = opening_questions(study, chosen, self.planner)
         if not opening:
             raise InputError(_("The structure has no variables to ask about."))
@@ -134,7 +146,7 @@ class ProbabilitiesStage(Stage):
                 "The rest of the time goes to those that tell most, chosen as answers come."
             )
             if planned
-            else _("Questions that are new, lack a figure or split the panel: %(count)s.")
+            else _("Questions that are new or lack a figure: %(count)s.")
         )
         invitation = (
             "" if finished_rounds(study).exists() else _invitation(study, chosen, self.planner)
@@ -152,27 +164,29 @@ class ProbabilitiesStage(Stage):
         return take_snapshot(round_, self.planner, progress).as_json()
 
     def assign(self, round_: Round, people: Sequence[UUID]) -> None:
-        assign_questions(round_, people, self.planner)
+        if not is_discussion(round_):
+            assign_questions(round_, people, self.planner)
 
     def items_for(self, round_: Round, person: UUID) -> list[Item]:
         """Any other item of the round is accepted too, since a page may hold an older list."""
-        return list_for(round_, person)
+        return list(round_.items.all()) if is_discussion(round_) else list_for(round_, person)
 
     def coverage(self, round_: Round) -> str:
         return coverage(round_, self.planner) if round_.state in (State.OPEN, State.CLOSED) else ""
 
     def clean(self, round_: Round, item: Item, value: Any) -> Any:
         try:
-            read_value(definition_in(round_, item), value)
+            return read_value(definition_in(round_, item), value).to_json()
         except AnswerError as error:
             raise wording.refusal(error) from None
-        return value
 
     def describe(self, sheet: AnswerSheet, item: Item, value: Any) -> str:
         variable = definition_in(sheet.round, item)
         return wording.answer_text(variable, read_value(variable, value))
 
     def seconds_left(self, sheet: AnswerSheet) -> float:
+        if is_discussion(sheet.round):
+            return len(sheet.unsettled) * SECONDS_TO_DISCUSS
         return super().seconds_left(sheet) + exercises_owed(sheet) * SECONDS_EACH
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
@@ -180,6 +194,8 @@ class ProbabilitiesStage(Stage):
         spreads = {}
         for row in rows_of(round_):
             lines = [line % wording.spread_words(spread) for spread in row.spreads]
+            if not lines and row.answers:
+                lines = [_fitted_line(row)]
             if row.never_offer:
                 never = ngettext(
                     "%(count)s would never offer this",
@@ -190,6 +206,19 @@ class ProbabilitiesStage(Stage):
             if lines:
                 spreads[row.key] = Spread("\n".join(lines))
         return spreads
+
+
+def _fitted_line(row: QuestionResult) -> str:
+    """In place of a spread, which needs three figures."""
+    count = ngettext(
+        "%(count)s answer, too few to show a spread.",
+        "%(count)s answers, too few to show a spread.",
+        row.answers,
+    )
+    lines = ["{of}: {middle}".format(**wording.fitted_words(share)) for share in row.fitted]
+    if lines:
+        lines.append(_("This is fitted from the answers to this and related questions."))
+    return "\n".join([*lines, count % {"count": row.answers}])
 
 
 def _named(variables: set[str]) -> str:
@@ -233,4 +262,6 @@ plugin = Plugin(
     in_use=IN_USE,
     rules={STAGE: rules},
     samples=report.samples,
+    sections={75: report.discussions},
+    api=api.urlpatterns,
 )

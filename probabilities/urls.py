@@ -1,6 +1,6 @@
 from django.urls import path
 
-from probabilities.views import planning, rounds
+from probabilities.views import discussion, planning, rounds
 from probabilities.views.planning import expertise, minutes, seen
 from probabilities.views.rounds import training
 
@@ -11,6 +11,9 @@ urlpatterns = [
     path(TEAM, rounds.results, name="results"),
     path("studies/<int:study_id>/probabilities/wording/", planning.proofread, name="proofread"),
     path("studies/<int:study_id>/probabilities/minutes/", minutes, name="minutes"),
+    path(
+        "studies/<int:study_id>/probabilities/discussion/", discussion.discussion, name="discussion"
+    ),
     path(PANEL + "expertise/", expertise, name="expertise"),
     path(PANEL + "seen/", seen, name="seen"),
     path(PANEL + "warm-up/", training, name="training"),

@@ -224,6 +224,30 @@ def figure_name(name: str) -> str:
 
 def answer_text(variable: Definition, value: Value) -> str:
     """The panellist's own figures."""
+    limits = _limits_text(variable, value) if isinstance(value, Shares | Range) else []
+    return "\n".join([_best_text(variable, value), *limits])
+
+
+def _limits_text(variable: Definition, value: Shares | Range) -> list[str]:
+    def words(figure: float | None) -> str:
+        if figure is None:
+            return "–"
+        return (
+            frequency(figure) if isinstance(value, Shares) else measure(figure, unit_of(variable))
+        )
+
+    names = [MOST_LIKELY] if isinstance(value, Range) else [*variable.states]
+    if variable.category is Category.TREATMENT:
+        names[counted_state(variable)] = IMPROVE
+    line = _("%(of)s: lowest %(low)s, highest %(high)s")
+    return [
+        line % {"of": figure_name(name), "low": words(low), "high": words(high)}
+        for name, low, high in zip(names, value.limits.lowest, value.limits.highest, strict=False)
+        if (low, high) != (None, None)
+    ]
+
+
+def _best_text(variable: Definition, value: Value) -> str:
     if isinstance(value, Shares):
         return "\n".join(
             f"{figure_name(name)}: {frequency(value.typed[state])}"

@@ -30,6 +30,7 @@ _TABLE = [
         "bnbuild:": "rehearsal",
         "api:": "rounds round move finalise retry builds",
     }),
+    (TEAM, RUNNERS, {"probabilities:": "discussion", "api:": "discussion"}),
     # The study's content and decisions.
     (TEAM, EDITORS, {
         "variables:": "list decide categories",

@@ -62,6 +62,17 @@ def choose(
     )
 
 
+def disputed(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) -> list[Question]:
+    # Every command's start would pay for these.
+    from bnbuild.maths.fitting.model import fit
+    from bnbuild.maths.planning.batch import PASSES
+    from bnbuild.maths.planning.disagreement import most_disputed
+
+    structure = _amended(study, chosen)
+    model = fit(structure, answers, study.method, figures_for(study, chosen), PASSES)
+    return most_disputed(structure, model)
+
+
 def fitted(
     study: Study, chosen: ChosenStructure, answers: list[RowAnswer], questions: Iterable[Question]
 ) -> dict[Question, FloatArray]:

@@ -16,6 +16,18 @@ from probabilities.stored import SentBack
 from structure.handover import chosen_structure
 
 
+def refuse_if_under_way(study: Study, *, discussion: bool) -> None:
+    """Only a draft of chosen questions, of the same kind, may be changed."""
+    if not (round_ := study.rounds.filter(stage=STAGE, state__in=UNFINISHED).first()):
+        return
+    draft = SentBack.of(round_)
+    if round_.state != State.DRAFT or not draft.sent_back or draft.discussion != discussion:
+        raise InputError(
+            _("Round %(number)s of probabilities is under way. Finish or discard it first.")
+            % {"number": round_.number}
+        )
+
+
 @transaction.atomic
 def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
     """Drafts the round, or adds to the draft of questions already chosen."""
@@ -27,12 +39,7 @@ def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
         raise InputError(
             _("The variables or links have changed, so some of these questions no longer apply.")
         )
-    under_way = study.rounds.filter(stage=STAGE, state__in=UNFINISHED).first()
-    if under_way and (under_way.state != State.DRAFT or not SentBack.of(under_way).sent_back):
-        raise InputError(
-            _("Round %(number)s of probabilities is under way. Finish or discard it first.")
-            % {"number": under_way.number}
-        )
+    refuse_if_under_way(study, discussion=False)
     round_ = draft_round(study=study, stage=STAGE, by=by)
     round_.context = SentBack(tuple(sorted({*keys, *SentBack.of(round_).sent_back}))).as_json()
     round_.save()

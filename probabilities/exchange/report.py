@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from elicitation.documents.blocks import Block, Heading, Paragraph
+from elicitation.documents.blocks import OURS, Block, Heading, Paragraph, Table, ToWrite
 from elicitation.languages import in_language
 from elicitation.models import Study
+from probabilities.queries.answers import finished_rounds, rows_of
+from probabilities.queries.discussion import is_discussion
 from probabilities.queries.planner import single_cause_questions
 from probabilities.wording import question_text
 from structure.handover import chosen_structure
@@ -23,6 +25,22 @@ def samples(study: Study) -> Iterator[Block]:
         with in_language(study.language):
             text = question_text(structure, question, *words)
         yield Paragraph(text)
+
+
+def discussions(study: Study) -> Iterator[Block]:
+    if not (rounds := list(filter(is_discussion, finished_rounds(study)))):
+        return
+    yield Heading("Departures from the protocol")
+    yield Paragraph(
+        f"The panel discussed some of the probabilities {OURS}. This is a departure from the "
+        "protocol, which holds no discussion of them. Everyone saw the group's figures and "
+        "reasons, and gave a lowest, a highest and then a best figure. Their best figures "
+        "replaced a question's earlier answers where at least half as many people gave one. "
+        "Those answers are not independent, so their agreement narrows no interval."
+    )
+    rows = [(r.number, row.label, row.answers) for r in rounds for row in rows_of(r)]
+    yield Table("Questions that were discussed.", ["Round", "Question", "Answers"], rows)
+    yield ToWrite("Why the discussion was held.")
 
 
 def _imagined(study: Study) -> Structure:

@@ -18,9 +18,9 @@ from elicitation.files.folder import StudyFolder
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
-from probabilities.files.answers import ANSWERS, given_text, read_answers
-from probabilities.maths.answers import read_value
-from probabilities.queries.answers import asked_questions, settings_for
+from probabilities.files.answers import ANSWERS, given_text, read_every_answer
+from probabilities.maths.answers import DISCUSSED, read_value
+from probabilities.queries.answers import asked_questions, is_discussed, settings_for
 from probabilities.queries.items import (
     STAGE,
     chosen_in,
@@ -36,8 +36,8 @@ from variables.maths.definitions import Definition
 
 
 def typed_answers(folder: StudyFolder) -> Store | None:
-    """Each person's latest answers, in the rounds in which they were given."""
-    answers = read_answers(folder, read_structure(folder)) if folder.has("answers") else ()
+    """Every answer, in the round in which it was given."""
+    answers = read_every_answer(folder, read_structure(folder)) if folder.has("answers") else ()
 
     def store(study: Study, by: User) -> None:
         chosen = chosen_structure(study)
@@ -46,14 +46,19 @@ def typed_answers(folder: StudyFolder) -> Store | None:
         for number in sorted({answer.round for answer in answers}):
             given = [answer for answer in answers if answer.round == number]
             said: dict[str, dict[str, Any]] = defaultdict(dict)
+            discussion = all(answer.discussed for answer in given)
             for answer in given:
-                said[answer.panellist][key_of(chosen, answer.question)] = answer.value.to_json()
+                mark = {DISCUSSED: True} if answer.discussed and not discussion else {}
+                value = answer.value.to_json() | mark
+                said[answer.panellist][key_of(chosen, answer.question)] = value
             questions = sorted({answer.question for answer in given})
             typed_round(
                 study,
                 STAGE,
                 items=[item_for(chosen, question, study.language) for question in questions],
-                context=context_for(study, chosen, planned=False, budget=len(questions)).as_json(),
+                context=context_for(
+                    study, chosen, planned=False, budget=len(questions), discussion=discussion
+                ).as_json(),
                 people=people.people(said),
                 panel_size=len(said),
             )
@@ -83,16 +88,25 @@ class ProbabilitiesTransfer(Transfer):
         return ids.hashed[key]
 
     def settle(self, round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
-        """New labels would count a replaced answer twice, and "outside my expertise" is private."""
+        """New labels would count a replaced answer twice, and "outside my expertise" is private.
+
+        The answers that a discussion began with stay, as it replaces them by question.
+        """
         chosen = chosen_structure(round_.study)
         questions = asked_questions(round_.study, chosen) if chosen else {}
+
+        def about(given_in: Round, key: str, value: Any) -> object:
+            return questions.get(key, key), is_discussed(given_in, value)
+
         replaced: dict[UUID, set[object]] = defaultdict(set)
         for later in final_rounds(round_.study, STAGE):
             for person in people_in(later) if later.number > round_.number else ():
-                replaced[person.pseudonym] |= {questions.get(key, key) for key in person.answers}
+                replaced[person.pseudonym] |= {
+                    about(later, *said) for said in person.answers.items()
+                }
         for person in people:
             gone, said = replaced[person.pseudonym], person.answers
-            kept = {k: v for k, v in said.items() if v and questions.get(k, k) not in gone}
+            kept = {k: v for k, v in said.items() if v and about(round_, k, v) not in gone}
             person.by_ballot = {OWN_PAGE: kept}
         return people
 
@@ -105,7 +119,12 @@ class ProbabilitiesTransfer(Transfer):
         for round_ in rounds:
             people = (
                 [
-                    (question.variable, given_text(question.given), *cells)
+                    (
+                        question.variable,
+                        given_text(question.given),
+                        *cells,
+                        "yes" if is_discussed(round_, value) else "no",
+                    )
                     for key, value in person.answers.items()
                     if (question := questions.get(key))
                     for cells in _cells(chosen.structure[question.variable], value)

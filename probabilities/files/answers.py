@@ -19,13 +19,15 @@ from probabilities.maths.answers import (
     Shares,
     Value,
     latest_of,
+    with_limits,
 )
 from probabilities.maths.questions import describe, question_with
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
 RANGE = ("most_likely", "low", "high")
-OPTIONAL = ("round", "given", "state", "percent", *RANGE)
+LIMITS = ("lowest", "highest")
+OPTIONAL = ("round", "given", "state", "percent", *RANGE, *LIMITS, "discussed")
 ANSWERS = FolderTable("answers", ("round", "panellist", "variable", *OPTIONAL[1:]), OPTIONAL)
 
 
@@ -90,10 +92,18 @@ _Key = tuple[int, Question, str]  # The round, the question and the panellist.
 class _Line:
     row: Row
     value: tuple[str, float] | Range | NeverOffer  # A tuple is one state's percentage.
+    lowest: float | None
+    highest: float | None
+    discussed: bool
 
 
 def read_answers(folder: StudyFolder, structure: Structure) -> tuple[RowAnswer, ...]:
-    """Each panellist's latest answer to each question. A row with no figure is no answer."""
+    """Those that no later answer replaced."""
+    return tuple(latest_of(read_every_answer(folder, structure)))
+
+
+def read_every_answer(folder: StudyFolder, structure: Structure) -> list[RowAnswer]:
+    """Round by round. A row with no figure is no answer."""
     table = ANSWERS.read(folder)
     if not {"percent", *RANGE}.intersection(table.columns):
         raise InputError(f"{table.name}: The header has no column “percent” or “most_likely”.")
@@ -108,15 +118,16 @@ def read_answers(folder: StudyFolder, structure: Structure) -> tuple[RowAnswer, 
     answers = []
     for (round_, question, who), own in sorted(lines.complete().items()):
         try:
-            value = _value(structure[question.variable], own)
-            answers.append(RowAnswer(who, question, value, round_))
+            variable, discussed = structure[question.variable], any(line.discussed for line in own)
+            value = _limited(variable, _value(variable, own), own)
+            answers.append(RowAnswer(who, question, value, round_, discussed))
         except InputError as error:
             problems += map(own[0].row.problem, error.problems)
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"{table.name}: More problems follow these."]
     if problems:
         raise InputError(*problems)
-    return tuple(latest_of(answers))
+    return answers
 
 
 class _Lines:
@@ -151,14 +162,19 @@ class _Lines:
         if (typed := (name, row.text("given"))) not in self._questions:
             self._questions[typed] = question_in(row, self._structure, name)
         question = self._questions[typed]
-        if (value := _line_value(row, self._structure, name)) is None:
+        value = _line_value(row, self._structure, name)
+        if not isinstance(value, tuple | Range) and any(map(row.text, LIMITS)):
+            raise row.error("“lowest” and “highest” need a best figure in the same row.")
+        if value is None:
             return
+        lowest, highest = (row.number_in(end, percent=isinstance(value, tuple)) for end in LIMITS)
+        discussed = bool(row.text("discussed")) and row.flag_in("discussed")
         key = (round_, question, name_key(who))
         conflict = f"{who} gives two answers to {describe(question)} in round {round_}."
         if isinstance(value, tuple):
             self._repeats.check(row, (key, value[0]), value, conflict)
         self._repeats.check(row, key, Shares if isinstance(value, tuple) else value, conflict)
-        self._lines[key].append(_Line(row, value))
+        self._lines[key].append(_Line(row, value, lowest, highest, discussed))
 
 
 def _author_and_variable(row: Row) -> tuple[str, str]:
@@ -185,6 +201,16 @@ def _line_value(
     if not 0 <= percent <= 100:
         raise row.error(f"“percent” must be from 0 to 100, not {row.text('percent')}.")
     return row.name_in("state", states_of(structure, name)), percent
+
+
+def _limited(variable: Definition, value: Value, lines: list[_Line]) -> Value:
+    """A row's limits are those of its own state's share, or of its most likely value."""
+    if isinstance(value, NeverOffer):
+        return value
+    by_state = {line.value[0]: line for line in lines if isinstance(line.value, tuple)}
+    own = [*map(by_state.get, variable.states)] if by_state else [lines[0]]
+    lowest = [line.lowest if line else None for line in own]
+    return with_limits(variable, value, lowest, [line.highest if line else None for line in own])
 
 
 def _value(variable: Definition, lines: list[_Line]) -> Value:

@@ -24,6 +24,7 @@ REACH = 10  # The most likely value may lie this many points outside the range.
 FLAT = 80  # The width of a flat distribution. No truncated normal is wider.
 LARGEST = 1e15  # JSON can carry whole numbers that no float holds.
 NEVER_OFFER = "never"
+DISCUSSED = "discussed"  # Marks a value in an imported round that was only partly discussed.
 
 
 def gettext_noop(message: str) -> str:
@@ -108,8 +109,10 @@ class Shares:
         return {"shares": list(self.typed)} | self.limits.to_json()
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
-        percents = zip(variable.states, self.typed, strict=True)
-        return [(state, repr(percent), "", "", "") for state, percent in percents]
+        return [
+            (state, repr(self.typed[place]), "", "", "", *self.limits.cells(place))
+            for place, state in enumerate(variable.states)
+        ]
 
     def as_shares(self, n_states: int) -> Self:
         return self
@@ -177,7 +180,7 @@ class Range:
         return {"range": list(self.typed)} | self.limits.to_json()
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
-        return [("", "", *map(repr, self.typed))]
+        return [("", "", *map(repr, self.typed), *self.limits.cells(0))]
 
     def as_shares(self, n_states: int) -> Shares:
         """The share of patients in each state, before any flat share is mixed in."""
@@ -209,7 +212,7 @@ class NeverOffer:
         return {"never": True}
 
     def cells(self, variable: Definition) -> list[tuple[str, ...]]:
-        return [("", NEVER_OFFER, "", "", "")]
+        return [("", NEVER_OFFER, "", "", "", "", "")]
 
 
 Value = Shares | Range | NeverOffer
@@ -228,6 +231,7 @@ class RowAnswer:
 
 def read_value(variable: Definition, value: Any) -> Value:
     best = dict(value) if isinstance(value, dict) else {}
+    best.pop(DISCUSSED, None)
     limits = best.pop("lowest", []), best.pop("highest", [])
     match list(best.items()), *limits:
         case [("shares", list(percents))], list(), list():

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db.models import QuerySet
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.queries.responses import latest_counted
-from probabilities.maths.answers import Question, RowAnswer, read_value
+from elicitation.rounds.queries.responses import counted_revisions, current
+from probabilities.maths.answers import DISCUSSED, Question, RowAnswer, latest_of, read_value
 from probabilities.queries.items import STAGE, still_applying
-from probabilities.stored import ProbabilitiesSnapshot, QuestionResult
+from probabilities.stored import Discussion, ProbabilitiesSnapshot, QuestionResult
 from structure.handover import ChosenStructure
 
 
@@ -24,15 +25,25 @@ def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question
     return still_applying(chosen, Item.objects.filter(round__in=finished_rounds(study)))
 
 
+def is_discussed(round_: Round, value: Any) -> bool:
+    """Of a stored value, which is None for "outside my expertise"."""
+    return DISCUSSED in (value or ()) or Discussion.of(round_).discussion
+
+
 def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[RowAnswer]:
-    """Under pseudonyms."""
+    """Under pseudonyms. A later "outside my expertise" takes an earlier answer back."""
     questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
-    return [
-        RowAnswer(
-            str(said.person), q, read_value(chosen.structure[q.variable], said.value), on.number
-        )
-        for q, said, on in latest_counted(rounds, questions)
-    ]
+    latest = {
+        (questions[said.key], said.person, is_discussed(round_, said.value)): (said, round_.number)
+        for round_ in rounds
+        for said in current(counted_revisions(round_).filter(key__in=questions))
+        if said.is_settled
+    }
+    return latest_of(
+        RowAnswer(str(who), q, read_value(chosen.structure[q.variable], said.value), on, discussed)
+        for (q, who, discussed), (said, on) in latest.items()
+        if said.is_answered
+    )
 
 
 def answers_for(study: Study, chosen: ChosenStructure) -> list[RowAnswer]:

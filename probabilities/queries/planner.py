@@ -42,6 +42,11 @@ class Planner(Protocol):
     ) -> list[Question]:
         """Those for want of which a build from these answers would fail."""
 
+    def disputed(
+        self, study: Study, chosen: ChosenStructure, answers: list[RowAnswer]
+    ) -> list[Question]:
+        """Those with a figure, beginning with the one whose disagreement most moves the targets."""
+
     def choose(
         self,
         round_: Round,

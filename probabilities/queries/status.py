@@ -1,6 +1,5 @@
 """Whether the answers still apply and can build the network, and what the next round asks."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from django.utils.translation import gettext as _
@@ -9,8 +8,7 @@ from django.utils.translation import ngettext
 from elicitation.errors import InputError
 from elicitation.models import Round, Study
 from elicitation.rounds.actions.setting_aside import answers_in_use, items_of
-from probabilities.maths.answers import Question, figures_among
-from probabilities.maths.summary import screen
+from probabilities.maths.answers import Question
 from probabilities.queries.answers import (
     answers_for,
     asked_questions,
@@ -45,10 +43,9 @@ def sent_back(study: Study, chosen: ChosenStructure) -> list[Question]:
 
 
 def unsettled(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
-    """What is unanswered of the variables that cannot be built, and what split the panel."""
-    answers, answered = answers_for(study, chosen), defaultdict(list)
-    for answer in answers:
-        answered[answer.question].append(answer.value)
+    """What is unanswered of the variables that cannot be built."""
+    answers = answers_for(study, chosen)
+    answered = {answer.question for answer in answers}
     missing = planner.missing(study, chosen, answers)
     short = {question.variable for question in missing}
     new = [
@@ -56,12 +53,7 @@ def unsettled(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Q
         for q in opening_questions(study, chosen, planner)
         if q.variable in short and q not in answered
     ]
-    split = [
-        question
-        for question, values in answered.items()
-        if screen(figures_among(values), study.method).camp
-    ]
-    return in_order(chosen.structure, {*missing, *new, *split})
+    return in_order(chosen.structure, {*missing, *new})
 
 
 def verdict(questions: int, sharing: Sharing, minutes: int) -> str:

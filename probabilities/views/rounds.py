@@ -16,6 +16,7 @@ from elicitation.rounds.stage import stage_of
 from elicitation.rounds.views import base
 from elicitation.rounds.views.base import sheet_or_404
 from probabilities.queries.answers import finished_rounds, rows_of
+from probabilities.queries.discussion import briefings, is_discussion
 from probabilities.queries.feedback import feedback_for
 from probabilities.queries.items import STAGE
 from probabilities.queries.results import tables_of
@@ -76,15 +77,25 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
     is_live = sheet.round.state == State.OPEN and not visitor.is_preview
     if is_live and not sheet.items:
         return redirect("check", sheet.round.study_id, round_id)
-    if is_live and exercises_owed(sheet):
+    discussion = is_discussion(sheet.round)
+    if is_live and not discussion and exercises_owed(sheet):
         return exercise_page(request, sheet)
     asked = ProbabilitiesContext.of(sheet.round).wording.as_json() | {
         "questions": for_page(sheet.items),
-        "seenUrl": is_live and reverse("probabilities:seen", args=[sheet.round.study_id, round_id]),
+        "discussion": discussion,
+        "seenUrl": is_live
+        and not discussion
+        and reverse("probabilities:seen", args=[sheet.round.study_id, round_id]),
         "panellist": visitor.panellist.pk,
         "earlier": _earlier_references(visitor, sheet),
     }
-    context = {"asked": asked, "training_url": training_url(visitor, sheet)}
+    context: dict[str, Any] = {"asked": asked, "training_url": training_url(visitor, sheet)}
+    if discussion:
+        context["scales"] = [
+            (key, briefing.result.spreads[0])
+            for key, briefing in briefings(sheet.round).items()
+            if briefing.result and [s.unit for s in briefing.result.spreads] == [None]
+        ]
     return base.answer_page(request, sheet, "probabilities/answer.html", context)
 
 

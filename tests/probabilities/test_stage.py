@@ -5,10 +5,11 @@ from elicitation.jobs import run_waiting
 from elicitation.models import Answer
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.stage import stages
+from probabilities.actions.next_round import send_back
 from probabilities.handover import answers_for, settings_for
 from probabilities.maths.answers import NeverOffer, Range, Shares
 from structure.handover import chosen_structure
-from tests.cast import Clinician, finalised, opened
+from tests.cast import Clinician, finalised, opened, owner_of
 from tests.probabilities.studies import LINKS, answer_all, confirm_structure, keys, percent
 from variables.models import Variable
 
@@ -125,13 +126,15 @@ def test_a_new_link_asks_only_about_its_effect(study, finished):
     assert len(said(study, "Pain")) == 6
 
 
-def test_a_further_round_asks_what_is_missing_or_split_and_its_answers_count(study, round_, panel):
+def test_a_further_round_asks_what_is_missing_or_sent_back(study, round_, panel):
     panel += [Clinician(study) for _ in range(3)]
     for clinician, yes in zip(panel, [5, 5, 6, 6, 80, 82], strict=True):
         answer_all(round_, clinician, **{REFERENCE: percent(yes), "Job": None})
     finalised(round_)
+    assert [item.label for item in STAGE.plan(study).items] == ["Job"]
+    send_back(study=study, keys=[keys(round_)["Job"], keys(round_)[REFERENCE]], by=owner_of(study))
     second = opened(study, "probabilities")
-    assert list(keys(second)) == ["Job", REFERENCE]
+    assert set(keys(second)) == {"Job", REFERENCE}
     for clinician in panel[3:]:
         answer_all(second, clinician, **{REFERENCE: percent(5)})
     finalised(second)

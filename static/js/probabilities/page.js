@@ -6,6 +6,7 @@ import { say } from "../figures/text.js";
 import * as halves from "../half-answers.js";
 import { commentBox, earlierBox } from "../item-extras.js";
 import { pager } from "../pager.js";
+import { withLimits } from "./limits.js";
 import { arriveAt, refreshAfter } from "./list.js";
 import { asked } from "./parts.js";
 import { describe } from "./patients.js";
@@ -28,7 +29,9 @@ function go(index) {
   pages.mark(key);
   arriveAt(place);
   byId("earlier").replaceChildren(earlierBox(key));
+  byId("earlier").querySelector("[data-part=bars]")?.append(byId(`scale-${key}`)?.content.cloneNode(true) ?? "");
   byId("comment").replaceChildren(commentBox(key, variable.name));
+  if (asked.discussion) byId("comment").querySelector("summary").firstChild.textContent = say("reason");
   Object.assign(byId("question"), { hidden: false }).dataset.key = key;
   byId("position").textContent = say("position", { number: place + 1, count: questions.length });
   describe(questions[place]);
@@ -44,6 +47,7 @@ const latest = () => halves.get(key) ?? answers.get(key).value;
 function showForm(asRange = variable.askRange && !latest()?.shares) {
   shown = answers.get(key).value;
   form = (asRange ? rangeForm : sharesForm)(variable, latest());
+  if (asked.discussion) form = withLimits(form, variable, latest());
   editing = editor(key, form, showReading);
   byId("figures").replaceChildren(form.node);
   byId("ask").textContent = form.ask;

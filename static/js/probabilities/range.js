@@ -8,15 +8,22 @@ import { onScale, patientsFor } from "./truncated.js";
 const REACH = 10;
 const EXACT = 5e-10; // A gap that is 10 on paper is 10.
 
+export function scaleOf({ cuts }) {
+  const [min, max] = [Math.min(...cuts), Math.max(...cuts)];
+  return { min, max, step: 10 ** Math.floor(Math.log10((max - min) / 20)), read: readNumber };
+}
+
+export const withUnit = (label, { cuts, unit }) => (cuts.length > 2 && unit ? `${label} (${unit})` : label);
+
 export function rangeForm(variable, stored) {
   const { cuts, states } = variable;
-  const [min, max] = [Math.min(...cuts), Math.max(...cuts)];
-  const scale = { min, max, step: 10 ** Math.floor(Math.log10((max - min) / 20)), read: readNumber };
+  const scale = scaleOf(variable);
+  const { min, max } = scale;
   const isMeasured = cuts.length > 2;
   const values = stored?.range?.slice() ?? [null, null, null];
 
   const rows = ["mostLikely", "low", "high"].map((name, index) =>
-    figure(isMeasured && variable.unit ? `${say(name)} (${variable.unit})` : say(name), scale, (value) => {
+    figure(withUnit(say(name), variable), scale, (value) => {
       values[index] = value;
       show();
     }),

@@ -103,7 +103,7 @@ export function sharesForm(variable, stored) {
   return { node, read, figures, holds: (value) => value?.shares, ask: variable.ask };
 }
 
-function rarePrompt(question, onShare) {
+export function rarePrompt(question, onShare) {
   const isWrong = (count) => count !== null && (isUnreadable(count) || count < 2 || count > RAREST);
   const { box, held, show: showCount } = figureBox(readOneIn, (count) => {
     if (!isWrong(count)) onShare(count ? tidy(100 / count) : 0);
