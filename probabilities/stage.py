@@ -33,6 +33,7 @@ from probabilities.queries.discussion import (
     plan_discussion,
 )
 from probabilities.queries.items import STAGE, context_for, definition_in, item_for
+from probabilities.queries.measures import measures
 from probabilities.queries.planner import FIGURES_WANTED, Planner, opening_questions
 from probabilities.queries.snapshot import take_snapshot
 from probabilities.queries.status import (
@@ -258,6 +259,7 @@ def _most_each(chosen: ChosenStructure, questions: int, planned: bool, budget: i
 # `bnbuild` adds the stage, its booklets and its chapter of the example, as they need its planner.
 plugin = Plugin(
     results={STAGE: api.round_results},
+    measures={STAGE: measures},
     transfer=ProbabilitiesTransfer(),
     in_use=IN_USE,
     rules={STAGE: rules},

@@ -152,14 +152,21 @@ def summarise(
 
 
 def _spreads(variable: Definition, values: Sequence[Value]) -> tuple[AnswerSpread, ...]:
+    return tuple(_spread(of, column, unit) for of, unit, column in figure_columns(variable, values))
+
+
+def figure_columns(
+    variable: Definition, values: Sequence[Value]
+) -> list[tuple[str, str | None, list[float]]]:
+    """What each column is of, its unit as in `AnswerSpread`, and each answer's figure in it."""
     figures = figures_among(values)
     if all(isinstance(value, Range) for value in values):
-        return (_spread(MOST_LIKELY, [figure.typed[0] for figure in figures], unit_of(variable)),)
+        return [(MOST_LIKELY, unit_of(variable), [figure.typed[0] for figure in figures])]
     shares = [figure.as_shares(len(variable.states)) for figure in figures]
-    return tuple(
-        _spread(name, [round(100 * answer.proportions[state], 4) for answer in shares], None)
+    return [
+        (name, None, [round(100 * answer.proportions[state], 4) for answer in shares])
         for state, name in shown_states(variable).items()
-    )
+    ]
 
 
 def _spread(of: str, values: Sequence[float], unit: str | None) -> AnswerSpread:

@@ -1,12 +1,14 @@
 import math
 
 import pytest
+from django.test import Client
 from django.urls import reverse
 
 from elicitation.models import Round
+from elicitation.people.panel.links import issue_link
 from probabilities.api import round_results
 from probabilities.maths.feedback import difference
-from tests.cast import Clinician, finalised, opened
+from tests.cast import Clinician, finalised, opened, owner_of
 from tests.probabilities.studies import answer_all, confirm_structure, percent
 
 RARE, COMMON = "Sciatica (reference group)", "Sciatica (Job: manual)"
@@ -56,6 +58,14 @@ def test_fitted_figures_are_frozen_and_reach_both_pages_and_the_api(round_, team
     assert response.text.count('class="ring"') == 3
     assert "1 person answered this question." in response.text
     assert [q.result.answers for q in feedback(round_, 0).context["questions"]] == [6, 6]
+
+
+def test_a_link_that_the_team_issues_later_shows_no_question_that_was_answered(round_):
+    client = Client()
+    client.post(issue_link(panellist=round_.panel[5].panellist, by=owner_of(round_.study)))
+    page = client.get(reverse("probabilities:feedback", args=[round_.study_id, round_.pk])).text
+    assert "another sign-in link" in page
+    assert "Sciatica" not in page
 
 
 def test_a_round_frozen_without_fitted_figures_shows_its_medians(round_, team_client):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from django.urls import reverse
 
 from bnbuild.maths.planning.roster import Respondent, Roster
 from elicitation.models import Panellist
@@ -11,8 +12,8 @@ from probabilities.maths.answers import Question
 from probabilities.maths.waves import Member, next_cuts
 from probabilities.queries.planner import Assignee
 from probabilities.queries.progress import progress_in
-from tests.cast import Clinician, opened
-from tests.probabilities.studies import confirm_structure
+from tests.cast import Clinician, finalised, opened
+from tests.probabilities.studies import answer_all, confirm_structure, percent
 
 QUESTIONS = [Question(f"Finding {n // 3}", (("Cause", str(n % 3)),)) for n in range(12)]
 
@@ -23,7 +24,7 @@ def in_groups(study, groups):
     panel = [Clinician(study) for _ in groups]
     for clinician, group in zip(panel, groups, strict=True):
         Panellist.objects.filter(pk=clinician.panellist.pk).update(group=group)
-    confirm_structure(study, [], ["Job", "Sciatica"])
+    confirm_structure(study, [], ["Age", "Job", "Sciatica"])
     return opened(study, "probabilities"), panel
 
 
@@ -58,3 +59,17 @@ def test_no_wave_holds_the_only_member_of_a_group(groups, waves):
     done = [0, 0, 0, 60, 60, 60]
     members = [Member(str(n), d, d, group=0, panel_group=groups[n]) for n, d in enumerate(done)]
     assert len({cut.group for cut in next_cuts(members, 60).values()}) == waves
+
+
+def test_results_by_group_leave_out_a_question_that_two_of_a_group_answered(study, team_client):
+    round_, panel = in_groups(study, "AAABBB")
+    for clinician, yes in zip(panel, [0.01, 0.02, 0.5, 20, 30, 70], strict=True):
+        job = None if yes == 70 else {"shares": [61, 22, 17]}
+        age = {"range": [30 + yes, 20, 100]}
+        answer_all(round_, clinician, Sciatica=percent(yes), Job=job, Age=age)
+    finalised(round_)
+    response = team_client.get(reverse("round_groups", args=[study.pk, round_.pk]))
+    assert [(row.item, row.figure, cells) for row, cells in response.context["rows"]] == [
+        ("Age", "Median most likely value (years)", ["30 (n = 3)", "60 (n = 3)"]),
+        ("Sciatica", "Median % for “yes”", ["0.02 (n = 3)", "30 (n = 3)"]),
+    ]

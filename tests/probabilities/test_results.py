@@ -45,7 +45,7 @@ def test_a_panellist_sees_their_own_answer_beside_the_released_figures(round_):
     assert round_.panel[1].get("probabilities:feedback", round_.pk).status_code == 404
     finalised(round_, release=True)
     page = round_.panel[1].get("probabilities:feedback", round_.pk).text
-    assert "<strong>12 in 100" in page
+    assert ">12 in 100<" in page
     assert "14 in 100" in page
     assert "61 in 100" not in page
 
