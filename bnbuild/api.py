@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
+from bnbuild import figures_api
 from bnbuild.actions.versions import request_build, store_network
 from bnbuild.exchange import downloads
 from bnbuild.files.formats import read_network
@@ -81,6 +82,7 @@ def download_network(request: Request, study: Study, number: int, name: str) -> 
 
 
 urlpatterns = [
+    *figures_api.urlpatterns,
     route(STUDY + "builds/", "builds", post=build_network),
     route(STUDY + "networks/", "networks", get=list_networks, post=upload_network),
     route(NETWORK, "network", get=read_version),

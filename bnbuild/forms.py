@@ -5,13 +5,12 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from bnbuild.actions.amending import models_for
 from bnbuild.actions.importing import suggested_nodes
-from bnbuild.maths.fitting.known import Impossible, PublishedRow, proportions_from
+from bnbuild.maths.fitting.known import Impossible
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Node
 from bnbuild.models import NetworkVersion
@@ -44,11 +43,9 @@ ROLE_MEANINGS = {
 
 
 class AmendmentForm(forms.Form):
-    def __init__(
-        self, data: QueryDict | None, structure: Structure, name: str, query: QueryDict
-    ) -> None:
+    def __init__(self, data: QueryDict | None, structure: Structure, name: str) -> None:
         is_sent = data is not None and data.get("form") == self.prefix
-        super().__init__(data if is_sent else None, initial=query.dict())
+        super().__init__(data if is_sent else None)
         self.structure, self.variable = structure, structure[name]
         self.parents = [structure[parent] for parent in structure.parents(name)]
         self.fields.update(self.own_fields())
@@ -92,37 +89,6 @@ class ModelChoiceForm(AmendmentForm):
         return ModelChoice(self.variable.name, "" if model == "any" else model)
 
 
-class FigureForm(AmendmentForm):
-    prefix = "figure"
-
-    def own_fields(self) -> dict[str, forms.Field]:
-        states = self.variable.states
-        asked = [s for i, s in enumerate(states) if len(states) > 2 or i != self.variable.normal]
-        self.asked = {f"percent{states.index(state)}": state for state in asked}
-        percents = {
-            key: forms.FloatField(
-                label=_("Percentage with “%(variable)s: %(state)s”")
-                % {"variable": self.variable.name, "state": state},
-                min_value=0,
-                max_value=100,
-            )
-            for key, state in self.asked.items()
-        }
-        same_population = forms.BooleanField(
-            label=_("It comes from the study's own population"),
-            help_text=_("The panel then answers this row without seeing it, to show their bias."),
-            required=False,
-        )
-        source = {"citation": _note(_("Citation")), "same_population": same_population}
-        return {**self.row_fields(), **percents, **source}
-
-    def meaning(self) -> Meaning:
-        percents = {state: self.cleaned_data[key] for key, state in self.asked.items()}
-        proportions = proportions_from(self.variable, percents)
-        data = self.cleaned_data
-        return PublishedRow(self.question(), proportions, data["citation"], data["same_population"])
-
-
 class ImpossibleForm(AmendmentForm):
     prefix = "impossible"
 
@@ -133,23 +99,17 @@ class ImpossibleForm(AmendmentForm):
             choices=_choices(self.variable.states),
             widget=forms.RadioSelect,
         )
-        return {**self.row_fields(), "state": state, "reason": _note(_("Reason"))}
+        return {**self.row_fields(), "state": state, "reason": note_field(_("Reason"))}
 
     def meaning(self) -> Meaning:
         return Impossible(self.question(), self.cleaned_data["state"], self.cleaned_data["reason"])
-
-
-def row_query(structure: Structure, question: Question) -> str:
-    """The query string that opens the forms on this row."""
-    given, parents = dict(question.given), structure.parents(question.variable)
-    return urlencode({f"given{place}": given[parent] for place, parent in enumerate(parents)})
 
 
 def _choices(states: tuple[str, ...]) -> list[tuple[str, Any]]:
     return [(state, state) for state in states]
 
 
-def _note(label: str) -> forms.Field:
+def note_field(label: str) -> forms.Field:
     widget = forms.Textarea(attrs={"rows": 2})
     return forms.CharField(label=label, max_length=LONGEST_NOTE, widget=widget)
 

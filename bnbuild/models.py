@@ -34,6 +34,8 @@ class NetworkVersion(AppendOnly):
     bias = models.JSONField(null=True)
     # A typical answer's standard deviation in log-odds. Null if imported, or built by 0.1.0.
     noise = models.FloatField(null=True)
+    # By name, the tables from the panel alone. Null if no published figure was used.
+    unaided_tables = models.JSONField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -114,7 +116,8 @@ class Amendment(models.Model):
 
     study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="amendments")
     kind = models.CharField(max_length=20, choices=Kind)
-    key = models.CharField(max_length=64)  # A question's key; for a model, the variable's id.
+    # A question's key; for a model, the variable's id. Blank for a figure that is tied to no row.
+    key = models.CharField(max_length=64)
     payload = models.JSONField(default=dict)  # The question, by ids, as a round's item holds it.
     value = models.JSONField()  # The model's name, the proportions, or the state's place.
     note = models.TextField(blank=True)  # The citation or the reason.
@@ -130,4 +133,4 @@ class Amendment(models.Model):
 
 def current_network(study: Study) -> NetworkVersion | None:
     """Its tables and fits are large, so each is loaded when first read."""
-    return study.networks.defer("data", "fits").last()
+    return study.networks.defer("data", "fits", "unaided_tables").last()

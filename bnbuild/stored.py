@@ -1,7 +1,7 @@
 """The JSON that network versions and amendments keep."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Literal, Self
 
 import msgspec
@@ -9,6 +9,7 @@ import numpy as np
 
 from bnbuild.maths.fitting.bias import Bias
 from bnbuild.maths.fitting.report import Fit
+from bnbuild.maths.network import Network
 from elicitation.models.ids import Ids
 from elicitation.stored import Stored
 from variables.stored import Variable
@@ -23,10 +24,12 @@ class AmendmentPayload(Stored, frozen=True):
     reference: str | None = None
     # A question's key is a hash of ids, so an export needs what it was made from.
     identity: tuple[str, bool, dict[str, int]] | None = None
+    n: int | None = None  # A figure's sample size.
+    typed: tuple[int, ...] = ()  # The places of the states that a figure was entered by.
 
     def remapped(self, ids: Ids) -> Self:
         given = self.given and [(ids.mention(Variable, pk), place) for pk, place in self.given]
-        new = type(self)(ids.mention(Variable, self.variable), given)
+        new = type(self)(ids.mention(Variable, self.variable), given, n=self.n, typed=self.typed)
         if self.identity is None:
             return new
         own, is_treatment, parents = self.identity
@@ -80,6 +83,11 @@ class LeftOutOutcome(Stored, frozen=True):
     people: int
     rebuilt: int
     rows: list[tuple[str, str, float, float | None, float | None]]
+
+
+def with_tables(network: Network, tables: dict[str, Any]) -> Network:
+    """The network with a version's `unaided_tables` in place of its own."""
+    return Network(tuple(replace(n, table=np.array(tables[n.name], float)) for n in network.nodes))
 
 
 def fits_to_json(fits: Iterable[Fit]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bnbuild.views import amendments, importing, networks
+from bnbuild.views import amendments, importing, literature, networks
 from bnbuild.views import amendments as bias
 from bnbuild.views import importing as adopting_views
 from bnbuild.views import importing as uploading
@@ -18,7 +18,10 @@ urlpatterns = [
     path(TEAM + "upload/", uploading.upload_table, name="upload_table"),
     path(TEAM + "upload/template/", uploading.table_template, name="table_template"),
     path(TEAM + "<int:number>/", networks.network, name="network"),
-    path(TEAM + "published/", bias.published, name="published"),
+    path(TEAM + "published/", literature.published, name="published"),
+    path(TEAM + "published/figure/", literature.figure, name="figure"),
+    path(TEAM + "published/upload/", literature.upload, name="upload_figures"),
+    path(TEAM + "published/template/", literature.template, name="figures_template"),
     path(TEAM + "correction/", bias.correction, name="correction"),
     path(TEAM + "amendments/", amendments.amendments, name="amendments"),
     path(TEAM + "amendments/undo/", amendments.undo, name="undo_amendment"),

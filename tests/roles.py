@@ -17,7 +17,8 @@ _TABLE = [
         "variables:": "results",
         "structure:": "links results picture",
         "probabilities:": "results",
-        "bnbuild:": "table_template network amendments published review table download",
+        "bnbuild:": """table_template network amendments published review table download
+            figures_template""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             scenarios compare results""",
@@ -36,11 +37,12 @@ _TABLE = [
         "variables:": "list decide categories",
         "structure:": "asking",
         "probabilities:": "proofread minutes",
-        "bnbuild:": "import_network roles use_structure upload_table amend",
+        "bnbuild:": "import_network roles use_structure upload_table amend figure upload_figures",
         "validation:": "link_tests update lexicon letter_batch decision_rule",
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
-            download scenarios scenario categories proposed_links choose_grids""",
+            download scenarios scenario categories proposed_links choose_grids
+            figures upload_figures remove_figure""",
     }),
     # Rounds and workshops under way, which show who has taken part.
     (RUNNERS, RUNNERS, {

@@ -1,13 +1,14 @@
 """Telling the next build what the team knows, and taking it back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.fitting.checks import model_problems, question_problems
-from bnbuild.maths.fitting.known import Impossible, PublishedRow, known_problems
+from bnbuild.maths.fitting.figure_checks import known_problems
+from bnbuild.maths.fitting.known import Impossible, PublishedFigure
 from bnbuild.models import Amendment
 from bnbuild.queries.amendments import (
     Meaning,
@@ -43,22 +44,53 @@ def models_for(structure: Structure, name: str) -> list[str]:
 
 @transaction.atomic
 def amend(*, study: Study, meaning: Meaning, by: User) -> Amendment:
-    """It replaces an earlier one of its kind for the same variable, row or cell."""
+    """A model or an impossible cell replaces an earlier one for the same variable or cell."""
+    if isinstance(meaning, PublishedFigure):
+        return save_figure(study=study, figure=meaning, by=by)
     study.lock()
-    chosen = chosen_structure(study)
-    if chosen is None or variable_of(meaning) not in chosen.rows:
-        raise InputError(_("That variable is not in the study's structure."))
+    chosen = structure_of(study)
     applying = meanings(study.amendments.all(), chosen)
     replaced = [each for each, other in applying.items() if _place(other) == _place(meaning)]
-    others = [other for each, other in applying.items() if each not in replaced]
-    if problems := _problems(chosen.structure, meaning, others):
-        raise InputError(*problems)
+    _check(chosen, [meaning], [other for each, other in applying.items() if each not in replaced])
     study.amendments.filter(pk__in=[each.pk for each in replaced]).delete()
-    amendment = _stored(chosen, meaning)
-    amendment.study, amendment.wording = study, worded(chosen.structure, meaning)
-    amendment.save()
-    record(study, by, f"Amended the network: {amendment}")
-    return amendment
+    return _save(study, chosen, meaning, by)
+
+
+@transaction.atomic
+def save_figure(
+    *,
+    study: Study,
+    figure: PublishedFigure,
+    by: User,
+    typed: Sequence[int] = (),
+    replacing: Amendment | None = None,
+) -> Amendment:
+    """`typed` has the places of the states that it was entered by, to show it in the same way."""
+    study.lock()
+    chosen = structure_of(study)
+    others = meanings(study.amendments.exclude(pk=replacing.pk if replacing else None), chosen)
+    _check(chosen, [figure], list(others.values()))
+    if replacing:
+        record(study, by, f"Replaced an amendment: {replacing}")
+    return _save(study, chosen, figure, by, tuple(typed), replacing.pk if replacing else None)
+
+
+@transaction.atomic
+def add_figures(*, study: Study, figures: Sequence[PublishedFigure], by: User) -> list[Amendment]:
+    """All or none. Those that the study already has are passed over."""
+    study.lock()
+    chosen = structure_of(study)
+    others = list(meanings(study.amendments.all(), chosen).values())
+    held = set(map(_rounded, of_kind(PublishedFigure, others)))
+    new = [figure for figure in figures if _rounded(figure) not in held]
+    _check(chosen, new, others)
+    return [_save(study, chosen, figure, by) for figure in new]
+
+
+def structure_of(study: Study) -> ChosenStructure:
+    if (chosen := chosen_structure(study)) is None:
+        raise InputError(_("Confirm the study's structure first."))
+    return chosen
 
 
 @transaction.atomic
@@ -69,41 +101,80 @@ def undo(*, study: Study, amendment: Amendment, by: User) -> None:
 
 
 def _place(meaning: Meaning) -> object:
-    if isinstance(meaning, Impossible):
-        return replace(meaning, reason="")
-    return meaning.question if isinstance(meaning, PublishedRow) else meaning.variable
+    """Two that share it cannot both be kept. literature.csv would read such figures as one."""
+    if isinstance(meaning, PublishedFigure):
+        return meaning.question, meaning.n, meaning.n and meaning.citation
+    return replace(meaning, reason="") if isinstance(meaning, Impossible) else meaning.variable
 
 
-def _problems(structure: Structure, meaning: Meaning, others: Sequence[Meaning]) -> list[str]:
+def _rounded(figure: PublishedFigure) -> PublishedFigure:
+    """A share that has been written as a percentage may differ in its last digits."""
+    return replace(figure, proportions=tuple(p and round(p, 12) for p in figure.proportions))
+
+
+def _check(chosen: ChosenStructure, new: Sequence[Meaning], others: Sequence[Meaning]) -> None:
+    structure = chosen.structure
+    if any(variable_of(meaning) not in chosen.rows for meaning in new):
+        raise InputError(_("That variable is not in the study's structure."))
+    problems = [problem for meaning in new for problem in _own_problems(structure, meaning, others)]
+    if not problems and (together := _joint_problems(structure, [*others, *new])):
+        # A change of links can set earlier ones against each other, which is no fault of these.
+        earlier = _joint_problems(structure, others)
+        problems = [problem for problem in together if problem not in earlier]
+    if problems:
+        raise InputError(*problems)
+
+
+def _own_problems(
+    structure: Structure, meaning: Meaning, others: Sequence[Meaning]
+) -> Iterator[str]:
     if isinstance(meaning, ModelChoice):
-        if meaning.model in ("", *models_for(structure, meaning.variable)):
-            return []
-        return [f"“{meaning.variable}” cannot take the model “{meaning.model}”."]
-    if isinstance(meaning, PublishedRow) and not meaning.citation.strip():
-        return [_("Give the figure's citation.")]
-    if isinstance(meaning, Impossible) and not meaning.reason.strip():
-        return [_("Say why it is impossible.")]
-    every = [*others, meaning]
-    return list(question_problems(structure, [meaning.question])) or list(
-        known_problems(structure, of_kind(PublishedRow, every), of_kind(Impossible, every))
-    )
-
-
-def _stored(chosen: ChosenStructure, meaning: Meaning) -> Amendment:
-    if isinstance(meaning, ModelChoice):
-        pk = chosen.rows[meaning.variable].pk
-        payload = AmendmentPayload(pk).as_json()
-        return Amendment(
-            kind=Amendment.Kind.MODEL, key=str(pk), payload=payload, value=meaning.model
-        )
-    item = item_for(chosen, meaning.question)
-    identity = next(identities_of(chosen, meaning.question))
-    payload = AmendmentPayload.read(item.payload).replace(identity=identity).as_json()
-    result = Amendment(key=item.key, payload=payload)
-    if isinstance(meaning, PublishedRow):
-        result.kind, result.note = Amendment.Kind.FIGURE, meaning.citation
-        result.value, result.same_population = list(meaning.proportions), meaning.same_population
+        if meaning.model not in ("", *models_for(structure, meaning.variable)):
+            yield f"“{meaning.variable}” cannot take the model “{meaning.model}”."
+    elif isinstance(meaning, Impossible):
+        if not meaning.reason.strip():
+            yield _("Say why it is impossible.")
+        yield from question_problems(structure, [meaning.question])
     else:
-        result.kind, result.note = Amendment.Kind.IMPOSSIBLE, meaning.reason
-        result.value = chosen.structure[meaning.question.variable].states.index(meaning.state)
-    return result
+        if not meaning.citation.strip():
+            yield _("Give the figure's citation.")
+        for other in of_kind(PublishedFigure, others):
+            if _place(other) == _place(meaning):
+                yield _(
+                    "The study already has this, from %(citation)s: %(figure)s Change that "
+                    "figure, or give each its own sample size and citation."
+                ) % {"figure": worded(structure, other), "citation": f"“{other.citation}”"}
+
+
+def _joint_problems(structure: Structure, every: Sequence[Meaning]) -> list[str]:
+    return known_problems(structure, of_kind(PublishedFigure, every), of_kind(Impossible, every))
+
+
+def _save(
+    study: Study,
+    chosen: ChosenStructure,
+    meaning: Meaning,
+    by: User,
+    typed: tuple[int, ...] = (),
+    pk: int | None = None,
+) -> Amendment:
+    amendment = Amendment(pk=pk, study=study, wording=worded(chosen.structure, meaning))
+    payload = AmendmentPayload(chosen.rows[variable_of(meaning)].pk)
+    if isinstance(meaning, ModelChoice):
+        amendment.kind, amendment.value = Amendment.Kind.MODEL, meaning.model
+        amendment.key = str(payload.variable)
+    elif isinstance(meaning, PublishedFigure):
+        amendment.kind, amendment.value = Amendment.Kind.FIGURE, list(meaning.proportions)
+        amendment.note, amendment.same_population = meaning.citation, meaning.same_population
+        payload = payload.replace(n=meaning.n, typed=typed)
+    else:
+        item = item_for(chosen, meaning.question)
+        amendment.kind, amendment.note = Amendment.Kind.IMPOSSIBLE, meaning.reason
+        amendment.value = chosen.structure[meaning.question.variable].states.index(meaning.state)
+        amendment.key, payload = item.key, AmendmentPayload.read(item.payload)
+    if not isinstance(meaning, ModelChoice):
+        payload = payload.replace(identity=next(identities_of(chosen, meaning.question)))
+    amendment.payload = payload.as_json()
+    amendment.save()
+    record(study, by, f"Amended the network: {amendment}")
+    return amendment

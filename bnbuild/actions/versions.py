@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from bnbuild.maths.build import Build
+from bnbuild.maths.build import Build, PublishedFigure
 from bnbuild.maths.inference import Engine, query
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.pgmpy_model import to_pgmpy
@@ -122,6 +122,20 @@ def _store(study: Study, builds: list[tuple[Inputs, Build]]) -> NetworkVersion:
     return [_version_for(study, inputs, build) for inputs, build in builds][-1]
 
 
+def _amendments(inputs: Inputs, build: Build) -> list[dict[str, Any]]:
+    """A figure also keeps its numbers, and what the network implied without figures and with."""
+    records, compared = inputs.amendments_in_words, {c.figure: c for c in build.comparisons}
+    for entry, figure in zip(records, inputs.amendments.values(), strict=True):
+        if isinstance(figure, PublishedFigure):
+            entry["proportions"], entry["n"] = list(figure.proportions), figure.n
+            entry["same_population"] = figure.same_population
+            if comparison := compared.get(figure):
+                entry["before"] = [state.probability for state in comparison.before]
+                entry["after"] = [state.probability for state in comparison.after]
+                entry["conflict"] = bool(comparison.conflict)
+    return records
+
+
 def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
     newest = current_network(study)
     if newest and is_built_from(newest, inputs):
@@ -138,7 +152,8 @@ def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
         inputs_hash=inputs.hash,
         settings=asdict(inputs.settings),
         round_ids=list(inputs.rounds),
-        amendments=inputs.amendments_in_words,
+        amendments=_amendments(inputs, build),
+        unaided_tables=build.unaided and {n.name: n.table.tolist() for n in build.unaided.nodes},
         bias=asdict(build.bias) if build.bias else None,
         noise=build.noise,
     )

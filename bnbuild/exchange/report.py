@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from typing import Any
 
 from bnbuild.files import sections
 from bnbuild.maths.leave_one_out import ranges
@@ -9,6 +10,7 @@ from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.fitting import build_from
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
+from bnbuild.wording import percent_text
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.common import FlowStep
 from elicitation.errors import InputError
@@ -52,12 +54,37 @@ def network(study: Study) -> Iterator[Block]:
 def _amendments(version: NetworkVersion) -> Iterator[Block]:
     if version.amendments:
         yield Heading("Literature figures and amendments")
-    for caption, is_figure, note in (
-        ("Published figures, used in place of the panel's answers.", True, "Source"),
-        ("Models that the team chose, and cells that it marked impossible.", False, "Reason"),
-    ):
-        own = [a for a in version.amendments if (a["kind"] == Amendment.Kind.FIGURE) == is_figure]
-        yield Table(caption, ["Amendment", note], [(a["wording"], a["note"]) for a in own])
+    figures = [a for a in version.amendments if a["kind"] == Amendment.Kind.FIGURE]
+    yield Table(
+        "Published figures, beside what the network implies before they are used and after.",
+        ["Figure", "Source", "Before", "After", "Conflict"],
+        [
+            (
+                figure["wording"],
+                figure["note"],
+                *(_implied(version, figure, when) for when in ("before", "after")),
+                {True: "yes", False: "no", None: ""}[figure.get("conflict")],
+            )
+            for figure in figures
+        ],
+    )
+    yield Table(
+        "Models that the team chose, and cells that it marked impossible.",
+        ["Amendment", "Reason"],
+        [(a["wording"], a["note"]) for a in version.amendments if a not in figures],
+    )
+
+
+def _implied(version: NetworkVersion, figure: dict[str, Any], when: str) -> str:
+    """Blank for a version that did not record it."""
+    if when not in figure:
+        return ""
+    states = version.network[figure["variable"]].states
+    return ", ".join(
+        f"{state} {percent_text(100 * share)}%"
+        for state, share, stated in zip(states, figure[when], figure["proportions"], strict=True)
+        if stated is not None
+    )
 
 
 def flow(study: Study) -> Iterator[FlowStep]:

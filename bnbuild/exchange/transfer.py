@@ -5,13 +5,19 @@ from contextlib import suppress
 
 from bnbuild.actions.amending import amend
 from bnbuild.files.study import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
-from bnbuild.maths.fitting.known import Impossible, PublishedRow
+from bnbuild.maths.fitting.known import Impossible, PublishedFigure
 from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.queries.amendments import Meaning, amended, meanings, of_kind
 from bnbuild.queries.inputs import Inputs, inputs_of
-from bnbuild.stored import AmendmentPayload, NetworkShape, UncertaintyShape, bias_from_json
+from bnbuild.stored import (
+    AmendmentPayload,
+    NetworkShape,
+    UncertaintyShape,
+    bias_from_json,
+    with_tables,
+)
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer, check_shape
 from elicitation.files.folder import StudyFolder
@@ -30,7 +36,7 @@ from variables.stored import variable_key
 CURRENT, LAPSED = "current", "lapsed"
 AMENDMENT_VALUES = {
     Amendment.Kind.MODEL: str,
-    Amendment.Kind.FIGURE: list[float],
+    Amendment.Kind.FIGURE: list[float | None],
     Amendment.Kind.IMPOSSIBLE: int,
 }
 
@@ -39,8 +45,10 @@ def _network(record: Record, ids: Ids) -> None:
     check_shape(record, data=NetworkShape, uncertainty=dict[str, UncertaintyShape])
     check_shape(record, variable_keys=dict[str, str], round_ids=list[int])
     record["uncertainty"] = upgraded(Network.from_json(record["data"]), record["uncertainty"])
-    for name in ("bias", "noise"):  # An export from 0.1.0 lacks them.
+    for name in ("bias", "noise", "unaided_tables"):  # An earlier release's export lacks them.
         record.setdefault(name, None)
+    if (tables := record["unaided_tables"]) is not None:
+        with_tables(Network.from_json(record["data"]), tables)  # Refuses any that do not fit.
     bias_from_json(record["bias"])  # Refuses one of the wrong shape.
     record["variable_keys"] = {n: variable_key(k, ids) for n, k in record["variable_keys"].items()}
     record["round_ids"] = [ids.row(Round, pk) for pk in record["round_ids"]]
@@ -54,7 +62,7 @@ def _amendment(record: Record, ids: Ids) -> None:
     record["payload"] = payload.as_json()
     if record["kind"] == Amendment.Kind.MODEL:
         record["key"] = str(payload.variable)
-    elif payload.identity:
+    elif payload.identity and record["key"]:
         record["key"] = key_for(*payload.identity)
 
 
@@ -67,7 +75,7 @@ class NetworkTransfer(Transfer):
         Rows(
             NetworkVersion,
             "number origin parent data variable_keys fits uncertainty inputs_hash settings "
-            "round_ids amendments bias noise created_at",
+            "round_ids amendments bias noise unaided_tables created_at",
             translate=_network,
             after_rounds=True,
         ),
@@ -109,11 +117,10 @@ class NetworkTransfer(Transfer):
         structure = amended(chosen.structure, applying)
         files = write_variables(structure.variables)
         if figures := [
-            [*_cell(f.question, state), repr(100 * share), *_source(f)]
-            for f in of_kind(PublishedRow, applying)
-            for state, share in zip(
-                structure[f.question.variable].states, f.proportions, strict=True
-            )
+            [*_cell(f.question, states[place]), repr(100 * share), *_source(f)]
+            for f in of_kind(PublishedFigure, applying)
+            for states in [structure[f.question.variable].states]
+            for place, share in f.stated.items()
         ]:
             files |= LITERATURE.write(figures)
         if cells := [
@@ -136,7 +143,7 @@ def _cell(question: Question, state: str) -> tuple[str, str, str]:
     return question.variable, given_text(question.given), state
 
 
-def _source(figure: PublishedRow) -> tuple[str, str, str]:
+def _source(figure: PublishedFigure) -> tuple[str, str, str]:
     return figure.citation, "yes" if figure.same_population else "no", str(figure.n or "")
 
 

@@ -7,15 +7,18 @@ from typing import TypeVar
 from django.utils.translation import ngettext
 
 from bnbuild.maths.fitting.design import briefly
-from bnbuild.maths.fitting.known import Impossible, PublishedRow
+from bnbuild.maths.fitting.known import Impossible, PublishedFigure, figure_question, whole_rows
 from bnbuild.models import Amendment
+from bnbuild.stored import AmendmentPayload
 from elicitation.models import Item, Study
 from elicitation.rounds.actions.setting_aside import InUse
 from probabilities.handover import still_applying
+from probabilities.maths.answers import Question
+from probabilities.maths.questions import describe
 from structure.handover import ChosenStructure, chosen_structure
 from structure.maths.graph import Structure
 from variables.maths.checks import RANKED_MODELS
-from variables.maths.definitions import Kind
+from variables.maths.definitions import Category, Kind
 
 T = TypeVar("T")
 
@@ -26,11 +29,11 @@ class ModelChoice:
     model: str  # Empty lets the answers choose.
 
 
-Meaning = PublishedRow | Impossible | ModelChoice
+Meaning = PublishedFigure | Impossible | ModelChoice
 
 
-def figures_for(study: Study, chosen: ChosenStructure) -> list[PublishedRow]:
-    return of_kind(PublishedRow, meanings(study.amendments.all(), chosen).values())
+def figures_for(study: Study, chosen: ChosenStructure) -> list[PublishedFigure]:
+    return of_kind(PublishedFigure, meanings(study.amendments.all(), chosen).values())
 
 
 def of_kind(kind: type[T], applying: Iterable[Meaning]) -> list[T]:
@@ -47,10 +50,12 @@ def worded(structure: Structure, meaning: Meaning) -> str:
         return f"“{meaning.variable}” takes {model}."
     if isinstance(meaning, Impossible):
         return f"“{meaning.state}” is impossible for {briefly(structure, meaning.question)}."
-    shares = zip(structure[meaning.question.variable].states, meaning.proportions, strict=True)
-    figures = ", ".join(f"{state} {100 * share:.6g}%" for state, share in shares)
+    question, states = meaning.question, structure[meaning.question.variable].states
+    figures = ", ".join(f"{states[i]} {100 * share:.6g}%" for i, share in meaning.stated.items())
     source = " from the study's own population" if meaning.same_population else ""
-    return f"Published figure{source} for {briefly(structure, meaning.question)}: {figures}."
+    where = briefly(structure, question) if whole_rows(structure, [meaning]) else describe(question)
+    size = f" (n = {meaning.n:,})" if meaning.n else ""
+    return f"Published figure{source} for {where}: {figures}{size}."
 
 
 def amended(structure: Structure, applying: Iterable[Meaning]) -> Structure:
@@ -72,15 +77,38 @@ def meanings(amendments: Iterable[Amendment], chosen: ChosenStructure) -> dict[A
             ):
                 result[each] = ModelChoice(name, each.value)
             continue
-        for question in still_applying(chosen, [Item(key=each.key, payload=each.payload)]).values():
+        if question := _question(each, chosen):
             if each.kind == Amendment.Kind.FIGURE:
-                result[each] = PublishedRow(
-                    question, tuple(each.value), each.note, each.same_population
+                n = AmendmentPayload.read(each.payload).n
+                result[each] = PublishedFigure(
+                    question, tuple(each.value), each.note, each.same_population, n
                 )
             else:
                 state = chosen.structure[question.variable].states[each.value]
                 result[each] = Impossible(question, state, each.note)
     return result
+
+
+def _question(amendment: Amendment, chosen: ChosenStructure) -> Question | None:
+    """A figure that is tied to no row also outlives a change of links."""
+    if amendment.key:
+        item = Item(key=amendment.key, payload=amendment.payload)
+        return still_applying(chosen, [item]).get(amendment.key)
+    if (identity := AmendmentPayload.read(amendment.payload).identity) is None:
+        return None
+    own, is_treatment, places = identity
+    variables = {key: chosen.structure[name] for key, name in names_by_key(chosen).items()}
+    if not variables.keys() >= {own, *places}:
+        return None
+    if is_treatment != (variables[own].category is Category.TREATMENT):
+        return None
+    given = {variables[key].name: variables[key].states[place] for key, place in places.items()}
+    return figure_question(chosen.structure, variables[own].name, given)
+
+
+def names_by_key(chosen: ChosenStructure) -> dict[str, str]:
+    """Each variable's name, by every key under which its present states are stored."""
+    return {key: name for name, row in chosen.rows.items() for key in row.states_keys}
 
 
 def _amendments(study: Study) -> set[Amendment]:

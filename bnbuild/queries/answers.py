@@ -45,11 +45,12 @@ def asked_about(version: NetworkVersion, name: str) -> list[AnswerPlot]:
 
 
 def published_rows(version: NetworkVersion, name: str) -> list[dict[str, str] | None]:
-    """Each figure's states of the causes. A version from 0.1.0 did not record them."""
+    """The rows that an exact figure fixed. A version from 0.1.0 did not record them."""
     return [
         each.get("given")
         for each in version.amendments
         if each["kind"] == Amendment.Kind.FIGURE and each["variable"] == name
+        if not each.get("n") and None not in each.get("proportions", ())
     ]
 
 

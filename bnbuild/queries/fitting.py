@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bnbuild.maths.build import Build, Impossible, PublishedRow, build_network
+from bnbuild.maths.build import Build, Impossible, PublishedFigure, build_network
 from bnbuild.queries.amendments import of_kind
 from bnbuild.queries.inputs import Inputs
 from probabilities.maths.answers import RowAnswer
@@ -18,7 +18,7 @@ def build_from(
         inputs.chosen.structure,
         answers,
         inputs.settings,
-        figures=of_kind(PublishedRow, inputs.amendments.values()),
+        figures=of_kind(PublishedFigure, inputs.amendments.values()),
         impossible=of_kind(Impossible, inputs.amendments.values()),
         progress=progress,
         allow_gaps=allow_gaps,

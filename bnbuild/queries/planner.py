@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from bnbuild.maths.fitting.design import row_of
+from bnbuild.maths.fitting.known import exact_rows, whole_rows
 from bnbuild.maths.network import FloatArray
 from bnbuild.queries.amendments import amended, figures_for, meanings
 from bnbuild.queries.inputs import inputs_with
@@ -15,7 +16,7 @@ from structure.maths.graph import Structure
 
 
 def published(study: Study, chosen: ChosenStructure) -> set[Question]:
-    figures = figures_for(study, chosen)
+    figures = exact_rows(chosen.structure, figures_for(study, chosen))
     return {figure.question for figure in figures if not figure.same_population}
 
 
@@ -28,7 +29,8 @@ def missing(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) -> 
 
     structure = _amended(study, chosen)
     # "I would never offer this" settles a row only where usual care can stand in for it.
-    settled = {figure.question for figure in figures_for(study, chosen)} | {
+    rows = whole_rows(structure, figures_for(study, chosen))
+    settled = {figure.question for figure in rows} | {
         answer.question
         for answer in answers
         if not isinstance(answer.value, NeverOffer)

@@ -8,7 +8,22 @@ from tests.cast import team_member
 from tests.validation import studies
 from tests.validation.studies import build, build_from_scratch, confirm_structure
 
-FIGURE = {"given0": "yes", "percent1": "4", "citation": "A cohort <study>"}
+
+def choice(study, name, state):
+    row = study.variables.get(name=name)
+    return f"{row.states_key}={row.states.index(state)}"
+
+
+def enter(client, study, name, percent, state="yes", given=None, query="", **fields):
+    """Fills in the sentence of a published figure."""
+    data = {"state0": choice(study, name, state), "percent0": percent}
+    data |= {f"given{i}": choice(study, *pair) for i, pair in enumerate((given or {}).items())}
+    url = reverse("bnbuild:figure", args=[study.pk]) + query
+    return client.post(url, data | {"citation": "A cohort <study>"} | fields)
+
+
+def enter_row(client, study, **fields):
+    return enter(client, study, "Fracture", 4, given={"Fall": "yes"}, **fields)
 
 
 def send(client, study, name, form, **fields):
@@ -18,7 +33,7 @@ def send(client, study, name, form, **fields):
 
 def test_amendments_make_the_network_stale_and_are_recorded_on_the_next(study, panel, team_client):
     first = build_from_scratch(study, panel)
-    send(team_client, study, "Fracture", "figure", **FIGURE)
+    enter_row(team_client, study)
     send(team_client, study, "Fracture", "impossible", given0="no", state="yes", reason="Defined")
     send(team_client, study, "Leg pain", "model", model="logistic")
     assert NetworkPart().status(study).stale
@@ -42,8 +57,7 @@ def test_a_figure_entered_before_the_round_outlives_a_renaming_but_not_new_state
     study, team_client
 ):
     confirm_structure(study)
-    send(team_client, study, "Fracture", "figure", **FIGURE | {"percent1": "9"})
-    send(team_client, study, "Fracture", "figure", **FIGURE)
+    enter_row(team_client, study)
     study.variables.filter(name="Fall").update(name="Trauma")
     [figure] = figures_for(study, chosen_structure(study))
     assert (figure.question.given, figure.proportions) == ((("Trauma", "yes"),), (0.96, 0.04))
@@ -61,7 +75,7 @@ def test_a_refused_amendment_stores_nothing(study, team_client):
     assert send(team_client, study, "Fracture", "model", model="wmin").status_code == 200
     analyst = Client()
     analyst.force_login(team_member("analyst", study))
-    assert send(analyst, study, "Fracture", "figure", **FIGURE).status_code == 403
+    assert enter_row(analyst, study).status_code == 403
     assert study.amendments.count() == 1
 
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from bnbuild.actions.amending import amend
 from bnbuild.files.sections import bias_in_words
 from bnbuild.files.study import read_figures
-from bnbuild.maths.build import Bias, PublishedRow
+from bnbuild.maths.build import Bias, PublishedFigure
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import figures_for
 from bnbuild.queries.status import NetworkPart
@@ -26,7 +26,7 @@ from probabilities.maths.answers import Question
 from probabilities.stage import ProbabilitiesStage
 from structure.handover import chosen_structure
 from structure.maths.graph import Structure
-from tests.bnbuild.test_amendments import FIGURE, send
+from tests.bnbuild.test_amendments import choice, enter, enter_row
 from tests.cast import Clinician, opened, owner_of
 from tests.folders import folder_of
 from tests.shared import RELEASES
@@ -42,8 +42,8 @@ def marks(study):
 
 def test_a_figures_population_survives_export_and_import(study, team_client, researcher):
     confirm_structure(study)
-    send(team_client, study, "Fracture", "figure", **FIGURE, same_population="on")
-    send(team_client, study, "Leg pain", "figure", **FIGURE)
+    enter_row(team_client, study, same_population="on")
+    enter(team_client, study, "Leg pain", 4, given={"Sciatica": "yes"})
     content = export_zip(study)
     copy = import_study(source=("study.zip", content), by=researcher)
     assert marks(study) == marks(copy) == {"Fracture": True, "Leg pain": False}
@@ -76,7 +76,7 @@ def sources(client, version, name):
 
 def test_a_table_says_where_each_row_came_from(study, panel, team_client):
     build_from_scratch(study, panel)
-    send(team_client, study, "Fracture", "figure", **FIGURE)
+    enter_row(team_client, study)
     build(study)
     assert sources(team_client, study.networks.last(), "Fracture") == ["Asked", "Published"]
 
@@ -111,7 +111,7 @@ TRUTH = {
 def publish(study):
     confirm_structure(study)
     for question, share in TRUTH.items():
-        figure = PublishedRow(
+        figure = PublishedFigure(
             question, (1 - share, share), "An invented cohort", same_population=True
         )
         amend(study=study, meaning=figure, by=owner_of(study))
@@ -143,9 +143,15 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
         assert url in team_client.get(page.get_absolute_url()).text
     row = "“Leg pain” given Sciatica = yes"
     [suggestion] = [s for s in team_client.get(url).context["suggestions"] if s.row == row]
-    form = team_client.get(suggestion.url.partition("#")[0]).context["figure"]
-    assert (form["given0"].value(), bool(form["same_population"].value())) == ("yes", False)
-    assert url in send(team_client, study, "Leg pain", "figure", **FIGURE, same_population="on").url
+    form = team_client.get(suggestion.url.partition("#")[0]).context["form"]
+    assert form["given0"].value() == choice(study, "Sciatica", "yes")
+    assert not form["same_population"].value()
+    assert (
+        url
+        in enter(
+            team_client, study, "Leg pain", 4, given={"Sciatica": "yes"}, same_population="on"
+        ).url
+    )
     page = team_client.get(url)
     assert "Entered: 1 of 10" in page.text
     assert row not in [s.row for s in page.context["suggestions"]]
@@ -155,7 +161,7 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
 def test_the_invitation_ends_with_enough_figures(study, monkeypatch, wanted, is_invited):
     monkeypatch.setattr("probabilities.stage.FIGURES_WANTED", wanted)
     publish(study)
-    elsewhere = PublishedRow(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
+    elsewhere = PublishedFigure(Question("Sciatica", ()), (0.9, 0.1), "Another invented cohort")
     amend(study=study, meaning=elsewhere, by=owner_of(study))
     stage = ProbabilitiesStage(planner)
     for shown in (stage.status(study), stage.plan(study)):
@@ -189,8 +195,8 @@ def test_the_correction_is_shown_and_can_be_turned_off(study, corrected, team_cl
     for text in (text_of(page), report_of(team_client, study)):
         assert "compared with 5 published figures" in text and "taken out of every table" in text
     assert "not whether the panel is right" in text_of(team_client.get(link[0]))
-    for choice, expected in (("no", raw), ("yes", corrected)):
-        team_client.post(reverse("bnbuild:correction", args=[study.pk]), {"correct_bias": choice})
+    for switch, expected in (("no", raw), ("yes", corrected)):
+        team_client.post(reverse("bnbuild:correction", args=[study.pk]), {"correct_bias": switch})
         run_waiting()
         study.refresh_from_db()
         assert study.networks.last().data == expected.data

@@ -52,6 +52,14 @@ def compare_figures(
     )
 
 
+def far_figures(
+    figures: Sequence[PublishedFigure], network: Network, uncertainty: Uncertainty
+) -> list[bool]:
+    """Whether each conflicts with a network that was built without it."""
+    both = zip(figures, _implied(figures, network, uncertainty), strict=True)
+    return [_is_far(figure, now, variances + SHARED_SD**2) for figure, (now, variances) in both]
+
+
 def _implied(
     figures: Sequence[PublishedFigure], network: Network, uncertainty: Uncertainty
 ) -> Iterator[tuple[tuple[Implied, ...], FloatArray]]:
