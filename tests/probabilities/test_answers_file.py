@@ -58,3 +58,23 @@ def test_a_fault_is_named_with_its_file_and_row(read, lines, problem):
 def test_faults_in_rows_and_in_totals_are_listed_together(read):
     with pytest.raises(InputError, match=r"(?s)row 2: .*“Agee”.*row 3: .*total 80"):
         read("1;P1;Agee;;s0;50", "1;P2;Age;;s0;80")
+
+
+def test_a_discussed_answer_has_limits_that_hold_its_best_figure(tmp_path):
+    def read(cells, settings=""):
+        (tmp_path / "study.toml").write_text(f'title = "T"\n{settings}')
+        header = "panellist;variable;given;state;percent;lowest;highest;discussed"
+        (tmp_path / "answers.csv").write_text(f'{header}\nP1;Y;{{"Age": "s1"}};yes;{cells}')
+        return read_answers(StudyFolder(tmp_path), STRUCTURE)
+
+    for [answer] in read("25;5;50;Yes"), read("0.25;0.05;0.5;yes", 'answers_in = "proportions"'):
+        assert answer.discussed
+        assert answer.value.limits.to_json() == {"lowest": [None, 5], "highest": [None, 50]}
+    for cells, cause in {
+        "25;30;50;yes": "must be in that order",
+        "25;5;101;yes": "from 0 to 100",
+        ";5;50;yes": "need a best figure",
+        "25;;;maybe": "must be yes or no",
+    }.items():
+        with pytest.raises(InputError, match=f"row 2: .*{cause}"):
+            read(cells)
