@@ -11,6 +11,7 @@ from elicitation.files.tables import InputTable, Row
 from elicitation.maths.names import name_key
 
 UNITS = ("percentages", "proportions")
+_SHARES = ("percent", "lowest", "highest")  # An answer's limits are in its own unit.
 _QUESTION = ("scenario", "variable", "given", "state")
 
 
@@ -23,19 +24,21 @@ def in_percentages(table: InputTable, key: str, unit: str | None) -> InputTable:
     return table
 
 
-def _figure(row: Row) -> float | None:
+def _figure(row: Row, column: str = "percent") -> float | None:
     with suppress(InputError):  # The table's own reader reports it.
-        return row.number_in("percent", percent=True)
+        return row.number_in(column, percent=True)
     return None
 
 
 def _multiplied(row: Row) -> Row:
-    if (figure := _figure(row)) is None or "%" in row.text("percent"):
-        return row
-    if figure > 1:
-        raise row.error(f"study.toml says that these are proportions, but {figure:g} is over 1.")
     cells = list(row.cells)
-    cells[row.layout.positions["percent"]] = f"{100 * figure:.15g}"
+    for column in _SHARES if row.text("percent") else ():
+        if (figure := _figure(row, column)) is None or "%" in row.text(column):
+            continue
+        if figure > 1:
+            cause = f"study.toml says that these are proportions, but {figure:g} is over 1."
+            raise row.error(cause)
+        cells[row.layout.positions[column]] = f"{100 * figure:.15g}"
     return replace(row, cells=cells)
 
 
