@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from elicitation.models import Study
+from elicitation.models.round import UNFINISHED
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.stage import stages
 from probabilities.actions.discussion import QUESTIONS, change_discussion, draft_discussion
@@ -43,6 +44,7 @@ def discussion(request: TeamRequest, study: Study) -> HttpResponse:
         "usual": QUESTIONS,
         "questions": [(key, labels[key], results.get(key)) for key in keys],
         "others": [(key, label) for key, label in labels.items() if key not in keys],
+        "under_way": study.rounds.filter(stage=STAGE, state__in=UNFINISHED).first(),
         "unreleased": unreleased(study),
     }
     return render(request, "probabilities/discussion.html", context)
