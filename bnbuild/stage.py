@@ -9,6 +9,7 @@ from bnbuild.exchange.transfer import NetworkTransfer
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import IN_USE
 from bnbuild.queries.status import NetworkPart
+from bnbuild.workshop import ProbabilitiesWithNetwork
 from elicitation.exchange.example.simulation import Chapter, Simulation
 from elicitation.registry import Plugin
 from probabilities.handover import (
@@ -25,7 +26,7 @@ def build_example(simulation: Simulation) -> None:
 
 plugin = Plugin(
     papers={ProbabilitiesStage.key: partial(ProbabilitiesPaper, planner=planner)},
-    parts=[ProbabilitiesStage(planner), NetworkPart()],
+    parts=[ProbabilitiesWithNetwork(planner), NetworkPart()],
     api=api.urlpatterns,
     transfer=NetworkTransfer(),
     in_use=IN_USE,

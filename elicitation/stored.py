@@ -76,9 +76,11 @@ class BallotSnapshot(Stored, frozen=True, omit_defaults=False):
 
     counts: dict[str, list[int]] = {}
     verdicts: dict[str, str] = {}
+    summaries: dict[str, dict[str, Any]] = {}  # Of topics that take figures, unless hidden.
 
     def rekeyed(self, key: Callable[[str], str]) -> Self:
         return self.replace(
             counts={key(old): counts for old, counts in self.counts.items()},
             verdicts={key(old): code for old, code in self.verdicts.items()},
+            summaries={key(old): summary for old, summary in self.summaries.items()},
         )

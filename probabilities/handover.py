@@ -12,6 +12,7 @@ from probabilities.queries.answers import (
     settings_for,
 )
 from probabilities.queries.items import (
+    chosen_in,
     definition_in,
     identities_of,
     item_for,
@@ -20,16 +21,23 @@ from probabilities.queries.items import (
     still_applying,
 )
 from probabilities.queries.planner import FIGURES_WANTED, Assignee
+from probabilities.queries.room import outcome_name
 from probabilities.stage import ProbabilitiesStage
+from probabilities.stored_votes import Patient
+from probabilities.wording import phrase
+from probabilities.workshop import ProbabilitiesWorkshop
 
 __all__ = [
     "FIGURES_WANTED",
     "Assignee",
+    "Patient",
     "ProbabilitiesPaper",
     "ProbabilitiesStage",
+    "ProbabilitiesWorkshop",
     "Rehearsal",
     "answers_for",
     "asked_questions",
+    "chosen_in",
     "complete_example",
     "definition_in",
     "finished_rounds",
@@ -37,6 +45,8 @@ __all__ = [
     "item_for",
     "key_for",
     "key_of",
+    "outcome_name",
+    "phrase",
     "replan",
     "respond_in_example",
     "send_back",

@@ -19,7 +19,6 @@ from elicitation.rounds.workshops import actions, facilitating
 from elicitation.rounds.workshops.views.shared_device import shared_path
 from elicitation.statements.actions import save_list
 from elicitation.statements.models import StatementList
-from probabilities.actions.lists import list_for
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
 from structure.actions import confirm_structure
@@ -286,11 +285,28 @@ class Tour:
                 item.key: {"range": [4 + n / 2, 2, 7]}
                 if (pk := item.payload["variable"]) == ranked
                 else {"shares": shares[sizes[pk]]}
-                for item in list_for(round_, self.panel[n].panellist.pseudonym_id)
+                for item in stage_of(round_).items_for(round_, self.panel[n].panellist.pseudonym_id)
             }
 
         yield from self.online("probabilities", answers)
+        yield from self.discussion_room(answers)
         assert build(self.study).problems == []
+
+    def discussion_room(self, answers):
+        """A vote on a question of each kind. The workshop is then given up."""
+        round_ = actions.draft_workshop(study=self.study, stage="probabilities", by=self.by)
+        move = {"round_": round_, "by": self.by}
+        lifecycle.open_round(**move)
+        yield self.see("discussion", self.reader.client, self.url("workshop_pack", round_))
+        rows = {row.pk: row for row in self.study.variables.all()}
+        by_kind = {rows[item.payload["variable"]].kind: item for item in round_.items.all()}
+        for kind, item in by_kind.items():
+            vote(round_, item.label, self.panel, [answers(round_, 1)[item.key]] * 3, reveal=False)
+            yield from self.room(f"votes on {kind}", round_)
+            actions.close_vote(**move)
+            yield self.see(f"{kind} voted", self.team, self.url("workshop_projector", round_))
+        lifecycle.close_round(**move)
+        lifecycle.cancel_round(**move)
 
     def validation(self):
         title, findings = (

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from elicitation.exchange.transfer.base import Record, Store, Transfer
+from elicitation.exchange.transfer.base import Record, Store
 from elicitation.exchange.transfer.people import (
-    OWN_PAGE,
     AnswerSet,
     TypedPanel,
     labelled,
@@ -32,6 +31,7 @@ from probabilities.queries.items import (
 from probabilities.stored import ProbabilitiesContext, ProbabilitiesSnapshot
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
+from variables.handover import OnVariables
 from variables.maths.definitions import Definition
 
 
@@ -70,7 +70,7 @@ def _cells(variable: Definition, value: Record) -> list[tuple[str, ...]]:
     return read_value(variable, value).cells(variable)
 
 
-class ProbabilitiesTransfer(Transfer):
+class ProbabilitiesTransfer(OnVariables):
     stage, typed_tables = STAGE, ("answers",)
 
     def translate_round(self, record: Record, ids: Ids) -> None:
@@ -105,9 +105,11 @@ class ProbabilitiesTransfer(Transfer):
                     about(later, *said) for said in person.answers.items()
                 }
         for person in people:
-            gone, said = replaced[person.pseudonym], person.answers
-            kept = {k: v for k, v in said.items() if v and about(round_, k, v) not in gone}
-            person.by_ballot = {OWN_PAGE: kept}
+            gone = replaced[person.pseudonym]
+            person.by_ballot = {
+                ballot: {k: v for k, v in said.items() if v and about(round_, k, v) not in gone}
+                for ballot, said in person.by_ballot.items()
+            }
         return people
 
     def tables(self, study: Study) -> dict[str, str]:

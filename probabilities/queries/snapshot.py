@@ -8,6 +8,7 @@ from elicitation.jobs import Progress
 from elicitation.maths.summaries import has_quorum
 from elicitation.models import Item, Round
 from elicitation.rounds.queries.responses import counted
+from elicitation.rounds.workshops.votes import decided
 from probabilities.maths.answers import NeverOffer, read_value
 from probabilities.maths.feedback import FittedShare
 from probabilities.maths.summary import study_noise, summarise
@@ -37,6 +38,7 @@ def take_snapshot(round_: Round, planner: Planner, progress: Progress) -> Probab
     first = {QuestionPayload.of(item).variable: item.pk for item in reversed(items)}
     items.sort(key=lambda item: first[QuestionPayload.of(item).variable])
     fitted = _fitted(round_, items, planner)
+    hidden = {key for key, vote in decided(round_).items() if vote.summary is None}
     for done, item in enumerate(items):
         if done % REPORT_EVERY == 0:
             progress(done, len(items))
@@ -44,6 +46,8 @@ def take_snapshot(round_: Round, planner: Planner, progress: Progress) -> Probab
         summary = summarise(variable, said[item.key], settings, round_.smallest_group, noise)
         quorum = has_quorum(summary.answers, settings.probability_quorum, round_.panel_size)
         result = QuestionResult(item.key, item.label, quorum, **vars(summary))
+        if item.key in hidden:
+            result = result.replace(never_offer=None, outliers=0, camps=False, spreads=())
         rows.append(result.replace(fitted=fitted.get(item.key, ())))
     return ProbabilitiesSnapshot(rows)
 

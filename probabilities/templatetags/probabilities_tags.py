@@ -8,6 +8,7 @@ from django.utils.translation import get_language
 
 from probabilities import wording
 from probabilities.maths.axis import Axis
+from probabilities.maths.summary import AnswerSpread
 from variables.maths.states import is_yes
 
 register = template.Library()
@@ -48,4 +49,15 @@ def odds_scale(
         "dots": [*map(x, sorted(dots))],
         "ticks": [*map(x, scale.ticks)],
         "labels": [*map(wording.frequency, scale.labelled)] if labels else [],
+    }
+
+
+@register.inclusion_tag("probabilities/scale.html")
+def value_scale(spread: AnswerSpread, ends: tuple[float, float]) -> dict[str, Any]:
+    """As `odds_scale`, for a ranked variable's most likely value, in its own unit."""
+    start, end = ends
+    marks = {"figure": spread.median, "low": spread.p10, "high": spread.p90}
+    return {name: f"{100 * (at - start) / (end - start):.1f}%" for name, at in marks.items()} | {
+        "ticks": ["0%", "50%", "100%"],
+        "labels": [wording.number(at) for at in (start, (start + end) / 2, end)],
     }

@@ -2,6 +2,7 @@
 
 import uuid
 from random import Random
+from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,6 +15,7 @@ from elicitation.models import Ballot, Round, Study
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.actions.answering import Revision, save_answers
+from elicitation.rounds.queries.responses import latest_counted
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops.facilitating import arrive
 
@@ -29,12 +31,21 @@ def cast_votes(round_: Round) -> None:
         device, revisions = uuid.uuid4(), []
         for topic in topics:
             chance = Random(f"{topic.label} {ballot.number} {panellist.name}")
-            weights = [count**PULL + 1 for count in topic.before] if topic.before else None
-            [value] = chance.choices(topic.values, weights)
+            if topic.choices:
+                weights = [count**PULL + 1 for count in topic.before] if topic.before else None
+                [value] = chance.choices(topic.values, weights)
+            else:
+                value = chance.choice(_given_before(round_, topic.key) or [None])
             revisions.append(Revision(uuid.uuid4(), device, 1, topic.key, value=value))
         arrive(round_=round_, panellist=panellist)
         visitor = SignedInPanellist(panellist, device, frozenset([device]))
         save_answers(visitor=visitor, round_=round_, revisions=revisions, vote=ballot.number)
+
+
+def _given_before(round_: Round, key: str) -> list[Any]:
+    """A simulated panellist takes up one of the figures that the panel gave earlier."""
+    said = latest_counted(stage_of(round_).finished_rounds(round_.study), {key: key})
+    return sorted((response.value for _key, response, _round in said), key=repr)
 
 
 @team_view(Can.RUN)

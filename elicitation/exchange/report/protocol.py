@@ -18,6 +18,7 @@ from elicitation.models import Study
 from elicitation.models.round import State
 from elicitation.registry import plugins, rules_of
 from elicitation.rounds.stage import Stage, stages
+from elicitation.rounds.workshops.stage import FigureStage
 
 WEEKS_A_ROUND = 2
 ROOM = (
@@ -84,7 +85,9 @@ def _timetable(study: Study) -> Iterator[b.Block]:
     yield b.Heading("Timetable")
     rows: list[Sequence[b.Cell]] = []
     for stage in _planned(study):
-        for kind in ("Online round", "Workshop or second round")[: 1 + stage.holds_workshops]:
+        # The protocol holds no workshop on figures.
+        meets = stage.holds_workshops and not isinstance(stage, FigureStage)
+        for kind in ("Online round", "Workshop or second round")[: 1 + meets]:
             first = len(rows) * WEEKS_A_ROUND + 1
             weeks = f"{first} to {first + WEEKS_A_ROUND - 1}"
             rows.append((weeks, str(stage.title), kind, str(stage.task)))

@@ -28,7 +28,8 @@ from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
 from elicitation.rounds.queries.responses import counted_people, counted_revisions
 from elicitation.rounds.stage import stages
 from elicitation.rounds.workshops.agenda import workshop_stage
-from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided
+from elicitation.rounds.workshops.stage import FigureStage
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, is_hidden
 
 ANONYMITY = (
     "Answers are stored under a code, apart from names. The team sees who has finished a round, "
@@ -190,9 +191,13 @@ def _votes(round_: Round) -> Iterator[Sequence[Cell]]:
     in_place = stage.decisions_in_place(round_)
     for topic in round_.agenda.filter(key__in=votes):
         vote = votes[topic.key]
-        if vote.code:
-            decision = in_place.get(topic.key) or stage.verdict_of(round_, vote).decision
+        if is_hidden(topic, vote):
+            decision = (
+                in_place.get(topic.key) or stage.verdict_of(round_, vote, topic.before).decision
+            )
             yield topic.label, f"{decision}. {WHY_HIDDEN}"
+        elif isinstance(stage, FigureStage):
+            yield topic.label, stage.summary_text(round_, topic.key, vote.summary)
         else:
             chosen = zip(topic.choices, vote.counts, strict=False)
             yield topic.label, "; ".join(f"{n} chose “{c['label']}”" for c, n in chosen if n)

@@ -214,7 +214,7 @@ def _cleaned(
             raise InputError(_("a comment holds %(most)s characters.") % {"most": MAX_COMMENT})
         if revision.status != Answer.Status.ANSWERED:
             return None
-        if item.key in choices and revision.value not in choices[item.key]:
+        if choices.get(item.key) and revision.value not in choices[item.key]:
             raise InputError(_("that is not one of this vote's choices."))
         return stage_of(round_).clean(round_, item, revision.value)
     except InputError as error:

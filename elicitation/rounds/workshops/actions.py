@@ -11,7 +11,6 @@ from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Ballot, Event, Round, Study, User, Workshop
 from elicitation.models.round import State
-from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.room import log, moving, named, require_no_ballot, topics_keyed
@@ -24,7 +23,7 @@ MOST_TOGETHER = 4  # As many as a projector can show to the back of a room.
 @transaction.atomic
 def draft_workshop(*, study: Study, stage: str, by: User) -> Round:
     """A draft that is waiting becomes the workshop."""
-    round_ = draft_round(study=study, stage=stage, by=by)
+    round_ = workshop_stage(Round(stage=stage)).draft_for_workshop(study, by)
     if round_.is_workshop:
         return round_
     if round_.state != State.DRAFT:

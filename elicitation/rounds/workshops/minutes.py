@@ -14,8 +14,8 @@ from elicitation.models import AgendaItem, Ballot, Event, Round
 from elicitation.models.round import FINISHED, State
 from elicitation.rounds.queries.responses import deciding_ballots
 from elicitation.rounds.workshops.agenda import workshop_stage
-from elicitation.rounds.workshops.stage import Counts, Vote
-from elicitation.rounds.workshops.votes import WHY_HIDDEN, votes_in
+from elicitation.rounds.workshops.stage import Counts, FigureStage, Vote
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, is_hidden, votes_in
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class VoteCount:
     figures: str = ""  # Such as "Median 2, IPR 1".
     agreed: bool = False
     outweighed: bool = False  # The earlier figures stand.
+    is_hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ def minutes_of(round_: Round, *, with_names: bool) -> Document:
     blocks = [
         *_opening(round_),
         *_attendance(round_, with_names),
-        *_movement(minutes),
+        *_movement([minute for minute in minutes if minute.topic.choices]),
         *_decisions([minute for minute in minutes if minute.deciding]),
         *_undecided([minute for minute in minutes if not minute.deciding]),
         *_proceedings(events),
@@ -59,18 +60,29 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
     timed = [e for e in events if e.on_recording and e.kind != Event.Kind.CLARIFIED]
     times = {key: event.on_recording for event in reversed(timed) for key in event.keys}
 
-    def judged(name: str, vote: Vote, before: Counts | None = None) -> VoteCount:
-        verdict = stage.verdict_of(round_, vote, before)
+    def judged(name: str, topic: AgendaItem, vote: Vote, before: Counts | None) -> VoteCount:
+        verdict, hidden = stage.verdict_of(round_, vote, before), is_hidden(topic, vote)
         figures = ", ".join(map(" ".join, verdict.figures))
+        if isinstance(stage, FigureStage) and not hidden:
+            figures = stage.summary_text(round_, topic.key, vote.summary)
         return VoteCount(
-            name, verdict.decision, vote.counts, figures, verdict.agreed, verdict.outweighed
+            name, verdict.decision, vote.counts, figures, verdict.agreed, verdict.outweighed, hidden
         )
+
+    def beforehand(topic: AgendaItem) -> VoteCount | None:
+        if not any(counts := tuple(topic.before or ())):
+            return None
+        if isinstance(stage, FigureStage):
+            return VoteCount(_("Before"), "", counts, stage.summary_text(round_, topic.key, None))
+        return judged(_("Before"), topic, Vote(counts), None)
 
     def tally(number: int, ballot: Ballot, topic: AgendaItem) -> VoteCount:
         name, vote = _("Vote %s") % number, votes_in(ballot).get(topic.key)
         if ballot.undone:
             return VoteCount(name, _("Undone"))
-        return judged(name, vote, topic.before) if vote else VoteCount(name, _("Did not count"))
+        if vote is None:
+            return VoteCount(name, _("Did not count"))
+        return judged(name, topic, vote, topic.before)
 
     in_place = stage.decisions_in_place(round_)
     for topic in round_.agenda.all():
@@ -78,10 +90,9 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
         votes = {ballot: tally(number, ballot, topic) for number, ballot in held}
         if (last := deciding.get(topic.key)) and topic.key in in_place:
             votes[last] = replace(votes[last], result=in_place[topic.key])
-        earlier = tuple(topic.before or ())
         yield Minute(
             topic,
-            judged(_("Before"), Vote(earlier)) if any(earlier) else None,
+            beforehand(topic),
             list(votes.values()),
             votes[deciding[topic.key]] if topic.key in deciding else None,
             times.get(topic.key, ""),
@@ -145,14 +156,14 @@ def _decisions(minutes: Sequence[Minute]) -> Iterator[Block]:
         facts = {"vote": minute.deciding.name, "result": minute.deciding.result}
         yield Heading(minute.topic.label, 2)
         yield Paragraph(_("%(result)s (%(vote)s).") % facts)
-        if not minute.deciding.counts:
+        if minute.deciding.is_hidden:
             yield Paragraph(str(WHY_HIDDEN))
         yield _table(minute)
         yield from map(Paragraph, _remarks(minute))
 
 
 def _table(minute: Minute) -> Table:
-    labels = [choice["label"] for choice in minute.topic.choices]
+    labels = [choice["label"] for choice in minute.topic.choices] or [_("Answers")]
     rows: list[Sequence[Cell]] = [
         (
             tally.name,
@@ -163,7 +174,8 @@ def _table(minute: Minute) -> Table:
         for tally in filter(None, [minute.before, *minute.votes])
     ]
     header = [_("When"), *labels, _("Figures"), _("Result")]
-    return Table(_("How many gave each answer to: %s") % minute.topic.ask, header, rows)
+    caption = _("How many gave each answer to: %s") if minute.topic.choices else "%s"
+    return Table(caption % minute.topic.ask, header, rows)
 
 
 def _undecided(minutes: Sequence[Minute]) -> Iterator[Block]:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 
 from elicitation.models import AgendaItem, Ballot, Round, Workshop
 from elicitation.models.round import State
-from elicitation.rounds.queries.responses import comments_by_key
+from elicitation.rounds.queries.responses import comments_by_key, deciding_ballots
 from elicitation.rounds.workshops.agenda import workshop_stage
-from elicitation.rounds.workshops.stage import Counts, Term, Verdict, Vote
-from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, turnout
+from elicitation.rounds.workshops.stage import Counts, FigureStage, Term, Verdict, Vote
+from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, is_hidden, reasons_in, turnout
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Slide:
     after: RevealedVote | None
     verdict: Verdict | None  # The deciding vote's.
     withheld: str  # Why the last vote showed no figures.
+    details: dict[str, Any] | None = None  # For a topic that takes figures, in place of bars.
 
 
 def rooms() -> QuerySet[Workshop]:
@@ -76,6 +77,14 @@ def before_the_room(room: Workshop) -> dict[str, Any]:
     }
 
 
+def ballot_details(shown: dict[str, Any]) -> dict[str, Any]:
+    """For a phone or the shared device, given `before_the_room`. Figures have a vote each."""
+    stage = shown["stage"]
+    if isinstance(stage, FigureStage) and shown["ballot"]:
+        return {"details": stage.ballot_details(shown["round"], shown["topics"][0].key)}
+    return {}
+
+
 def scene(room: Workshop) -> dict[str, Any]:
     shown, round_ = before_the_room(room), room.round
     votes = decided(round_)
@@ -89,10 +98,18 @@ def scene(room: Workshop) -> dict[str, Any]:
         )
         for topic in shown["topics"]
     ]
+    comments, stage = _comments(round_, room.keys), shown["stage"]
+    if isinstance(stage, FigureStage):
+        deciding = deciding_ballots(round_)
+        for place, slide in enumerate(slides):
+            key = slide.topic.key
+            summary = votes[key].summary if key in votes else None
+            slides[place] = replace(slide, details=stage.slide_details(round_, key, summary))
+            comments = [*(reasons_in(deciding[key], key) if summary else ()), *comments]
     return shown | {
         "slides": slides,
         "decided": votes,
-        "comments": _comments(round_, room.keys),
+        "comments": comments,
         "total": round_.agenda.count(),
         "pulse": pulse(room),
     }
@@ -109,7 +126,7 @@ def slide_of(
     withheld = ""
     if last and topic.key not in last.figures:
         withheld = _("Too few voted to decide, so the earlier result stands.")
-    elif last and topic.key in last.verdicts:
+    elif last and vote and is_hidden(topic, vote):
         withheld = str(WHY_HIDDEN)
     stage, verdict = workshop_stage(round_), None
     if vote:
@@ -127,7 +144,7 @@ def slide_of(
 def figures(
     round_: Round, topic: AgendaItem, counts: Counts | None, before: Counts | None = None
 ) -> RevealedVote | None:
-    if not counts or not (voters := sum(counts)):
+    if not (counts and topic.choices) or not (voters := sum(counts)):
         return None
     bars = [
         (choice["label"], count, round(100 * count / voters))

@@ -11,12 +11,15 @@ from django.utils.translation import gettext as _
 from elicitation.errors import InputError
 from elicitation.languages import in_language
 from elicitation.models import AgendaItem, Answer, Round, Study, User, Workshop
+from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.stage import Stage
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
-Counts = tuple[int, ...]  # How many gave each of a topic's choices.
+# How many gave each of a topic's choices. A topic that takes figures has one count: its answers.
+Counts = tuple[int, ...]
+Summary = dict[str, Any]  # What a stage freezes of a vote on figures. It points at nobody.
 
 OUTSIDE = "outside"
 Given = tuple[str, Answer.Status, Any]  # An item's key, and the status and value of its answer.
@@ -80,7 +83,7 @@ class Topic:
     label: str
     ask: str  # What a phone asks, as a sentence.
     prompt: str  # An open question to start the discussion.
-    choices: tuple[Choice, ...]
+    choices: tuple[Choice, ...]  # Empty if it takes figures. See `FigureStage`.
     term_ids: tuple[int, ...]
     before: Counts | None  # None where too few answered for figures to be shown.
     stakes: float  # From 0 to 1: how likely discussion is to change what goes forward.
@@ -93,6 +96,7 @@ class Vote:
 
     counts: Counts = ()
     code: str = ""
+    summary: Summary | None = None  # Of figures, unless it could point at someone.
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,10 @@ class WorkshopStage(Stage):
     @abstractmethod
     def agenda(self, study: Study) -> list[Topic]:
         """Among the items that `plan` would give now. Stores nothing."""
+
+    def draft_for_workshop(self, study: Study, by: User) -> Round:
+        """The round that would become the workshop: the one under way, or else a new draft."""
+        return draft_round(study=study, stage=self.key, by=by)
 
     def proposed_agenda(self, round_: Round) -> list[AgendaItem]:
         """What it would be if the workshop opened now, in the panel's language. Not saved."""
@@ -161,3 +169,30 @@ class WorkshopStage(Stage):
     def closing_lists(self, round_: Round) -> list[RankedList]:
         """What the closing ballot asks, for someone who answers it on the shared device."""
         return []
+
+
+class FigureStage(WorkshopStage):
+    """A stage whose topics take figures and a reason, in place of a choice."""
+
+    ballot_template: ClassVar[str]  # Its inputs for `topic`, on a phone or the shared device.
+    slide_template: ClassVar[str]  # Draws `slide.details`.
+
+    @abstractmethod
+    def best_figures(self, value: Any) -> object:
+        """What must be equal in two stored answers for their author to have kept their view."""
+
+    @abstractmethod
+    def summarise_vote(self, round_: Round, key: str, values: Sequence[Any]) -> Summary:
+        """Called as a vote closes, while the room waits."""
+
+    @abstractmethod
+    def ballot_details(self, round_: Round, key: str) -> dict[str, Any]:
+        """What `ballot_template` needs."""
+
+    @abstractmethod
+    def slide_details(self, round_: Round, key: str, summary: Summary | None) -> dict[str, Any]:
+        """The question, its earlier figures, and those of the vote if there are any."""
+
+    @abstractmethod
+    def summary_text(self, round_: Round, key: str, summary: Summary | None) -> str:
+        """A vote's figures in words or, given None, those from before the workshop."""

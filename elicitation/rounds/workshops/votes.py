@@ -1,8 +1,8 @@
 """From a vote's answers to a verdict, with its counts where they point at nobody."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from elicitation.rounds.queries import responses
 from elicitation.rounds.queries.responses import Response
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops.agenda import workshop_stage
-from elicitation.rounds.workshops.stage import Counts, Vote
+from elicitation.rounds.workshops.stage import Counts, FigureStage, Vote
 from elicitation.stored import BallotSnapshot
 
 FEW = 2  # Figures about so few people would reveal their own votes.
@@ -26,13 +26,15 @@ WHY_HIDDEN = gettext_lazy(
 class Poll:
     voters: frozenset[UUID]
     counts: Counts
+    figures: Mapping[UUID, object] = field(default_factory=dict)  # Each voter's best, if any.
 
 
 def votes_in(ballot: Ballot) -> dict[str, Vote]:
     """By topic. One that too few voted on is absent."""
+    shown = BallotSnapshot.read(ballot.snapshot or {})
     return {
-        key: Vote(tuple(counts), ballot.verdicts.get(key, ""))
-        for key, counts in ballot.figures.items()
+        key: Vote(tuple(counts), shown.verdicts.get(key, ""), shown.summaries.get(key))
+        for key, counts in shown.counts.items()
     }
 
 
@@ -48,6 +50,10 @@ def hidden_verdicts(round_: Round) -> dict[str, str]:
     return {key: vote.code for key, vote in decided(round_).items() if vote.code}
 
 
+def is_hidden(topic: AgendaItem, vote: Vote) -> bool:
+    return bool(vote.code) if topic.choices else vote.summary is None
+
+
 def turnout(ballot: Ballot) -> int:
     """How many have voted on all of it."""
     if not ballot.is_vote:
@@ -59,38 +65,68 @@ def turnout(ballot: Ballot) -> int:
 
 
 def snapshot_of(ballot: Ballot) -> dict[str, Any]:
-    """Counts that could point at someone are not stored: their verdict stands in for them."""
+    """Counts that could point at someone are not stored: their verdict stands in for them.
+
+    Figures that could are not summarised.
+    """
     round_, cast = ballot.round, _cast(ballot)
+    stage = workshop_stage(round_)
     topics = list(round_.agenda.filter(key__in=ballot.keys))
     shown = list(_already_shown(round_, topics))
     counts: dict[str, Counts] = {}
-    verdicts = {}
+    verdicts, summaries = {}, {}
     for topic in topics:
         poll = _poll(topic, cast)
         if len(poll.voters) < round_.fewest_counted:
             continue
         counts[topic.key] = poll.counts
-        if len(poll.voters) < round_.smallest_group or any(
+        is_hidden = len(poll.voters) < round_.smallest_group or any(
             can_be_subtracted(poll, earlier) for key, earlier in shown if key == topic.key
-        ):
-            verdict = workshop_stage(round_).judge(round_, poll.counts, topic.before)
+        )
+        if isinstance(stage, FigureStage):
+            if not is_hidden:
+                values = list(_given(topic, cast).values())
+                summaries[topic.key] = stage.summarise_vote(round_, topic.key, values)
+        elif is_hidden:
+            verdict = stage.judge(round_, poll.counts, topic.before)
             counts[topic.key], verdicts[topic.key] = (), verdict.code
-    return BallotSnapshot({key: list(each) for key, each in counts.items()}, verdicts).as_json()
+    listed = {key: list(each) for key, each in counts.items()}
+    return BallotSnapshot(listed, verdicts, summaries).as_json()
 
 
 def can_be_subtracted(new: Poll, old: Poll) -> bool:
-    """Whether subtracting two sets of counts would reveal the votes of one or two people."""
+    """Whether comparing two votes would reveal those of one or two people.
+
+    A spread of figures hardly moves with a few small changes, so half must have changed theirs.
+    """
     came, went = len(new.voters - old.voters), len(old.voters - new.voters)
+    if not 0 < came + went <= FEW:
+        return False
+    if new.figures:
+        stayed = new.voters & old.voters
+        return 2 * sum(new.figures[who] != old.figures[who] for who in stayed) < len(stayed)
     changes = [now - then for now, then in zip(new.counts, old.counts, strict=True)]
-    return 0 < came + went <= FEW and sum(change for change in changes if change > 0) <= came
+    return sum(change for change in changes if change > 0) <= came
+
+
+def reasons_in(ballot: Ballot, key: str) -> list[str]:
+    """In an order that follows nobody."""
+    return sorted(said.comment for said in _cast(ballot) if said.key == key and said.comment)
 
 
 def _cast(ballot: Ballot) -> list[Response]:
     return responses.current(ballot.answers.filter(late=False))
 
 
+def _given(topic: AgendaItem, cast: Iterable[Response]) -> dict[UUID, Any]:
+    return {r.person: r.value for r in cast if r.key == topic.key and r.is_answered}
+
+
 def _poll(topic: AgendaItem, cast: Iterable[Response]) -> Poll:
-    given = {r.person: r.value for r in cast if r.key == topic.key and r.is_answered}
+    given, stage = _given(topic, cast), stage_of(topic.round)
+    if isinstance(stage, FigureStage):
+        best = {who: stage.best_figures(value) for who, value in given.items()}
+        return Poll(frozenset(given), (len(given),), best)
     values = list(given.values())
     return Poll(frozenset(given), tuple(values.count(value) for value in topic.values))
 
@@ -114,4 +150,4 @@ def _already_shown(round_: Round, topics: Sequence[AgendaItem]) -> Iterator[tupl
                 # A ranking is not one of a vote's choices, but its stage has counted it as one.
                 is_whole = sum(poll.counts) == len(poll.voters)
                 counts = poll.counts if is_whole else tuple(topic.before or poll.counts)
-                yield topic.key, Poll(poll.voters, counts)
+                yield topic.key, Poll(poll.voters, counts, poll.figures)

@@ -20,6 +20,7 @@ async function send() {
 }
 
 form?.addEventListener("submit", async (event) => {
+  if (event.defaultPrevented) return; // The ballot's own script has found a fault.
   event.preventDefault();
   const button = form.querySelector("button:not([type=button])");
   // While it is busy the page stays, so that the voter sees what became of their vote.

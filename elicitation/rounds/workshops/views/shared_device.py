@@ -4,9 +4,11 @@ import random
 import re
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import msgspec
 from django.contrib.auth import logout
 from django.core import signing
 from django.db import transaction
@@ -31,7 +33,13 @@ from elicitation.rounds.actions.answering import (
 )
 from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.facilitating import arrive
-from elicitation.rounds.workshops.screens import before_the_room, open_ballot, rooms, stamp
+from elicitation.rounds.workshops.screens import (
+    ballot_details,
+    before_the_room,
+    open_ballot,
+    rooms,
+    stamp,
+)
 from elicitation.rounds.workshops.stage import OUTSIDE, Given, read_ranking
 
 LENGTH = 10
@@ -81,6 +89,8 @@ def vote_by_code(*, round_: Round, code: str, vote: str, picks: Mapping[str, str
         Revision(uuid.uuid4(), device, 0, key, status, value, change=Answer.Change.VALUE)
         for key, status, value in given
     ]
+    if reason := picks.get("reason", "").replace("\0", "").strip():
+        revisions = [replace(each, comment=reason, change=None) for each in revisions]
     # No link has this access, so whoever later finds the card cannot read the vote.
     visitor = SignedInPanellist(person, uuid.uuid4(), frozenset())
     with transaction.atomic():
@@ -107,11 +117,14 @@ def _card_owner(round_: Round, code: str) -> Panellist:
 
 
 def _choice(topic: AgendaItem, picks: Mapping[str, str]) -> Given:
-    """`picks` holds, by a topic's position, the index of a choice or "outside"."""
+    """`picks` holds, by a topic's position, a choice's index, figures as JSON, or "outside"."""
     pick = picks.get(str(topic.position), "")
     values = {str(index): value for index, value in enumerate(topic.values)}
     if pick == OUTSIDE:
         return topic.key, Answer.Status.OUTSIDE_EXPERTISE, None
+    if not topic.choices:
+        with suppress(msgspec.DecodeError, RecursionError):
+            return topic.key, Answer.Status.ANSWERED, msgspec.json.decode(pick)
     if pick not in values:
         raise InputError(_("Choose an answer for %(topic)s.") % {"topic": topic.label})
     return topic.key, Answer.Status.ANSWERED, values[pick]
@@ -134,7 +147,7 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         return JsonResponse({"stamp": _stamp(room)})
     use_language(room.round.study.language)
     context: dict[str, Any] = before_the_room(room)
-    context |= {"stamp": _stamp(room), "sent": request.GET.get("sent")}
+    context |= ballot_details(context) | {"stamp": _stamp(room), "sent": request.GET.get("sent")}
     if "hand_over" in request.POST:
         logout(request)
         return redirect(request.path)
