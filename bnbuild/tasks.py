@@ -1,6 +1,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from bnbuild.actions.groups import compare_version_by_group
 from bnbuild.actions.rehearsing import run_rehearsal
 from bnbuild.actions.versions import build_version
 from bnbuild.queries import planner
@@ -11,7 +12,9 @@ from probabilities.handover import Rehearsal, replan
 
 @job(_("Building the network"), Job.Queue.HEAVY)
 def build_study_network(progress: Progress, study_id: int) -> str:
-    return build_version(Study.objects.get(pk=study_id), progress).get_absolute_url()
+    version = build_version(Study.objects.get(pk=study_id), progress)
+    compare_version_by_group(version)
+    return version.get_absolute_url()
 
 
 @job(_("Choosing the next questions"), Job.Queue.HEAVY)

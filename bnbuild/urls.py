@@ -5,6 +5,7 @@ from bnbuild.views import amendments as bias
 from bnbuild.views import importing as adopting_views
 from bnbuild.views import importing as uploading
 from bnbuild.views import networks as review
+from bnbuild.views.groups import groups
 from bnbuild.views.rehearsal import rehearsal
 
 TEAM = "studies/<int:study_id>/bnbuild/"
@@ -26,6 +27,7 @@ urlpatterns = [
     path(TEAM + "amendments/", amendments.amendments, name="amendments"),
     path(TEAM + "amendments/undo/", amendments.undo, name="undo_amendment"),
     path(TEAM + "amendments/<int:variable_id>/", amendments.amend, name="amend"),
+    path(TEAM + "<int:number>/groups/", groups, name="groups"),
     path(TEAM + "<int:number>/review/", review.review, name="review"),
     path(TEAM + "<int:number>/tables/<int:place>/", networks.table, name="table"),
     path(TEAM + "<int:number>/files/<str:name>", networks.download, name="download"),

@@ -17,7 +17,7 @@ _TABLE = [
         "variables:": "results",
         "structure:": "links results picture",
         "probabilities:": "results",
-        "bnbuild:": """table_template network amendments published review table download
+        "bnbuild:": """table_template network amendments published review table download groups
             figures_template""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines

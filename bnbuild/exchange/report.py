@@ -8,6 +8,7 @@ from bnbuild.files import sections
 from bnbuild.maths.leave_one_out import ranges
 from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.fitting import build_from
+from bnbuild.queries.groups import group_blocks, stored_groups
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from bnbuild.wording import percent_text
@@ -32,6 +33,9 @@ def network(study: Study) -> Iterator[Block]:
             bias_from_json(built.bias), built.is_corrected, built.noise, Vocabulary.of(study)
         )
         yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
+    if by_group := stored_groups(version):
+        yield Heading("Probabilities by group", 2)
+        yield from group_blocks(version, by_group)
     yield from _amendments(built)
     notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]
     if version != built and built.fits:

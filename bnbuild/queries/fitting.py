@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bnbuild.maths.build import Build, Impossible, PublishedFigure, build_network
+from bnbuild.maths.kept import NONE_KEPT, KeptTables
 from bnbuild.queries.amendments import of_kind
 from bnbuild.queries.inputs import Inputs
 from probabilities.maths.answers import RowAnswer
@@ -13,6 +14,7 @@ def build_from(
     answers: list[RowAnswer],
     progress: Callable[[int, int], object] | None = None,
     allow_gaps: bool = False,
+    kept: KeptTables = NONE_KEPT,
 ) -> Build:
     return build_network(
         inputs.chosen.structure,
@@ -22,4 +24,5 @@ def build_from(
         impossible=of_kind(Impossible, inputs.amendments.values()),
         progress=progress,
         allow_gaps=allow_gaps,
+        kept=kept,
     )

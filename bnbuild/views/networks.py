@@ -14,6 +14,7 @@ from bnbuild.files.sections import bias_in_words
 from bnbuild.maths.fitting.report import LARGE_MISS, Fit
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.answers import asked_about, published_rows
+from bnbuild.queries.groups import group_flags
 from bnbuild.queries.status import why_not_buildable
 from bnbuild.stored import bias_from_json, fits_from_json
 from bnbuild.wording import percent_text
@@ -93,6 +94,7 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "version": version,
         "versions": versions,
         "has_fits": bool(fits),
+        "group_flags": group_flags(version),
         "bias": bias_in_words(bias_from_json(built.bias), built.is_corrected, Vocabulary.of(study)),
         "drawing": downloads.drawing(version),
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],

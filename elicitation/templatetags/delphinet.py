@@ -1,6 +1,9 @@
 """The filters and tags that templates get from `{% load delphinet %}`."""
 
+from collections.abc import Iterable
 from datetime import date
+from itertools import groupby
+from typing import Any
 
 from django import template
 from django.db.models import QuerySet
@@ -9,13 +12,14 @@ from django.utils.formats import date_format, get_format
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
-from elicitation.documents.blocks import passages
+from elicitation.documents.blocks import Block, passages, shown
 from elicitation.models import Panellist, Round
 from elicitation.models.round import State
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops.agenda import workshops_for
 
 register = template.Library()
+register.filter("shown", shown)
 
 
 @register.filter
@@ -44,3 +48,10 @@ def long_date(day: date) -> str:
 @register.inclusion_tag("elicitation/stale.html")
 def stale_round_notice(round_: Round) -> dict[str, str]:
     return {"reason": stage_of(round_).why_round_stale(round_)}
+
+
+@register.inclusion_tag("elicitation/blocks.html")
+def document_blocks(blocks: Iterable[Block]) -> dict[str, Any]:
+    """Show the blocks, grouped by kind so that neighbouring figures share a row."""
+    runs = groupby(blocks, key=lambda block: type(block).__name__)
+    return {"runs": [(kind, list(run)) for kind, run in runs]}

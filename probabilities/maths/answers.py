@@ -227,6 +227,7 @@ class RowAnswer:
     discussed: bool = False  # They had seen the group's figures.
     # For a discussed answer, the independent ones to its question that the discussion replaced.
     replaced: tuple[Value, ...] = field(default=(), repr=False)
+    group: str = ""  # The panellist's in that round, if it is large enough to be shown.
 
 
 def read_value(variable: Definition, value: Any) -> Value:

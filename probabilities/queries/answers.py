@@ -51,10 +51,14 @@ def answers_for(study: Study, chosen: ChosenStructure) -> list[RowAnswer]:
 
     Nobody's pseudonym is handed on.
     """
-    latest = latest_answers(list(finished_rounds(study)), chosen)
+    latest = latest_answers(rounds := list(finished_rounds(study)), chosen)
     people = sorted({answer.panellist for answer in latest})
     labels = {person: f"P{number:02}" for number, person in enumerate(people, 1)}
-    answers = [replace(answer, panellist=labels[answer.panellist]) for answer in latest]
+    groups = {round_.number: round_.group_of for round_ in rounds}
+    answers = [
+        replace(a, panellist=labels[a.panellist], group=groups[a.round].get(a.panellist, ""))
+        for a in latest
+    ]
     return sorted(answers, key=lambda answer: (answer.question, answer.panellist))
 
 

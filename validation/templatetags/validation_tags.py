@@ -1,23 +1,9 @@
-"""Template tags that show results: the report's blocks, and percentages."""
-
-from collections.abc import Iterable
-from itertools import groupby
-from typing import Any
+"""A template filter for percentages."""
 
 from django import template
 from django.utils.formats import number_format
 
-from elicitation.documents.blocks import Block, shown
-
 register = template.Library()
-register.filter("shown", shown)
-
-
-@register.inclusion_tag("validation/accuracy/blocks.html")
-def document_blocks(blocks: Iterable[Block]) -> dict[str, Any]:
-    """Show the blocks, grouped by kind so that neighbouring figures share a row."""
-    runs = groupby(blocks, key=lambda block: type(block).__name__)
-    return {"runs": [(kind, list(run)) for kind, run in runs]}
 
 
 @register.filter
