@@ -34,7 +34,6 @@ def network(study: Study) -> Iterator[Block]:
         )
         yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
     if by_group := stored_groups(version):
-        yield Heading("Probabilities by group", 2)
         yield from group_blocks(version, by_group)
     yield from _amendments(built)
     notes = [f"Version {version.number} was {version.origin} on {version.created_at:%Y-%m-%d}."]

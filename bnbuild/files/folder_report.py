@@ -1,6 +1,6 @@
 """The report that a study folder alone can supply."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from bnbuild.files import sections
@@ -27,7 +27,7 @@ from variables.maths.consensus import RankingRound, summarise_variables
 SMALLEST_GROUP = 3
 
 
-def folder_report(folder: StudyFolder, build: Build) -> str:
+def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block] = ()) -> str:
     stages = [
         (table, title, rules, results)
         for table, title, rules, results in (
@@ -53,6 +53,7 @@ def folder_report(folder: StudyFolder, build: Build) -> str:
     blocks += [
         *sections.estimation(build.bias, folder.settings.correct_bias, build.noise, words),
         *sections.fits(build.fits, SMALLEST_GROUP),
+        *by_group,
         *sections.network(
             build.network, folder.categories, "It was built from the folder's answers."
         ),

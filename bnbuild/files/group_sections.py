@@ -6,7 +6,7 @@ from bnbuild.maths.group_differences import ALPHA, Comparison
 from bnbuild.maths.group_networks import GroupNetwork
 from bnbuild.maths.leave_one_out import headlines
 from bnbuild.maths.network import Network
-from elicitation.documents.blocks import OURS, Block, Bullets, Paragraph, Table
+from elicitation.documents.blocks import OURS, Block, Bullets, Heading, Paragraph, Table
 from elicitation.maths.groups import FEWEST_EXPORTED, FEWEST_SHOWN
 from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.definitions import ROLES
@@ -29,7 +29,18 @@ def _subject(comparison: Comparison, words: Vocabulary) -> str:
     return comparison.variable or f"Every {words.one(role)} together"
 
 
-def differences(comparisons: Sequence[Comparison], words: Vocabulary) -> Iterator[Block]:
+def section(
+    comparisons: Sequence[Comparison],
+    whole: Network,
+    found: Sequence[GroupNetwork],
+    words: Vocabulary,
+) -> Iterator[Block]:
+    yield Heading("Probabilities by group", 2)
+    yield from _differences(comparisons, words)
+    yield from _networks(whole, found)
+
+
+def _differences(comparisons: Sequence[Comparison], words: Vocabulary) -> Iterator[Block]:
     if not comparisons:
         yield Paragraph(f"No two groups have the {FEWEST_SHOWN} people that a comparison needs.")
         return
@@ -58,7 +69,7 @@ def differences(comparisons: Sequence[Comparison], words: Vocabulary) -> Iterato
     )
 
 
-def networks(whole: Network, found: Sequence[GroupNetwork]) -> Iterator[Block]:
+def _networks(whole: Network, found: Sequence[GroupNetwork]) -> Iterator[Block]:
     if not found:
         yield Paragraph(
             f"A network for each group needs a round that {FEWEST_EXPORTED} of each answered."

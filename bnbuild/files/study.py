@@ -1,6 +1,7 @@
 """A study folder's published figures and impossible states, and the network built from it."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, NamedTuple
 
@@ -15,6 +16,7 @@ from bnbuild.maths.fitting.known import (
     figure_question,
     proportions_from,
 )
+from bnbuild.maths.kept import KeptTables
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.notes import note
@@ -22,7 +24,7 @@ from elicitation.files.rows import Repeats
 from elicitation.files.tables import InputTable, Row, parse_rows
 from elicitation.maths.names import Names
 from probabilities.files.answers import question_in, read_answers, states_given, states_of
-from probabilities.maths.answers import Question
+from probabilities.maths.answers import Question, RowAnswer
 from probabilities.maths.questions import describe
 from structure.files.study import read_structure
 from structure.maths.graph import Structure
@@ -132,10 +134,14 @@ def read_positions(folder: StudyFolder) -> dict[str, tuple[float, float]]:
     return {r.name: (r.position[0], r.position[1]) for r in rows if len(r.position) == 2}
 
 
-def build_folder(folder: StudyFolder) -> Build:
+def build_folder(
+    folder: StudyFolder, answers: Sequence[RowAnswer] | None = None, kept: KeptTables | None = None
+) -> Build:
+    """From the folder's own answers and kept tables, unless others are given."""
     structure = read_structure(folder)
-    kept = read_kept(folder, structure)
-    answers = read_answers(folder, structure) if folder.has("answers") or not kept else ()
+    kept = read_kept(folder, structure) if kept is None else kept
+    if answers is None:
+        answers = read_answers(folder, structure) if folder.has("answers") or not kept else ()
     figures, impossible = read_figures(folder, structure), read_impossible(folder, structure)
     try:
         build = build_network(

@@ -68,13 +68,15 @@ def leans(
 
 def _departures(model: Model, labels: Sequence[str]) -> dict[str, list[_Departure]]:
     found = defaultdict(list)
+    to_mean = 1 - 1 / max(len(labels), 1)  # A gap from the others exceeds that from everyone.
     for name, table in model.tables.items():
         if not table.seen.rows:
             continue
         answers, along = table.answers, table.away / (table.away @ table.away)
         predicted, variance = answers.predictions()
         weights = (answers.meant + 1e-6) / (USUAL_NOISE**2 * answers.ratio + variance)
-        figures = zip(predicted @ along, (answers.stated - predicted) @ along, weights, strict=True)
+        gaps = to_mean * (answers.stated - predicted) @ along
+        figures = zip(predicted @ along, gaps, weights, strict=True)
         for person, figure in zip(table.seen.person, figures, strict=True):
             found[labels[person]].append(_Departure(table.variable.category, name, *figure))
     return found

@@ -44,6 +44,5 @@ def group_flags(version: NetworkVersion) -> list[str]:
 
 
 def group_blocks(version: NetworkVersion, stored: GroupsOutcome) -> Iterator[Block]:
-    yield from group_sections.differences(stored.comparisons, Vocabulary.of(version.study))
-    found = [each.read() for each in stored.networks]
-    yield from group_sections.networks(version.elicited.network, found)
+    found, words = [each.read() for each in stored.networks], Vocabulary.of(version.study)
+    return group_sections.section(stored.comparisons, version.elicited.network, found, words)

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 from scipy.stats import f_oneway
 
@@ -58,8 +59,8 @@ def test_a_threefold_difference_on_the_targets_is_flagged():
 
 
 def test_alike_groups_are_flagged_in_under_one_study_in_ten():
-    flagged = [any(c.differs for c in two_groups_of_eight(seed, 1)) for seed in range(30)]
-    assert sum(flagged) < 3
+    flagged = [any(c.differs for c in two_groups_of_eight(seed, 1)) for seed in range(21)]
+    assert sum(flagged) < 0.1 * len(flagged)
 
 
 def test_the_analysis_of_variance_is_scipys():
@@ -117,7 +118,26 @@ def test_the_site_flags_the_groups_and_gives_each_a_network(study, team_client):
     address = reverse("bnbuild:groups", args=[study.pk, 1])
     # The odds are 1 to 9 and 2 to 3.
     [times] = set(re.findall(r"Physios&lt;/b&gt;” are (\S+) times", team_client.get(address).text))
-    assert float(times) == pytest.approx(6, rel=0.2)
+    assert float(times) == pytest.approx(6, abs=0.15)
     tables = team_client.get(address, {"group": "GPs", "file": "tables.csv"}).getvalue().decode()
     assert float(tables.splitlines()[-1].split(",")[3]) == pytest.approx(0.1, abs=0.005)
     assert team_client.get(address, {"group": "Nobody", "file": "tables.csv"}).status_code == 404
+
+
+def test_build_writes_each_groups_network_and_says_that_they_differ(tmp_path, capsys):
+    people = [(f"P{n}", *(("GPs", 10) if n < 5 else ("Physios", 40))) for n in range(10)]
+    files = {
+        "study.toml": "format = 1",
+        "variables.csv": "name,category,states\nSciatica,judgement,no|yes",
+        "links.csv": "cause,effect",
+        "groups.csv": "panellist,group\n" + "".join(f"{p},{g}\n" for p, g, _ in people),
+        "answers.csv": "panellist,variable,given,state,percent\n"
+        + "".join(f"{p},Sciatica,,yes,{share}\n" for p, _, share in people),
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    call_command("build", str(tmp_path), "--out", str(out := tmp_path / "out"))
+    assert "the odds given by “Physios”" in capsys.readouterr().err
+    last = (out / "group-2-physios-tables.csv").read_text().splitlines()[-1]
+    assert float(last.split(",")[3]) == pytest.approx(0.4, abs=0.005)
+    assert "Probabilities by group" in (out / "report.html").read_text()

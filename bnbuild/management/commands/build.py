@@ -2,8 +2,12 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.utils.text import slugify
+
+from bnbuild.files import group_sections
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
+from bnbuild.files.groups import by_group
 from bnbuild.files.sections import bias_in_words, fits_csv_text
 from bnbuild.files.study import build_folder
 from bnbuild.maths.pgmpy_model import to_pgmpy
@@ -28,7 +32,13 @@ class Command(FileCommand):
         to_pgmpy(build.network)
         files = {name: write(build.network) for name, write in WRITERS.items()}
         files["fits.csv"] = fits_csv_text(build.fits)
-        files["report.html"] = folder_report(folder, build)
+        vocabulary = Vocabulary(folder.categories, folder.own_words)
+        comparisons, networks = by_group(folder, build)
+        for number, each in enumerate(networks, 1):
+            prefix = "-".join(filter(None, [f"group-{number}", slugify(each.group)]))
+            files |= {f"{prefix}-{name}": write(each.network) for name, write in WRITERS.items()}
+        groups = group_sections.section(comparisons, build.network, networks, vocabulary)
+        files["report.html"] = folder_report(folder, build, groups if comparisons else ())
         write_all(out, {name: text.encode() for name, text in files.items()})
         flagged = sum(bool(fit.concerns) for fit in build.fits)
         self.stderr.write(
@@ -36,8 +46,8 @@ class Command(FileCommand):
             f"Variables: {len(build.network.nodes)}. Flagged in fits.csv: {flagged}.",
             style_func=str,
         )
-        vocabulary = Vocabulary(folder.categories, folder.own_words)
         words = bias_in_words(build.bias, folder.settings.correct_bias, vocabulary)
         if build.bias and folder.settings.correct_bias:
             words.append("For the uncorrected network, set correct_bias = false in study.toml.")
+        words += group_sections.flags(comparisons, vocabulary)
         self.stderr.write(" ".join(words), style_func=str)
