@@ -23,10 +23,6 @@ class TableResult:
         return any(row.fitted for row in self.rows)
 
     @property
-    def has_spreads(self) -> bool:
-        return any(row.spreads or row.never_offer for row in self.rows)
-
-    @property
     def axis(self) -> Axis:
         shares = (share for row in self.rows for share in row.fitted)
         ends = (end for share in shares for end in (share.low, share.fitted, share.high))
