@@ -128,7 +128,7 @@ def test_build_writes_each_groups_network_and_says_that_they_differ(tmp_path, ca
     people = [(f"P{n}", *(("GPs", 10) if n < 5 else ("Physios", 40))) for n in range(10)]
     files = {
         "study.toml": "format = 1",
-        "variables.csv": "name,category,states\nSciatica,judgement,no|yes",
+        "variables.csv": "variable,category,states\nSciatica,judgement,no|yes",
         "links.csv": "cause,effect",
         "groups.csv": "panellist,group\n" + "".join(f"{p},{g}\n" for p, g, _ in people),
         "answers.csv": "panellist,variable,given,state,percent\n"
