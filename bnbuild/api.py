@@ -14,6 +14,7 @@ from bnbuild.files.formats import read_network
 from bnbuild.handover import NETWORK
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import why_version_stale
+from bnbuild.queries.sources import sources_of
 from elicitation.api.jobs import JobSerializer
 from elicitation.api.operations import FILE, STUDY, UploadSerializer, operation, route
 from elicitation.models import Job, Study
@@ -37,11 +38,15 @@ class NodeSerializer(serializers.Serializer):
 
 class NetworkSerializer(VersionSerializer):
     variables = NodeSerializer(source="network.nodes", many=True)
+    sources = serializers.SerializerMethodField(help_text="Each table's, by variable.")
     files = serializers.SerializerMethodField()
     out_of_date = serializers.SerializerMethodField(help_text="Why, or empty if it is current.")
 
     class Meta(VersionSerializer.Meta):
-        fields = [*VersionSerializer.Meta.fields, "variables", "files", "out_of_date"]
+        fields = [*VersionSerializer.Meta.fields, "variables", "sources", "files", "out_of_date"]
+
+    def get_sources(self, version: NetworkVersion) -> dict[str, str]:
+        return sources_of(version)
 
     def get_files(self, version: NetworkVersion) -> list[str]:
         return list(downloads.FILES)

@@ -1,8 +1,11 @@
 """What later apps may use of the study's networks."""
 
+from bnbuild.actions.revising import store_revision
 from bnbuild.actions.versions import build_version, store_network
+from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
 from bnbuild.queries.inputs import why_version_stale
+from bnbuild.queries.sources import patients_behind
 from elicitation.api.operations import STUDY
 
 __all__ = [
@@ -10,7 +13,10 @@ __all__ = [
     "NetworkVersion",
     "build_version",
     "current_network",
+    "flat_network",
+    "patients_behind",
     "store_network",
+    "store_revision",
     "why_version_stale",
 ]
 

@@ -36,6 +36,8 @@ class NetworkVersion(AppendOnly):
     noise = models.FloatField(null=True)
     # By name, the tables from the panel alone. Null if no published figure was used.
     unaided_tables = models.JSONField(null=True)
+    # By name, for each table that is not simply the panel's. See `Sources.as_json`.
+    sources = models.JSONField(default=dict)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -129,6 +131,26 @@ class Amendment(models.Model):
 
     def __str__(self) -> str:
         return f"{self.wording} ({self.note})" if self.note else self.wording
+
+
+class TableSource(models.Model):
+    """A table that builds use in place of the panel's answers. With none, the panel is asked."""
+
+    class Kind(models.TextChoices):
+        VERSION = "version"
+        PASTED = "pasted"
+        RULE = "rule"
+        PATIENTS = "patients"
+
+    study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="table_sources")
+    variable = models.OneToOneField("variables.Variable", models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20, choices=Kind)
+    words = models.TextField()  # Where it came from, as a sentence.
+    keys = models.JSONField(default=list)  # The `states_key` of each axis: causes, then its own.
+    table = models.JSONField(default=list)
+    uncertainty = models.JSONField(default=dict)  # Its part of a version's.
+    # By fingerprint, the datasets that shaped it, and whether it counted their patients.
+    patients = models.JSONField(default=dict)
 
 
 def current_network(study: Study) -> NetworkVersion | None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bnbuild import api
+from bnbuild import api, sources_api
 from bnbuild.actions.versions import request_build
 from bnbuild.exchange import report
 from bnbuild.exchange.transfer import NetworkTransfer
@@ -27,7 +27,7 @@ def build_example(simulation: Simulation) -> None:
 plugin = Plugin(
     papers={ProbabilitiesStage.key: partial(ProbabilitiesPaper, planner=planner)},
     parts=[ProbabilitiesWithNetwork(planner), NetworkPart()],
-    api=api.urlpatterns,
+    api=[*api.urlpatterns, *sources_api.urlpatterns],
     transfer=NetworkTransfer(),
     in_use=IN_USE,
     sections={80: report.network},

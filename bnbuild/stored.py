@@ -76,6 +76,15 @@ class UncertaintyShape(Stored, frozen=True):
     baseline: str | None = None
 
 
+class SourceShape(Stored, frozen=True):
+    """What a version records of one table's source."""
+
+    kind: str
+    words: str = ""
+    patients: dict[str, bool] = {}
+    after: int = 0
+
+
 class LeftOutOutcome(Stored, frozen=True):
     """The ranges of `leave_one_out`, and the hash of the inputs that they were found from."""
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bnbuild.views import amendments, importing, literature, networks
+from bnbuild.views import amendments, importing, literature, networks, sources
 from bnbuild.views import amendments as bias
 from bnbuild.views import importing as adopting_views
 from bnbuild.views import importing as uploading
@@ -13,6 +13,8 @@ TEAM = "studies/<int:study_id>/bnbuild/"
 urlpatterns = [
     path(TEAM + "rehearsal/", rehearsal, name="rehearsal"),
     path(TEAM + "build/", networks.build, name="build"),
+    path(TEAM + "sources/", sources.sources, name="sources"),
+    path(TEAM + "sources/<int:variable_id>/", sources.source, name="source"),
     path(TEAM + "import/", importing.import_network, name="import_network"),
     path(TEAM + "<int:number>/roles/", importing.roles, name="roles"),
     path(TEAM + "<int:number>/structure/", adopting_views.use_structure, name="use_structure"),

@@ -92,6 +92,7 @@ class Plugin:
     transfer: "Transfer | None" = None  # Its tables in the study folder.
     in_use: Sequence["InUse"] = ()  # What a change to the study could set aside.
     analyses: Sequence[Any] = ()  # Of patients. `validation` defines their type, and runs them.
+    datasets: Callable[[Study], Iterable[Any]] = lambda study: ()  # `bnbuild` defines their type.
     on_tick: Sequence[Callable[[], None]] = ()
     on_retention_date: Sequence[Callable[[Study], None]] = ()
 

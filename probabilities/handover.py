@@ -1,14 +1,15 @@
 """What later apps may use of stage 3: its answers, and the parts that need `bnbuild`'s planner."""
 
 from probabilities.actions.assigning import replan
-from probabilities.actions.next_round import send_back
+from probabilities.actions.next_round import send_back, set_reopened
 from probabilities.exchange.example import complete_example, respond_in_example
 from probabilities.exchange.paper import ProbabilitiesPaper
-from probabilities.models import Rehearsal
+from probabilities.models import Rehearsal, Reopening
 from probabilities.queries.answers import (
     answers_for,
     asked_questions,
     finished_rounds,
+    reopened_after,
     settings_for,
 )
 from probabilities.queries.items import (
@@ -35,6 +36,7 @@ __all__ = [
     "ProbabilitiesStage",
     "ProbabilitiesWorkshop",
     "Rehearsal",
+    "Reopening",
     "answers_for",
     "asked_questions",
     "chosen_in",
@@ -47,9 +49,11 @@ __all__ = [
     "key_of",
     "outcome_name",
     "phrase",
+    "reopened_after",
     "replan",
     "respond_in_example",
     "send_back",
+    "set_reopened",
     "settings_for",
     "still_applying",
 ]

@@ -57,3 +57,11 @@ class Rehearsal(models.Model):
     study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="rehearsals")
     options = models.JSONField()
     runs = models.JSONField(null=True)
+
+
+class Reopening(models.Model):
+    """A variable that the panel is asked afresh. Its earlier answers stay on record, unused."""
+
+    study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="reopenings")
+    variable = models.OneToOneField("variables.Variable", models.CASCADE, related_name="+")
+    after = models.PositiveIntegerField()  # The number of the last round that is set aside.

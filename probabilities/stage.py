@@ -14,7 +14,7 @@ from elicitation.errors import InputError
 from elicitation.jobs import Progress
 from elicitation.models import Item, Job, Round, Study
 from elicitation.models.round import State
-from elicitation.registry import Plugin, Status
+from elicitation.registry import Plugin, Status, Step
 from elicitation.rounds.actions.outcomes import is_stale
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
@@ -25,6 +25,7 @@ from probabilities.exchange import report
 from probabilities.exchange.transfer import ProbabilitiesTransfer
 from probabilities.files.sections import rules
 from probabilities.maths.answers import AnswerError, Question, read_value
+from probabilities.maths.questions import core_questions
 from probabilities.queries.answers import answers_for, finished_rounds, rows_of
 from probabilities.queries.discussion import (
     SECONDS_TO_DISCUSS,
@@ -84,6 +85,14 @@ class ProbabilitiesStage(Stage):
         if rounds:
             url = reverse("probabilities:discussion", args=[study.pk])
             pages += ((_("Discuss the figures"), url),)
+        if problems := self.planner.source_problems(study, chosen):
+            url = reverse("bnbuild:sources", args=[study.pk])
+            step = Step(_("A kept table needs a new source."), _("Sources"), url, edits=True)
+            return Status(" ".join(problems[:MOST_NAMED]), step, stale=stale, pages=pages)
+        if self.planner.kept(study, chosen) == set(chosen.rows):
+            return Status(
+                _("Every table is kept, so there is nothing to ask."), done=True, pages=pages
+            )
         count = len(never_asked(study, chosen, self.planner))
         if rounds and not count:
             return replace(self._after_asking(study, chosen), pages=pages)
@@ -128,10 +137,16 @@ class ProbabilitiesStage(Stage):
             raise InputError(_("Confirm the structure before you ask for probabilities."))
         if draft := discussion_draft(study):
             return plan_discussion(draft, chosen)
+        if problems := self.planner.source_problems(study, chosen):
+            raise InputError(*problems)
+        kept = self.planner.kept(study, chosen)
         opening = opening_questions(study, chosen, self.planner)
         if not opening:
-            raise InputError(_("The structure has no variables to ask about."))
+            raise InputError(_("No variable is left to the panel. Reopen some under “Sources”."))
         again = sent_back(study, chosen)
+        if unasked := kept.intersection(question.variable for question in again):
+            problem = _("Leave %(names)s to the panel, under “Sources”, before you ask again.")
+            raise InputError(problem % {"names": _named(unasked)})
         questions = again or unsettled(study, chosen, self.planner) or opening
         planned = not again and (questions == opening or not finished_rounds(study).exists())
         if planned:
@@ -139,6 +154,9 @@ class ProbabilitiesStage(Stage):
         count = len(self.needed_questions(study, chosen) if planned else questions)
         sharing, minutes = sharing_for(study), study.method.minutes_each
         budget = sharing.questions_in(minutes)
+        if kept and planned:  # A few variables must not fill the time that was meant for them all.
+            core = [q for q in core_questions(chosen.structure) if q.variable not in kept]
+            budget = min(budget, max(len(core), count))
         summary = (
             _("Questions sent back from validation: %(count)s.")
             if again
@@ -158,7 +176,8 @@ class ProbabilitiesStage(Stage):
             context_for(study, chosen, planned=planned, budget=budget).as_json(),
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),
-            seconds_each=_most_each(chosen, len(questions), planned, budget) * sharing.seconds,
+            seconds_each=_most_each(chosen, kept, len(questions), planned, budget)
+            * sharing.seconds,
         )
 
     def summarise(self, round_: Round, progress: Progress) -> dict[str, Any]:
@@ -238,6 +257,7 @@ def _invitation(study: Study, chosen: ChosenStructure, planner: Planner) -> str:
 
 def _pages(study: Study) -> tuple[tuple[str, str], ...]:
     return (
+        (_("Choose each table's source"), reverse("bnbuild:sources", args=[study.pk])),
         (_("Plan the panel's minutes"), reverse("probabilities:minutes", args=[study.pk])),
         (
             _("Check the panel against published figures"),
@@ -247,11 +267,14 @@ def _pages(study: Study) -> tuple[tuple[str, str], ...]:
     )
 
 
-def _most_each(chosen: ChosenStructure, questions: int, planned: bool, budget: int) -> int:
+def _most_each(
+    chosen: ChosenStructure, kept: set[str], questions: int, planned: bool, budget: int
+) -> int:
     structure = chosen.structure
     rows = sum(
         math.prod(len(structure[parent].states) for parent in structure.parents(name))
         for name in structure.order
+        if name not in kept
     )
     return min(rows if planned else questions, budget)
 

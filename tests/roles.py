@@ -37,11 +37,12 @@ _TABLE = [
         "variables:": "list decide categories",
         "structure:": "asking",
         "probabilities:": "proofread minutes",
-        "bnbuild:": "import_network roles use_structure upload_table amend figure upload_figures",
+        "bnbuild:": """sources import_network roles use_structure upload_table
+            amend figure upload_figures""",
         "validation:": "link_tests update lexicon letter_batch decision_rule",
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
-            download scenarios scenario categories proposed_links choose_grids
+            download sources scenarios scenario categories proposed_links choose_grids
             figures upload_figures remove_figure""",
     }),
     # Rounds and workshops under way, which show who has taken part.
@@ -61,12 +62,12 @@ _TABLE = [
         "statements:": "add_list change_list import undo_import",
         "variables:": "change remove overrule tidy",
         "structure:": "add_link editor decide confirm",
-        "bnbuild:": "undo_amendment correction",
+        "bnbuild:": "undo_amendment correction source",
         "validation:": """save_case upload_patients map_patients delete_dataset start_accuracy
             start_links start_strength start_update upload_letters upload_lexicon
             delete_letter_batch start_baselines delete_baselines add_scenario change_scenario
             remove_scenario draw_scenarios settle_letter_batch""",
-        "api:": "export",
+        "api:": "export keep_version",
     }),
     (OWNERS, OWNERS, {"": "team change_team privacy remove_study"}),
     (PANEL, PANEL, {

@@ -9,6 +9,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from bnbuild.actions.sources import ask_panel
 from bnbuild.maths.sampling import sample_patients
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
@@ -253,11 +254,11 @@ def test_what_the_panel_said_outlives_an_update_and_an_export(built, team_client
 
 def test_a_later_round_puts_an_updated_network_out_of_date(built, panel):
     accept_update(analysis=analyse(built, "update"), by=owner_of(built))
+    ask_panel(study=built, name="Limp", afresh=True, by=owner_of(built))
     ask(built, panel)
     assert stale(built) == {"bnbuild", "patients"}
-    assert "without the patients" in status(built, "bnbuild").step.text
     build(built)
-    assert updated_with(built.datasets.get()) == {built.networks.get(number=2).pk}
+    assert updated_with(built.datasets.get()) == {each.pk for each in built.networks.all()[1:]}
 
 
 def test_a_variable_that_nobody_could_answer_leads_to_a_further_round(

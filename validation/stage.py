@@ -74,6 +74,7 @@ plugin = Plugin(
     transfer=ValidationTransfer(),
     in_use=IN_USE,
     analyses=[measure, evidence.links, evidence.strength, evidence.update],
+    datasets=lambda study: study.datasets.defer("packed"),
     on_tick=[clear_abandoned],
     on_retention_date=[delete_patients],
     sections={100: report.validation, 102: accuracy, 108: evidence.report},

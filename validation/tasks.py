@@ -11,7 +11,7 @@ from validation.models import Analysis, SavedMapping
 from validation.patients import spool
 from validation.patients.actions import (
     complete_analysis,
-    require_network,
+    network_to_read,
     result_url,
     store_dataset,
 )
@@ -33,7 +33,7 @@ def read_patients(progress: Progress, mapping_id: int, user_id: int, file_id: st
     study, by = mapping.study, User.objects.filter(pk=user_id).first()
     path = spool.find(study.pk, file_id)
     try:
-        network = require_network(study).network
+        network = network_to_read(study)
         rules = read_mapping(("mapping.csv", mapping.text.encode()), network)
         cases = read_mapped_cases(spool.opened(path), network, rules)
         dataset = store_dataset(study=study, name=mapping.name, network=network, cases=cases, by=by)

@@ -19,6 +19,7 @@ from bnbuild.queries.amendments import (
     variable_of,
     worded,
 )
+from bnbuild.queries.sources import sources_for
 from bnbuild.stored import AmendmentPayload
 from elicitation.audit import record
 from elicitation.errors import InputError
@@ -49,6 +50,9 @@ def amend(*, study: Study, meaning: Meaning, by: User) -> Amendment:
         return save_figure(study=study, figure=meaning, by=by)
     study.lock()
     chosen = structure_of(study)
+    if (name := variable_of(meaning)) in sources_for(study, chosen).chosen:
+        problem = _("The table of “%(name)s” is kept as it is. Change its source first.")
+        raise InputError(problem % {"name": name})
     applying = meanings(study.amendments.all(), chosen)
     replaced = [each for each, other in applying.items() if _place(other) == _place(meaning)]
     _check(chosen, [meaning], [other for each, other in applying.items() if each not in replaced])

@@ -33,8 +33,12 @@ def store_network(
     uncertainty: Uncertainty | None = None,
     source: str = "",
     settings: dict[str, Any] | None = None,
+    inputs: Inputs | None = None,
 ) -> NetworkVersion:
-    """One that was not built from answers. `parent` defaults to the one that it replaces."""
+    """One that was not built from answers. `parent` defaults to the one that it replaces.
+
+    `inputs` are those that it is up to date with, if a build would keep its changes.
+    """
     query(Engine(network), {})  # Refuses a network too dense to compute.
     study.lock()
     parent, data = parent or current_network(study), network.to_json()
@@ -48,7 +52,9 @@ def store_network(
         variable_keys={node.name: _key(node, parent) for node in network.nodes},
         uncertainty=uncertainty or {},
         settings=settings or {},
-        inputs_hash=_digest(data),
+        inputs_hash=inputs.hash if inputs else _digest(data),
+        round_ids=list(inputs.rounds) if inputs else [],
+        sources=inputs.sources.as_json() if inputs else {},
     )
 
 
@@ -148,7 +154,8 @@ def _version_for(study: Study, inputs: Inputs, build: Build) -> NetworkVersion:
         data=build.network.annotated_like(_earlier_nodes(newest, inputs)).to_json(),
         variable_keys=inputs.variable_keys,
         fits=fits_to_json(build.fits),
-        uncertainty=build.uncertainty,
+        uncertainty=build.uncertainty | inputs.sources.uncertainty,
+        sources=inputs.sources.as_json(),
         inputs_hash=inputs.hash,
         settings=asdict(inputs.settings),
         round_ids=list(inputs.rounds),

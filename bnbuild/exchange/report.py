@@ -10,6 +10,7 @@ from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.fitting import build_from
 from bnbuild.queries.groups import group_blocks, stored_groups
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
+from bnbuild.queries.sources import by_source
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
 from bnbuild.wording import percent_text
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
@@ -49,6 +50,8 @@ def network(study: Study) -> Iterator[Block]:
     yield from sections.network(
         version.arranged, version.study.category_list, " ".join(notes), caption
     )
+    sources = [(words, ", ".join(names)) for words, names in by_source(version).items()]
+    yield Table("Where each table came from.", ["Source", "Variables"], sources)
     if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")
     yield Paragraph(f"The SHA-256 digest of its inputs is {version.inputs_hash}.")

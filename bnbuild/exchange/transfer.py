@@ -3,17 +3,25 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+import msgspec
+import numpy as np
+
 from bnbuild.actions.amending import amend
+from bnbuild.actions.sources import set_source
+from bnbuild.files.kept import SOURCES, read_kept, write_kept
 from bnbuild.files.study import IMPOSSIBLE, LITERATURE, read_figures, read_impossible
 from bnbuild.maths.fitting.known import Impossible, PublishedFigure
+from bnbuild.maths.kept import KeptTables, Placed
 from bnbuild.maths.network import Network
 from bnbuild.maths.upgrading import upgraded
-from bnbuild.models import Amendment, NetworkVersion
+from bnbuild.models import Amendment, NetworkVersion, TableSource
 from bnbuild.queries.amendments import Meaning, amended, meanings, of_kind
 from bnbuild.queries.inputs import Inputs, inputs_of
+from bnbuild.queries.sources import sources_for
 from bnbuild.stored import (
     AmendmentPayload,
     NetworkShape,
+    SourceShape,
     UncertaintyShape,
     bias_from_json,
     with_tables,
@@ -24,7 +32,7 @@ from elicitation.files.folder import StudyFolder
 from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids
 from probabilities.files.answers import given_text
-from probabilities.handover import identities_of, key_for, key_of
+from probabilities.handover import Reopening, identities_of, key_for, key_of
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import question_with
 from structure.files.study import read_structure
@@ -49,6 +57,8 @@ def _network(record: Record, ids: Ids) -> None:
         record.setdefault(name, None)
     if (tables := record["unaided_tables"]) is not None:
         with_tables(Network.from_json(record["data"]), tables)  # Refuses any that do not fit.
+    record.setdefault("sources", {})
+    check_shape(record, sources=dict[str, SourceShape])
     bias_from_json(record["bias"])  # Refuses one of the wrong shape.
     record["variable_keys"] = {n: variable_key(k, ids) for n, k in record["variable_keys"].items()}
     record["round_ids"] = [ids.row(Round, pk) for pk in record["round_ids"]]
@@ -66,16 +76,36 @@ def _amendment(record: Record, ids: Ids) -> None:
         record["key"] = key_for(*payload.identity)
 
 
+def _table_source(record: Record, ids: Ids) -> None:
+    check_shape(record, keys=list[str], patients=dict[str, bool], table=list)
+    table = np.array(record["table"], dtype=object)
+    shares = np.reshape(msgspec.convert(table.ravel().tolist(), list[float]), table.shape)
+    if (
+        table.ndim != len(record["keys"])
+        or (shares < 0).any()
+        or not np.allclose(shares.sum(-1), 1)
+    ):
+        raise InputError("Its table is not one of probabilities for its causes and states.")
+    record["keys"] = [variable_key(key, ids) for key in record["keys"]]
+
+
 class NetworkTransfer(Transfer):
-    stage, typed_tables = "network", ("literature", "impossible")
+    stage, typed_tables = "network", ("literature", "impossible", "kept")
     rows = (
         Rows(
             Amendment, "kind key payload value note same_population wording", translate=_amendment
         ),
         Rows(
+            TableSource,
+            "variable kind words keys table uncertainty patients",
+            translate=_table_source,
+            optional=True,
+        ),
+        Rows(Reopening, "variable after", optional=True),
+        Rows(
             NetworkVersion,
             "number origin parent data variable_keys fits uncertainty inputs_hash settings "
-            "round_ids amendments bias noise unaided_tables created_at",
+            "round_ids amendments bias noise unaided_tables sources created_at",
             translate=_network,
             after_rounds=True,
         ),
@@ -92,7 +122,7 @@ class NetworkTransfer(Transfer):
         for record in archive["networkversion"]:
             if inputs and record["inputs_hash"] == inputs.hash_with(rounds[record["number"]]):
                 record["inputs_hash"] = CURRENT
-            elif record["origin"] == NetworkVersion.Origin.BUILT:
+            elif record["origin"] == NetworkVersion.Origin.BUILT or record["sources"]:
                 record["inputs_hash"] = LAPSED
 
     def imported(self, study: Study) -> None:
@@ -128,6 +158,9 @@ class NetworkTransfer(Transfer):
             for cell in of_kind(Impossible, applying)
         ]:
             files |= IMPOSSIBLE.write(cells)
+        if (sources := sources_for(study, chosen)).placed:
+            files |= write_kept(structure, sources.tables)
+            files |= SOURCES.write((name, sources.in_words(name)) for name in sorted(chosen.rows))
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
@@ -136,6 +169,7 @@ class NetworkTransfer(Transfer):
         return [
             lambda: _amending(read_figures(folder, read_structure(folder))),
             lambda: _amending(read_impossible(folder, read_structure(folder))),
+            lambda: _keeping(read_kept(folder, read_structure(folder))),
         ]
 
 
@@ -151,6 +185,16 @@ def _inputs(study: Study) -> Inputs | None:
     with suppress(InputError):
         return inputs_of(study)
     return None
+
+
+def _keeping(kept: KeptTables) -> Store:
+    def store(study: Study, by: User) -> None:
+        chosen, words = chosen_structure(study), "A table from the study folder's kept.csv."
+        assert chosen  # The same structure was stored just before.
+        for name, table in kept.items():
+            set_source(study, chosen, name, TableSource.Kind.PASTED, Placed(table), words)
+
+    return store
 
 
 def _amending(known: Sequence[Meaning]) -> Store:

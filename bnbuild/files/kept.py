@@ -1,8 +1,12 @@
 """kept.csv: the tables that are not asked, in the columns of tables.csv."""
 
+import csv
+import io
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import islice
+from statistics import median
 
 import numpy as np
 
@@ -22,6 +26,10 @@ from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 
 KEPT = FolderTable("kept", COLUMNS, ("given",))
+SOURCES = FolderTable("sources", ("variable", "source"))
+PASTED = "Pasted table"
+MOST_PASTED = 5000  # Rows that the page offers to fill in.
+PROPORTIONS_UP_TO = 2  # Rows that usually total more are percentages.
 
 
 def read_kept(folder: StudyFolder, structure: Structure) -> KeptTables:
@@ -87,3 +95,44 @@ def write_kept(structure: Structure, kept: KeptTables) -> dict[str, str]:
         for row in np.ndindex(table.shape[:-1])
         for state, value in zip(structure[name].states, table[row].tolist(), strict=True)
     )
+
+
+def pasting_grid(structure: Structure, name: str, table: FloatArray | None) -> str:
+    """What `read_pasted` reads, with tabs between the cells as a spreadsheet copies them."""
+    parents, states = structure.parents(name), structure[name].states
+    text = io.StringIO()
+    writer = csv.writer(text, csv.excel_tab, lineterminator="\n")
+    writer.writerow([*parents, *states])
+    for row in islice(np.ndindex(shape_of(structure, name)[:-1]), MOST_PASTED):
+        given = [state for _, state in question_of(structure, name, row).given]
+        figures = [""] * len(states) if table is None else [f"{100 * p:.6g}" for p in table[row]]
+        writer.writerow([*given, *figures])
+    return text.getvalue()
+
+
+def read_pasted(text: str, structure: Structure, name: str) -> FloatArray:
+    """A column for each cause and each state, in percentages or in proportions throughout."""
+    parents, states = structure.parents(name), structure[name].states
+    pasted = read_table((PASTED, text.encode()), required=[*parents, *states])
+    repeats = Repeats()
+
+    def figures(row: Row) -> list[float]:
+        cells = {state: row.filled(state).removesuffix("%").rstrip() for state in states}
+        return [row.parse_number(state, cell) for state, cell in cells.items()]
+
+    if not (totals := [sum(own) for own in pasted.parse(figures)]):
+        raise InputError(f"{PASTED}: It has headings, but no rows.")
+    has_signs = any("%" in row.text(state) for row in pasted.rows for state in states)
+    whole = 100 if has_signs or median(totals) > PROPORTIONS_UP_TO else 1
+
+    def line(row: Row) -> tuple[Question, list[float]]:
+        given = tuple((p, row.name_in(p, states_of(structure, p))) for p in parents)
+        question, own = Question(name, given), figures(row)
+        if min(own) < 0:
+            raise row.error(f"{describe(question)} has a figure below 0.")
+        if abs(sum(own) / whole - 1) > ROUNDING:
+            raise row.error(f"{describe(question)} totals {sum(own):.10g}, not {whole}.")
+        repeats.check(row, question, own, f"There are two rows for {describe(question)}.")
+        return question, [figure / whole for figure in own]
+
+    return tables_from(structure, pasted.parse(line), PASTED)[name]

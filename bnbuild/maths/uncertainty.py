@@ -119,3 +119,14 @@ def _possible(shares: FloatArray, table: FloatArray) -> FloatArray:
     """A draw rules out exactly what the table does."""
     kept = np.maximum(shares, np.minimum(table, SMALLEST)) * (table > 0)
     return kept / kept.sum(axis=-2, keepdims=True)
+
+
+def rearranged(own: Mapping[str, Any], rows: np.ndarray, states: list[int]) -> dict[str, Any]:
+    """One table's uncertainty. `rows` has the new shape, and holds each row's old place."""
+    if "loadings" in own:
+        loadings = {
+            source: _packed(_unpacked(packed)[rows.ravel()][:, states])
+            for source, packed in own["loadings"].items()
+        }
+        return {"loadings": loadings, "own": _packed(_unpacked(own["own"])[rows.ravel()])}
+    return {"patients": np.ravel(own["patients"])[rows].tolist()} if "patients" in own else {}

@@ -20,7 +20,8 @@ def asked_about(version: NetworkVersion, name: str) -> list[AnswerPlot]:
     """In the order of the table's rows. Empty for a table that was not fitted."""
     if not (fits := [fit for fit in fits_from_json(version.fits) if fit.variable == name]):
         return []
-    rounds, chosen = {round_.pk: round_ for round_ in version.rounds}, _chosen_for(version)
+    after, chosen = version.sources.get(name, {}).get("after", 0), _chosen_for(version)
+    rounds = {round_.pk: round_ for round_ in version.rounds if round_.number > after}
     items = list(Item.objects.filter(about_variable(chosen.rows[name].pk), round__in=rounds))
     questions = still_applying(chosen, items)
     values: dict[str, list[Any]] = defaultdict(list)

@@ -24,5 +24,5 @@ def build_from(
         impossible=of_kind(Impossible, inputs.amendments.values()),
         progress=progress,
         allow_gaps=allow_gaps,
-        kept=kept,
+        kept={**kept, **inputs.sources.tables},
     )

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.amendments import Meaning, ModelChoice, amended, meanings, variable_of, worded
+from bnbuild.queries.sources import Sources, sources_for
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Study
@@ -35,6 +36,7 @@ class Inputs:
     settings: MethodSettings
     rounds: tuple[int, ...]  # A finished round's answers never change, so its id stands for them.
     amendments: dict[Amendment, Meaning]  # Those that apply. `chosen` already has their models.
+    sources: Sources
 
     @property
     def variable_keys(self) -> dict[str, str]:
@@ -67,6 +69,8 @@ class Inputs:
             rounds,
             *sorted(json.dumps(_hashed(meaning)) for meaning in self.amendments.values()),
         ]
+        if sources := self.sources.as_json():
+            parts += [sources, {name: t.tolist() for name, t in self.sources.tables.items()}]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
@@ -91,16 +95,19 @@ def is_built_from(version: NetworkVersion, inputs: Inputs) -> bool:
 def inputs_of(study: Study) -> Inputs:
     """Raises `InputError` while there is nothing to build from."""
     rounds = tuple(finished_rounds(study).values_list("pk", flat=True))
-    chosen = chosen_structure(study) if rounds else None
-    if chosen is None:
+    chosen = chosen_structure(study) if rounds or study.table_sources.exists() else None
+    inputs = chosen and inputs_with(study, chosen, rounds)
+    if inputs and inputs.sources.problems:
+        raise InputError(*inputs.sources.problems)
+    if not inputs or not (rounds or inputs.sources.placed.keys() == inputs.chosen.rows.keys()):
         raise InputError(_("The network can be built once a round of probabilities is final."))
-    return inputs_with(study, chosen, rounds)
+    return inputs
 
 
 def inputs_with(study: Study, chosen: ChosenStructure, rounds: tuple[int, ...]) -> Inputs:
     applying = meanings(study.amendments.all(), chosen)
     chosen = replace(chosen, structure=amended(chosen.structure, applying.values()))
-    return Inputs(chosen, settings_for(study), rounds, applying)
+    return Inputs(chosen, settings_for(study), rounds, applying, sources_for(study, chosen))
 
 
 def why_version_stale(version: NetworkVersion) -> str:
@@ -121,7 +128,8 @@ def why_version_stale(version: NetworkVersion) -> str:
         inputs = inputs_of(version.study)
     except InputError as error:
         return str(error)
-    if is_built_from(built, inputs):
+    # A revision that recorded its sources is what the next build would give.
+    if is_built_from(current if current.sources else built, inputs):
         return ""
     return _(
         "The variables, links, answers or amendments have changed since the network was built."

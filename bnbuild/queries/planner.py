@@ -8,6 +8,7 @@ from bnbuild.maths.fitting.known import exact_rows, whole_rows
 from bnbuild.maths.network import FloatArray
 from bnbuild.queries.amendments import amended, figures_for, meanings
 from bnbuild.queries.inputs import inputs_with
+from bnbuild.queries.sources import sources_for
 from elicitation.models import Round, Study
 from probabilities.handover import Assignee
 from probabilities.maths.answers import NeverOffer, Question, RowAnswer
@@ -20,6 +21,14 @@ def published(study: Study, chosen: ChosenStructure) -> set[Question]:
     return {figure.question for figure in figures if not figure.same_population}
 
 
+def kept(study: Study, chosen: ChosenStructure) -> set[str]:
+    return set(sources_for(study, chosen).placed)
+
+
+def source_problems(study: Study, chosen: ChosenStructure) -> list[str]:
+    return sources_for(study, chosen).problems
+
+
 def local_figures(study: Study, chosen: ChosenStructure) -> int:
     return sum(figure.same_population for figure in figures_for(study, chosen))
 
@@ -27,7 +36,7 @@ def local_figures(study: Study, chosen: ChosenStructure) -> int:
 def missing(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) -> list[Question]:
     from bnbuild.maths.fitting.checks import missing_questions  # Every command's start would pay.
 
-    structure = _amended(study, chosen)
+    structure, unasked = _amended(study, chosen), kept(study, chosen)
     # "I would never offer this" settles a row only where usual care can stand in for it.
     rows = whole_rows(structure, figures_for(study, chosen))
     settled = {figure.question for figure in rows} | {
@@ -39,6 +48,7 @@ def missing(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) -> 
     return [
         question
         for name in structure.order
+        if name not in unasked
         for question in missing_questions(
             structure, name, sorted(row_of(structure, q) for q in settled if q.variable == name)
         )
@@ -60,7 +70,14 @@ def choose(
     structure, figures = _amended(study, chosen), figures_for(study, chosen)
     # Anyone may finish in one go, so the whole of every budget is planned each time.
     return plan_batch(
-        structure, answers, people, round_.method, seed=round_.number, final=True, figures=figures
+        structure,
+        answers,
+        people,
+        round_.method,
+        seed=round_.number,
+        final=True,
+        figures=figures,
+        kept=sources_for(study, chosen).tables,
     )
 
 
@@ -71,7 +88,8 @@ def disputed(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) ->
     from bnbuild.maths.planning.disagreement import most_disputed
 
     structure = _amended(study, chosen)
-    model = fit(structure, answers, study.method, figures_for(study, chosen), PASSES)
+    tables = sources_for(study, chosen).tables
+    model = fit(structure, answers, study.method, figures_for(study, chosen), PASSES, tables)
     return most_disputed(structure, model)
 
 

@@ -22,6 +22,7 @@ class NetworkPart(StudyPart):
     def status(self, study: Study) -> Status:
         version = current_network(study)
         uploads = (
+            (_("Sources"), reverse("bnbuild:sources", args=[study.pk])),
             (_("Upload a table"), reverse("bnbuild:upload_table", args=[study.pk])),
             (_("Import a network"), reverse("bnbuild:import_network", args=[study.pk])),
         )
@@ -51,7 +52,7 @@ class NetworkPart(StudyPart):
             return Status(summary, done=True, pages=pages)
         if why_not_buildable(study):  # An earlier stage has the step that mends this.
             return Status(f"{summary} {why}", stale=True, pages=pages)
-        if version != version.elicited:
+        if version != version.elicited and not study.table_sources.exists():
             why += (
                 " "
                 + _("A new build starts from the panel's answers, without the %(cases)s.")

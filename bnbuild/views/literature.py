@@ -22,6 +22,7 @@ from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.models import Amendment, current_network
 from bnbuild.queries.amendments import amended, meanings, of_kind
 from bnbuild.queries.literature import Literature, Reading, figures_of, typed_percents
+from bnbuild.queries.sources import sources_for
 from elicitation.downloads import spreadsheet
 from elicitation.errors import InputError
 from elicitation.files.sources import read_limited
@@ -93,7 +94,12 @@ def _suggestions(study: Study, chosen: ChosenStructure) -> list[Suggestion]:
     applying = meanings(study.amendments.all(), chosen).values()
     structure, figures = amended(chosen.structure, applying), of_kind(PublishedFigure, applying)
     questions = suggest_figures(
-        structure, answers_for(study, chosen), study.method, figures, FIGURES_WANTED
+        structure,
+        answers_for(study, chosen),
+        study.method,
+        figures,
+        FIGURES_WANTED,
+        sources_for(study, chosen).tables,
     )
     return [Suggestion(briefly(structure, q), _form_url(study, q)) for q in questions]
 

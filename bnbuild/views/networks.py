@@ -15,6 +15,7 @@ from bnbuild.maths.fitting.report import LARGE_MISS, Fit
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.answers import asked_about, published_rows
 from bnbuild.queries.groups import group_flags
+from bnbuild.queries.sources import by_source, source_in_words
 from bnbuild.queries.status import why_not_buildable
 from bnbuild.stored import bias_from_json, fits_from_json
 from bnbuild.wording import percent_text
@@ -98,6 +99,7 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "bias": bias_in_words(bias_from_json(built.bias), built.is_corrected, Vocabulary.of(study)),
         "drawing": downloads.drawing(version),
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],
+        "sources": by_source(version).items(),
         "flagged": sum(bool(fit.concerns) for fit in fits.values()),
         "files": [name for name in downloads.FILES if fits or name != "fits.csv"],
         "png_name": downloads.saved_name(version, "network.png"),
@@ -129,6 +131,7 @@ def table(request: TeamRequest, study: Study, number: int, place: int) -> HttpRe
     context = {
         "version": version,
         "node": node,
+        "table_source": source_in_words(version, node.name),
         "entry": entry,
         "has_sources": entry and version == version.elicited,  # Patients can move any row.
         "page": page,

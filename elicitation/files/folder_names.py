@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from elicitation.maths.names import is_near_miss
 
-EXPORTED = ("rounds", "candidates", "asked", "link_verdicts", "statement_verdicts")
+EXPORTED = ("rounds", "candidates", "asked", "link_verdicts", "statement_verdicts", "sources")
 TABLES = (
     *("variables", "rankings", "ratings", "links", "answers", "literature", "impossible"),
     *("statements", "scenarios", "judgements", "proposed", "groups", "kept"),

@@ -220,7 +220,10 @@ def pool(round_: Round, chosen: ChosenStructure, planner: Planner) -> list[Quest
     if Workload.of(round_).planned:
         return sorted(opening_questions(round_.study, chosen, planner))
     asked = set(still_applying(chosen, round_.items.all()).values())
-    return sorted(asked - planner.published(round_.study, chosen))
+    kept = planner.kept(round_.study, chosen)
+    return sorted(
+        q for q in asked - planner.published(round_.study, chosen) if q.variable not in kept
+    )
 
 
 def declare_expertise(

@@ -10,10 +10,11 @@ from elicitation.errors import InputError
 from elicitation.models import Round, Study, User
 from elicitation.models.round import UNFINISHED, State
 from elicitation.rounds.actions.lifecycle import draft_round
-from probabilities.queries.answers import asked_questions
+from probabilities.queries.answers import asked_questions, finished_rounds
 from probabilities.queries.items import STAGE
 from probabilities.stored import SentBack
 from structure.handover import chosen_structure
+from variables.handover import Variable
 
 
 def refuse_if_under_way(study: Study, *, discussion: bool) -> None:
@@ -45,6 +46,13 @@ def send_back(*, study: Study, keys: Collection[str], by: User) -> Round:
     round_.save()
     record(study, by, f"Chose questions to ask again in round {round_.number} of probabilities")
     return round_
+
+
+def set_reopened(*, study: Study, variable: Variable, afresh: bool) -> None:
+    """Sets aside what the finished rounds said of it, or restores that. The caller locks."""
+    study.reopenings.filter(variable=variable).delete()
+    if afresh and (last := finished_rounds(study).last()):
+        study.reopenings.create(variable=variable, after=last.number)
 
 
 @transaction.atomic

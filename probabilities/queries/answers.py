@@ -1,6 +1,6 @@
 """What the panel answered: each person's latest answers, and a final round's frozen figures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +11,9 @@ from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
 from elicitation.rounds.queries.responses import counted_revisions, current
 from probabilities.maths.answers import DISCUSSED, Question, RowAnswer, latest_of, read_value
+from probabilities.models import Reopening
 from probabilities.queries.items import STAGE, still_applying
-from probabilities.stored import Discussion, ProbabilitiesSnapshot, QuestionResult
+from probabilities.stored import Discussion, ProbabilitiesSnapshot, QuestionPayload, QuestionResult
 from structure.handover import ChosenStructure
 
 
@@ -20,9 +21,26 @@ def finished_rounds(study: Study) -> QuerySet[Round]:
     return study.rounds.filter(stage=STAGE, state__in=FINISHED).defer("snapshot", "context")
 
 
+def reopened_after(study: Study) -> dict[int, int]:
+    """By variable's id, the number of the last round whose answers about it are set aside."""
+    return dict(study.reopenings.values_list("variable", "after"))
+
+
+def standing_items(rounds: Iterable[Round]) -> list[Item]:
+    """Those of one study's rounds, but for any whose variable has been reopened since."""
+    numbers = {round_.pk: round_.number for round_ in rounds}
+    reopenings = Reopening.objects.filter(study__rounds__in=numbers)
+    after = dict(reopenings.values_list("variable", "after"))
+    return [
+        item
+        for item in Item.objects.filter(round__in=numbers)
+        if not after or numbers[item.round_id] > after.get(QuestionPayload.of(item).variable, 0)
+    ]
+
+
 def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question]:
     """By key, those of this structure's questions that a finished round asked."""
-    return still_applying(chosen, Item.objects.filter(round__in=finished_rounds(study)))
+    return still_applying(chosen, standing_items(finished_rounds(study)))
 
 
 def is_discussed(round_: Round, value: Any) -> bool:
@@ -32,12 +50,13 @@ def is_discussed(round_: Round, value: Any) -> bool:
 
 def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[RowAnswer]:
     """Under pseudonyms. A later "outside my expertise" takes an earlier answer back."""
-    questions = still_applying(chosen, Item.objects.filter(round__in=rounds))
+    items = standing_items(rounds)
+    questions, standing = still_applying(chosen, items), {(i.round_id, i.key) for i in items}
     latest = {
         (questions[said.key], said.person, is_discussed(round_, said.value)): (said, round_.number)
         for round_ in rounds
         for said in current(counted_revisions(round_).filter(key__in=questions))
-        if said.is_settled
+        if said.is_settled and (round_.pk, said.key) in standing
     }
     return latest_of(
         RowAnswer(str(who), q, read_value(chosen.structure[q.variable], said.value), on, discussed)

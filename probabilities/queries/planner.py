@@ -34,6 +34,12 @@ class Planner(Protocol):
     def published(self, study: Study, chosen: ChosenStructure) -> set[Question]:
         """Those that a figure from another population answers. The rest may be asked blind."""
 
+    def kept(self, study: Study, chosen: ChosenStructure) -> set[str]:
+        """The variables whose tables have another source, and which are therefore not asked."""
+
+    def source_problems(self, study: Study, chosen: ChosenStructure) -> list[str]:
+        """A sentence for each kept table that no longer fits its variable."""
+
     def local_figures(self, study: Study, chosen: ChosenStructure) -> int:
         """How many published figures come from the study's own population."""
 
@@ -78,6 +84,8 @@ def single_cause_questions(structure: Structure) -> list[Question]:
 def opening_questions(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """Those that a planned round starts with."""
     simple = set(single_cause_questions(chosen.structure)) - planner.published(study, chosen)
+    kept = planner.kept(study, chosen)
+    simple = {question for question in simple if question.variable not in kept}
     return in_order(chosen.structure, {*simple, *planner.missing(study, chosen, [])})
 
 

@@ -72,7 +72,11 @@ def verdict(questions: int, sharing: Sharing, minutes: int) -> str:
 
 def coverage(round_: Round, planner: Planner) -> str:
     chosen, study = chosen_in(round_), round_.study
-    answers = latest_answers([*finished_rounds(study), round_], chosen)
+    kept, answers = (
+        planner.kept(study, chosen),
+        latest_answers([*finished_rounds(study), round_], chosen),
+    )
+    answers = [answer for answer in answers if answer.question.variable not in kept]
     missing = planner.missing(study, chosen, answers)
     verdict = (
         _("The network is not determined yet.") if missing else _("The network is determined.")

@@ -68,13 +68,15 @@ def minutes(request: TeamRequest, study: Study) -> HttpResponse:
         return redirect(request.path)
     stage = cast(ProbabilitiesStage, stages()[STAGE])
     sharing, count = sharing_for(study), len(stage.needed_questions(study, chosen))
+    kept = stage.planner.kept(study, chosen)  # Dropping a link into one of these saves nothing.
+    scores = {link: score for link, score in chosen.scores.items() if link.effect not in kept}
     context = {
         "form": form,
         "sharing": sharing,
         "count": count,
         "budget": sharing.questions_in(each),
         "verdict": verdict(count, sharing, each),
-        "gap": gap_in(chosen.structure, chosen.scores, count, sharing, each),
+        "gap": gap_in(chosen.structure, scores, count, sharing, each),
         "draft": study.rounds.filter(stage=STAGE, state=State.DRAFT).first(),
         "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),
     }
@@ -131,7 +133,8 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
     chosen = chosen_structure(study)
     if chosen is None:
         raise InputError(_("Confirm the structure before you proofread the questions."))
-    questions = single_cause_questions(chosen.structure)
+    kept = cast(ProbabilitiesStage, stages()[STAGE]).planner.kept(study, chosen)
+    questions = [q for q in single_cause_questions(chosen.structure) if q.variable not in kept]
     with in_language(study.language):
         assume = wording.assume(study.cases)
         sections = {

@@ -56,10 +56,12 @@ def measure(row: Analysis, progress: Progress) -> Metrics:
 def updated_with(dataset: Dataset) -> set[int]:
     """The versions that have learnt from these patients, themselves or through a parent."""
     seen: set[int] = set()
-    # A build starts afresh from the panel's answers, whichever version it follows.
-    versions = dataset.study.networks.exclude(origin=NetworkVersion.Origin.BUILT)
-    for pk, parent, settings in versions.values_list("pk", "parent", "settings"):
-        if parent in seen or settings.get("patients") == dataset.fingerprint:
+    versions = dataset.study.networks.values_list("pk", "origin", "parent", "settings", "sources")
+    for pk, origin, parent, settings, sources in versions:
+        if origin == NetworkVersion.Origin.BUILT:  # It takes from others only the tables it keeps.
+            if any(dataset.fingerprint in each.get("patients", ()) for each in sources.values()):
+                seen.add(pk)
+        elif parent in seen or settings.get("patients") == dataset.fingerprint:
             seen.add(pk)
     return seen
 

@@ -4,7 +4,7 @@ import numpy as np
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import NetworkVersion, store_network
+from bnbuild.handover import NetworkVersion, store_revision
 from bnbuild.maths.network import Network
 from bnbuild.maths.uncertainty import Uncertainty, from_counts
 from elicitation.errors import InputError
@@ -13,8 +13,6 @@ from validation.maths.evidence.counts import PatientCounts
 from validation.maths.evidence.updating import prior_counts, with_link, with_tables, without_link
 from validation.models import Analysis
 from validation.patients.actions import require_network
-
-UPDATED = NetworkVersion.Origin.UPDATED
 
 
 def revisions(analysis: Analysis, network: Network) -> list[tuple[bool, str, str]]:
@@ -77,13 +75,13 @@ def _store(
     what: str,
     by: User,
 ) -> NetworkVersion:
-    return store_network(
-        study=analysis.study,
-        network=network,
-        origin=UPDATED,
-        by=by,
+    return store_revision(
         parent=parent,
-        uncertainty=parent.uncertainty | changed,
-        source=f"“{analysis.dataset.name}”, by {what}",
-        settings={"patients": analysis.dataset.fingerprint, "learnt": learnt, "change": what},
+        network=network,
+        changed=changed,
+        learnt=learnt,
+        fingerprint=analysis.dataset.fingerprint,
+        dataset=analysis.dataset.name,
+        change=what,
+        by=by,
     )

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import NetworkVersion, current_network
+from bnbuild.handover import NetworkVersion, current_network, flat_network
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network
 from elicitation.audit import record
@@ -19,6 +19,7 @@ from elicitation.errors import InputError
 from elicitation.jobs import Progress, enqueue
 from elicitation.models import Study, User
 from elicitation.registry import plugins
+from structure.handover import chosen_structure
 from validation.files.cases import Cases
 from validation.models import Analysis, Dataset, SavedMapping
 
@@ -57,6 +58,13 @@ def analysis(
 
 def kinds() -> dict[str, AnalysisKind]:
     return {kind.key: kind for each in plugins() for kind in each.analyses}
+
+
+def network_to_read(study: Study) -> Network:
+    """The variables of a patients' file. A table can be counted before there is a network."""
+    if current_network(study) is None and (chosen := chosen_structure(study)):
+        return flat_network(chosen.structure)
+    return require_network(study).network
 
 
 def require_network(study: Study) -> NetworkVersion:

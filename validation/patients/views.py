@@ -20,7 +20,7 @@ from validation.patients.actions import (
     delete_dataset,
     delete_mapping,
     kinds,
-    require_network,
+    network_to_read,
     result_url,
 )
 from validation.patients.forms import ColumnsForm, StatesForm, values_by_column
@@ -68,7 +68,7 @@ class DatasetNameForm(forms.Form):
 
 @team_view(Can.EDIT)
 def upload(request: TeamRequest, study: Study) -> HttpResponse:
-    network = require_network(study).network
+    network = network_to_read(study)
     form = PatientFileForm(posted(request), request.FILES or None)
     if form.is_valid():
         with problems_shown_on(form):
@@ -86,7 +86,7 @@ def upload(request: TeamRequest, study: Study) -> HttpResponse:
 def map_patients(request: TeamRequest, study: Study) -> HttpResponse:
     if "delete_mapping" in request.POST:
         return _delete_mapping(request, study)
-    network, file_id = require_network(study).network, request.GET.get("file", "")
+    network, file_id = network_to_read(study), request.GET.get("file", "")
     if not file_id:
         return redirect("validation:upload_patients", study.pk)
     source = spool.opened(spool.find(study.pk, file_id))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from django.utils.translation import gettext as _
 
-from bnbuild.handover import NetworkVersion
+from bnbuild.handover import NetworkVersion, patients_behind
 from elicitation.documents.blocks import Block, Figure, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
 from elicitation.errors import InputError
@@ -155,6 +155,9 @@ def changes_by(version: NetworkVersion, dataset: Dataset) -> list[NetworkVersion
 
 def variables_to_update(version: NetworkVersion, dataset: Dataset) -> list[str]:
     learnt = {name for step in changes_by(version, dataset) for name in step.settings["learnt"]}
+    learnt |= {
+        n for n in version.network.names if patients_behind(version, n).get(dataset.fingerprint)
+    }
     if names := [name for name in version.network.names if name not in learnt]:
         return names
     raise InputError(_("The network has learnt from these data already. They would count twice."))
