@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.http import Http404
 from rest_framework import serializers
 from rest_framework.request import Request
 
@@ -39,7 +38,7 @@ class QuestionSerializer(serializers.Serializer):
 
 
 class DiscussionSerializer(serializers.Serializer):
-    round = serializers.IntegerField(help_text="The draft's id. Open it like any other round.")
+    round = serializers.IntegerField(allow_null=True, help_text="The draft's id, to open it by.")
     questions = QuestionSerializer(many=True)
     others = QuestionSerializer(many=True, help_text="Those that could be added.")
 
@@ -51,10 +50,9 @@ class DiscussionChangeSerializer(serializers.Serializer):
 
 @operation(Can.VIEW, gives=DiscussionSerializer())
 def read_discussion(request: Request, study: Study) -> dict[str, Any]:
-    """Not found unless a discussion is in draft."""
-    if not (draft := discussion_draft(study)):
-        raise Http404
-    return _described(draft)
+    """`round` is null unless a discussion is in draft."""
+    draft = discussion_draft(study)
+    return _described(draft) if draft else {"round": None, "questions": [], "others": []}
 
 
 @operation(Can.RUN, gives=DiscussionSerializer(), status=201)

@@ -141,7 +141,7 @@ def test_a_booklet_shows_the_reasons_and_takes_three_figures(study, panel, team_
 
 def test_the_api_drafts_and_changes_a_discussion(study, panel):
     url, team_client = reverse("api:discussion", args=[study.pk]), with_token(owner_of(study))
-    assert team_client.get(url).status_code == 404
+    assert team_client.get(url).json()["round"] is None
     first, *others = team_client.post(url).json()["questions"]
     changed = team_client.patch(url, {"remove": [first["key"]]}, "application/json").json()
     assert (first["label"], changed["questions"], changed["others"]) == (SPLIT, others, [first])
