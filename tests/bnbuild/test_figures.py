@@ -1,5 +1,8 @@
 """Published figures that have a sample size, or that are no row of a table."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.optimize import brentq
@@ -9,8 +12,10 @@ from bnbuild.files.study import read_figures
 from bnbuild.maths.build import Impossible, build_network
 from bnbuild.maths.fitting.figure_checks import known_problems
 from bnbuild.maths.fitting.known import PublishedFigure, figure_question
+from bnbuild.maths.fitting.model import _compare, fit
 from bnbuild.maths.inference import Engine, encode
-from bnbuild.maths.rehearsal.simulation import invented_network
+from bnbuild.maths.rehearsal.run import rehearse
+from bnbuild.maths.rehearsal.simulation import BIASED, invented_network, three_layers
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question, Shares
@@ -215,3 +220,28 @@ def test_a_faulty_sample_size_is_refused_with_its_row(tmp_path, rows, problem):
     folder = folder_of(tmp_path, literature=f"variable,state,percent,citation,n\n{rows}\n")
     with pytest.raises(InputError, match=problem):
         read_figures(folder, TWO)
+
+
+def test_a_row_that_nobody_was_asked_is_compared_without_the_priors_pull():
+    """The panel's additive answers put both causes at 2 in log-odds, and the prior at about 0."""
+    structure = family(variable("Y", model="logistic"), variable("A"), variable("B"))
+    rows = {(): (-3, -1), ("A",): (-1, 1), ("B",): (-1, 1)}
+    answers = [
+        answer
+        for row, points in rows.items()
+        for answer in said(structure, "Y", dict.fromkeys(row, "yes"), *expit(points * 3).tolist())
+    ]
+    table = fit(structure, answers, MethodSettings()).tables["Y"]
+    both = table.design.array([(1, 1)])
+    shrunk, prior = table.points(both)[0, 0], table.prior_points(both)[0, 0]
+    [gap] = _compare(table, figure("Y", 0.5, A="yes", B="yes")).gap
+    assert abs(gap - prior) > abs(shrunk - prior) > 0
+    assert abs(abs(gap) - 2) < abs(abs(shrunk) - 2)
+
+
+def test_simulated_studies_cut_a_biased_panels_error_by_a_third():
+    truth, people = three_layers(np.random.default_rng(0), 25), replace(BIASED, published=0)
+    run = partial(
+        rehearse, truth, 6, 30, 0, people=people, with_baseline=False, with_coverage=False
+    )
+    assert run(studies=10).error < 2 / 3 * run().error
