@@ -15,7 +15,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 
 from bnbuild.actions.amending import amend
 from bnbuild.actions.versions import build_version
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.queries.amendments import figures_for
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_zip
@@ -88,7 +88,7 @@ def test_capitals_set_nothing_aside(study, version, team_client):
 
 def test_a_corrected_spelling_keeps_everything(study, version, team_client, researcher):
     scenario, question = write(study), Question("Fracture", (("Fall", "yes"),))
-    amend(study=study, meaning=PublishedRow(question, (0.9, 0.1), "A cohort"), by=researcher)
+    amend(study=study, meaning=PublishedFigure(question, (0.9, 0.1), "A cohort"), by=researcher)
     form = form_for(team_client, study, "Fall")
     page = form.send(states="no\r\nyes, lately")
     assert "“yes” becomes “yes, lately”" in words(page)
@@ -257,7 +257,7 @@ def test_an_export_keeps_rewordings_and_what_is_set_aside(study, version, resear
     fall = study.variables.get(name="Fall")
     amend(
         study=study,
-        meaning=PublishedRow(Question("Fall", ()), (0.9, 0.1), "A cohort"),
+        meaning=PublishedFigure(Question("Fall", ()), (0.9, 0.1), "A cohort"),
         by=researcher,
     )
     change_variable(variable=fall, by=researcher, states=("no", "once"), reworded=True)

@@ -14,7 +14,7 @@ from bnbuild.maths.fitting.checks import (
 )
 from bnbuild.maths.fitting.comparison import Comparison, compare_figures
 from bnbuild.maths.fitting.figure_checks import known_problems, unmet
-from bnbuild.maths.fitting.known import Impossible, PublishedFigure, PublishedRow, without
+from bnbuild.maths.fitting.known import Impossible, PublishedFigure, without
 from bnbuild.maths.fitting.model import Model, fit, table_errors
 from bnbuild.maths.fitting.report import Fit, report
 from bnbuild.maths.fitting.updating import moving_figures, update
@@ -29,7 +29,7 @@ from structure.maths.graph import Structure
 from structure.maths.size import density_problems
 from variables.maths.definitions import Category
 
-__all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedFigure", "PublishedRow", "build_network"]
+__all__ = ["Bias", "Build", "Fit", "Impossible", "PublishedFigure", "build_network"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import expit, logit
 
-from bnbuild.maths.build import PublishedRow, build_network
+from bnbuild.maths.build import PublishedFigure, build_network
 from bnbuild.maths.fitting.fenton import fenton_rows
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
@@ -147,7 +147,9 @@ def biased_study(**options):
         for a in said(structure, n, {}, *[float(expit(0.75 * x + 1))] * 3)
     ]
     figures = [
-        PublishedRow(Question(n), (expit(-x), expit(x)), same_population=options.get("local", True))
+        PublishedFigure(
+            Question(n), (expit(-x), expit(x)), same_population=options.get("local", True)
+        )
         for n, x in list(truths.items())[: 2 * options.get("count", 10) : 2]
     ]
     settings = MethodSettings(correct_bias=options.get("correct", True))

@@ -4,7 +4,7 @@ from django.core.management import call_command
 
 from bnbuild.files.formats import read_network
 from bnbuild.files.study import read_figures
-from bnbuild.maths.build import Impossible, PublishedRow, build_network
+from bnbuild.maths.build import Impossible, PublishedFigure, build_network
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
@@ -28,7 +28,9 @@ def built(more=(), **known):
 
 @pytest.mark.parametrize("panel", [(), (0.2, 0.25, 0.3)])
 def test_a_figure_fixes_its_row_and_informs_the_rest_whatever_the_panel_said(panel):
-    result = built(said(TWO, "Y", {"B": "yes"}, *panel), figures=[PublishedRow(ONLY_B, (0.4, 0.6))])
+    result = built(
+        said(TWO, "Y", {"B": "yes"}, *panel), figures=[PublishedFigure(ONLY_B, (0.4, 0.6))]
+    )
     yes = result.network["Y"].table[..., 1]
     assert yes[0, 1] == pytest.approx(0.6, abs=1e-15)
     assert yes[1, 1] == pytest.approx(1 - 0.2 * 0.4 / 0.9, abs=1e-3)
@@ -50,7 +52,7 @@ def test_a_row_cannot_be_all_impossible_nor_contradict_its_figure():
     with pytest.raises(InputError, match="Leave at least one"):
         built(impossible=[Impossible(ONLY_B, "no"), Impossible(ONLY_B, "yes")])
     with pytest.raises(InputError, match="both impossible and 60%"):
-        built(figures=[PublishedRow(ONLY_B, (0.4, 0.6))], impossible=[Impossible(ONLY_B, "yes")])
+        built(figures=[PublishedFigure(ONLY_B, (0.4, 0.6))], impossible=[Impossible(ONLY_B, "yes")])
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bnbuild.maths.build import build_network
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.maths.planning import Respondent, plan_batch, suggest_figures
 from bnbuild.maths.rehearsal.simulation import SimulatedPanel, structure_of, three_layers
 from elicitation.maths.settings import MethodSettings
@@ -62,7 +62,7 @@ def test_expertise_held_declined_and_published_questions_are_respected():
         Respondent("B", 30, held=core[:2]),
         Respondent("C", 30, declined=core[-2:]),
     ]
-    batch = plan(STRUCTURE, [], people, final=True, figures=[PublishedRow(core[2], (0.9, 0.1))])
+    batch = plan(STRUCTURE, [], people, final=True, figures=[PublishedFigure(core[2], (0.9, 0.1))])
     assert [len(batch[name]) for name in "ABC"] == [30, 28, 30]
     assert all(question.variable != "Judgement 1" for question in batch["A"])
     assert not {*core[:2]} & {*batch["B"]}
@@ -110,7 +110,7 @@ def test_nobody_has_more_than_eight_questions_in_a_row_on_one_variable():
 
 def test_three_people_answer_a_published_row_blind_and_the_next_are_suggested():
     row = core_questions(STRUCTURE)[0]
-    figures = [PublishedRow(row, (0.9, 0.1), same_population=True)]
+    figures = [PublishedFigure(row, (0.9, 0.1), same_population=True)]
     assert asked(plan(STRUCTURE, [], panel(6, 20), figures=figures))[row] == 3
     suggested = suggest_figures(STRUCTURE, [], SETTINGS, figures, 5)
     assert len({question.variable for question in suggested} - {row.variable}) == 5

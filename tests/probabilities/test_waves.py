@@ -10,7 +10,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.queries import planner
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
@@ -221,7 +221,7 @@ def test_a_late_arrival_is_planned_from_whole_waves_alone(study, nine, plans):
 def test_only_a_figure_from_the_same_population_is_asked(
     study, panel, monkeypatch, same_population
 ):
-    figure = PublishedRow(Question("Sciatica"), (0.9, 0.1), same_population=same_population)
+    figure = PublishedFigure(Question("Sciatica"), (0.9, 0.1), same_population=same_population)
     monkeypatch.setattr(planner, "figures_for", lambda *_: [figure])
     confirm_structure(study, [], ["Job", "Sciatica"])
     round_ = opened(study, "probabilities")

@@ -1,7 +1,6 @@
 """What the team knows without asking the panel: published figures and impossible cells."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +10,6 @@ from bnbuild.maths.fitting.scale import floored
 from bnbuild.maths.network import FloatArray
 from elicitation.errors import InputError
 from probabilities.maths.answers import Question, Shares
-from probabilities.maths.questions import describe
 from structure.maths.graph import Structure
 from variables.maths.definitions import Definition
 
@@ -40,9 +38,6 @@ class PublishedFigure:
         stated = list(self.stated.values())
         rest = [max(1 - sum(stated), 0)] if len(stated) < len(self.proportions) else []
         return np.array(stated + rest, float)
-
-
-PublishedRow = PublishedFigure
 
 
 @dataclass(frozen=True)
@@ -111,31 +106,3 @@ def without(structure: Structure, table: FloatArray, cells: Sequence[Impossible]
         row[structure[cell.question.variable].states.index(cell.state)] = 0
         row /= row.sum()
     return result
-
-
-def known_problems(
-    structure: Structure, figures: Sequence[PublishedFigure], impossible: Sequence[Impossible]
-) -> Iterator[str]:
-    """Every question must already be one of the structure's."""
-    ruled_out = defaultdict(set)
-    for cell in impossible:
-        ruled_out[cell.question].add(cell.state)
-    for question, states in ruled_out.items():
-        every = set(structure[question.variable].states)
-        for state in sorted(states - every):
-            yield f"“{state}” is not a state of “{question.variable}”."
-        if states >= every:
-            yield f"Every state of {describe(question)} would be impossible. Leave at least one."
-    seen = set()
-    for figure in figures:
-        question, shares = figure.question, figure.proportions
-        where, order = describe(question), structure[question.variable].states
-        if question in seen:
-            yield f"There are two figures from the literature for {where}. Keep one."
-        seen.add(question)
-        if len(shares) != len(order) or min(shares) < 0 or not abs(sum(shares) - 1) < 1e-6:
-            yield f"The figure for {where} needs a share for each state, adding up to 100%."
-            continue
-        for state, share in zip(order, shares, strict=True):
-            if share and state in ruled_out[question]:
-                yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."

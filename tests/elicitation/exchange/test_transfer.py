@@ -18,7 +18,7 @@ from bnbuild.actions.versions import build_version
 from bnbuild.exchange.report import LEFT_OUT
 from bnbuild.handover import current_network
 from bnbuild.maths.build import build_network
-from bnbuild.maths.fitting.known import PublishedRow
+from bnbuild.maths.fitting.known import PublishedFigure
 from bnbuild.queries.inputs import inputs_of
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.export import export_study, export_zip
@@ -167,7 +167,7 @@ def test_a_published_figure_still_applies_after_import(example):
     chosen, owner = chosen_structure(example), owner_of(example)
     question = next(a.question for a in answers_for(example, chosen) if a.question.given)
     count = len(chosen.structure[question.variable].states)
-    figure = PublishedRow(question, (1 / count,) * count, "=A paper")
+    figure = PublishedFigure(question, (1 / count,) * count, "=A paper")
     amend(study=example, meaning=figure, by=owner)
     content = export_zip(example)
     assert "'=A paper" in files_in(content)["literature.csv"]
