@@ -113,11 +113,14 @@ def slide(round_: Round, key: str, vote: VoteSummary | None) -> dict[str, Any]:
         "change": "",
     }
     if vote and (patient := vote.patient):
-        figures = map(wording.rounded_frequency, (patient.before, patient.after))
-        shown["patient"] = wording.vignette(round_.study.population, [patient.findings])
-        shown["change"] = _("%(target)s goes from %(before)s to about %(after)s.") % dict(
-            zip(("target", "before", "after"), (f"“{patient.target}”", *figures), strict=True)
+        was, now = map(wording.rounded_frequency, (patient.before, patient.after))
+        change = (
+            _("“%(target)s” stays at about %(after)s.")
+            if was == now
+            else _("“%(target)s” goes from %(before)s to about %(after)s.")
         )
+        shown["patient"] = wording.vignette(round_.study.population, [patient.findings])
+        shown["change"] = change % {"target": patient.target, "before": was, "after": now}
     return shown
 
 
