@@ -21,6 +21,8 @@ from structure.maths.graph import Structure
 from variables.maths.definitions import Category, Definition, Kind
 from variables.maths.states import counted_state
 
+MOST_NORMAL = 2  # The projector spells out no more causes that are in their normal state.
+
 
 @dataclass(frozen=True)
 class Side:
@@ -103,7 +105,7 @@ def slide(round_: Round, key: str, vote: VoteSummary | None) -> dict[str, Any]:
     drawn = [side.drawn for side in sides if side.drawn and side.drawn.unit is None]
     axis = Axis.covering(figure for each in drawn for figure in (each.p10, each.p90))
     shown = {
-        "described": _described(round_.study, structure, question),
+        "described": _described(round_.study, structure, question, brief=True),
         "before": before,
         "after": after,
         "sides": sides,
@@ -180,11 +182,21 @@ def _ends(variable: Definition) -> tuple[float, float]:
     return min(cuts), max(cuts)
 
 
-def _described(study: Study, structure: Structure, question: Question) -> str:
-    """The patients whom the question is about."""
-    phrases = [
-        wording.phrase(structure[parent], structure[parent].states.index(state))
-        for parent, state in question.given
+def _described(study: Study, structure: Structure, question: Question, brief: bool = False) -> str:
+    """The patients whom the question is about, with what is unusual in them first.
+
+    A long list of normal states would leave a projector no room for the reasons.
+    """
+    given = [
+        (structure[name], structure[name].states.index(state)) for name, state in question.given
     ]
-    opening = wording.opening(study.population, study.cases, described=bool(phrases))
-    return f"{opening} {'; '.join(phrases)}." if phrases else opening
+    unusual = [wording.phrase(cause, state) for cause, state in given if state != cause.normal]
+    normal = [wording.phrase(cause, state) for cause, state in given if state == cause.normal]
+    is_cut = brief and len(normal) > MOST_NORMAL
+    phrases = unusual if is_cut else unusual + normal
+    parts = [wording.opening(study.population, study.cases, described=bool(phrases))]
+    if phrases:
+        parts.append(f"{'; '.join(phrases)}.")
+    if is_cut:
+        parts.append(_("Causes that are not named here are absent, or at their usual level."))
+    return " ".join(parts)
