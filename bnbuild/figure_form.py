@@ -95,7 +95,9 @@ class FigureForm(MergesEdits, forms.Form):
     def figure(self) -> tuple[PublishedFigure, list[int]]:
         """With the places of the states that were typed."""
         data = self.cleaned_data
-        name, percents, given = self.states[data["state0"]][0], {}, {}
+        name = self.states[data["state0"]][0]
+        percents: dict[str, float] = {}
+        given: dict[str, str] = {}
         for percent, key in ((data[p], data[s]) for p, s in self.shares):
             if percent is None and not key:
                 continue

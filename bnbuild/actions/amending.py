@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from bnbuild.maths.fitting.checks import model_problems, question_problems
 from bnbuild.maths.fitting.figure_checks import known_problems
 from bnbuild.maths.fitting.known import Impossible, PublishedFigure
+from bnbuild.maths.kept import KeptTables
 from bnbuild.models import Amendment
 from bnbuild.queries.amendments import (
     Meaning,
@@ -55,7 +56,12 @@ def amend(*, study: Study, meaning: Meaning, by: User) -> Amendment:
         raise InputError(problem % {"name": name})
     applying = meanings(study.amendments.all(), chosen)
     replaced = [each for each, other in applying.items() if _place(other) == _place(meaning)]
-    _check(chosen, [meaning], [other for each, other in applying.items() if each not in replaced])
+    _check(
+        study,
+        chosen,
+        [meaning],
+        [other for each, other in applying.items() if each not in replaced],
+    )
     study.amendments.filter(pk__in=[each.pk for each in replaced]).delete()
     return _save(study, chosen, meaning, by)
 
@@ -72,8 +78,8 @@ def save_figure(
     """`typed` has the places of the states that it was entered by, to show it in the same way."""
     study.lock()
     chosen = structure_of(study)
-    others = meanings(study.amendments.exclude(pk=replacing.pk if replacing else None), chosen)
-    _check(chosen, [figure], list(others.values()))
+    others = meanings((each for each in study.amendments.all() if each != replacing), chosen)
+    _check(study, chosen, [figure], list(others.values()))
     if replacing:
         record(study, by, f"Replaced an amendment: {replacing}")
     return _save(study, chosen, figure, by, tuple(typed), replacing.pk if replacing else None)
@@ -87,7 +93,7 @@ def add_figures(*, study: Study, figures: Sequence[PublishedFigure], by: User) -
     others = list(meanings(study.amendments.all(), chosen).values())
     held = set(map(_rounded, of_kind(PublishedFigure, others)))
     new = [figure for figure in figures if _rounded(figure) not in held]
-    _check(chosen, new, others)
+    _check(study, chosen, new, others)
     return [_save(study, chosen, figure, by) for figure in new]
 
 
@@ -116,14 +122,16 @@ def _rounded(figure: PublishedFigure) -> PublishedFigure:
     return replace(figure, proportions=tuple(p and round(p, 12) for p in figure.proportions))
 
 
-def _check(chosen: ChosenStructure, new: Sequence[Meaning], others: Sequence[Meaning]) -> None:
-    structure = chosen.structure
+def _check(
+    study: Study, chosen: ChosenStructure, new: Sequence[Meaning], others: Sequence[Meaning]
+) -> None:
+    structure, kept = chosen.structure, sources_for(study, chosen).tables
     if any(variable_of(meaning) not in chosen.rows for meaning in new):
         raise InputError(_("That variable is not in the study's structure."))
     problems = [problem for meaning in new for problem in _own_problems(structure, meaning, others)]
-    if not problems and (together := _joint_problems(structure, [*others, *new])):
+    if not problems and (together := _joint_problems(structure, [*others, *new], kept)):
         # A change of links can set earlier ones against each other, which is no fault of these.
-        earlier = _joint_problems(structure, others)
+        earlier = _joint_problems(structure, others, kept)
         problems = [problem for problem in together if problem not in earlier]
     if problems:
         raise InputError(*problems)
@@ -150,8 +158,10 @@ def _own_problems(
                 ) % {"figure": worded(structure, other), "citation": f"“{other.citation}”"}
 
 
-def _joint_problems(structure: Structure, every: Sequence[Meaning]) -> list[str]:
-    return known_problems(structure, of_kind(PublishedFigure, every), of_kind(Impossible, every))
+def _joint_problems(structure: Structure, every: Sequence[Meaning], kept: KeptTables) -> list[str]:
+    return known_problems(
+        structure, of_kind(PublishedFigure, every), of_kind(Impossible, every), kept
+    )
 
 
 def _save(
