@@ -1,8 +1,9 @@
 """Which of a panel's groups may be told apart without pointing at a person."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 from elicitation.errors import InputError
 
@@ -60,3 +61,42 @@ def may_export(groups: Iterable[str], named: Sequence[str]) -> bool:
     # Those in no group may include a group that was too small to show.
     needed = {*counts, *named} if NO_GROUP in counts else set(counts)
     return bool(named and counts) and all(counts[name] >= FEWEST_EXPORTED for name in needed)
+
+
+class _Score(Protocol):
+    @property
+    def round(self) -> int: ...
+    @property
+    def panellist(self) -> str: ...
+    @property
+    def score(self) -> object: ...  # None is no answer.
+
+
+S = TypeVar("S", bound=_Score)
+
+
+@dataclass(frozen=True)
+class Group:
+    """One group, among the people that a study folder's tables name."""
+
+    name: str
+    group_of: Mapping[str, str]
+
+    def has(self, panellist: str) -> bool:
+        return self.group_of.get(panellist) == self.name
+
+    def is_shown(self, answered: Iterable[str]) -> bool:
+        return self.name in shown_groups(self.group_of.get(who, NO_GROUP) for who in answered)
+
+    def scores_among(self, scores: Iterable[S], item: Callable[[S], Hashable]) -> list[S]:
+        """Its own, on the items of each round where it may be shown."""
+        by_item = defaultdict(list)
+        for each in scores:
+            by_item[each.round, item(each)].append(each)
+        return [
+            each
+            for given in by_item.values()
+            if self.is_shown(each.panellist for each in given if each.score is not None)
+            for each in given
+            if self.has(each.panellist)
+        ]

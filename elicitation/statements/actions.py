@@ -159,7 +159,13 @@ def wording_for(scale: Scale, labels: dict[int, str]) -> dict[str, str]:
 
 
 @transaction.atomic
-def import_survey(*, survey: Survey, statement_list: StatementList, by: User) -> Round:
+def import_survey(
+    *,
+    survey: Survey,
+    statement_list: StatementList,
+    by: User,
+    group_of: dict[str, str] | None = None,
+) -> Round:
     """Adds to the list any statements that it lacks. Returns the last round that it made."""
     study = statement_list.study
     study.lock()
@@ -177,7 +183,7 @@ def import_survey(*, survey: Survey, statement_list: StatementList, by: User) ->
         for item in items.values():
             item.round = round_
         Item.objects.bulk_create(items.values())
-        _store_answers(round_, ratings, items)
+        _store_answers(round_, ratings, items, TypedPanel(group_of))
         round_.snapshot = take_snapshot(round_)
         round_.save()
         record(study, by, f"Imported round {round_.number} of the {STAGE} stage")
@@ -229,8 +235,10 @@ def _digest(survey: Survey) -> str:
     return hashlib.sha256(repr((survey.scale, given)).encode()).hexdigest()
 
 
-def _store_answers(round_: Round, ratings: list[Rating], items: dict[str, Item]) -> None:
+def _store_answers(
+    round_: Round, ratings: list[Rating], items: dict[str, Item], typed: TypedPanel
+) -> None:
     said: dict[str, dict[str, int | None]] = defaultdict(dict)
     for rating in ratings:
         said[rating.panellist][items[name_key(rating.item)].key] = rating.score
-    store_people(round_, TypedPanel().people(said), {})
+    store_people(round_, typed.people(said), {})

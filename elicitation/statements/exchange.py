@@ -16,6 +16,7 @@ from elicitation.exchange.transfer.base import Rows, Store, Transfer
 from elicitation.exchange.transfer.people import AnswerSet, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people
 from elicitation.files.folder import StudyFolder
+from elicitation.files.groups import read_groups
 from elicitation.files.notes import note
 from elicitation.maths.names import name_key
 from elicitation.maths.settings import MethodSettings
@@ -242,8 +243,8 @@ def _ratings(round_: Round) -> Iterator[list[Any]]:
         scale = scale_of(items[key])
         return names[key], "don't know" if score is None else score, scale.low, scale.high
 
-    people = ([row(*pair) for pair in p.answers.items()] for p in settled_people(round_))
-    return labelled(round_.number, people)
+    people = ((p.group, [row(*pair) for pair in p.answers.items()]) for p in settled_people(round_))
+    return labelled(round_, people)
 
 
 def _read(folder: StudyFolder) -> Store:
@@ -254,6 +255,8 @@ def _read(folder: StudyFolder) -> Store:
     def store(study: Study, by: User) -> None:
         fields = wording_for(survey.scale, survey.labels) | vars(survey.scale)
         statement_list = StatementList(study=study, title=_("Statements"), **fields)
-        import_survey(survey=survey, statement_list=statement_list, by=by)
+        import_survey(
+            survey=survey, statement_list=statement_list, by=by, group_of=read_groups(folder)
+        )
 
     return store

@@ -15,6 +15,7 @@ from elicitation.exchange.transfer.base import Record, Rows, Store
 from elicitation.exchange.transfer.people import AnswerSet, TypedPanel, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
+from elicitation.files.groups import read_groups
 from elicitation.maths.summaries import by_round, largest_turnout
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
@@ -96,7 +97,7 @@ def typed_ratings(folder: StudyFolder) -> Store | None:
         _refuse_other_usual_care(study, variables)
         if proposed:
             propose_links(study=study, links=proposed, by=by)
-        _store_ratings(study, by_round(ratings))
+        _store_ratings(study, by_round(ratings), TypedPanel(read_groups(folder)))
 
     return store
 
@@ -129,8 +130,8 @@ def _reason() -> str:
     return _("As in the imported study folder.")
 
 
-def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]]) -> None:
-    proposal, typed = proposal_for(study), TypedPanel()
+def _store_ratings(study: Study, rounds: Sequence[Sequence[LinkRating]], typed: TypedPanel) -> None:
+    proposal = proposal_for(study)
     unlisted = {rating.link for ratings in rounds for rating in ratings} - proposal.cells.keys()
     listed = [ListedLink(proposal.key_of(link)) for link in sorted(unlisted)]
     context = proposal.context.replace(listed=proposal.context.listed + listed)
@@ -232,14 +233,17 @@ class StructureTransfer(OnVariables):
         verdicts: list[list[Any]] = []
         for round_ in final_rounds(study, STAGE):
             people = (
-                [
-                    (names[link.cause], names[link.effect], score)
-                    for key, score in person.answers.items()
-                    if names.keys() >= set(link := link_of(key))
-                ]
+                (
+                    person.group,
+                    [
+                        (names[link.cause], names[link.effect], score)
+                        for key, score in person.answers.items()
+                        if names.keys() >= set(link := link_of(key))
+                    ],
+                )
                 for person in settled_people(round_)
             )
-            rows += labelled(round_.number, people)
+            rows += labelled(round_, people)
             verdicts += sorted(
                 [round_.number, *map(names.get, c.link), c.status.value, c.kept, c.place]
                 for c in verdicts_in(round_)

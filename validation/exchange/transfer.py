@@ -10,6 +10,7 @@ from elicitation.exchange.transfer.base import Record, Rows, Store, Transfer, ch
 from elicitation.exchange.transfer.people import OWN_PAGE, AnswerSet, TypedPanel, labelled
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
+from elicitation.files.groups import read_groups
 from elicitation.maths.names import Names
 from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids
@@ -59,12 +60,16 @@ def typed_scenarios(folder: StudyFolder) -> Store | None:
         if problems:
             raise InputError(*problems)
         for number in sorted({key[0] for key in judged}):
-            _store_round(study, {key: v for key, v in judged.items() if key[0] == number})
+            _store_round(
+                study,
+                {key: v for key, v in judged.items() if key[0] == number},
+                TypedPanel(read_groups(folder)),
+            )
 
     return store
 
 
-def _store_round(study: Study, judged: dict[Judged, dict[str, float]]) -> None:
+def _store_round(study: Study, judged: dict[Judged, dict[str, float]], typed: TypedPanel) -> None:
     plan = stages()["validation"].plan(study)
     titles = {each.key: each.title for each in ValidationContext.read(plan.context).scenarios}
     asked = ((item.key, TargetPayload.of(item)) for item in plan.items)
@@ -81,7 +86,7 @@ def _store_round(study: Study, judged: dict[Judged, dict[str, float]]) -> None:
         "validation",
         items=plan.items,
         context=plan.context,
-        people=TypedPanel().people(said),
+        people=typed.people(said),
         panel_size=len(said),
     )
 
@@ -140,11 +145,14 @@ def _judgements(round_: Round) -> list[list[Any]]:
     titles = {scenario.key: scenario.title for scenario in ValidationContext.of(round_).scenarios}
     asked = {item.key: TargetPayload.of(item) for item in round_.items.all()}
     people = (
-        [
-            (titles[asked[key].scenario], asked[key].name, state, percent)
-            for key, value in person.answers.items()
-            for state, percent in zip(asked[key].states, value, strict=True)
-        ]
+        (
+            person.group,
+            [
+                (titles[asked[key].scenario], asked[key].name, state, percent)
+                for key, value in person.answers.items()
+                for state, percent in zip(asked[key].states, value, strict=True)
+            ],
+        )
         for person in settled_people(round_)
     )
-    return list(labelled(round_.number, people))
+    return list(labelled(round_, people))

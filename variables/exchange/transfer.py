@@ -10,8 +10,9 @@ from msgspec import Meta, convert
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, Rows, Store, check_shape
 from elicitation.exchange.transfer.people import OWN_PAGE, AnswerSet, TypedPanel, labelled
-from elicitation.exchange.transfer.rounds import typed_round
+from elicitation.exchange.transfer.rounds import settled_people, typed_round
 from elicitation.files.folder import StudyFolder
+from elicitation.files.groups import read_groups
 from elicitation.maths.names import name_key
 from elicitation.maths.summaries import by_round, largest_turnout
 from elicitation.models import Item, Round, Study, User
@@ -67,13 +68,15 @@ def typed_variables(folder: StudyFolder) -> Store | None:
 
     def store(study: Study, by: User) -> None:
         add_variables(study=study, variables=variables, by=by)
-        _store_rankings(study, by_round(placements))
+        _store_rankings(study, by_round(placements), TypedPanel(read_groups(folder)))
 
     return store
 
 
-def _store_rankings(study: Study, rounds: Sequence[Sequence[Placement | Abstention]]) -> None:
-    rows, typed = {row.name: row for row in study.variables.order_by("pk")}, TypedPanel()
+def _store_rankings(
+    study: Study, rounds: Sequence[Sequence[Placement | Abstention]], typed: TypedPanel
+) -> None:
+    rows = {row.name: row for row in study.variables.order_by("pk")}
     keys = {each.code: each.key for each in study.category_list}
     for placements in rounds:
         answers: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -111,7 +114,7 @@ def stage_tables(study: Study) -> dict[str, str]:
     categories = study.category_list
     codes = {each.key: each.code for each in categories}
     verdicts = dict(zip(verdicts_among([*codes]), verdicts_among([*codes.values()]), strict=True))
-    tallies = {round_.number: ranking_round(round_) for round_ in summarised_rounds(study)}
+    tallies = {round_: ranking_round(round_) for round_ in summarised_rounds(study)}
     decisions = team_decisions(study.variables.in_bulk(), list(tallies.values()))
     decided = dict.fromkeys(decisions.accepted, "accepted") | dict.fromkeys(
         decisions.declined, "declined"
@@ -133,7 +136,7 @@ def stage_tables(study: Study) -> dict[str, str]:
     )
     rankings: list[list[Any]] = []
     asked: list[list[Any]] = []
-    for number, tally in tallies.items():
+    for round_, tally in tallies.items():
         people: dict[str, list[tuple[Any, ...]]] = defaultdict(list)
         for placed in tally.placements:
             if placed.variable in names:
@@ -142,10 +145,16 @@ def stage_tables(study: Study) -> dict[str, str]:
         for each in tally.abstentions:
             if each.variable in names:
                 people[each.panellist].append((names[each.variable], OUTSIDE, None))
-        rankings += labelled(number, people.values())
+        groups = {str(each.pseudonym): each.group for each in settled_people(round_)}
+        rankings += labelled(round_, ((groups[who], rows) for who, rows in people.items()))
         votes, blank = tally.votes or {}, [None] * len(vote_columns(categories))
         asked += (
-            [number, names[key], *votes.get(key, blank), verdicts.get(tally.verdicts.get(key, ""))]
+            [
+                round_.number,
+                names[key],
+                *votes.get(key, blank),
+                verdicts.get(tally.verdicts.get(key, "")),
+            ]
             for key in names
             if key in tally.asked
         )

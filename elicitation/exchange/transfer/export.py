@@ -4,6 +4,8 @@ import hashlib
 import io
 import json
 import zipfile
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict
 
 import msgspec
@@ -21,8 +23,10 @@ from elicitation.exchange.transfer.base import (
     record_of,
     transfers,
 )
-from elicitation.exchange.transfer.rounds import dump_round, final_rounds
+from elicitation.exchange.transfer.people import label
+from elicitation.exchange.transfer.rounds import dump_round, final_rounds, settled_people
 from elicitation.files.folder import FORMAT, ROUNDS, write_study_toml
+from elicitation.files.groups import GROUPS
 from elicitation.models import ConsentText, Outcome, Override, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
@@ -59,7 +63,7 @@ def dump_study(study: Study) -> Record:
     ids = Ids(exporting=True)
     archive: Record = {"study": record_of(study, STUDY) | {"settings": asdict(study.method)}}
     archive |= {rows.name: dump_rows(rows, study, ids, rows.in_export) for rows in sections()}
-    archive["categories"] = study.categories
+    archive["categories"], archive["groups"] = study.categories, study.groups
     rounds = [round_ for stage in transfers() for round_ in final_rounds(study, stage)]
     for number, round_ in enumerate(rounds, 1):
         ids.add(Round, round_.pk, number)
@@ -116,6 +120,8 @@ def tables_of(study: Study) -> dict[str, str]:
         settings = transfer.settings(study) or settings
         words |= transfer.own_words(study)
         more |= transfer.study_keys(study)
+    if members := sorted(set(_group_members(study))):
+        files |= GROUPS.write(members)
     return files | write_study_toml(
         study.title,
         study.population,
@@ -125,6 +131,13 @@ def tables_of(study: Study) -> dict[str, str]:
         more=more,
         **words,
     )
+
+
+def _group_members(study: Study) -> Iterator[tuple[str, str]]:
+    for round_ in study.rounds.filter(state__in=FINISHED).exclude(group_of={}):
+        sizes = Counter(person.group for person in settled_people(round_) if person.group)
+        for group, size in sizes.items():
+            yield from ((label(round_, group, place + 1), group) for place in range(size))
 
 
 def digest(content: bytes) -> str:

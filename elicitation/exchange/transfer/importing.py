@@ -23,11 +23,14 @@ from elicitation.exchange.transfer.base import (
 from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, tables_of
 from elicitation.exchange.transfer.rounds import load_round
 from elicitation.files.folder import FORMAT, StudyFolder
+from elicitation.files.groups import GROUPS, read_groups
 from elicitation.files.sources import Source, decode
 from elicitation.languages import in_language
 from elicitation.maths.categories import categories_json, check_categories, stored_categories
+from elicitation.maths.groups import group_names
 from elicitation.models import Membership, Round, Study, User
 from elicitation.models.ids import Ids
+from elicitation.people.panel.groups import name_groups
 from elicitation.people.studies.actions import create_study
 from elicitation.registry import parts
 
@@ -56,6 +59,8 @@ def copy_study(*, source: Study, title: str, options: Collection[str], by: User)
     )
     consent = source.consent_texts.values("information", "eligibility", "statement").latest()
     study.consent_texts.update(**consent)
+    study.groups = source.groups
+    study.save(update_fields=["groups"])
     out, back = Ids(exporting=True), Ids(exporting=False)
     for rows in sections():
         if rows.template in ("", *options):
@@ -105,6 +110,7 @@ def load_study(archive: Record, by: User) -> Study:
     categories = stored_categories(archive.get("categories", []))
     check_categories(categories)
     study.categories = categories_json(categories)
+    study.groups = group_names(msgspec.convert(archive.get("groups", []), list[str]))
     study.settings = asdict(study.method)
     study.save()
     Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)
@@ -124,9 +130,8 @@ def load_study(archive: Record, by: User) -> Study:
 def _refuse_changed_tables(folder: StudyFolder, archive: Record) -> None:
     """The study comes from the records, so an edit to a table would be lost without a word."""
     written = msgspec.convert(archive["files"], dict[str, str])
-    typed = {
-        f"{name}.csv" for t in transfers().values() for name in t.typed_tables if folder.has(name)
-    }
+    tables = [GROUPS.name, *(name for t in transfers().values() for name in t.typed_tables)]
+    typed = {f"{name}.csv" for name in tables if folder.has(name)}
     changed = [
         name
         for name in sorted(typed | set(written))
@@ -166,6 +171,7 @@ def _typed(folder: StudyFolder, by: User) -> Study:
     study = create_study(
         **words, method=folder.settings, categories=folder.categories, by=by, is_example=False
     )
+    name_groups(study=study, names=sorted(set(read_groups(folder).values())), by=by)
     for store in filter(None, stores):
         store(study, by)
     record(study, by, "Imported the study from a folder of tables")

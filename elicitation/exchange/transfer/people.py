@@ -1,15 +1,18 @@
 """A final round's answers, grouped by person but with nothing that identifies anyone."""
 
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.utils import timezone
 
+from elicitation.maths.groups import NO_GROUP, may_export
+from elicitation.maths.names import name_key
 from elicitation.models import Answer, Ballot, Pseudonym, Round, Submission
 from elicitation.rounds.queries import responses
+from elicitation.rounds.queries.groups import groups_in
 
 OWN_PAGE = 0  # In place of a ballot's number, for what was not a workshop's vote.
 
@@ -20,6 +23,7 @@ class AnswerSet:
     finished: bool = True
     # By ballot and key. None is "outside my expertise".
     by_ballot: dict[int, dict[str, Any]] = field(default_factory=dict)
+    group: str = NO_GROUP
 
     @property
     def answers(self) -> dict[str, Any]:
@@ -45,22 +49,57 @@ def people_in(round_: Round) -> list[AnswerSet]:
     return list(people.values())
 
 
-def labelled(number: int, people: Iterable[Iterable[Sequence[Any]]]) -> Iterator[list[Any]]:
-    """Each person's rows, after the round and a label that follows only from those rows."""
-    ordered = sorted((sorted(map(tuple, rows), key=repr) for rows in people), key=repr)
-    for place, rows in enumerate(filter(None, ordered), 1):
-        yield from ([number, f"R{number}P{place:02}", *row] for row in rows)
+def with_groups(round_: Round, people: list[AnswerSet]) -> list[AnswerSet]:
+    """Gives those who answered their groups, if the round's export may name them.
+
+    A workshop's may not: a group's votes could be subtracted from its earlier answers.
+    """
+    group_of, answered = groups_in(round_), [person for person in people if person.answers]
+    groups = [group_of.get(person.pseudonym, NO_GROUP) for person in answered]
+    if not round_.format.has_votes and may_export(groups, round_.study.groups):
+        for person, group in zip(answered, groups, strict=True):
+            person.group = group
+    return people
+
+
+def label(round_: Round, group: str, place: int) -> str:
+    """Every stage uses the same labels, so one that has a group holds the group's number."""
+    mark = f"G{round_.study.groups.index(group) + 1}" if group else ""
+    return f"R{round_.number}{mark}P{place:02}"
+
+
+def labelled(
+    round_: Round, people: Iterable[tuple[str, Iterable[Sequence[Any]]]]
+) -> Iterator[list[Any]]:
+    """From each person's group and rows: the rows, after the round and a label.
+
+    The label follows only from the group and those rows.
+    """
+    ordered = sorted(
+        ((group, sorted(map(tuple, rows), key=repr)) for group, rows in people), key=repr
+    )
+    places = Counter[str]()
+    for group, rows in ordered:
+        places[group] += bool(rows)
+        yield from ([round_.number, label(round_, group, places[group]), *row] for row in rows)
 
 
 class TypedPanel:
     """The people of a typed table, who keep one pseudonym from round to round."""
 
-    def __init__(self) -> None:
+    def __init__(self, group_of: Mapping[str, str] | None = None) -> None:
+        self._group_of = group_of or {}  # As `read_groups` gives it.
         self._pseudonyms: dict[str, uuid.UUID] = defaultdict(uuid.uuid4)
 
     def people(self, given: Mapping[str, dict[str, Any]]) -> list[AnswerSet]:
         return [
-            AnswerSet(self._pseudonyms[who], True, {OWN_PAGE: own}) for who, own in given.items()
+            AnswerSet(
+                self._pseudonyms[who],
+                True,
+                {OWN_PAGE: own},
+                self._group_of.get(name_key(who), NO_GROUP),
+            )
+            for who, own in given.items()
         ]
 
 
@@ -72,6 +111,7 @@ def store_people(round_: Round, people: Iterable[AnswerSet], votes: Mapping[int,
         ballots[OWN_PAGE] = round_.ballots.create(
             number=max(votes, default=0) + 1, kind=kind, is_open=False
         )
+    round_.keep_groups({person.pseudonym: person.group for person in people})
     pseudonyms = (Pseudonym(id=person.pseudonym, study=round_.study) for person in people)
     Pseudonym.objects.bulk_create(pseudonyms, ignore_conflicts=True)
     Submission.objects.bulk_create(

@@ -12,10 +12,11 @@ from django.utils import timezone
 
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, record_of, row_from, transfers
-from elicitation.exchange.transfer.people import AnswerSet, people_in, store_people
+from elicitation.exchange.transfer.people import AnswerSet, people_in, store_people, with_groups
 from elicitation.models import AgendaItem, Ballot, Comment, Item, Round, Study, Workshop
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED, State
+from elicitation.people.panel.groups import known_group
 from elicitation.rounds.stage import stage_of
 from elicitation.stored import BallotSnapshot, Context
 
@@ -51,6 +52,7 @@ class BallotRecord(msgspec.Struct):
 class PersonRecord(msgspec.Struct):
     finished: bool
     answers: list[tuple[int, str, Any]]
+    group: str = ""
 
 
 class RoundRecord(msgspec.Struct):
@@ -71,7 +73,7 @@ def final_rounds(study: Study, stage: str) -> list[Round]:
 
 
 def settled_people(round_: Round) -> list[AnswerSet]:
-    return transfers()[round_.stage].settle(round_, people_in(round_))
+    return with_groups(round_, transfers()[round_.stage].settle(round_, people_in(round_)))
 
 
 def dump_round(round_: Round, ids: Ids) -> Record:
@@ -92,6 +94,7 @@ def dump_round(round_: Round, ids: Ids) -> Record:
                 [n, *pair] for n, given in person.by_ballot.items() for pair in given.items()
             ],
         }
+        | ({"group": person.group} if person.group else {})
         for person in settled_people(round_)
         if person.finished or person.answers
     ]
@@ -121,6 +124,7 @@ def load_round(record: Record, study: Study, ids: Ids) -> Round:
         Workshop.objects.create(round=round_)
     people = [AnswerSet(finished=bool(person["finished"])) for person in record["people"]]
     for person, theirs in zip(people, record["people"], strict=True):
+        person.group = known_group(study, theirs.get("group", ""))
         for number, key, value in theirs["answers"]:
             person.by_ballot.setdefault(number, {})[key] = value
     store_people(round_, people, {ballot.number: ballot for ballot in round_.ballots.all()})
