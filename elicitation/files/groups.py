@@ -3,7 +3,7 @@
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rows import Row
-from elicitation.maths.groups import group_names
+from elicitation.maths.groups import group_key, group_names
 from elicitation.maths.names import name_key
 
 GROUPS = FolderTable("groups", ("panellist", "group"))
@@ -18,12 +18,12 @@ def read_groups(folder: StudyFolder) -> dict[str, str]:
 
     def read_row(row: Row) -> None:
         who = row.filled("panellist")
-        typed = " ".join(row.text("group").split())
+        typed = row.text("group")
         try:
             names[:] = group_names([*names, typed])
         except InputError as error:
             raise row.error(*error.problems) from None
-        group = next((name for name in names if name.casefold() == typed.casefold()), "")
+        group = next((name for name in names if group_key(name) == group_key(typed)), "")
         if group and group_of.setdefault(key := name_key(who), group) != group:
             raise row.error(f"{who} is in both “{group_of[key]}” and “{group}”. Keep one.")
 

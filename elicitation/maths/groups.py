@@ -1,11 +1,13 @@
 """Which of a panel's groups may be told apart without pointing at a person."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from elicitation.errors import InputError
+from elicitation.maths.names import name_key
 
 NO_GROUP = ""
 FEWEST_SHOWN = 3
@@ -16,13 +18,18 @@ LONGEST_NAME = 60
 T = TypeVar("T")
 
 
+def group_key(name: str) -> str:
+    """Equal for names that differ only in case, spacing, letter width or a final full stop."""
+    return name_key(unicodedata.normalize("NFKC", name)).rstrip(".")
+
+
 def group_names(typed: Iterable[str]) -> list[str]:
-    """Tidied, and without blanks. A name that differs from an earlier one only in case is it."""
+    """Tidied, and without blanks. Of two spellings of one name, the first is kept."""
     names: dict[str, str] = {}
-    for name in filter(None, (" ".join(each.split()) for each in typed)):
+    for name in filter(group_key, (" ".join(each.split()) for each in typed)):
         if len(name) > LONGEST_NAME:
             raise InputError(f"The group “{name}” has a name of over {LONGEST_NAME} characters.")
-        names.setdefault(name.casefold(), name)
+        names.setdefault(group_key(name), name)
     if len(names) > MOST_GROUPS:
         raise InputError(f"There are {len(names)} groups. A study may have {MOST_GROUPS} at most.")
     return list(names.values())

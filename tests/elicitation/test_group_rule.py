@@ -44,7 +44,7 @@ def test_an_export_needs_five_of_each():
 
 def test_the_table_of_groups_ignores_case_and_refuses_two_groups_for_one_person(tmp_path):
     table = tmp_path / "groups.csv"
-    table.write_text("Panellist;Group\nP1;GP\nP2; gp\nP3;\nP1;GP\n")
+    table.write_text("Panellist;Group\nP1;GP\nP2; gp.\nP3;\nP1;GP\n")
     assert read_groups(StudyFolder(tmp_path)) == {"p1": "GP", "p2": "GP"}
     table.write_text("panellist,group\nP1,GP\nP1,Nurse\n")
     with pytest.raises(InputError, match="row 3: P1 is in both “GP” and “Nurse”"):

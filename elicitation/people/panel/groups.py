@@ -11,7 +11,7 @@ from django.db import transaction
 from elicitation.audit import record, record_about
 from elicitation.errors import InputError
 from elicitation.files.headers import quoted
-from elicitation.maths.groups import NO_GROUP, group_names
+from elicitation.maths.groups import NO_GROUP, group_key, group_names
 from elicitation.models import Consent, Panellist, Round, Study, User
 from elicitation.people.panel.consent import groups_paragraph, revise_text
 
@@ -45,8 +45,8 @@ def name_groups(*, study: Study, names: Iterable[str], by: User) -> None:
 
 def known_group(study: Study, typed: str) -> str:
     """The study's spelling of a group's name. A blank is no group."""
-    spellings = {name.casefold(): name for name in (NO_GROUP, *study.groups)}
-    if (group := spellings.get(" ".join(typed.split()).casefold())) is None:
+    spellings = {group_key(name): name for name in (NO_GROUP, *study.groups)}
+    if (group := spellings.get(group_key(typed))) is None:
         known = f"Its groups are {quoted(study.groups)}." if study.groups else "It has none."
         raise InputError(f"“{typed}” is not one of this study's groups. {known}")
     return group
