@@ -59,7 +59,7 @@ def compare_groups(round_: Round) -> list[Comparison]:
 
 def as_table(comparisons: Iterable[Comparison]) -> tuple[list[str], list[list[str]]]:
     """The groups' headings, and each comparison's figures under them."""
-    rows = [{f.group: f"{shown(f.value)} (n = {f.n})" for f in c.groups} for c in comparisons]
+    rows = [{f.group: f"{shown(f.value)} (n\xa0=\xa0{f.n})" for f in c.groups} for c in comparisons]
     groups = sorted(set().union(*rows), key=lambda name: (name == NO_GROUP, name))
     cells = [[row.get(name, shown(None)) for name in groups] for row in rows]
     return [name or REMAINDER for name in groups], cells

@@ -29,7 +29,7 @@ pytestmark = pytest.mark.django_db
 NAME, ADDRESS, REMARK, SHARE = "Zyxquor", "zyxquor@example.org", "quokkas again", "37.731"
 MAY_NAME = {"panel", "person", "round", "paper", "paper_entry", "paper_consent", "history"}
 MAY_NAME |= {"download_history", "consent_register", "api:panel", "booklets"}
-MAY_NAME |= {"workshop_attendance", "workshop_minutes"}
+MAY_NAME |= {"workshop_attendance", "workshop_minutes", "groups"}
 
 
 def plant(example):
@@ -78,10 +78,22 @@ def swap_answers(study):
             Panellist.objects.filter(pk=person.pk).update(pseudonym=pseudonym)
 
 
+def divide(study):
+    """Into two groups and a group of one, as if they had been named from the start."""
+    study.groups = ["GPs", "Physios", "Surgeons"]
+    study.save(update_fields=["groups"])
+    for place, person in enumerate(study.panellists.filter(name__startswith=SIMULATED)):
+        person.group = study.groups[place % 2 if place else 2]
+        person.save(update_fields=["group"])
+    for round_ in study.rounds.exclude(snapshot=None):
+        lifecycle.freeze_groups(round_, lifecycle.counted_people(round_))
+
+
 @pytest.fixture(scope="module")
 def swept(example, django_db_blocker):
     """All that the team can fetch, at four moments."""
     with django_db_blocker.unblock(), transaction.atomic():
+        divide(Study.objects.get(pk=example.pk))
         planted, sweep, found = plant(example), Sweep(example), SimpleNamespace()
         found.codes = [str(row.pk) for row in example.pseudonyms.all()]
         found.codes += [str(planted.visitor.access), str(planted.device), planted.path]
@@ -113,6 +125,13 @@ def test_a_final_rounds_answers_are_never_where_names_are(swept):
     assert "comments" in holding(found, REMARK)
     assert holding(found, REMARK, SHARE) & MAY_NAME == set()
     assert holding(found, *swept.codes) == set()
+
+
+def test_results_by_group_are_swept_and_never_show_the_group_of_one(swept):
+    pages = [text for (name, _url), text in swept.final.items() if name == "round_groups"]
+    for figure in ("Median rank", "Median score", "Median %"):
+        assert any(figure in text for text in pages)
+    assert holding(swept.final, "Surgeons") & {"round_groups", "api:round_groups"} == set()
 
 
 def test_the_team_sees_the_same_whoever_gave_each_set_of_answers(swept):
