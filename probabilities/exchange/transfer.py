@@ -14,6 +14,7 @@ from elicitation.exchange.transfer.people import (
 )
 from elicitation.exchange.transfer.rounds import final_rounds, settled_people, typed_round
 from elicitation.files.folder import StudyFolder
+from elicitation.files.groups import read_groups
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
@@ -42,7 +43,7 @@ def typed_answers(folder: StudyFolder) -> Store | None:
     def store(study: Study, by: User) -> None:
         chosen = chosen_structure(study)
         assert chosen  # The same structure was stored just before.
-        people = TypedPanel()
+        people = TypedPanel(read_groups(folder))
         for number in sorted({answer.round for answer in answers}):
             given = [answer for answer in answers if answer.round == number]
             said: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -120,20 +121,23 @@ class ProbabilitiesTransfer(OnVariables):
         rows: list[list[Any]] = []
         for round_ in rounds:
             people = (
-                [
-                    (
-                        question.variable,
-                        given_text(question.given),
-                        *cells,
-                        "yes" if is_discussed(round_, value) else "no",
-                    )
-                    for key, value in person.answers.items()
-                    if (question := questions.get(key))
-                    for cells in _cells(chosen.structure[question.variable], value)
-                ]
+                (
+                    person.group,
+                    [
+                        (
+                            question.variable,
+                            given_text(question.given),
+                            *cells,
+                            "yes" if is_discussed(round_, value) else "no",
+                        )
+                        for key, value in person.answers.items()
+                        if (question := questions.get(key))
+                        for cells in _cells(chosen.structure[question.variable], value)
+                    ],
+                )
                 for person in settled_people(round_)
             )
-            rows += labelled(round_.number, people)
+            rows += labelled(round_, people)
         return ANSWERS.write(rows)
 
     def settings(self, study: Study) -> MethodSettings | None:
