@@ -1,6 +1,7 @@
 """The discussion round: its questions, and what the panel is shown beside each."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Round, Study
 from elicitation.models.round import State
 from elicitation.rounds.queries.responses import comments_by_key
-from elicitation.rounds.stage import Plan, stage_of
+from elicitation.rounds.stage import Plan, stage_of, stages
 from probabilities.maths.answers import Question
 from probabilities.queries.answers import asked_questions, finished_rounds, rows_of
 from probabilities.queries.items import (
@@ -36,10 +37,12 @@ def discussion_draft(study: Study) -> Round | None:
 
 
 def discussable(study: Study) -> dict[str, Question]:
-    """By key, every question that a finished round asked."""
+    """By key, every question that a finished round asked about a table that is the panel's."""
     if not (chosen := chosen_structure(study)):
         return {}
-    return {key_of(chosen, q): q for q in asked_questions(study, chosen).values()}
+    stage: Any = stages()[STAGE]  # Its class imports this module.
+    kept, asked = stage.planner.kept(study, chosen), asked_questions(study, chosen)
+    return {key_of(chosen, q): q for q in asked.values() if q.variable not in kept}
 
 
 def question_labels(study: Study) -> dict[str, str]:
