@@ -20,7 +20,12 @@ from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
 from probabilities.files.answers import ANSWERS, given_text, read_every_answer
 from probabilities.maths.answers import DISCUSSED, read_value
-from probabilities.queries.answers import asked_questions, is_discussed, settings_for
+from probabilities.queries.answers import (
+    asked_questions,
+    is_discussed,
+    settings_for,
+    standing_items,
+)
 from probabilities.queries.items import (
     STAGE,
     chosen_in,
@@ -117,9 +122,9 @@ class ProbabilitiesTransfer(OnVariables):
         chosen, rounds = chosen_structure(study), final_rounds(study, STAGE)
         if not (chosen and rounds):
             return {}
-        questions = asked_questions(study, chosen)
         rows: list[list[Any]] = []
         for round_ in rounds:
+            questions = still_applying(chosen, standing_items([round_]))
             people = (
                 (
                     person.group,

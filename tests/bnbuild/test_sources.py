@@ -13,7 +13,7 @@ from bnbuild.models import current_network
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.sources import source_in_words, sources_of
 from elicitation.errors import InputError
-from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.export import export_zip, tables_of
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.jobs import run_waiting
@@ -61,6 +61,8 @@ def test_a_yearly_update_asks_only_what_is_reopened(study, panel, team_client, m
     page = keep(team_client, study, 1, "Fall", "Fracture", "Exercise").text
     assert "3 of 7. Questions that the network still needs: 4." in page
     assert stages()[STAGE].plan(study).seconds_each == 4 * 30
+    answers = tables_of(study)["answers.csv"]
+    assert "Leg pain" in answers and "Fracture" not in answers
     monkeypatch.setitem(studies.VARIABLES, "Fall", ("risk", None, [[70, 30]]))
     round_ = elicit(study, panel)
     # One row each for Fall and Exercise, and two for Fracture, of the network's nine.
