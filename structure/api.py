@@ -6,14 +6,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from elicitation.api.operations import OBJECT, STUDY, operation, route
+from elicitation.maths.names import Names
 from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.outcomes import current_outcome
 from elicitation.rounds.actions.setting_aside import SetAsideSerializer, keeping_answers
 from structure import actions, proposing
 from structure.files.proposed import listed_table
-from structure.files.study import PROPOSED
+from structure.files.study import PROPOSED, proposed_in
 from structure.maths.consensus import CellConsensus
+from structure.queries.asking import link_grounds
 from structure.queries.cells import STAGE, cells_in, pairs_by_role, round_grids
 from structure.queries.proposal import DROP, KEEP, proposal_for
 from structure.queries.snapshots import reported_figures
@@ -69,6 +71,20 @@ def propose_links(request: Request, study: Study, links: list[dict[str, str]]) -
     proposing.propose_table(study=study, table=listed_table(rows), by=request.user)
 
 
+@operation(Can.VIEW, gives=ProposedSerializer())
+def list_reasons(request: Request, study: Study) -> dict[str, Any]:
+    """Every link that has a rationale or references."""
+    return {"links": [link._asdict() | why._asdict() for link, why in link_grounds(study).items()]}
+
+
+@operation(Can.EDIT, takes=ProposedSerializer)
+def explain_links(request: Request, study: Study, links: list[dict[str, str]]) -> None:
+    """Replaces the rationale and references of any links, without proposing them."""
+    table = listed_table([link[column] for column in PROPOSED.columns] for link in links)
+    names = Names(study.variables.values_list("name", flat=True))
+    proposing.explain_links(study=study, links=proposed_in(table, names), by=request.user)
+
+
 @operation(Can.EDIT, takes=GridsSerializer)
 def choose_grids(request: Request, study: Study, grids: list[list[str]]) -> None:
     """Each is a category of causes and a category of effects."""
@@ -118,6 +134,7 @@ def round_results(round_: Round) -> dict[str, Any]:
 urlpatterns = [
     route(STUDY + "links/", "links", get=list_links),
     route(STUDY + "links/proposed/", "proposed_links", get=list_proposed, post=propose_links),
+    route(STUDY + "links/reasons/", "link_reasons", get=list_reasons, post=explain_links),
     route(STUDY + "links/grids/", "choose_grids", post=choose_grids),
     route(STUDY + "links/overrule/", "overrule_link", post=overrule_link),
     route(STUDY + "links/confirm/", "confirm_structure", post=confirm_structure),

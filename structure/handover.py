@@ -8,17 +8,21 @@ from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link, Structure
 from structure.proposing import choose_grids, propose_links
 from structure.queries.proposal import sharing_for
+from structure.queries.reasons import LinkReasons, reasons_for_links, round_title
 from structure.queries.status import why_structure_stale
 from structure.stored import StructureOutcome
 from variables.handover import Variable, variables_in
 
 __all__ = [
     "ChosenStructure",
+    "LinkReasons",
     "choose_grids",
     "chosen_structure",
     "confirm_structure",
     "propose_links",
+    "reasons_for_links",
     "record_choice",
+    "round_title",
     "sharing_for",
     "why_structure_stale",
 ]

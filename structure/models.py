@@ -9,13 +9,14 @@ class GridChoice(models.Model):
 
 
 class ProposedLink(models.Model):
-    """A link that the team puts to the panel."""
+    """A link that the team puts to the panel, or gives its reasons for."""
 
     study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="+")
     cause = models.ForeignKey("variables.Variable", models.CASCADE, related_name="+")
     effect = models.ForeignKey("variables.Variable", models.CASCADE, related_name="+")
     rationale = models.TextField(blank=True)
     references = models.TextField(blank=True)
+    reasons_only = models.BooleanField(default=False)  # It is asked only if a grid holds it.
 
     class Meta:
         constraints = [

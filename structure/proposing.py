@@ -12,14 +12,14 @@ from elicitation.maths.names import Names
 from elicitation.models import Study, User
 from elicitation.models.round import State
 from elicitation.rounds.actions.setting_aside import items_of
-from structure.files.study import Grounds, proposed_in
+from structure.files.study import proposed_in
 from structure.maths.graph import Link
 from structure.models import GridChoice, ProposedLink
+from structure.queries.asking import link_grounds
 from structure.queries.cells import STAGE
 from structure.queries.proposal import proposal_for
 from variables.files.definitions import category_named
-
-MOST_CHARACTERS = 2000
+from variables.maths.grounds import Grounds
 
 
 @transaction.atomic
@@ -40,20 +40,35 @@ def choose_grids(*, study: Study, grids: Sequence[Sequence[str]], by: User) -> N
 
 @transaction.atomic
 def propose_links(*, study: Study, links: Mapping[Link, Grounds], by: User) -> None:
-    """Between the study's variables, by name. Proposing a link again replaces its grounds."""
+    """Between the study's variables, by name. A link keeps its grounds unless it is given others."""
     study.lock()
+    earlier = link_grounds(study)
+    links = {link: why if why.texts else earlier.get(link, why) for link, why in links.items()}
+    _store(study, links, reasons_only=False)
+    record(study, by, f"Proposed links to the panel: {len(links)}")
+
+
+@transaction.atomic
+def explain_links(*, study: Study, links: Mapping[Link, Grounds], by: User) -> None:
+    """Replaces their grounds, and leaves what the panel is asked as it is."""
+    study.lock()
+    _store(study, links)
+    record(study, by, f"Changed the reasons for {'; '.join(map(' → '.join, links))}")
+
+
+def _store(study: Study, links: Mapping[Link, Grounds], **changes: bool) -> None:
     rows = {row.name: row for row in study.variables.all()}
     for link, grounds in links.items():
-        if max(map(len, grounds)) > MOST_CHARACTERS:
-            problem = _("%(link)s: a rationale or its references hold %(most)s characters at most.")
-            raise InputError(problem % {"link": " → ".join(link), "most": MOST_CHARACTERS})
+        if grounds.problems:
+            raise InputError(*(f"{' → '.join(link)}: {each}" for each in grounds.problems))
+        fields = grounds._asdict() | changes
         ProposedLink.objects.update_or_create(
             study=study,
             cause=rows[link.cause],
             effect=rows[link.effect],
-            defaults=grounds._asdict(),
+            defaults=fields,
+            create_defaults={"reasons_only": True} | fields,
         )
-    record(study, by, f"Proposed links to the panel: {len(links)}")
 
 
 @transaction.atomic
@@ -82,6 +97,6 @@ def withdraw_link(*, study: Study, link: Link, by: User) -> None:
     if link in links_asked(study):
         problem = _("%(link)s: the panel has been asked. To leave it out, drop it with a reason.")
         raise InputError(problem % {"link": label})
-    rows = ProposedLink.objects.filter(study=study)
-    if rows.filter(cause__name=link.cause, effect__name=link.effect).delete()[0]:
+    rows = ProposedLink.objects.filter(study=study, reasons_only=False)
+    if rows.filter(cause__name=link.cause, effect__name=link.effect).update(reasons_only=True):
         record(study, by, f"Withdrew the proposed link {label}")

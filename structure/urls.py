@@ -1,7 +1,7 @@
 from django.urls import path
 
 from structure.editor.views import editor
-from structure.views import asking, panel, team, workshop
+from structure.views import asking, panel, reasons, team, workshop
 
 app_name = "structure"
 TEAM = "studies/<int:study_id>/structure/"
@@ -11,6 +11,7 @@ urlpatterns = [
     path(TEAM, team.links, name="links"),
     path(TEAM + "add/", team.add_link, name="add_link"),
     path(TEAM + "links/<int:cause_id>/<int:effect_id>/", team.decide, name="decide"),
+    path(TEAM + "links/<int:cause_id>/<int:effect_id>/why/", reasons.reasons, name="reasons"),
     path(TEAM + "edit/", editor, name="editor"),
     path(TEAM + "asking/", asking.asking, name="asking"),
     path(TEAM + "confirm/", team.confirm, name="confirm"),

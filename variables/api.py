@@ -17,6 +17,7 @@ from variables.actions.categories import change_categories
 from variables.files.definitions import starting_variable
 from variables.maths.checks import MAX_VARIABLES
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.grounds import Grounds
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT
 from variables.queries.results import VariableResult, results_of
@@ -37,7 +38,7 @@ class DefinitionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Variable
-        fields = [*DEFINED, "model", "serious", "counted"]
+        fields = [*DEFINED, "model", "serious", "counted", *Grounds._fields]
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         lists = {name: tuple(value) for name, value in attrs.items() if isinstance(value, list)}
@@ -127,10 +128,10 @@ def add_variables(request: Request, study: Study, variables: list[dict[str, Any]
     starting = []
     for fields in variables:
         guess = _category(study, "guess", typed) if (typed := fields.pop("guess")) else None
+        grounds = Grounds(*(fields.pop(name, "") for name in Grounds._fields))
         definition = Definition(category=Category.RISK, **fields)
-        starting.append(
-            definitions.with_normal(starting_variable(definition, guess, "normal" in fields))
-        )
+        new = definitions.with_normal(starting_variable(definition, guess, "normal" in fields))
+        starting.append(replace(new, grounds=grounds))
     return definitions.add_variables(study=study, variables=starting, by=request.user)
 
 

@@ -13,6 +13,7 @@ from elicitation.models import Study
 from variables.files.definitions import StartingVariable, starting_variable
 from variables.maths.checks import MODELS
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.grounds import MOST_CHARACTERS
 from variables.maths.states import suggested_normal
 from variables.models import Variable
 from variables.queries.answers import LEAVE_OUT
@@ -103,7 +104,8 @@ class VariablesFileForm(forms.Form):
         label=_("CSV file or Excel workbook"),
         help_text=_(
             "It needs a column “variable”. It may have question, unit, category, kind, states "
-            "(separated by “|”), normal, counted, phrases, cut_points, model and serious. "
+            "(separated by “|”), normal, counted, phrases, cut_points, model, serious, "
+            "rationale and references. "
             "The panel never sees the category."
         ),
         widget=forms.FileInput(attrs={"accept": ".csv,.xlsx"}),
@@ -119,6 +121,24 @@ class LinesField(forms.CharField):
     def clean(self, value: Any) -> tuple[str, ...]:
         lines = super().clean(value).splitlines()
         return tuple(" ".join(line.split()) for line in lines if line.strip())
+
+
+class GroundsField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, max_length=MOST_CHARACTERS, **options)
+
+    def to_python(self, value: Any) -> str:
+        return "\n".join((super().to_python(value) or "").splitlines())
+
+
+class GroundsForm(MergesEdits, forms.Form):
+    rationale = GroundsField(
+        label=_("Rationale"),
+        help_text=_("Why it belongs in the model. The panel can read this and the references."),
+    )
+    references = GroundsField(label=_("References"))
 
 
 class VariableForm(MergesEdits, forms.Form):
@@ -164,6 +184,8 @@ class VariableForm(MergesEdits, forms.Form):
         required=False,
     )
     serious = forms.BooleanField(label=_("Serious: never cut it for its rank"), required=False)
+    rationale = GroundsForm.base_fields["rationale"]
+    references = GroundsForm.base_fields["references"]
     changes_meaning = forms.BooleanField(
         label=_("This changes its meaning"),
         help_text=_(

@@ -15,7 +15,9 @@ from variables.actions.decisions import (
     use_own_categories,
 )
 from variables.actions.definitions import add_variables, change_variable
+from variables.forms import GroundsForm
 from variables.models import Variable
+from variables.queries.grounds import grounds_by_key, grounds_by_name
 from variables.queries.outcome import (
     ChosenVariables,
     chosen_variables,
@@ -30,6 +32,7 @@ from variables.queries.outcome import (
 
 __all__ = [
     "ChosenVariables",
+    "GroundsForm",
     "OnVariables",
     "StageOnVariables",
     "Variable",
@@ -38,6 +41,8 @@ __all__ = [
     "chosen_variables",
     "confirm_imported_variables",
     "confirm_variables",
+    "grounds_by_key",
+    "grounds_by_name",
     "names_by_key",
     "overrule_variable",
     "sample_name",

@@ -2,6 +2,7 @@ from django.db import models
 
 from elicitation.models.append_only import AppendOnly
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.grounds import Grounds
 from variables.maths.states import states_digest
 
 
@@ -41,6 +42,12 @@ class Variable(models.Model):
     states_aliases = models.JSONField(default=dict)
     # The centre of its box in the structure editor, as [x, y] in pixels. Empty until it is placed.
     position = models.JSONField(default=list)
+    rationale = models.TextField(blank=True)
+    references = models.TextField(blank=True)
+
+    @property
+    def grounds(self) -> Grounds:
+        return Grounds(self.rationale, self.references)
 
     @property
     def key(self) -> str:

@@ -5,6 +5,7 @@ import {
   rows, sentence,
 } from "./grid-cells.js";
 import { pictureOf } from "./grid-neighbours.js";
+import { reasonsFor } from "./grid-reasons.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
@@ -45,11 +46,11 @@ function cardFor(cell) {
   card.querySelector(".hint").textContent = cell.effect.note;
   const listed = cell.row.grid.listed?.[cell.key];
   if (listed) {
-    const grounds = listed.grounds.map((text) => Object.assign(element("p", text), { className: "hint" }));
-    card.querySelector(".choices").before(pictureOf(listed, cell.row.grid.listed), ...grounds);
+    const proposer = listed.proposer && Object.assign(element("p", listed.proposer), { className: "hint" });
+    card.querySelector(".choices").before(pictureOf(listed, cell.row.grid.listed), proposer);
   } else card.querySelector(".other-way").remove();
   for (const input of card.querySelectorAll("input")) input.name = cell.key;
-  card.querySelector(".choices").before(earlierBox(cell.key));
+  card.querySelector(".choices").before(...reasonsFor(cell), earlierBox(cell.key));
   card.append(commentBox(cell.key, labelOf(cell)));
   cards.set(cell, card);
   return card;

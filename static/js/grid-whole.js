@@ -4,6 +4,7 @@ import {
   afterChanges, blanks, byKey, cells, changeLayout, element, fill, grids, isHidden, isShownWhole, labelOf,
   leftIn, mark, markOf, namesOf, rows, sentence, words,
 } from "./grid-cells.js";
+import { reasonsFor } from "./grid-reasons.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
 
@@ -40,6 +41,7 @@ export function show(cell, focus = true) {
   const noted = [cell.row.cause, cell.effect].filter(({ note }) => note);
   root.querySelector(".notes").textContent = noted.map((v) => `${v.name}: ${v.note}`).join("\n");
   document.getElementById("link-earlier").replaceChildren(earlierBox(cell.key));
+  document.getElementById("link-why").replaceChildren(...reasonsFor(cell));
   document.getElementById("link-comment").replaceChildren(commentBox(cell.key, labelOf(cell)));
   refusal.hidden = true;
   paintControls();

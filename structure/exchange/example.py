@@ -15,8 +15,11 @@ from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.facilitating import save_notes
 from structure.actions import confirm_structure, decide_link
+from structure.maths.graph import Link
+from structure.proposing import explain_links
 from structure.queries.cells import STAGE, cells_in, round_grids
 from structure.queries.proposal import KEEP, proposal_for
+from variables.maths.grounds import Grounds
 
 NEIGHBOUR = {0: 1, 1: 0, 2: 3, 3: 2}  # A dissenter's score, on the same side of being kept.
 DISSENT_RATE = 0.15
@@ -61,9 +64,11 @@ def hold_workshop(simulation: Simulation) -> None:
 
 
 def complete(simulation: Simulation) -> None:
+    study, by = simulation.study, simulation.by
+    grounds = {Link(*ends): Grounds(text) for *ends, text in content()["rationales"]}
+    explain_links(study=study, links=grounds, by=by)
     simulation.hold_round(STAGE, respond)
     hold_workshop(simulation)
-    study, by = simulation.study, simulation.by
     reason = "The panel agreed this link, and it adds only one question."
     for cause, effect in proposal_for(study).selection.cut:
         decide_link(study=study, cause=cause, effect=effect, decision=KEEP, reason=reason, by=by)

@@ -10,6 +10,7 @@ from elicitation.exchange.paper.booklets import Paper, PaperQuestion, TypedBoxes
 from elicitation.models import Item, Panellist
 from structure.maths.consensus import REVERSED, SCORES, Score
 from structure.queries.cells import MEANINGS, GridCell, LinkGrid, cells_in, round_grids
+from structure.queries.reasons import grounds_on_ballots
 from structure.stored import SUGGESTED, CellPayload, StructureContext, cell_key
 
 REST = "rest"
@@ -31,14 +32,15 @@ class StructurePaper(Paper):
 
     def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         items = {item.key: item for item in self.round.items.all()}
+        grounds = grounds_on_ballots(self.round.study)
         for grid in round_grids(self.round):
             for row in grid.rows:
                 heading, boxes = grid.title_of(row), (_("Score"),)
                 for cell in (cell for cell in row if cell.key in items):
-                    text, note = cell.effect.name, ""
-                    if link := grid.listed.get(cell.key):
-                        parts = link.rationale, link.references, _neighbours(grid, cell)
-                        text, note = cell.question, " · ".join(filter(None, parts))
+                    text, parts = cell.effect.name, [*grounds.get(cell.key, ())]
+                    if cell.key in grid.listed:
+                        text, parts = cell.question, [*parts, _neighbours(grid, cell)]
+                    note = " · ".join(filter(None, parts))
                     yield PaperQuestion(
                         items[cell.key], heading, text, boxes, note, cell.cause.question
                     )

@@ -1,8 +1,7 @@
 """A study folder's structure: links.csv, or ratings.csv with an export's link_verdicts.csv."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from elicitation.errors import InputError
 from elicitation.files.folder import FolderTable, StudyFolder, frozen_rounds
@@ -24,29 +23,23 @@ from structure.maths.consensus import (
 from structure.maths.cycles import heirs_among
 from structure.maths.graph import CyclicLinks, Link, Structure
 from structure.maths.selection import select_links, structure_of
-from variables.files.definitions import read_definitions, variables_table
+from variables.files.definitions import grounds_in, read_definitions, variables_table
 from variables.files.rankings import listed_variables, names_for
 from variables.maths.definitions import Definition
+from variables.maths.grounds import Grounds
 
 LINKS = FolderTable("links", Link._fields)
+EXPLAINED_LINKS = FolderTable("links", (*Link._fields, *Grounds._fields), Grounds._fields)
 RATINGS = FolderTable("ratings", ("round", "panellist", *Link._fields, "score"), ("round",))
-_GROUNDS = ("rationale", "references")
-PROPOSED = FolderTable("proposed", (*Link._fields, *_GROUNDS), _GROUNDS)
+PROPOSED = replace(EXPLAINED_LINKS, name="proposed")
 VERDICTS = FolderTable("link_verdicts", ("round", *Link._fields, "status", "kept", "place"))
-
-
-class Grounds(NamedTuple):
-    """Why a link is proposed."""
-
-    rationale: str = ""
-    references: str = ""
 
 
 def proposed_in(table: InputTable, names: Names) -> dict[Link, Grounds]:
     repeats = Repeats()
 
     def read(row: Row) -> tuple[Link, Grounds]:
-        link, grounds = link_in(row, names), Grounds(*map(row.text, Grounds._fields))
+        link, grounds = link_in(row, names), grounds_in(row)
         conflict = f"{link.cause} → {link.effect} has two rows that differ."
         repeats.check(row, link, grounds, conflict)
         return link, grounds
@@ -59,6 +52,21 @@ def read_proposed(folder: StudyFolder, variables: Sequence[Definition]) -> dict[
         return {}
     table = PROPOSED.read(folder)
     return proposed_in(table, names_for(table, Link._fields, variables))
+
+
+def read_link_grounds(folder: StudyFolder, variables: Sequence[Definition]) -> dict[Link, Grounds]:
+    """Those of proposed.csv and links.csv. Where both give some, links.csv has the last word."""
+    found = [*read_proposed(folder, variables).items()]
+    if folder.has("links"):
+        names = Names(variable.name for variable in variables)
+        found += EXPLAINED_LINKS.read(folder).parse(lambda r: (link_in(r, names), grounds_in(r)))
+    return {link: grounds for link, grounds in found if grounds.texts}
+
+
+def write_links(links: Sequence[Link], grounds: Mapping[Link, Grounds]) -> dict[str, str]:
+    if grounds.keys().isdisjoint(links):
+        return LINKS.write(links)
+    return EXPLAINED_LINKS.write((*link, *grounds.get(link, Grounds())) for link in links)
 
 
 def score_in(row: Row, column: str) -> Score | None:
@@ -79,7 +87,7 @@ def rated_variables(folder: StudyFolder) -> tuple[Definition, ...]:
 
 
 def read_links(folder: StudyFolder, variables: Sequence[Definition]) -> Structure:
-    table = LINKS.read(folder)
+    table = EXPLAINED_LINKS.read(folder)
     names = Names(variable.name for variable in variables)
     rows = dict(table.parse(lambda row: (link_in(row, names), row.number)))
     try:

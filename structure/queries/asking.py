@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterator
 
+from django.db.models import QuerySet
+
 from elicitation.models import Round, Study
-from structure.files.study import Grounds
 from structure.maths.graph import Link
 from structure.models import GridChoice, ProposedLink
 from structure.queries.cells import cells_in, grids_of, headings_of, link_of
@@ -17,6 +18,7 @@ from structure.stored import (
     cell_key,
 )
 from variables.handover import ChosenVariables
+from variables.maths.grounds import Grounds
 
 
 def chosen_grids(study: Study) -> list[GridPair] | None:
@@ -28,10 +30,18 @@ def chosen_grids(study: Study) -> list[GridPair] | None:
 
 
 def proposed_by_team(study: Study) -> dict[Link, Grounds]:
-    rows = ProposedLink.objects.filter(study=study).select_related("cause", "effect")
+    return _by_link(ProposedLink.objects.filter(study=study, reasons_only=False))
+
+
+def link_grounds(study: Study) -> dict[Link, Grounds]:
+    """Of every link that has any, whether it is proposed or not."""
+    return _by_link(ProposedLink.objects.filter(study=study).exclude(rationale="", references=""))
+
+
+def _by_link(rows: QuerySet[ProposedLink]) -> dict[Link, Grounds]:
     return {
         Link(row.cause.name, row.effect.name): Grounds(row.rationale, row.references)
-        for row in rows.order_by("pk")
+        for row in rows.select_related("cause", "effect").order_by("pk")
     }
 
 

@@ -98,6 +98,7 @@ class LinkRow:
     in_grids: bool = True
     link: Link | None = None
     cost: Cost | None = None
+    reasons_url: str = ""
 
     @property
     def is_open(self) -> bool:
@@ -117,10 +118,14 @@ class LinkRow:
 
 
 def heat_maps(
-    grids: Sequence[LinkGrid], figures: Mapping[str, CellConsensus]
+    study_id: int, grids: Sequence[LinkGrid], figures: Mapping[str, CellConsensus]
 ) -> list[dict[str, Any]]:
     def entry(grid: LinkGrid, cell: GridCell) -> LinkRow | None:
-        return LinkRow(cell.label, figures.get(cell.key)) if cell.key in grid.keys else None
+        if cell.key not in grid.keys:
+            return None
+        ids = [end.key.partition(".")[0] for end in (cell.cause, cell.effect)]
+        url = reverse("structure:reasons", args=[study_id, *ids])
+        return LinkRow(cell.label, figures.get(cell.key), reasons_url=url)
 
     return [
         {
@@ -150,4 +155,5 @@ def link_row(proposal: Proposal, link: Link) -> LinkRow:
         cell is not None,
         link,
         proposal.cost_of_link(link),
+        reverse("structure:reasons", args=[proposal.chosen.outcome.study_id, *ids]),
     )

@@ -21,6 +21,7 @@ from structure.queries.cells import (
     round_grids,
 )
 from structure.queries.feedback import feedback_for
+from structure.queries.reasons import grounds_on_ballots
 from structure.stored import Proposer, StructureContext
 from variables.maths.definitions import Category
 
@@ -29,9 +30,11 @@ from variables.maths.definitions import Category
 def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> HttpResponse:
     sheet = sheet_or_404(visitor, STAGE, round_id)
     asked = {item.key for item in sheet.items}
+    reasons = {key: why.texts for key, why in grounds_on_ballots(request.study).items()}
     grids = [_compact(grid, asked) for grid in round_grids(sheet.round)]
     context = {
         "grids": [grid for grid in grids if grid["causes"]],
+        "reasons": reasons,
         "meanings": MEANINGS,
         "most_suggested": MOST_SUGGESTED,
         "other_way": OTHER_WAY,
@@ -73,8 +76,7 @@ def _listed(grid: LinkGrid) -> dict[str, dict[str, Any]]:
     for cell in cells_in([grid]):
         link = grid.listed[cell.key]
         said = "" if link.proposer is Proposer.TEAM else str(PROPOSERS[link.proposer])
-        grounds = [text for text in (said, link.rationale, link.references) if text]
-        listed[cell.key] = cell.link._asdict() | {"grounds": grounds}
+        listed[cell.key] = cell.link._asdict() | {"proposer": said}
     return listed
 
 

@@ -26,7 +26,7 @@ from structure.queries.status import is_confirmed
 @team_view(Can.VIEW)
 def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = summarised_round_or_404(study, STAGE, round_id)
-    maps = heat_maps(round_grids(round_), reported_figures(round_))
+    maps = heat_maps(study.pk, round_grids(round_), reported_figures(round_))
     for each in maps:
         each["cells"] = [cell for _name, row in each["rows"] for cell in row if cell]
     cells = [cell for each in maps for cell in each["cells"]]

@@ -18,6 +18,7 @@ from elicitation.rounds.actions.setting_aside import keeping_answers
 from variables.files.definitions import StartingVariable, read_starting_variables, variables_table
 from variables.maths.checks import MAX_VARIABLES, name_taken, problems
 from variables.maths.definitions import Category, Definition, Kind, category_for, usual_care_among
+from variables.maths.grounds import Grounds
 from variables.maths.states import (
     counted_state,
     counting_yes,
@@ -44,13 +45,13 @@ def add_variables(
         raise InputError(_("A study has %(most)s variables at most.") % {"most": MAX_VARIABLES})
     faults = []
     for place, new in zip(places or (v.definition.name for v in variables), variables, strict=True):
-        faults += [f"{place}: {fault}" for fault in _faults(new.definition, taken)]
+        faults += [f"{place}: {fault}" for fault in _faults(new.definition, taken) + new.grounds.problems]
         taken.add(name_key(new.definition.name))
     if faults:
         raise InputError(*faults)
     record(study, by, f"Added {len(variables)} to the variables")
     return Variable.objects.bulk_create(
-        Variable(study=study, guess=_guess(study, new), **_fields(counting_yes(new.definition)))
+        Variable(study=study, guess=_guess(study, new), **_fields(counting_yes(new.definition)), **new.grounds._asdict())
         for new in variables
     )
 
@@ -103,13 +104,14 @@ def change_variable(
     asks_normal: bool = False,
     **changes: Any,
 ) -> None:
-    """`changes` are fields of `Definition`, other than its category.
+    """`changes` are fields of `Definition`, other than its category, or of `Grounds`.
 
     `reworded` says that its new states are the old ones in other words.
     """
     study = variable.study
     study.lock()
     variable.refresh_from_db()
+    grounds = Grounds(*(changes.pop(name, getattr(variable, name)) for name in Grounds._fields))
     chosen = chosen_variables(study)
     categories = {d.name: d.category for d in chosen.definitions} if chosen else {}
     before = variable.definition(categories.get(variable.name, Category.RISK))
@@ -119,7 +121,7 @@ def change_variable(
         after = replace(after, counted=_following_counted(before, after))
     if (before.states, before.counted) != (after.states, after.counted):
         after = counting_yes(after)
-    faults = _faults(after, _names_taken(study) - {name_key(before.name)})
+    faults = _faults(after, _names_taken(study) - {name_key(before.name)}) + grounds.problems
     if chosen and before.name == usual_care_among(chosen.definitions) != after.name:
         faults.append(_("Treatments are compared with usual care, so it keeps its name."))
     is_same_states = reworded or before.states == after.states
@@ -132,7 +134,7 @@ def change_variable(
     if faults:
         raise InputError(*faults)
     wording, keys, meaning = _wording(variable), variable.states_keys, variable.meaning_version
-    for field, value in _fields(after).items():
+    for field, value in (_fields(after) | grounds._asdict()).items():
         setattr(variable, field, value)
     if reworded:
         variable.states_aliases[variable.states_digest] = [key.split(".")[-1] for key in keys]

@@ -16,6 +16,7 @@ from variables.actions.decisions import (
 from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.grounds import Grounds
 from variables.queries.answers import LEAVE_OUT, is_order, order_key
 from variables.queries.results import STAGE
 from variables.stored import VariablePayload, VariablesContext
@@ -59,7 +60,8 @@ def _starting_variable(name: str, entry: dict[str, Any]) -> StartingVariable:
     given = {field.name: entry[field.name] for field in fields(Definition) if field.name in entry}
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
     values |= {"category": Category(entry["category"]), "kind": Kind(entry.get("kind", "binary"))}
-    return StartingVariable(definition=Definition(name, **values), category=values["category"])
+    grounds = Grounds(entry.get("rationale", ""))
+    return StartingVariable(Definition(name, **values), values["category"], grounds=grounds)
 
 
 def complete(simulation: Simulation) -> None:

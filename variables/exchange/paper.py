@@ -16,6 +16,7 @@ from elicitation.maths.categories import PROTOCOL
 from elicitation.models import Item, Panellist
 from elicitation.rounds.stage import stage_of
 from variables.queries.answers import LEAVE_OUT, is_order, is_suggestion, order_key
+from variables.queries.grounds import grounds_by_key
 from variables.stored import VariablePayload, VariablesContext
 from variables.wording import Lists, lists_of
 
@@ -50,8 +51,10 @@ class VariablesPaper(Paper):
     def questions(self, person: Panellist) -> Iterator[PaperQuestion]:
         items = stage_of(self.round).items_for(self.round, UUID(int=person.pk))
         variables = [item for item in items if not is_order(item.key)]
+        grounds = grounds_by_key(self.round.study)
         for item in sorted(variables, key=lambda item: VariablePayload.of(item).fixed or ""):
             fixed, note = VariablePayload.of(item).fixed, VariablePayload.of(item).question
+            note = " · ".join(filter(None, (note, *grounds.get(item.key, ()))))
             if fixed:
                 heading = _("Already agreed: %s") % self.lists[fixed].title
                 yield PaperQuestion(item, heading, item.label, (_("Rank"),), note)

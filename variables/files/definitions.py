@@ -1,6 +1,6 @@
 """variables.csv"""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from elicitation.errors import InputError
@@ -12,12 +12,14 @@ from elicitation.maths.categories import PROTOCOL, Categories, StudyCategory
 from elicitation.maths.names import Names, name_key
 from variables.maths.checks import MAX_VARIABLES, MODELS, name_taken, problems
 from variables.maths.definitions import USUAL_CARE, Category, Definition, Kind
+from variables.maths.grounds import NO_GROUNDS, Grounds
 from variables.maths.states import counting_yes
 
 REQUIRED = ("variable",)
 OPTIONAL = (
     *("category", "kind", "states", "normal", "question", "unit", "model"),
     *("serious", "cut_points", "phrases", "counted"),
+    *Grounds._fields,
 )
 
 # The lists' titles on screen are what people copy onto paper.
@@ -43,6 +45,7 @@ class StartingVariable:
     definition: Definition  # Its category means nothing while `category` is None.
     category: Category | None
     names_normal: bool = True  # False where its states were given without the normal one.
+    grounds: Grounds = NO_GROUNDS
 
 
 def starting_variable(
@@ -113,9 +116,16 @@ def read_starting_variables(
         variable = starting_variable(definition, category, names_normal)
         if faults := problems(variable.definition):
             raise row.error(*faults)
-        return variable
+        return replace(variable, grounds=grounds_in(row))
 
     return tuple(table.parse(read))
+
+
+def grounds_in(row: Row) -> Grounds:
+    grounds = Grounds(*map(row.text, Grounds._fields))
+    if grounds.problems:
+        raise row.error(*grounds.problems)
+    return grounds
 
 
 def category_named(typed: str, categories: Categories) -> StudyCategory | None:
@@ -173,15 +183,18 @@ def _parts(row: Row, column: str) -> tuple[str, ...]:
 
 
 def write_variables(
-    definitions: Iterable[Definition], categories: Iterable[str] = ()
+    definitions: Iterable[Definition],
+    categories: Iterable[str] = (),
+    grounds: Mapping[str, Grounds] | None = None,
 ) -> dict[str, str]:
-    """`categories` replaces the definitions' own."""
+    """`categories` replaces the definitions' own. `grounds` is by name."""
     rows = [
         [
             *(d.name, d.category_code, d.kind.value, "|".join(d.states), d.states[d.normal]),
             *(d.question, d.unit, d.model, d.serious),
             *("|".join(map(repr, d.cut_points)), "|".join(d.phrases)),
             "" if d.counted is None else d.states[d.counted],
+            *(grounds or {}).get(d.name, NO_GROUNDS),
         ]
         for d in definitions
     ]

@@ -7,6 +7,7 @@ from elicitation.maths.categories import PROTOCOL
 from elicitation.people.panel.access import PanelRequest, SignedInPanellist, panel_view
 from elicitation.rounds.views.base import answer_page, released_sheet_or_404, sheet_or_404
 from variables.queries.answers import MAX_SUGGESTIONS, SUGGESTION_LIMITS, is_order, own_lists
+from variables.queries.grounds import grounds_by_key
 from variables.queries.results import STAGE, by_status, results_of
 from variables.stored import VariablePayload, VariablesContext
 from variables.wording import lists_of
@@ -24,6 +25,10 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
         wording = {row.key: row.question for row in request.study.variables.all()}
         for item in items:
             item["question"] = wording.get(item["key"], item["question"])
+    grounds = grounds_by_key(request.study)
+    for item in items:
+        if item["key"] in grounds:
+            item["grounds"] = grounds[item["key"]].texts
     context = {
         "to_sort": [item for item in items if not item["fixed"]],
         "agreed": [item for item in items if item["fixed"]],
