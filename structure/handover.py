@@ -7,6 +7,7 @@ from elicitation.rounds.actions.outcomes import current_outcome
 from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link, Structure
 from structure.proposing import choose_grids, propose_links
+from structure.queries.asking import link_grounds
 from structure.queries.proposal import sharing_for
 from structure.queries.reasons import LinkReasons, reasons_for_links, round_title
 from structure.queries.status import why_structure_stale
@@ -19,6 +20,7 @@ __all__ = [
     "choose_grids",
     "chosen_structure",
     "confirm_structure",
+    "link_grounds",
     "propose_links",
     "reasons_for_links",
     "record_choice",

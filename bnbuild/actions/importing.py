@@ -12,7 +12,7 @@ from bnbuild.maths.roles import suggested_categories
 from bnbuild.models import NetworkVersion, current_network
 from elicitation.errors import InputError
 from elicitation.models import User
-from structure.files.study import Grounds
+from variables.maths.grounds import Grounds
 from structure.handover import (
     choose_grids,
     chosen_structure,

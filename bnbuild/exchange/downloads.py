@@ -6,11 +6,13 @@ from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from django.utils.text import slugify
 
+from bnbuild.files.dictionary import with_reasons
 from bnbuild.files.formats import WRITERS
 from bnbuild.files.sections import fits_csv_text
 from bnbuild.maths.network import link_strengths
 from bnbuild.models import NetworkVersion
 from bnbuild.queries.inputs import why_version_stale
+from bnbuild.queries.reasons import reasons_of
 from bnbuild.stored import fits_from_json
 from elicitation.downloads import attachment
 from elicitation.models import Study
@@ -26,7 +28,7 @@ def drawing(version: NetworkVersion) -> str:
 
 
 def _writer(name: str) -> Callable[[NetworkVersion], str]:
-    return lambda version: WRITERS[name](version.arranged)
+    return lambda version: WRITERS[name](with_reasons(version.arranged, reasons_of(version)))
 
 
 FILES: dict[str, Callable[[NetworkVersion], str]] = {

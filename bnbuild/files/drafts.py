@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
-from bnbuild.files.identifiers import relabelled, shown, shown_in_bif
+from bnbuild.files.identifiers import relabelled, shown, shown_in_bif, shown_in_xmlbif
 from bnbuild.maths.network import FloatArray, Network, Node, Pair, pair
 from elicitation.errors import InputError
 
@@ -100,7 +100,8 @@ def _as_typed(text: str) -> str:
 
 
 def _shows(field: str, stored: str) -> bool:
-    return shown(field).split() in (shown(stored).split(), shown_in_bif(stored).split())
+    forms = (stored, shown_in_bif(stored), shown_in_xmlbif(stored))
+    return shown(field).split() in (shown(form).split() for form in forms)
 
 
 def with_properties(draft: Draft, properties: Iterable[str]) -> Draft:

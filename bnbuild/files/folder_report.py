@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from bnbuild.files import sections
+from bnbuild.files.dictionary import dictionary, read_reasons, votes_in_words
 from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from elicitation.documents import blocks as b
@@ -58,6 +59,7 @@ def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block]
             build.network, folder.categories, "It was built from the folder's answers."
         ),
         _known(folder, build),
+        *_dictionary(folder, build),
         *software(),
     ]
     return to_html(b.Document(folder.title or "Study", "Report from a study folder", blocks))
@@ -98,6 +100,18 @@ def _links(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
     cells = summarise_cells(rounds)
     cells = marking_cycles(cells, weakest_in_cycles(cells.values(), heirs_among(variables)))
     yield from links.consensus(cells.values(), forward, _smallest_group(rounds))
+
+
+def _dictionary(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
+    votes = {}
+    with suppress(InputError):  # The stage's results say what is wrong.
+        if folder.has("ratings") and (rounds := read_rating_rounds(folder, rated_variables(folder))):
+            smallest, cells = _smallest_group(rounds), summarise_cells(rounds)
+            votes = {link: votes_in_words(cell, smallest) for link, cell in cells.items()}
+    sources = dict.fromkeys(build.network.names, "Kept, from kept.csv.")
+    sources |= {fit.variable: f"Fitted, with the {fit.model} model." for fit in build.fits}
+    variables, reasons = read_structure(folder).variables, read_reasons(folder)
+    return dictionary(build.network, reasons, variables, folder.categories, sources, votes)
 
 
 def _smallest_group(rounds: Sequence[RankingRound | RatingRound]) -> int:

@@ -141,6 +141,11 @@ def shown_in_bif(text: str) -> str:
     return shown(text).replace(";", ",")
 
 
+def shown_in_xmlbif(text: str) -> str:
+    """pgmpy cannot read a property that has a second equals sign."""
+    return text.replace("=", "\N{FULLWIDTH EQUALS SIGN}")
+
+
 def shown_lines(text: str, line_end: str = "\n") -> str:
     return line_end.join(map(shown, text.splitlines()))
 

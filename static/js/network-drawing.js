@@ -1,4 +1,6 @@
 // Zooming the network's drawing, highlighting a variable's links, and saving it as a PNG.
+import { linkArrows } from "./arrows.js";
+
 const figure = document.querySelector("[data-network-figure]");
 const frame = figure.querySelector(".network-frame");
 const svg = frame.querySelector("svg");
@@ -51,6 +53,8 @@ async function savePng({ dataset }) {
   });
 }
 
+const options = new Map([...choice.options].map((option) => [option.value, option.dataset]));
+linkArrows(svg, (cause, effect) => `${options.get(effect).reasons}#from-${options.get(cause).place}`);
 svg.setAttribute("role", "group");
 for (const box of boxes) {
   const toggle = () => select(choice.value === box.dataset.variable ? "" : box.dataset.variable);

@@ -15,7 +15,7 @@ from elicitation.people.permissions import Can, TeamRequest, team_view
 from structure.editor.actions import save_edits, try_edits
 from structure.editor.edits import Edits
 from structure.editor.forms import EditsForm
-from structure.editor.queries import graph_of, tidy_positions
+from structure.editor.queries import graph_of, reason_pages, tidy_positions
 from structure.maths.graph import CyclicLinks
 from structure.queries.proposal import Proposal, proposal_for
 from variables.stored import positions_of
@@ -28,7 +28,7 @@ def editor(request: TeamRequest, study: Study) -> HttpResponse:
         saved = positions_of(proposal.chosen.rows.values())
         positions = {"positions": saved or tidy_positions(proposal), "arranged": bool(saved)}
         start = _state(Edits(), proposal, proposal) | positions
-        context = {"start": start, "categories": study.category_list}
+        context = {"start": start, "categories": study.category_list, "reason_pages": reason_pages(proposal)}
         return render(request, "structure/editor.html", context)
     form = EditsForm(request.POST)
     try:

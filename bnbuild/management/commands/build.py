@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.text import slugify
 
 from bnbuild.files import group_sections
+from bnbuild.files.dictionary import read_reasons, with_reasons
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
 from bnbuild.files.groups import by_group
@@ -30,7 +31,8 @@ class Command(FileCommand):
         folder, out = StudyFolder(options["study"]), options["out"]
         build = build_folder(folder)
         to_pgmpy(build.network)
-        files = {name: write(build.network) for name, write in WRITERS.items()}
+        described = with_reasons(build.network, read_reasons(folder))
+        files = {name: write(described) for name, write in WRITERS.items()}
         files["fits.csv"] = fits_csv_text(build.fits)
         vocabulary = Vocabulary(folder.categories, folder.own_words)
         comparisons, networks = by_group(folder, build)

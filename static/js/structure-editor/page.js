@@ -66,6 +66,8 @@ function removeButton(link) {
   };
   const item = made("li");
   item.append(made("button", { className: "link", textContent: about(words.remove, link), onclick }));
+  const href = reasonPages[link.join(" → ")];
+  if (href) item.append(" · ", made("a", { href, target: "_blank", textContent: words.reasons }));
   return item;
 }
 
