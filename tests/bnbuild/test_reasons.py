@@ -14,7 +14,6 @@ from bnbuild.handover import build_version, reasons_of, why_version_stale
 from bnbuild.maths.network import Network, Node
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
-from elicitation.files.folder import StudyFolder
 from structure.exchange.paper import StructurePaper
 from structure.maths.graph import Link
 from structure.proposing import explain_links
@@ -72,8 +71,8 @@ FOLDER = {
 def test_reasons_go_from_a_folder_to_files_pages_and_exports(tmp_path, researcher, team_client):
     for name, text in FOLDER.items():
         (tmp_path / name).write_text(text)
-    study = import_study(folder=StudyFolder(tmp_path), by=researcher)
-    version = build_version(study)
+    study = import_study(source=tmp_path, by=researcher)
+    version = build_version(study, lambda *_: None)
     frailty, link = study.variables.get(name="Frailty"), Link("Frailty", "Fracture")
     assert reasons_of(version) == Reasons(
         {"Frailty": Grounds("Frail people fall.", "Clinic notes")}, {link: Grounds("Thin bones")}
@@ -99,7 +98,7 @@ def test_reasons_go_from_a_folder_to_files_pages_and_exports(tmp_path, researche
     for name in ("network.net", "report.html"):
         text = (tmp_path / "out" / name).read_text(encoding="utf-8")
         assert "Weak bones" in text and "Clinic notes" in text
-    copy = import_study(folder=StudyFolder(exported), by=researcher)
+    copy = import_study(source=exported, by=researcher)
     assert reasons_of(copy.networks.last()) == reasons_of(version)
     assert not proposal_for(copy).listed
 
@@ -126,7 +125,7 @@ def test_the_panel_opens_the_reasons_on_a_phone(live_server, new_page, study, pa
     link = Link(*round_.items.first().label.split(" → "))
     explain_links(study=study, links={link: Grounds("<b>Wear</b>")}, by=researcher)
     assert next(StructurePaper(round_).questions(panel[0])).note == "<b>Wear</b>"
-    page = new_page(viewport={"width": 360, "height": 740})
+    page = new_page(phone=True)
     as_clinician(page, live_server, panel[0])
     page.goto(live_server.url + reverse("structure:answer", args=[study.pk, round_.pk]))
     expect(page.get_by_text("<b>Wear</b>")).to_be_hidden()

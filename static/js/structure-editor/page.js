@@ -7,6 +7,7 @@ const words = byId("editor").dataset;
 const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const about = (text, [cause, effect]) => fill(text, { cause, effect });
 const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+const reasonPages = JSON.parse(byId("reason-pages").textContent);
 const canvas = new Canvas(document.querySelector(".editor-frame"), { pick, pickLink, move });
 
 // A state is never changed, so undoing is going back to an earlier one.
