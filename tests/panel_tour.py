@@ -22,7 +22,7 @@ from elicitation.statements.models import StatementList
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
 from structure.actions import confirm_structure
-from structure.files.study import Grounds
+from variables.maths.grounds import Grounds
 from structure.maths.graph import Link
 from structure.proposing import propose_links
 from tests.cast import Clinician, finalised, opened, team_member
