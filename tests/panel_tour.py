@@ -22,7 +22,6 @@ from elicitation.statements.models import StatementList
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
 from structure.actions import confirm_structure
-from variables.maths.grounds import Grounds
 from structure.maths.graph import Link
 from structure.proposing import propose_links
 from tests.cast import Clinician, finalised, opened, team_member
@@ -35,6 +34,7 @@ from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable
 from variables.handover import confirm_variables
 from variables.maths.definitions import Category, Definition, Kind
+from variables.maths.grounds import Grounds
 
 LISTS = {
     "risk": ["Osteoporosis", "Trauma"],

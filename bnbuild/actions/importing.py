@@ -12,7 +12,6 @@ from bnbuild.maths.roles import suggested_categories
 from bnbuild.models import NetworkVersion, current_network
 from elicitation.errors import InputError
 from elicitation.models import User
-from variables.maths.grounds import Grounds
 from structure.handover import (
     choose_grids,
     chosen_structure,
@@ -25,6 +24,7 @@ from structure.maths.graph import Link
 from variables.files.definitions import StartingVariable
 from variables.handover import add_variables, confirm_variables, use_own_categories
 from variables.maths.definitions import ROLES, TARGETS, Category, Definition, Kind, category_for
+from variables.maths.grounds import Grounds
 from variables.maths.states import improving_state
 
 

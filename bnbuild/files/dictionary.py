@@ -15,7 +15,6 @@ from variables.maths.definitions import Definition
 from variables.maths.grounds import NO_GROUNDS, Grounds
 
 
-
 @dataclass(frozen=True)
 class Reasons:
     """The team's grounds, under the network's names. A variable or link with none may be absent."""
@@ -75,7 +74,11 @@ def dictionary(
 
     def variable(node: Node) -> tuple[str, ...]:
         known = defined.get(node.name)
-        words = " ".join(filter(None, [known.question, known.unit and f"({known.unit})"])) if known else ""
+        words = (
+            " ".join(filter(None, [known.question, known.unit and f"({known.unit})"]))
+            if known
+            else ""
+        )
         states = (f"{s} (normal)" if n == node.normal else s for n, s in enumerate(node.states))
         code = known.category_code if known else node.category
         category = next((c.name for c in categories if c.code == code), code)

@@ -105,7 +105,9 @@ def _links(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
 def _dictionary(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
     votes = {}
     with suppress(InputError):  # The stage's results say what is wrong.
-        if folder.has("ratings") and (rounds := read_rating_rounds(folder, rated_variables(folder))):
+        if folder.has("ratings") and (
+            rounds := read_rating_rounds(folder, rated_variables(folder))
+        ):
             smallest, cells = _smallest_group(rounds), summarise_cells(rounds)
             votes = {link: votes_in_words(cell, smallest) for link, cell in cells.items()}
     sources = dict.fromkeys(build.network.names, "Kept, from kept.csv.")

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from bnbuild.files.drafts import Draft, assemble, unsupported, with_properties
-from bnbuild.files.identifiers import shown_in_xmlbif, identifiers, labels_json
+from bnbuild.files.identifiers import identifiers, labels_json, shown_in_xmlbif
 from bnbuild.files.syntax import boxes, centre, numbers, xml_root, xml_safe, xml_text
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError

@@ -28,7 +28,11 @@ def editor(request: TeamRequest, study: Study) -> HttpResponse:
         saved = positions_of(proposal.chosen.rows.values())
         positions = {"positions": saved or tidy_positions(proposal), "arranged": bool(saved)}
         start = _state(Edits(), proposal, proposal) | positions
-        context = {"start": start, "categories": study.category_list, "reason_pages": reason_pages(proposal)}
+        context = {
+            "start": start,
+            "categories": study.category_list,
+            "reason_pages": reason_pages(proposal),
+        }
         return render(request, "structure/editor.html", context)
     form = EditsForm(request.POST)
     try:

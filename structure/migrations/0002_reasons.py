@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('structure', '0001_initial'),
+        ("structure", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='proposedlink',
-            name='reasons_only',
+            model_name="proposedlink",
+            name="reasons_only",
             field=models.BooleanField(default=False),
         ),
     ]

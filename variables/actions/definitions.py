@@ -45,13 +45,20 @@ def add_variables(
         raise InputError(_("A study has %(most)s variables at most.") % {"most": MAX_VARIABLES})
     faults = []
     for place, new in zip(places or (v.definition.name for v in variables), variables, strict=True):
-        faults += [f"{place}: {fault}" for fault in _faults(new.definition, taken) + new.grounds.problems]
+        faults += [
+            f"{place}: {fault}" for fault in _faults(new.definition, taken) + new.grounds.problems
+        ]
         taken.add(name_key(new.definition.name))
     if faults:
         raise InputError(*faults)
     record(study, by, f"Added {len(variables)} to the variables")
     return Variable.objects.bulk_create(
-        Variable(study=study, guess=_guess(study, new), **_fields(counting_yes(new.definition)), **new.grounds._asdict())
+        Variable(
+            study=study,
+            guess=_guess(study, new),
+            **_fields(counting_yes(new.definition)),
+            **new.grounds._asdict(),
+        )
         for new in variables
     )
 

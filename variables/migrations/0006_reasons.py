@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('variables', '0005_counted'),
+        ("variables", "0005_counted"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='variable',
-            name='rationale',
+            model_name="variable",
+            name="rationale",
             field=models.TextField(blank=True),
         ),
         migrations.AddField(
-            model_name='variable',
-            name='references',
+            model_name="variable",
+            name="references",
             field=models.TextField(blank=True),
         ),
     ]
