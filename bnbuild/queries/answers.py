@@ -20,7 +20,7 @@ def asked_about(version: NetworkVersion, name: str) -> list[AnswerPlot]:
     """In the order of the table's rows. Empty for a table that was not fitted."""
     if not (fits := [fit for fit in fits_from_json(version.fits) if fit.variable == name]):
         return []
-    after, chosen = version.sources.get(name, {}).get("after", 0), _chosen_for(version)
+    after, chosen = version.sources.get(name, {}).get("after", 0), chosen_for(version)
     rounds = {round_.pk: round_ for round_ in version.rounds if round_.number > after}
     items = list(Item.objects.filter(about_variable(chosen.rows[name].pk), round__in=rounds))
     questions = still_applying(chosen, items)
@@ -55,7 +55,7 @@ def published_rows(version: NetworkVersion, name: str) -> list[dict[str, str] | 
     ]
 
 
-def _chosen_for(version: NetworkVersion) -> ChosenStructure:
+def chosen_for(version: NetworkVersion) -> ChosenStructure:
     """The variables under the names and states that they had in this version."""
     network, rows = version.network, variables_at(version.variable_keys)
     variables = (
