@@ -6,6 +6,7 @@ from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.sources import patients_behind
+from bnbuild.queries.reasons import reasons_of
 from elicitation.api.operations import STUDY
 
 __all__ = [
@@ -15,6 +16,7 @@ __all__ = [
     "current_network",
     "flat_network",
     "patients_behind",
+    "reasons_of",
     "store_network",
     "store_revision",
     "why_version_stale",
