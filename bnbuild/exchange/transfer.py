@@ -38,6 +38,7 @@ from probabilities.maths.questions import question_with
 from structure.files.study import read_structure
 from structure.handover import chosen_structure
 from variables.files.definitions import write_variables
+from variables.handover import grounds_by_name
 from variables.stored import variable_key
 
 # These stand for hashes of ids, which the importing site makes again.
@@ -145,7 +146,7 @@ class NetworkTransfer(Transfer):
             return {}
         applying = meanings(study.amendments.all(), chosen).values()
         structure = amended(chosen.structure, applying)
-        files = write_variables(structure.variables)
+        files = write_variables(structure.variables, grounds=grounds_by_name(study))
         if figures := [
             [*_cell(f.question, states[place]), repr(100 * share), *_source(f)]
             for f in of_kind(PublishedFigure, applying)
