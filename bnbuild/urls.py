@@ -6,6 +6,7 @@ from bnbuild.views import importing as adopting_views
 from bnbuild.views import importing as uploading
 from bnbuild.views import networks as review
 from bnbuild.views.groups import groups
+from bnbuild.views.reasons import reasons
 from bnbuild.views.rehearsal import rehearsal
 
 TEAM = "studies/<int:study_id>/bnbuild/"
@@ -32,5 +33,6 @@ urlpatterns = [
     path(TEAM + "<int:number>/groups/", groups, name="groups"),
     path(TEAM + "<int:number>/review/", review.review, name="review"),
     path(TEAM + "<int:number>/tables/<int:place>/", networks.table, name="table"),
+    path(TEAM + "<int:number>/tables/<int:place>/why/", reasons, name="reasons"),
     path(TEAM + "<int:number>/files/<str:name>", networks.download, name="download"),
 ]
