@@ -5,6 +5,7 @@ from functools import partial
 from bnbuild import api, sources_api
 from bnbuild.actions.versions import request_build
 from bnbuild.exchange import report
+from bnbuild.exchange.dictionary import model_dictionary
 from bnbuild.exchange.transfer import NetworkTransfer
 from bnbuild.queries import planner
 from bnbuild.queries.amendments import IN_USE
@@ -30,7 +31,7 @@ plugin = Plugin(
     api=[*api.urlpatterns, *sources_api.urlpatterns],
     transfer=NetworkTransfer(),
     in_use=IN_USE,
-    sections={80: report.network},
+    sections={80: report.network, 89: model_dictionary},
     flow=report.flow,
     robustness=report.robustness,
     prepare_report=report.leave_each_out,
