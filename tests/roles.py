@@ -17,7 +17,7 @@ _TABLE = [
         "variables:": "results",
         "structure:": "links results picture",
         "probabilities:": "results",
-        "bnbuild:": """table_template network amendments published review table download groups
+        "bnbuild:": """reasons table_template network amendments published review table download groups
             figures_template""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
@@ -35,7 +35,7 @@ _TABLE = [
     # The study's content and decisions.
     (TEAM, EDITORS, {
         "variables:": "list decide categories",
-        "structure:": "asking",
+        "structure:": "asking reasons",
         "probabilities:": "proofread minutes",
         "bnbuild:": """sources import_network roles use_structure upload_table
             amend figure upload_figures""",
@@ -43,6 +43,7 @@ _TABLE = [
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
             download sources scenarios scenario categories proposed_links choose_grids
+            link_reasons
             figures upload_figures remove_figure""",
     }),
     # Rounds and workshops under way, which show who has taken part.
