@@ -5,8 +5,8 @@ from bnbuild.actions.versions import build_version, store_network
 from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
 from bnbuild.queries.inputs import why_version_stale
-from bnbuild.queries.sources import patients_behind
 from bnbuild.queries.reasons import reasons_of
+from bnbuild.queries.sources import patients_behind
 from elicitation.api.operations import STUDY
 
 __all__ = [

@@ -40,7 +40,7 @@ def choose_grids(*, study: Study, grids: Sequence[Sequence[str]], by: User) -> N
 
 @transaction.atomic
 def propose_links(*, study: Study, links: Mapping[Link, Grounds], by: User) -> None:
-    """Between the study's variables, by name. A link keeps its grounds unless it is given others."""
+    """Between the study's variables, by name. A link given no grounds keeps any that it has."""
     study.lock()
     earlier = link_grounds(study)
     links = {link: why if why.texts else earlier.get(link, why) for link, why in links.items()}
