@@ -17,8 +17,8 @@ _TABLE = [
         "variables:": "results",
         "structure:": "links results picture",
         "probabilities:": "results",
-        "bnbuild:": """reasons table_template network amendments published review table download groups
-            figures_template""",
+        "bnbuild:": """table_template network amendments published review table download groups
+            reasons figures_template""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             scenarios compare results""",

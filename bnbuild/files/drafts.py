@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
-from bnbuild.files.identifiers import relabelled, shown, shown_in_bif, shown_in_xmlbif
+from bnbuild.files.identifiers import relabelled, shown, shown_in_bif, without_equals
 from bnbuild.maths.network import FloatArray, Network, Node, Pair, pair
 from elicitation.errors import InputError
 
@@ -100,7 +100,7 @@ def _as_typed(text: str) -> str:
 
 
 def _shows(field: str, stored: str) -> bool:
-    forms = (stored, shown_in_bif(stored), shown_in_xmlbif(stored))
+    forms = (stored, shown_in_bif(stored), without_equals(stored))
     return shown(field).split() in (shown(form).split() for form in forms)
 
 

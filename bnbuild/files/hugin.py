@@ -6,7 +6,7 @@ from math import isfinite
 
 from bnbuild.files.assembly import ROUNDING
 from bnbuild.files.drafts import Draft, assemble, unsupported
-from bnbuild.files.identifiers import identifiers, labels_hex, shown, shown_lines
+from bnbuild.files.identifiers import identifiers, labels_hex, shown, shown_lines, without_equals
 from bnbuild.files.syntax import boxes, centre, nested
 from bnbuild.files.tokens import Block, Tokens, read_blocks
 from bnbuild.maths.network import Network, pair
@@ -22,12 +22,13 @@ def hugin_text(network: Network) -> str:
     for node in network.nodes:
         states = " ".join(f'"{state}"' for state in ids.states[node.name].values())
         x, y = centre(places[node.name])
+        description = _label(without_equals(node.description))
         lines += [
             f"node {ids.variables[node.name]}\n{{",
             f"    states = ({states});",
             f'    label = "{_label(shown(node.name))}";',
             f"    position = ({x} {y});",
-            *([f'    HR_Desc = "{_label(node.description)}";'] if node.description else []),
+            *([f'    HR_Desc = "{description}";'] if description else []),
             *(
                 f'    HR_State_{i} = "{_label(shown(state))}";'
                 for i, state in enumerate(node.states)

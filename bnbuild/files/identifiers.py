@@ -141,8 +141,8 @@ def shown_in_bif(text: str) -> str:
     return shown(text).replace(";", ",")
 
 
-def shown_in_xmlbif(text: str) -> str:
-    """pgmpy cannot read a property that has a second equals sign."""
+def without_equals(text: str) -> str:
+    """pgmpy takes an equals sign in an XMLBIF or Hugin description for part of the file's syntax."""
     return text.replace("=", "\N{FULLWIDTH EQUALS SIGN}")
 
 

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element, SubElement
 
 from bnbuild.files.drafts import Draft, assemble, unsupported, with_properties
-from bnbuild.files.identifiers import identifiers, labels_json, shown_in_xmlbif
+from bnbuild.files.identifiers import identifiers, labels_json, without_equals
 from bnbuild.files.syntax import boxes, centre, numbers, xml_root, xml_safe, xml_text
 from bnbuild.maths.network import Network
 from elicitation.errors import InputError
@@ -23,7 +23,7 @@ def xmlbif_text(network: Network) -> str:
         for state in node.states:
             SubElement(variable, "OUTCOME").text = ids.states[node.name][state]
         SubElement(variable, "PROPERTY").text = f"position = {centre(places[node.name])}"
-        if description := shown_in_xmlbif(xml_safe(node.description)):
+        if description := without_equals(xml_safe(node.description)):
             SubElement(variable, "PROPERTY").text = f"description = {description}"
         SubElement(variable, "PROPERTY").text = PROPERTY + labels_json(node).replace("=", r"\u003d")
     for node in network.nodes:

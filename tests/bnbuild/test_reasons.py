@@ -28,7 +28,7 @@ from variables.maths.grounds import Grounds
 HOSTILE = (
     'See https://example.org/?a=1&b=2; "quoted" \\ 5% /* open ]]> </comment> Да\n'
     "} variable Evil { type discrete [ 2 ] { a, b }; } probability ( Evil ) { table 0.5, 0.5; }\n"
-    'node Evil { states = ("a"); } potential (Evil) { data = (1); } network x { property y ; // z'
+    'node Evil { states = ("a"); } potential (x) data = (1) network x { property y ; // z'
 )
 
 
@@ -61,8 +61,8 @@ FOLDER = {
     "links.csv": "cause,effect,rationale\nFrailty,Fracture,Thin bones\n",
     "answers.csv": "panellist,variable,given,state,percent\n"
     + "".join(
-        f"{who},Frailty,,yes,{n}\n{who},Fracture,Frailty=no,yes,{n}\n"
-        f"{who},Fracture,Frailty=yes,yes,{2 * n}\n"
+        f'{who},Frailty,,yes,{n}\n{who},Fracture,"{{""Frailty"": ""no""}}",yes,{n}\n'
+        f'{who},Fracture,"{{""Frailty"": ""yes""}}",yes,{2 * n}\n'
         for who, n in zip("abc", (10, 12, 14), strict=True)
     ),
 }
