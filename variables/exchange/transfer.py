@@ -41,6 +41,7 @@ from variables.maths.consensus import Abstention, Placement, verdicts_among
 from variables.maths.definitions import Category, Definition
 from variables.models import Rewording, Variable
 from variables.queries.answers import is_order, is_suggestion, order_key
+from variables.queries.grounds import grounds_by_name
 from variables.queries.outcome import chosen_variables, names_by_key
 from variables.queries.results import STAGE, Standing, summarised_rounds, team_decisions
 from variables.queries.tally import ranking_round
@@ -128,10 +129,10 @@ def stage_tables(study: Study) -> dict[str, str]:
     )
     listed = study.variables.filter(standing=Standing.LISTED).order_by("pk")
     files = CANDIDATES.write(candidates) | (
-        write_variables(chosen.definitions)
+        write_variables(chosen.definitions, grounds=grounds_by_name(study))
         if chosen
         else write_variables(
-            (v.definition(Category.RISK) for v in listed), (codes.get(v.guess, "") for v in listed)
+            (v.definition(Category.RISK) for v in listed), (codes.get(v.guess, "") for v in listed), grounds_by_name(study)
         )
     )
     rankings: list[list[Any]] = []
@@ -166,6 +167,8 @@ def stage_tables(study: Study) -> dict[str, str]:
 def _variable(record: Record, ids: Ids) -> None:
     check_shape(record, kind=str, states=list[str], phrases=list[str], cut_points=list[float])
     record.setdefault("counted", None)
+    record.setdefault("rationale", "")
+    record.setdefault("references", "")
     record.setdefault("position", [])  # An export from 0.1.0 lacks it.
     check_shape(record, position=Position if record["position"] else list[int])
     if "states_version" in record:
@@ -184,7 +187,8 @@ class VariablesTransfer(OnVariables):
         Rows(
             Variable,
             "name question unit kind states normal phrases cut_points model serious guess standing "
-            "merged_into normal_confirmed meaning_version meanings states_aliases position counted",
+            "merged_into normal_confirmed meaning_version meanings states_aliases position counted "
+            "rationale references",
             translate=_variable,
             template="",
             in_template=Q(standing__in=[Standing.LISTED, Standing.COMPARATOR]),
