@@ -21,20 +21,21 @@ from elicitation.models import Item, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.rounds.actions.outcomes import freeze_outcome, override
 from structure.files.study import (
-    LINKS,
     PROPOSED,
     RATINGS,
     VERDICTS,
+    read_link_grounds,
     read_proposed,
     read_ratings,
     read_structure,
+    write_links,
 )
 from structure.handover import chosen_structure
 from structure.maths.consensus import REVERSED, LinkRating, Score, scores_by_round
 from structure.maths.graph import Structure
 from structure.models import GridChoice, ProposedLink
-from structure.proposing import choose_grids, propose_links
-from structure.queries.asking import chosen_grids, proposed_by_team
+from structure.proposing import choose_grids, explain_links, propose_links
+from structure.queries.asking import chosen_grids, link_grounds, proposed_by_team
 from structure.queries.cells import STAGE, cell_key, link_of
 from structure.queries.proposal import DROP, KEEP, proposal_for
 from structure.queries.snapshots import ratings_in, verdicts_in
@@ -57,6 +58,7 @@ from variables.handover import (
     Variable,
     chosen_variables,
     confirm_imported_variables,
+    grounds_by_name,
     names_by_key,
 )
 from variables.maths.definitions import Definition, usual_care_among
@@ -88,7 +90,7 @@ def typed_ratings(folder: StudyFolder) -> Store | None:
         return None
     variables = read_definitions(variables_table(folder), folder.own_words["usual_care"])
     ratings = read_ratings(folder, variables) if folder.has("ratings") else []
-    proposed = read_proposed(folder, variables)
+    proposed, grounds = read_proposed(folder, variables), read_link_grounds(folder, variables)
 
     def store(study: Study, by: User) -> None:
         confirm_imported_variables(
@@ -97,6 +99,8 @@ def typed_ratings(folder: StudyFolder) -> Store | None:
         _refuse_other_usual_care(study, variables)
         if proposed:
             propose_links(study=study, links=proposed, by=by)
+        if grounds:
+            explain_links(study=study, links=grounds, by=by)
         _store_ratings(study, by_round(ratings), TypedPanel(read_groups(folder)))
 
     return store
@@ -164,6 +168,7 @@ def _check_grids(record: Record, ids: Ids) -> None:
 
 
 def _check_ends(record: Record, ids: Ids) -> None:
+    record.setdefault("reasons_only", False)
     if record["cause"] == record["effect"]:
         raise InputError("A link joins two different variables.")
 
@@ -178,7 +183,7 @@ class StructureTransfer(OnVariables):
         Rows(GridChoice, "pairs", translate=_check_grids, template="", optional=True),
         Rows(
             ProposedLink,
-            "cause effect rationale references",
+            "cause effect rationale references reasons_only",
             translate=_check_ends,
             template="structure",
             in_template=Q(cause__standing__in=_COPIED, effect__standing__in=_COPIED),
@@ -256,8 +261,8 @@ class StructureTransfer(OnVariables):
         if proposed := proposed_by_team(study):
             files |= PROPOSED.write(sorted((*link, *why) for link, why in proposed.items()))
         if chosen := chosen_structure(study):
-            files |= write_variables(chosen.structure.variables)
-            files |= LINKS.write(sorted(chosen.structure.links))
+            files |= write_variables(chosen.structure.variables, grounds=grounds_by_name(study))
+            files |= write_links(sorted(chosen.structure.links), link_grounds(study))
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
