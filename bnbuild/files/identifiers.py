@@ -142,7 +142,7 @@ def shown_in_bif(text: str) -> str:
 
 
 def without_equals(text: str) -> str:
-    """pgmpy takes an equals sign in an XMLBIF or Hugin description for part of the file's syntax."""
+    """pgmpy takes an equals sign in an XMLBIF or Hugin description for the file's own syntax."""
     return text.replace("=", "\N{FULLWIDTH EQUALS SIGN}")
 
 

@@ -132,7 +132,9 @@ def stage_tables(study: Study) -> dict[str, str]:
         write_variables(chosen.definitions, grounds=grounds_by_name(study))
         if chosen
         else write_variables(
-            (v.definition(Category.RISK) for v in listed), (codes.get(v.guess, "") for v in listed), grounds_by_name(study)
+            (v.definition(Category.RISK) for v in listed),
+            (codes.get(v.guess, "") for v in listed),
+            grounds_by_name(study),
         )
     )
     rankings: list[list[Any]] = []
