@@ -78,6 +78,11 @@ class BallotSnapshot(Stored, frozen=True, omit_defaults=False):
     verdicts: dict[str, str] = {}
     summaries: dict[str, dict[str, Any]] = {}  # Of topics that take figures, unless hidden.
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            name: part for name, part in super().as_json().items() if part or name != "summaries"
+        }
+
     def rekeyed(self, key: Callable[[str], str]) -> Self:
         return self.replace(
             counts={key(old): counts for old, counts in self.counts.items()},

@@ -7,8 +7,7 @@ from elicitation.errors import InputError
 from elicitation.jobs import Progress
 from elicitation.maths.summaries import has_quorum
 from elicitation.models import Item, Round
-from elicitation.rounds.queries.responses import counted
-from elicitation.rounds.workshops.votes import decided
+from elicitation.rounds.queries.responses import counted, hidden_keys
 from probabilities.maths.answers import NeverOffer, read_value
 from probabilities.maths.feedback import FittedShare
 from probabilities.maths.summary import study_noise, summarise
@@ -38,7 +37,7 @@ def take_snapshot(round_: Round, planner: Planner, progress: Progress) -> Probab
     first = {QuestionPayload.of(item).variable: item.pk for item in reversed(items)}
     items.sort(key=lambda item: first[QuestionPayload.of(item).variable])
     fitted = _fitted(round_, items, planner)
-    hidden = {key for key, vote in decided(round_).items() if vote.summary is None}
+    hidden = hidden_keys(round_)
     for done, item in enumerate(items):
         if done % REPORT_EVERY == 0:
             progress(done, len(items))

@@ -16,6 +16,7 @@ from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import save_answers
+from elicitation.rounds.queries.groups import answers_by_key
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.views.shared_device import card_code, shared_path, vote_by_code
 from probabilities.maths.answers import Question
@@ -126,6 +127,7 @@ def test_the_last_vote_counts_even_when_its_figures_would_point_at_someone(study
     assert room.discussed() == [10, 12, 14, 17]
     [row] = [row for row in rows_of(room.round) if row.key == room.key]
     assert (row.answers, row.spreads) == (4, ())
+    assert room.key not in answers_by_key(room.round)  # Which is what groups are compared on.
     files = files_in(export_zip(study))
     assert "yes,17,,,,8.5,34,yes" in files["answers.csv"]
     assert "yes,45," not in files["answers.csv"]

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from elicitation.models import Round
-from elicitation.rounds.queries.responses import counted, deciding_ballots
+from elicitation.rounds.queries.responses import counted, hidden_keys
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def groups_in(round_: Round) -> dict[UUID, str]:
 
 def answers_by_key(round_: Round) -> dict[str, dict[UUID, Any]]:
     """Each item's answers by pseudonym. A vote whose counts are hidden has none."""
-    hidden = {key for key, ballot in deciding_ballots(round_).items() if key in ballot.verdicts}
+    hidden = hidden_keys(round_)
     answers: dict[str, dict[UUID, Any]] = defaultdict(dict)
     for response in counted(round_):
         if response.is_answered and response.key not in hidden:

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from elicitation.models import Answer, Ballot, Comment, Round, Submission
+from elicitation.stored import BallotSnapshot
 
 ON_OWN_PAGE = ~Q(ballot__kind=Ballot.Kind.VOTE)
 
@@ -145,6 +146,19 @@ def deciding_ballots(round_: Round) -> dict[str, Ballot]:
         return {}
     revealed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
     return {key: ballot for ballot in revealed for key in ballot.figures}
+
+
+def hidden_keys(round_: Round) -> set[str]:
+    """The topics whose deciding vote counts, but whose figures no page may show."""
+    if not (deciding := deciding_ballots(round_)):
+        return set()
+    take_figures = {topic.key for topic in round_.agenda.all() if not topic.choices}
+    return {
+        key
+        for key, ballot in deciding.items()
+        for shown in [BallotSnapshot.read(ballot.snapshot)]
+        if key in shown.verdicts or (key in take_figures and key not in shown.summaries)
+    }
 
 
 def counted_people(round_: Round) -> set[UUID]:
