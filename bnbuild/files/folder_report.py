@@ -60,9 +60,17 @@ def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block]
         ),
         _known(folder, build),
         *_dictionary(folder, build),
+        _sources(build),
         *software(),
     ]
     return to_html(b.Document(folder.title or "Study", "Report from a study folder", blocks))
+
+
+def _sources(build: Build) -> b.Table:
+    fitted = {fit.variable for fit in build.fits}
+    sources = {"The panel.": fitted, "Kept, in kept.csv.": set(build.network.names) - fitted}
+    rows = [(words, ", ".join(sorted(names))) for words, names in sources.items() if names]
+    return b.Table("Where each table came from.", ["Source", "Variables"], rows)
 
 
 def _settings(folder: StudyFolder, stage: str) -> MethodSettings:
