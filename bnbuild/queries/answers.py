@@ -7,7 +7,7 @@ from bnbuild.maths.answer_plots import AnswerPlot, answer_plot
 from bnbuild.models import Amendment, NetworkVersion
 from bnbuild.stored import fits_from_json
 from elicitation.models import Item, Outcome
-from elicitation.rounds.queries.responses import latest_counted
+from elicitation.rounds.queries.responses import hidden_keys, latest_counted
 from probabilities.handover import definition_in, still_applying
 from probabilities.stored import about_variable
 from structure.handover import ChosenStructure
@@ -23,7 +23,8 @@ def asked_about(version: NetworkVersion, name: str) -> list[AnswerPlot]:
     after, chosen = version.sources.get(name, {}).get("after", 0), chosen_for(version)
     rounds = {round_.pk: round_ for round_ in version.rounds if round_.number > after}
     items = list(Item.objects.filter(about_variable(chosen.rows[name].pk), round__in=rounds))
-    questions = still_applying(chosen, items)
+    hidden = {key for round_ in rounds.values() for key in hidden_keys(round_)}
+    questions = still_applying(chosen, [item for item in items if item.key not in hidden])
     values: dict[str, list[Any]] = defaultdict(list)
     for _key, response, _round in latest_counted(rounds.values(), {key: key for key in questions}):
         values[response.key].append(response.value)

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from bnbuild.maths.moved_case import moved_case
 from bnbuild.maths.network import Network, Node
+from bnbuild.queries.answers import asked_about
 from elicitation.errors import InputError
 from elicitation.exchange.report.assemble import report_html
 from elicitation.exchange.transfer.export import export_zip
@@ -27,6 +28,7 @@ from tests.cast import Clinician, finalised, opened, owner_of
 from tests.elicitation.exchange.test_transfer import files_in, zipped
 from tests.elicitation.workshops.screens import WAIT, expect_legible, photograph, press
 from tests.probabilities.studies import answer_all, confirm_structure, keys, percent
+from tests.validation.studies import build
 
 ASKED = "Sciatica (Job: manual)"
 EARLIER = [0.1, 0.2, 1, 5, 20]
@@ -128,6 +130,8 @@ def test_the_last_vote_counts_even_when_its_figures_would_point_at_someone(study
     [row] = [row for row in rows_of(room.round) if row.key == room.key]
     assert (row.answers, row.spreads) == (4, ())
     assert room.key not in answers_by_key(room.round)  # Which is what groups are compared on.
+    assert build(study).problems == []
+    assert len(asked_about(study.networks.get(), "Sciatica")) == 2  # Of its three rows.
     files = files_in(export_zip(study))
     assert "yes,17,,,,8.5,34,yes" in files["answers.csv"]
     assert "yes,45," not in files["answers.csv"]
