@@ -14,11 +14,12 @@ from elicitation.people.panel.invitations import set_open_link
 from elicitation.people.studies.actions import create_study
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.mail.sending import letter
-from elicitation.rounds.stage import stage_of
+from elicitation.rounds.stage import stage_of, stages
 from elicitation.rounds.workshops import actions, facilitating
 from elicitation.rounds.workshops.views.shared_device import shared_path
 from elicitation.statements.actions import save_list
 from elicitation.statements.models import StatementList
+from probabilities.actions.discussion import draft_discussion
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
 from structure.actions import confirm_structure
@@ -289,6 +290,8 @@ class Tour:
             }
 
         yield from self.online("probabilities", answers)
+        draft_discussion(study=self.study, by=self.by, planner=stages()["probabilities"].planner)
+        yield from self.second_look("probabilities")
         yield from self.discussion_room(answers)
         assert build(self.study).problems == []
 
