@@ -75,14 +75,14 @@ def _networks(whole: Network, found: Sequence[GroupNetwork]) -> Iterator[Block]:
             f"A network for each group needs a round that {FEWEST_EXPORTED} of each answered."
         )
         return
+    found = sorted(found, key=lambda each: each.group)  # As in the table of differences.
     own = [headlines(each.network) for each in found]
     yield Table(
         "Probabilities before any finding (%), in each group's own network.",
         ["Variable", "State", "Whole panel", *(each.group for each in found)],
         [[*key, figure, *(each[key] for each in own)] for key, figure in headlines(whole).items()],
     )
-    counts = "; ".join(f"{each.group}, {len(each.own)}" for each in found)
+    counts = "; ".join(f"{each.group}, {len(each.own)} of {len(whole.nodes)}" for each in found)
     yield Paragraph(
-        f"Of the {len(whole.nodes)} tables, these many were fitted to the group's own answers: "
-        f"{counts}. The others had too few, and are the whole panel's."
+        f"Tables fitted to the group's own answers: {counts}. Any other table is the whole panel's."
     )

@@ -119,6 +119,7 @@ def test_the_site_flags_the_groups_and_gives_each_a_network(study, team_client):
     # The odds are 1 to 9 and 2 to 3.
     [times] = set(re.findall(r"Physios&lt;/b&gt;” are (\S+) times", team_client.get(address).text))
     assert float(times) == pytest.approx(6, abs=0.15)
+    assert "Physios&lt;/b&gt;, 1 of 1; GPs, 1 of 1." in team_client.get(address).text
     tables = team_client.get(address, {"group": "GPs", "file": "tables.csv"}).getvalue().decode()
     assert float(tables.splitlines()[-1].split(",")[3]) == pytest.approx(0.1, abs=0.005)
     assert team_client.get(address, {"group": "Nobody", "file": "tables.csv"}).status_code == 404
