@@ -131,3 +131,12 @@ def test_the_panel_opens_the_reasons_on_a_phone(live_server, new_page, study, pa
     expect(page.get_by_text("<b>Wear</b>")).to_be_hidden()
     page.get_by_text("The team's reasons").click()
     expect(page.get_by_text("<b>Wear</b>")).to_be_visible()
+
+
+def test_stage_1_offers_a_variables_reasons(study, panel, researcher):
+    variables = [{"name": "Age", "rationale": "Bones thin."}]
+    api = reverse("api:variables", args=[study.pk])
+    with_token(researcher).post(api, {"variables": variables}, content_type="application/json")
+    round_ = opened(study, "variables")
+    page = panel[0].client.get(reverse("variables:answer", args=[study.pk, round_.pk]))
+    assert "<p>Bones thin.</p></details>" in page.text

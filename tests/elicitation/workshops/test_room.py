@@ -13,8 +13,11 @@ from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.stage import Vote
 from elicitation.rounds.workshops.views.shared_device import card_code, shared_path
 from elicitation.rounds.workshops.votes import decided
+from structure.maths.graph import Link
+from structure.proposing import explain_links
 from tests.cast import finalised
 from tests.elicitation.workshops.rooms import AGE, NIGHT, SMOKING, Room
+from variables.maths.grounds import Grounds
 
 
 @pytest.fixture
@@ -168,3 +171,11 @@ def test_a_phones_poll_is_cheap(room, django_assert_max_num_queries):
     for most in (5, 1):  # Only the first checks the sign-in.
         with django_assert_max_num_queries(most):
             assert len(client.get(room.url("workshop_phone_pulse")).content) < 50
+
+
+def test_a_phone_and_the_pack_offer_the_teams_reasons(room, researcher):
+    link = Link(*AGE)
+    explain_links(study=room.round.study, links={link: Grounds("Bones thin.")}, by=researcher)
+    room.do(actions.open_vote, keys=[room.keys[AGE]])
+    for page in ("workshop", "workshop_pack"):
+        assert "Bones thin." in room.panel[0].client.get(room.url(page)).text
