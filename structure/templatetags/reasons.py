@@ -1,7 +1,5 @@
 """The team's reasons for what a workshop is voting on."""
 
-from typing import Any
-
 from django import template
 
 from elicitation.models import Study
@@ -11,10 +9,6 @@ register = template.Library()
 
 
 @register.simple_tag
-def reasons_by_topic(study: Study, topics: Any) -> list[tuple[str, list[str]]]:
-    """The label and texts of each topic that has some."""
-    grounds, found = grounds_on_ballots(study), {}
-    for topic in topics if grounds else ():
-        if topic.key in grounds:
-            found[topic.label] = grounds[topic.key].texts
-    return list(found.items())
+def ballot_reasons(study: Study) -> list[tuple[str, list[str]]]:
+    """The key and texts of each variable and link that has some."""
+    return [(key, grounds.texts) for key, grounds in grounds_on_ballots(study).items()]

@@ -55,6 +55,7 @@ def pack_for(visitor: SignedInPanellist, round_: Round) -> list[dict[str, Any]]:
     earlier, terms = earlier_for(visitor, blank), workshop_stage(round_).terms(round_.study)
     return [
         {
+            "key": topic.key,
             "label": topic.label,
             "ask": topic.ask,
             "terms": [terms[pk] for pk in topic.term_ids if pk in terms],
