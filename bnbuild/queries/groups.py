@@ -20,7 +20,7 @@ class StoredGroupNetwork(Stored, frozen=True):
     data: dict[str, Any]
     own: tuple[str, ...]
 
-    def read(self) -> GroupNetwork:
+    def loaded(self) -> GroupNetwork:
         return GroupNetwork(self.group, Network.from_json(self.data), self.own)
 
 
@@ -44,5 +44,5 @@ def group_flags(version: NetworkVersion) -> list[str]:
 
 
 def group_blocks(version: NetworkVersion, stored: GroupsOutcome) -> Iterator[Block]:
-    found, words = [each.read() for each in stored.networks], Vocabulary.of(version.study)
+    found, words = [each.loaded() for each in stored.networks], Vocabulary.of(version.study)
     return group_sections.section(stored.comparisons, version.elicited.network, found, words)

@@ -21,7 +21,7 @@ def groups(request: TeamRequest, study: Study, number: int) -> HttpResponseBase:
         if name not in WRITERS or (found := networks.get(request.GET.get("group", ""))) is None:
             raise Http404
         saved = saved_name(version, f"{slugify(found.group) or 'group'}-{name}")
-        return attachment(saved, WRITERS[name](found.read().network))
+        return attachment(saved, WRITERS[name](found.loaded().network))
     context = {
         "version": version,
         "blocks": stored and list(group_blocks(version, stored)),
