@@ -10,7 +10,7 @@ TABLES = (
     *("statements", "scenarios", "judgements", "proposed", "groups", "kept"),
     *EXPORTED,
 )
-_WRITTEN = {"tables.csv", "fits.csv", "names.csv", "report.html"}
+_WRITTEN = {"tables.csv", "fits.csv", "comparison.csv", "names.csv", "report.html"}
 _LITTER = (".", "~$", "__macosx", "thumbs.db", "desktop.ini", "icon\r")
 _RESULTS = ("consensus", "result", "summary", "output")  # As people name what commands print.
 _TABULAR = {"", ".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers"}

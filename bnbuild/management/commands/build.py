@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.text import slugify
 
 from bnbuild.files import group_sections
+from bnbuild.files.comparison import comparison_csv_text, conflicts_in_words
 from bnbuild.files.dictionary import read_reasons, with_reasons
 from bnbuild.files.folder_report import folder_report
 from bnbuild.files.formats import WRITERS
@@ -34,6 +35,8 @@ class Command(FileCommand):
         described = with_reasons(build.network, read_reasons(folder))
         files = {name: write(described) for name, write in WRITERS.items()}
         files["fits.csv"] = fits_csv_text(build.fits)
+        if build.comparisons:
+            files["comparison.csv"] = comparison_csv_text(build)
         vocabulary = Vocabulary(folder.categories, folder.own_words)
         comparisons, networks = by_group(folder, build)
         for number, each in enumerate(networks, 1):
@@ -51,5 +54,6 @@ class Command(FileCommand):
         words = bias_in_words(build.bias, folder.settings.correct_bias, vocabulary)
         if build.bias and folder.settings.correct_bias:
             words.append("For the uncorrected network, set correct_bias = false in study.toml.")
+        words += conflicts_in_words(build)
         words += group_sections.flags(comparisons, vocabulary)
         self.stderr.write(" ".join(words), style_func=str)
