@@ -93,6 +93,19 @@ def test_a_predictive_value_moves_what_is_least_certain():
     assert chance(network, "Disease") == pytest.approx(1 / 19, abs=1e-4)  # Odds of 1:3, over 6.
 
 
+@pytest.mark.parametrize(
+    ("published", "problem"),
+    [
+        (figure("Sign", 0.2, 100, Disease="yes"), "is about cases that"),
+        (figure("Disease", 0.2, 100), "counts a state that"),
+    ],
+)
+def test_a_figure_that_kept_tables_alone_rule_out_is_refused(published, problem):
+    kept = {"Disease": np.array([1.0, 0.0]), "Sign": np.full((2, 2), 0.5)}
+    [found] = known_problems(TEST, [published], [], kept)
+    assert problem in found
+
+
 def test_a_kept_table_stays_and_the_figure_moves_the_others():
     kept = {"Sign": np.array([[0.9, 0.1], [0.4, 0.6]])}
     network = diagnosed(figure("Sign", 0.3), kept=kept).network

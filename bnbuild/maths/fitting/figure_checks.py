@@ -44,6 +44,7 @@ def known_problems(
     return (
         problems
         or [*_repeats(figures), *_ruled_out(structure, figures, ruled_out)]
+        or _kept_problems(structure, figures, kept)
         or _joint_problems(structure, figures, impossible, kept)
     )
 
@@ -112,6 +113,16 @@ def _ruled_out(
             if share and state in ruled_out.get(figure.question, ()):
                 where = describe(figure.question)
                 yield f"“{state}” cannot be both impossible and {100 * share:g}% for {where}."
+
+
+def _kept_problems(
+    structure: Structure, figures: Sequence[PublishedFigure], kept: KeptTables
+) -> list[str]:
+    """A figure that only kept tables bear on moves nothing, but they may still rule it out."""
+    if not (settled := [f for f in figures if set(bearing_on(structure, [f])) <= set(kept)]):
+        return []
+    tables = {name: kept[name] for name in bearing_on(structure, settled)}
+    return [*_impossible(structure, tables, settled)]
 
 
 def _joint_problems(
