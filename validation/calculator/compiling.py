@@ -1,0 +1,102 @@
+"""A network's contraction plan and tables, as the data that `evaluator.js` evaluates.
+
+One plan serves every case, because each variable has an indicator: 1 for each state that the
+findings leave open. All factors share one array: the indicators, the tables, then the products.
+"""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from bnbuild.maths.inference.circuit import SAFE_PROBABILITY
+from bnbuild.maths.inference.intervals import ENDS
+from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
+from elicitation.errors import InputError
+from structure.maths.plan import ContractionPlan, Scope, make_plan
+
+MOST_PROBABILITIES = 100_000
+MOST_MULTIPLICATIONS = 500_000  # In one pass over the plan.
+# A drawn probability is stored in 16 bits, as minus its logarithm times this: to 1 part in 2,000.
+DRAW_SCALE = 1024
+DRAWN_ZERO = 2**16 - 1
+
+
+def compile_network(
+    network: Network,
+    targets: Sequence[str],
+    draws: Mapping[str, FloatArray] | None = None,
+    prevalences: Prevalences | None = None,
+) -> dict[str, Any]:
+    """JSON for `new Evaluator(…)`. With "draws" set to None, it gives no intervals."""
+    plan = publishable_plan(network)
+    network, shifts = localise(network, prevalences or {})
+    sizes = [len(node.states) for node in network.nodes]
+    scopes = [*plan.scopes, *(step.variables[: len(step.shape)] for step in plan.steps)]
+    starts = [0, *accumulate(prod(sizes[v] for v in scope) for scope in scopes)]
+
+    def walk(factor: int, variables: Scope) -> list[int]:
+        """Where the factor starts, then how far each of the variables' next state lies in it."""
+        scope = scopes[factor]
+        strides = {v: prod(sizes[w] for w in scope[i + 1 :]) for i, v in enumerate(scope)}
+        return [starts[factor], *(strides.get(v, 0) for v in variables)]
+
+    tables = np.concatenate([node.table.ravel() for node in network.nodes])
+    return {
+        "variables": [{"name": n.name, "states": list(n.states)} for n in network.nodes],
+        "targets": list(targets),
+        "cells": starts[-1],
+        "multiplications": plan.work,
+        "steps": [
+            [
+                [sizes[v] for v in step.variables],
+                *(walk(f, step.variables) for f in (step.left.factor, step.right.factor, number)),
+            ]
+            for number, step in enumerate(plan.steps, len(plan.scopes))
+        ],
+        "safeProbability": SAFE_PROBABILITY,
+        "tables": b64encode(tables.astype("<f8").tobytes()).decode(),
+        "draws": _packed_draws(network, shifted_draws(draws, shifts)) if draws else None,
+    }
+
+
+def publishable_plan(network: Network) -> ContractionPlan:
+    """Refuses, with the reason, a network that is too large or too slow for a phone."""
+    if (cells := sum(node.table.size for node in network.nodes)) > MOST_PROBABILITIES:
+        largest = max(network.nodes, key=lambda node: node.table.size)
+        raise InputError(
+            f"The network is too large to publish: its tables hold {cells:,} probabilities, and "
+            f"the limit is {MOST_PROBABILITIES:,}. The largest is that of “{largest.name}”, with "
+            f"{largest.table.size:,}. Remove some of its causes or states."
+        )
+    place = {name: index for index, name in enumerate(network.names)}
+    families = [tuple(place[n] for n in (*node.parents, node.name)) for node in network.nodes]
+    indicators = [family[-1:] for family in families]
+    sizes = [len(node.states) for node in network.nodes]
+    plan = make_plan([*indicators, *families], sizes, cases=100)
+    if plan.work > MOST_MULTIPLICATIONS:
+        names = ", ".join(f"“{network.names[v]}”" for v in plan.largest_clique[:8])
+        raise InputError(
+            "The network is too densely linked to publish, because a phone would be too slow: a "
+            f"case needs {plan.work:,} multiplications, and the limit is "
+            f"{MOST_MULTIPLICATIONS:,}. Remove some of the links around {names}."
+        )
+    return plan
+
+
+@np.errstate(divide="ignore")
+def _packed_draws(network: Network, draws: Mapping[str, FloatArray]) -> dict[str, Any]:
+    cells = np.vstack([draws[node.name].reshape(node.table.size, -1) for node in network.nodes]).T
+    codes = np.rint(-DRAW_SCALE * np.log(cells)).clip(0, DRAWN_ZERO - 1)
+    codes[cells == 0] = DRAWN_ZERO
+    return {
+        "count": len(cells),
+        "ends": list(ENDS),
+        "scale": DRAW_SCALE,
+        "zero": DRAWN_ZERO,
+        "tables": b64encode(codes.astype("<u2").tobytes()).decode(),
+    }
