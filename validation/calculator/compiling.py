@@ -1,4 +1,4 @@
-"""A network's contraction plan and tables, as the data that `evaluator.js` evaluates.
+"""A network's contraction plan and tables, as the data that `evaluate.js` evaluates.
 
 One plan serves every case, because each variable has an indicator: 1 for each state that the
 findings leave open. All factors share one array: the indicators, the tables, then the products.

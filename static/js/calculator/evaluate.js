@@ -1,5 +1,6 @@
-// Evaluates what compiling.py makes. The forward pass gives the probability of the findings. The
-// backward pass gives its derivative by each indicator, and from those come all the marginals.
+// Evaluates the data from validation/calculator/compiling.py. The forward pass gives the
+// probability of the findings, and the backward pass its derivative by each indicator, from which
+// come all the marginals.
 // Findings are a Map, or an object, from a variable's name to its state's name.
 
 class Evaluator {
