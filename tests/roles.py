@@ -67,6 +67,7 @@ _TABLE = [
         "validation:": """save_case upload_patients map_patients delete_dataset start_accuracy
             start_links start_strength start_update upload_letters upload_lexicon
             delete_letter_batch start_baselines delete_baselines add_scenario change_scenario
+            add_expectation
             remove_scenario draw_scenarios settle_letter_batch""",
         "api:": "export keep_version",
     }),

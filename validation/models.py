@@ -219,3 +219,18 @@ class Scenario(models.Model):
     @property
     def key(self) -> str:
         return f"{self.pk}.{self.version}"
+
+
+class Expectation(models.Model):
+    """A cited claim that one probability lies within limits. Each version is checked against it."""
+
+    study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="expectations")
+    title = models.TextField(blank=True)
+    findings = models.JSONField(default=list)  # As a scenario's, but of any variables.
+    target = models.JSONField(default=dict)  # The state that it is about, in a finding's form.
+    at_least = models.FloatField(null=True)  # In percent.
+    at_most = models.FloatField(null=True)
+    citation = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]

@@ -3,6 +3,7 @@ from django.urls import path
 from validation.accuracy import views as accuracy
 from validation.decisions.views import decision_rule
 from validation.evidence import views as evidence
+from validation.expectations import views as expectations
 from validation.explorer import views as explorer
 from validation.letters.views import batches, lexicon
 from validation.patients import views as patients
@@ -24,6 +25,7 @@ urlpatterns = [
     path(TEAM + "scenarios/<int:scenario_id>/", scenarios.write, name="change_scenario"),
     path(TEAM + "scenarios/<int:scenario_id>/remove/", scenarios.remove, name="remove_scenario"),
     path(TEAM + "scenarios/draw/", scenarios.draw, name="draw_scenarios"),
+    path(TEAM + "expectations/new/", expectations.add, name="add_expectation"),
     path(TEAM + "prepare/", scenarios.prepare, name="prepare"),
     path(TEAM + "send-back/", scenarios.send_back, name="send_back"),
     path(TEAM + "compare/", scenarios.compare, name="compare"),

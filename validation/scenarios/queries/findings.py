@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -55,27 +55,28 @@ def to_stored(version: NetworkVersion, findings: Mapping[str, str]) -> list[dict
     if not findings:
         raise InputError(_("Findings: choose at least one. The network cannot read the vignette."))
     query(Engine(version.network), findings, ())  # Refuses impossible findings, naming them.
-    return [
-        {
-            "key": variable_key(version, name),
-            "index": states[name].index(findings[name]),
-            "variable": name,
-            "state": findings[name],
-        }
-        for name in states
-        if name in findings
-    ]
+    return [stored_finding(version, name, findings[name]) for name in states if name in findings]
+
+
+def stored_finding(version: NetworkVersion, name: str, state: str) -> dict[str, Any]:
+    index = version.network[name].states.index(state)
+    return {"key": variable_key(version, name), "index": index, "variable": name, "state": state}
 
 
 def resolve(scenario: Scenario, version: NetworkVersion) -> tuple[dict[str, str], list[str]]:
     """The findings in this version's words, and a problem for each that it cannot take."""
+    return resolve_among(scenario.findings, version, observable(version.network))
+
+
+def resolve_among(
+    stored_findings: Iterable[Mapping[str, Any]], version: NetworkVersion, among: Iterable[Node]
+) -> tuple[dict[str, str], list[str]]:
+    """As `resolve`, where a finding may be any of these variables."""
     nodes = {
-        key: node
-        for node in observable(version.network)
-        for key in (variable_key(version, node.name), key_by_name(node))
+        key: node for node in among for key in (variable_key(version, node.name), key_by_name(node))
     }
     findings, problems = {}, []
-    for stored in scenario.findings:
+    for stored in stored_findings:
         node = nodes.get(stored["key"])
         if node is None and "." in stored["key"]:  # The same states, under another key.
             row = version.study.variables.filter(pk=stored["key"].partition(".")[0]).first()

@@ -1,0 +1,50 @@
+"""A study's expectations in one version's words, and how many that version meets."""
+
+from dataclasses import dataclass
+
+from bnbuild.handover import NetworkVersion
+from bnbuild.maths.inference import Engine
+from validation.maths.expectations import Check, Claim, check
+from validation.models import Expectation
+from validation.scenarios.queries.findings import resolve_among
+
+
+@dataclass(frozen=True)
+class Tally:
+    met: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.met} of {self.total} met"
+
+
+def claim_in(row: Expectation, version: NetworkVersion) -> tuple[Claim, list[str]]:
+    """With a problem for each variable that the version lacks, which keeps its stored words."""
+    parts, problems = [], []
+    for stored in (*row.findings, row.target):
+        found, lost = resolve_among([stored], version, version.network.nodes)
+        parts.append(found.popitem() if found else (stored["variable"], stored["state"]))
+        problems += lost
+    *findings, target = parts
+    claim = Claim(dict(findings), *target, row.at_least, row.at_most, row.title, row.citation)
+    return claim, problems
+
+
+def checks_of(version: NetworkVersion) -> dict[Expectation, Check]:
+    """Every expectation, on the version's own tables, without local prevalences."""
+    if not (rows := list(version.study.expectations.all())):
+        return {}
+    engine, checks = Engine(version.network), {}
+    for row in rows:
+        claim, problems = claim_in(row, version)
+        checks[row] = Check(claim, problems=problems) if problems else check(engine, claim)
+    return checks
+
+
+def tally(checks: dict[Expectation, Check]) -> Tally:
+    return Tally(sum(each.met for each in checks.values()), len(checks))
+
+
+def expectations_met(version: NetworkVersion) -> Tally:
+    """One that the version cannot check counts in the total, and is not met."""
+    return tally(checks_of(version))
