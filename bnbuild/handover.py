@@ -5,6 +5,8 @@ from bnbuild.actions.versions import build_version, store_network
 from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
 from bnbuild.queries.inputs import why_version_stale
+from bnbuild.queries.planner import kept as kept_variables
+from bnbuild.queries.planner import published as settled_by_figures
 from bnbuild.queries.reasons import reasons_of
 from bnbuild.queries.sources import patients_behind
 from elicitation.api.operations import STUDY
@@ -15,8 +17,10 @@ __all__ = [
     "build_version",
     "current_network",
     "flat_network",
+    "kept_variables",
     "patients_behind",
     "reasons_of",
+    "settled_by_figures",
     "store_network",
     "store_revision",
     "why_version_stale",

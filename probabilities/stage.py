@@ -158,7 +158,7 @@ class ProbabilitiesStage(Stage):
             core = [q for q in core_questions(chosen.structure) if q.variable not in kept]
             budget = min(budget, max(len(core), count))
         summary = (
-            _("Questions sent back from validation: %(count)s.")
+            _("Questions sent back to the panel: %(count)s.")
             if again
             else _(
                 "Questions that the network needs: %(count)s. "

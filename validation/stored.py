@@ -110,6 +110,8 @@ class WordedDriver(Stored, frozen=True):
     percent: float
     points: float
     higher: bool  # Whether raising it would close the gap.
+    kept: bool = False  # Its table does not come from the panel.
+    published: bool = False  # A published figure stands in for the panel's answer.
 
 
 class Disagreement(Stored, frozen=True):

@@ -49,7 +49,7 @@ def test_a_planted_wrong_answer_is_traced_sent_back_and_mended(
     assert "Too few cases for a ROC area" in page
 
     draft = team_client.post(url("send_back", study), {"question": [key, key]}, follow=True)
-    assert "Questions sent back from validation" in draft.text
+    assert "Questions sent back to the panel" in draft.text
     again = opened(study, "probabilities")
     assert [item.key for item in again.items.all()] == [key]
     for clinician in panel:

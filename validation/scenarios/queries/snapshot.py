@@ -6,16 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from bnbuild.handover import NetworkVersion
-from bnbuild.maths.inference import Engine, ImpossibleFindingsError, TooDenseError, query
+from bnbuild.maths.inference import Engine, ImpossibleFindingsError, query
 from bnbuild.maths.pgmpy_model import pgmpy_posteriors, to_pgmpy
 from elicitation.jobs import Progress
 from elicitation.models import Round
 from elicitation.rounds.queries.responses import counted
-from probabilities.handover import asked_questions
-from probabilities.maths.answers import Question
-from probabilities.maths.questions import describe
-from probabilities.wording import label
-from structure.handover import ChosenStructure, chosen_structure
+from validation.drivers.queries import Tracer
 from validation.maths.comparison import (
     VariableComparison,
     compare,
@@ -24,7 +20,6 @@ from validation.maths.comparison import (
     overall,
     recompared,
 )
-from validation.maths.drivers import Driver, drivers
 from validation.maths.targets import Target, target_of
 from validation.scenarios.queries.audience import independence
 from validation.scenarios.queries.findings import counterparts, item_key
@@ -37,75 +32,33 @@ from validation.stored import (
     TargetPayload,
     ValidationContext,
     ValidationSnapshot,
-    WordedDriver,
 )
 from variables.maths.definitions import Category
 
 Compared = dict[str, list[VariableComparison]]  # By scenario title.
 
 
-class DisagreementTracer:
-    def __init__(self, version: NetworkVersion) -> None:
-        self._engine, chosen = Engine(version.network), chosen_structure(version.study)
-        self._structure = chosen.structure if chosen else None
-        self._keys: dict[Question, str] = {}
-        if chosen and version.elicited.origin == NetworkVersion.Origin.BUILT:
-            self._keys = {
-                question: key
-                for key, question in asked_questions(version.study, chosen).items()
-                if _is_unchanged(version, chosen, question.variable)
-            }
-
-    def disagreements(
-        self, scenario: AskedScenario, comparisons: Sequence[VariableComparison]
-    ) -> list[Disagreement]:
-        return [
-            Disagreement(
-                scenario=scenario.title,
-                variable=comparison.variable,
-                state=row.state,
-                network=row.network,
-                median=row.validators.median,
-                difference=row.validators.difference,
-                drivers=[
-                    self._worded(driver, row.validators.difference)
-                    for driver in self._drivers(scenario, comparison.variable, row.state)
-                ],
-            )
-            for comparison in comparisons
-            if (row := disagreement(comparison)) and row.validators
-        ]
-
-    def _drivers(self, scenario: AskedScenario, variable: str, state: str) -> list[Driver]:
-        findings, asked = dict(scenario.findings), list(self._keys)
-        try:
-            return drivers(self._engine, findings, (variable, state), self._structure, asked)
-        except TooDenseError:  # The round can be judged without the drivers.
-            return []
-
-    def _worded(self, driver: Driver, difference: float) -> WordedDriver:
-        key, question = self._keys.get(driver.question), driver.question
-        return WordedDriver(
-            key=key,
-            label=label(self._structure, question)
-            if key and self._structure
-            else describe(question),
-            state=driver.state,
-            percent=driver.percent,
-            points=abs(driver.points),
-            higher=driver.points * difference < 0,
+def _disagreements(
+    tracer: Tracer, scenario: AskedScenario, comparisons: Sequence[VariableComparison]
+) -> list[Disagreement]:
+    return [
+        Disagreement(
+            scenario=scenario.title,
+            variable=comparison.variable,
+            state=row.state,
+            network=row.network,
+            median=row.validators.median,
+            difference=row.validators.difference,
+            drivers=tracer.drivers(
+                dict(scenario.findings),
+                comparison.variable,
+                row.state,
+                too_low=row.validators.difference < 0,
+            ),
         )
-
-
-def _is_unchanged(version: NetworkVersion, chosen: ChosenStructure, name: str) -> bool:
-    """Whether today's questions on this variable are those that its table was built from."""
-    parents = chosen.structure.parents(name)
-    baseline = chosen.structure.baseline_of(name)
-    return (
-        all(version.variable_keys.get(n) == chosen.rows[n].states_key for n in (name, *parents))
-        and version.network[name].parents == parents
-        and (baseline is None or _is_unchanged(version, chosen, baseline))
-    )
+        for comparison in comparisons
+        if (row := disagreement(comparison)) and row.validators
+    ]
 
 
 def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
@@ -124,13 +77,13 @@ def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
             answers[response.key].append(response.value)
     fewest = max(round_.smallest_group, min(round_.method.quorum, round_.panel_size))
     asked = set(round_.items.values_list("key", flat=True))
-    compared, summaries, disagreements, tracer = [], [], [], DisagreementTracer(version)
+    compared, summaries, disagreements, tracer = [], [], [], Tracer(version)
     for scenario in scenarios:
         keyed = {k: t for t in targets if (k := item_key(scenario.key, version, t.name)) in asked}
         names = [target.name for target in keyed.values()]
         posteriors = pgmpy_posteriors(model, dict(scenario.findings), names)
         comparisons = [compare(t, posteriors[t.name], answers[k], fewest) for k, t in keyed.items()]
-        disagreements += tracer.disagreements(scenario, comparisons)
+        disagreements += _disagreements(tracer, scenario, comparisons)
         compared.append(comparisons)
         items = [ItemComparison(key=k, **vars(c)) for k, c in zip(keyed, comparisons, strict=True)]
         judgement, treatment = (

@@ -1,0 +1,75 @@
+"""The questions behind a result that someone doubts, worded for the team to send back."""
+
+from collections.abc import Mapping
+
+from bnbuild.handover import NetworkVersion, kept_variables, settled_by_figures
+from bnbuild.maths.inference import Engine, TooDenseError
+from probabilities.handover import asked_questions
+from probabilities.maths.answers import Question
+from probabilities.maths.questions import describe
+from probabilities.wording import label
+from structure.handover import ChosenStructure, chosen_structure
+from validation.maths.drivers import Driver, drivers
+from validation.stored import WordedDriver
+
+
+class Tracer:
+    """Make one for a version, and ask it about any number of results."""
+
+    def __init__(self, version: NetworkVersion) -> None:
+        study, chosen = version.study, chosen_structure(version.study)
+        self._engine = Engine(version.network)
+        self._structure = chosen.structure if chosen else None
+        self._keys: dict[Question, str] = {}
+        self._kept = set(version.network.names)  # No table of a file's is the panel's.
+        self._published: set[Question] = set()
+        if chosen and version.elicited.origin == NetworkVersion.Origin.BUILT:
+            self._kept = kept_variables(study, chosen)
+            self._published = settled_by_figures(study, chosen)
+            self._keys = {
+                question: key
+                for key, question in asked_questions(study, chosen).items()
+                if question.variable not in self._kept
+                and _is_unchanged(version, chosen, question.variable)
+            }
+
+    def drivers(
+        self, findings: Mapping[str, str], variable: str, state: str, *, too_low: bool
+    ) -> list[WordedDriver]:
+        """Strongest first. `too_low` says which way the network's figure is thought to be wrong."""
+        asked = sorted({*self._keys, *(q for q in self._published if self._has_keys(q.variable))})
+        try:
+            found = drivers(self._engine, findings, (variable, state), self._structure, asked)
+        except TooDenseError:  # The result can be judged without its drivers.
+            return []
+        return [self._worded(driver, too_low) for driver in found]
+
+    def _has_keys(self, variable: str) -> bool:
+        return any(question.variable == variable for question in self._keys)
+
+    def _worded(self, driver: Driver, too_low: bool) -> WordedDriver:
+        question = driver.question
+        key, is_published = self._keys.get(question), question in self._published
+        return WordedDriver(
+            key=None if is_published else key,
+            label=label(self._structure, question)
+            if key and self._structure
+            else describe(question),
+            state=driver.state,
+            percent=driver.percent,
+            points=abs(driver.points),
+            higher=(driver.points > 0) == too_low,
+            kept=question.variable in self._kept,
+            published=is_published,
+        )
+
+
+def _is_unchanged(version: NetworkVersion, chosen: ChosenStructure, name: str) -> bool:
+    """Whether today's questions on this variable are those that its table was built from."""
+    parents = chosen.structure.parents(name)
+    baseline = chosen.structure.baseline_of(name)
+    return (
+        all(version.variable_keys.get(n) == chosen.rows[n].states_key for n in (name, *parents))
+        and version.network[name].parents == parents
+        and (baseline is None or _is_unchanged(version, chosen, baseline))
+    )
