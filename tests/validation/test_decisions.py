@@ -45,7 +45,7 @@ def decide(version, findings):
 
 @pytest.mark.parametrize(("action", "findings"), CLASSIC)
 def test_classic_chest_pain_gets_the_right_action(chest_pain, action, findings):
-    assert decide(chest_pain, findings).action == action
+    assert rule_for(chest_pain).score.action(decide(chest_pain, findings).score) == action
 
 
 def test_the_score_before_any_finding_follows_from_the_papers_prevalences(chest_pain):
@@ -53,9 +53,9 @@ def test_the_score_before_any_finding_follows_from_the_papers_prevalences(chest_
     assert decide(chest_pain, {}).score == pytest.approx(0.631 + 2 * 0.263 + 3 * 0.106)
 
 
-def test_a_serious_condition_is_flagged_though_the_score_says_discharge(chest_pain):
+def test_a_serious_condition_is_flagged_and_overrides_a_score_that_says_discharge(chest_pain):
     decision = decide(chest_pain, {})
-    assert decision.action == "Discharge"
+    assert (decision.score < 1.5, decision.action) == (True, None)
     assert "Classic MI" in [flag.state for flag, _ in decision.raised]
 
 
@@ -77,6 +77,11 @@ def test_the_settings_page_saves_what_it_shows_and_a_local_prevalence(chest_pain
     after = rule_for(chest_pain)
     assert (after.score, after.flags) == (before.score, before.flags)
     assert after.prevalences == {("Diagnosis", "Classic MI"): 0.01}
+    row = form.condition_rows()[-1]
+    data[row["action"].html_name] = " Call <cardiology> "
+    assert "give the flag a threshold" in client.post(url, data | {row["flag"].html_name: ""}).text
+    client.post(url, data)
+    assert rule_for(chest_pain).flags[-1].advice == "Call <cardiology>"
 
 
 def test_a_table_shows_the_answers_that_it_was_fitted_to_even_after_a_later_round(example, db):

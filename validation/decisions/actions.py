@@ -32,7 +32,15 @@ def rule_for(version: NetworkVersion) -> DecisionPolicy:
     if values := numbers("values"):
         by_state = {state: value for (_, state), value in values.items()}
         score = Score(next(iter(values))[0], by_state, tuple(saved.actions), tuple(saved.cutoffs))
-    flags = [Flag(*place, threshold) for place, threshold in numbers("thresholds").items()]
+    actions = {
+        (node.name, state): action
+        for node, stored in kept.items()
+        for state, action in zip(node.states, stored.get("flag_actions", ()), strict=False)
+    }
+    flags = [
+        Flag(*place, threshold, actions.get(place, ""))
+        for place, threshold in numbers("thresholds").items()
+    ]
     settled = {
         n.name for n, stored in kept.items() if n.serious and _settles_flags(stored, version)
     }
@@ -83,7 +91,9 @@ def _settles_flags(stored: Mapping[str, Any], version: NetworkVersion) -> bool:
 
 
 def _stored(node: Node, rule: DecisionPolicy) -> dict[str, Any]:
-    return {"name": node.name, "serious": node.serious} | {
+    actions = {flag.state: flag.action for flag in rule.flags if flag.variable == node.name}
+    flag_actions = [actions.get(state, "") for state in node.states]
+    return {"name": node.name, "serious": node.serious, "flag_actions": flag_actions} | {
         kind: [numbers.get((node.name, state)) for state in node.states]
         for kind, numbers in numbers_of(rule).items()
     }

@@ -15,15 +15,18 @@ from elicitation.forms import MergesEdits
 from elicitation.maths.categories import Role
 from elicitation.maths.vocabulary import Vocabulary
 from validation.decisions.actions import numbers_of
-from validation.maths.decision import DecisionPolicy, Flag, Score
+from validation.maths.decision import DEFAULT_ACTION, DecisionPolicy, Flag, Score
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
 MOST_ACTIONS = 5
+LONGEST_FLAG_ACTION = 120
 SCALES = {"values": 1, "thresholds": 100, "prevalences": 100}
 
 
 class RuleForm(MergesEdits, forms.Form):
+    default_action = DEFAULT_ACTION
+
     def __init__(
         self, data: QueryDict | None, version: NetworkVersion, rule: DecisionPolicy
     ) -> None:
@@ -42,6 +45,10 @@ class RuleForm(MergesEdits, forms.Form):
             for name, states in self.conditions.items():
                 for state in network[name].states if kind == "values" else states:
                     self._add_number(kind, name, state, numbers.get((name, state)))
+        worded = {(flag.variable, flag.state): flag.action for flag in rule.flags}
+        for name, states in self.conditions.items():
+            for state in states:
+                self._add_flag_action(name, state, worded.get((name, state), ""))
         actions, cutoffs = (rule.score.actions, rule.score.cutoffs) if rule.score else ((), ())
         for row, action, cutoff in zip_longest(range(MOST_ACTIONS), actions, (None, *cutoffs)):
             label = _("Action %(number)s") % {"number": row + 1}
@@ -63,6 +70,16 @@ class RuleForm(MergesEdits, forms.Form):
         self.fields[name] = _number_field(f"{variable}, {state}: {what[kind]}", shown, *limits)
         self.places[name] = kind, variable, state
 
+    def _add_flag_action(self, variable: str, state: str, action: str) -> None:
+        label = f"{variable}, {state}: " + _("action when flagged")
+        self.fields[self._name("flag_actions", variable, state)] = forms.CharField(
+            label=label,
+            max_length=LONGEST_FLAG_ACTION,
+            required=False,
+            initial=action,
+            widget=forms.TextInput({"aria-label": label}),
+        )
+
     def value_groups(self) -> list[tuple[str, list[tuple[str, forms.BoundField]]]]:
         return [
             (node.name, [(s, self[self._name("values", node.name, s)]) for s in node.states])
@@ -83,6 +100,7 @@ class RuleForm(MergesEdits, forms.Form):
                 "state": state,
                 "usual": 100 * usual[name][state],
                 "flag": self[self._name("thresholds", name, state)],
+                "action": self[self._name("flag_actions", name, state)],
                 "local": self[self._name("prevalences", name, state)],
             }
             for name, states in self.conditions.items()
@@ -90,8 +108,19 @@ class RuleForm(MergesEdits, forms.Form):
         ]
 
     def rule(self) -> DecisionPolicy:
-        flags = (Flag(*place, limit) for place, limit in self._numbers("thresholds").items())
-        return DecisionPolicy(self._score(), tuple(flags), self._numbers("prevalences"))
+        return DecisionPolicy(self._score(), self._flags(), self._numbers("prevalences"))
+
+    def _flags(self) -> tuple[Flag, ...]:
+        limits = self._numbers("thresholds")
+        actions = {
+            (name, state): self.cleaned_data[self._name("flag_actions", name, state)]
+            for name, states in self.conditions.items()
+            for state in states
+        }
+        problem = _("%(place)s: give the flag a threshold, or empty its action.")
+        if unused := [place for place in actions if actions[place] and place not in limits]:
+            raise InputError(*(problem % {"place": ", ".join(place)} for place in unused))
+        return tuple(Flag(*place, limit, actions[place]) for place, limit in limits.items())
 
     def _numbers(self, wanted: str) -> dict[tuple[str, str], float]:
         return {

@@ -16,6 +16,7 @@ from variables.maths.definitions import Category
 Probabilities = Mapping[str, Mapping[str, float]]  # By variable and state, as `query` gives them.
 
 DEFAULT_THRESHOLD = 0.05
+DEFAULT_ACTION = "Get an expert opinion today"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,20 @@ class Score:
     def of(self, probabilities: Probabilities) -> float:
         return sum(p * self.values[state] for state, p in probabilities[self.variable].items())
 
+    def step(self, score: float) -> int:
+        return sum(round(score, 12) >= cutoff for cutoff in self.cutoffs)
+
     def action(self, score: float) -> str:
-        return self.actions[sum(round(score, 12) >= cutoff for cutoff in self.cutoffs)]
+        return self.actions[self.step(score)]
+
+    def covers(self, score: float, flag: "Flag") -> bool:
+        """Whether the action is at least the one that it would be if the flag's state were certain.
+
+        A score knows nothing of a flag on another variable.
+        """
+        if flag.variable != self.variable:
+            return False
+        return self.step(score) >= self.step(self.values[flag.state])
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,11 @@ class Flag:
     variable: str
     state: str
     threshold: float = DEFAULT_THRESHOLD
+    action: str = ""  # In the team's words, such as "Refer today".
+
+    @property
+    def advice(self) -> str:
+        return self.action or DEFAULT_ACTION
 
     def probability(self, probabilities: Probabilities) -> float:
         return probabilities[self.variable][self.state]
@@ -59,7 +77,7 @@ class Flag:
 @dataclass(frozen=True)
 class Decision:
     score: float | None
-    action: str | None
+    action: str | None  # The score's. None too where it could be milder than a raised flag's.
     raised: tuple[tuple[Flag, float], ...]  # Each with its probability, the likeliest first.
 
 
@@ -83,7 +101,8 @@ class DecisionPolicy:
         if self.score is None:
             return Decision(None, None, raised)
         score = self.score.of(probabilities)
-        return Decision(score, self.score.action(score), raised)
+        stands = all(self.score.covers(score, flag) for flag, _ in raised)
+        return Decision(score, self.score.action(score) if stands else None, raised)
 
 
 def default_flags(network: Network) -> tuple[Flag, ...]:

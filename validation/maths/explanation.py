@@ -1,6 +1,6 @@
 """The log₁₀ likelihood ratio of each finding, and the information in each one not yet observed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,22 +12,35 @@ from bnbuild.maths.network import FloatArray
 TINY = 1e-90
 CONFLICT = np.log10(1 / 2)
 SLIGHT = 0.1
+TIE_PLACES = 9  # Figures that agree this far are tied, whatever floating point says.
 
 
 def information(
-    engine: Engine, evidence: Mapping[str, str], targets: Sequence[str], candidates: Sequence[str]
+    engine: Engine,
+    evidence: Mapping[str, str],
+    targets: Sequence[str],
+    candidates: Sequence[str],
+    only: Collection[tuple[str, str]] = (),
 ) -> dict[str, float]:
     """Each candidate's mutual information with each target, summed, in bits. The most is first.
 
     I(candidate; target) = H(candidate) − Σ P(state) × H(candidate | state), all given `evidence`.
+    `only` names the states that matter, by variable and state: a target's others count as one.
     """
     network = engine.network
-    supposed = [{**evidence, name: state} for name in targets for state in network[name].states]
+    places = [(name, state) for name in targets for state in network[name].states]
+    supposed = [{**evidence, name: state} for name, state in places]
     posteriors = engine.posteriors(encode(network, [evidence, *supposed]), candidates)
     weights = np.exp(posteriors.log_probability[1:] - posteriors.log_probability[0])
-    entropies = {name: _entropy(posteriors.marginals[name]) for name in candidates}
-    bits = {name: float(weights @ (each[0] - each[1:])) for name, each in entropies.items()}
-    return dict(sorted(bits.items(), key=lambda pair: -pair[1]))
+    groups = [place if not only or place in only else place[:1] for place in places]
+    pooled = np.array([[group == each for each in groups] for group in dict.fromkeys(groups)])
+    shares = pooled @ weights
+    mixes = (pooled * weights)[shares > 0] / shares[shares > 0, None]
+    bits = {}
+    for name in candidates:
+        rows = posteriors.marginals[name]
+        bits[name] = float(shares[shares > 0] @ (_entropy(rows[:1]) - _entropy(mixes @ rows[1:])))
+    return dict(sorted(bits.items(), key=lambda pair: -round(pair[1], TIE_PLACES)))
 
 
 def _entropy(rows: FloatArray) -> FloatArray:
