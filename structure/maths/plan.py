@@ -39,14 +39,23 @@ def elimination_pairs(scopes: Sequence[Scope], sizes: Sequence[int]) -> list[Pai
             waiting[bucket[-1]] = waiting.pop(a) | waiting.pop(b)
         return bucket[0]
 
-    for variable in _least_fill_order(scopes, sizes):
+    for variable, _around in _least_fill_order(scopes, sizes):
         product = multiply([number for number, scope in waiting.items() if variable in scope])
         waiting[product].remove(variable)
     multiply(list(waiting))
     return pairs
 
 
-def _least_fill_order(scopes: Sequence[Scope], sizes: Sequence[int]) -> Iterator[int]:
+def first_clique_over(scopes: Sequence[Scope], sizes: Sequence[int], cells: int) -> list[int]:
+    """The variables of a step larger than this, if any. It stops there, which a plan cannot."""
+    cliques = (sorted({variable, *around}) for variable, around in _least_fill_order(scopes, sizes))
+    return next((each for each in cliques if prod(sizes[v] for v in each) > cells), [])
+
+
+def _least_fill_order(
+    scopes: Sequence[Scope], sizes: Sequence[int]
+) -> Iterator[tuple[int, set[int]]]:
+    """Each variable in turn, with its neighbours at that point."""
     near: dict[int, set[int]] = {}  # Each variable's neighbours, with itself.
     for scope in scopes:
         for variable in scope:
@@ -66,7 +75,7 @@ def _least_fill_order(scopes: Sequence[Scope], sizes: Sequence[int]) -> Iterator
             near[other] = (near[other] | around) - {variable}
         changed = around.union(*(near[other] for other in around)) if fill else around
         costs.update({other: cost(other) for other in changed})
-        yield variable
+        yield variable, around
 
 
 class Operand(NamedTuple):

@@ -17,10 +17,12 @@ from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
 from elicitation.errors import InputError
-from structure.maths.plan import ContractionPlan, Scope, make_plan
+from structure.maths.plan import ContractionPlan, Scope, first_clique_over, make_plan
 
 MOST_PROBABILITIES = 100_000
-MOST_MULTIPLICATIONS = 500_000  # In one pass over the plan.
+MOST_MULTIPLICATIONS = 2_000_000  # In one pass over the plan.
+HOPELESS_STEP = 50 * MOST_MULTIPLICATIONS  # Past this, the search for a better plan is given up.
+CASES = 100  # A plan is used many times, so it repays that search sooner.
 # A drawn probability is stored in 16 bits, as minus its logarithm times this: to 1 part in 2,000.
 DRAW_SCALE = 1024
 DRAWN_ZERO = 2**16 - 1
@@ -77,15 +79,18 @@ def publishable_plan(network: Network) -> ContractionPlan:
     families = [tuple(place[n] for n in (*node.parents, node.name)) for node in network.nodes]
     indicators = [family[-1:] for family in families]
     sizes = [len(node.states) for node in network.nodes]
-    plan = make_plan([*indicators, *families], sizes, cases=100)
-    if plan.work > MOST_MULTIPLICATIONS:
-        names = ", ".join(f"“{network.names[v]}”" for v in plan.largest_clique[:8])
-        raise InputError(
-            "The network is too densely linked to publish, because a phone would be too slow: a "
-            f"case needs {plan.work:,} multiplications, and the limit is "
-            f"{MOST_MULTIPLICATIONS:,}. Remove some of the links around {names}."
-        )
-    return plan
+    scopes = [*indicators, *families]
+    if not (clique := first_clique_over(scopes, sizes, HOPELESS_STEP)):
+        plan = make_plan(scopes, sizes, CASES)
+        if plan.work <= MOST_MULTIPLICATIONS:
+            return plan
+        clique = plan.largest_clique
+    names = ", ".join(f"“{network.names[v]}”" for v in clique[:8])
+    raise InputError(
+        "The network is too densely linked to publish, because a phone would be too slow: one "
+        f"case needs more than the limit of {MOST_MULTIPLICATIONS:,} multiplications. "
+        f"Remove some of the links around {names}."
+    )
 
 
 @np.errstate(divide="ignore")
