@@ -8,6 +8,7 @@ from django.db.models import Q
 from elicitation.models.ids import Ids
 from elicitation.stored import Context, Payload, Snapshot, Stored
 from validation.maths.comparison import Leaders, Overall, VariableComparison
+from validation.maths.passing import Thresholds
 from validation.models import Scenario
 from variables.stored import variable_key
 
@@ -66,6 +67,7 @@ class ValidationContext(Audience, frozen=True):
     network: int  # The version's number.
     scenarios: list[AskedScenario]
     improvement: str
+    thresholds: Thresholds | None = None  # Of the flags. A round opened by 0.1.0 lacks them.
 
     def remapped(self, ids: Ids) -> Self:
         return self.replace(scenarios=[scenario.remapped(ids) for scenario in self.scenarios])
@@ -142,6 +144,7 @@ class ValidationSnapshot(Snapshot, frozen=True):
     independence: Independence
     disagreements: list[Disagreement]
     present: dict[str, tuple[str, ...]] | None = None  # A snapshot from 0.1.0 lacks it.
+    priors: dict[str, dict[str, float]] | None = None  # With no findings. It lacks these too.
 
     def remapped(self, ids: Ids) -> Self:
         return self.replace(

@@ -42,6 +42,9 @@ class MethodSettings:
     pass_mark: float = _setting(
         15.0, "Validation passes when the mean difference, in points, is at most", 0, 100
     )
+    pass_baseline_percent: float = _setting(
+        75.0, "And on targets, at most this percentage of the difference with no findings", 1, 99
+    )
     appropriate_median: float = _setting(
         6.5, "A statement rated 1–9 is appropriate when its median is at least", 5, 9
     )
