@@ -12,14 +12,14 @@ if TYPE_CHECKING:
 
 
 def open_network(path: str | Path) -> Network:
-    return _built(path).network if _is_study(path) else read_network(path)
+    return _built(path).network if is_study(path) else read_network(path)
 
 
 def open_with_draws(path: str | Path) -> tuple[Network, dict[str, FloatArray]]:
     """With draws of its tables, from which intervals are computed."""
     from bnbuild.maths.uncertainty import draws_for_intervals
 
-    if not _is_study(path):
+    if not is_study(path):
         read_network(path)  # A missing or faulty file is reported as that.
         raise InputError(
             f"{path}: A network file holds no uncertainty, so it gives no intervals. "
@@ -29,7 +29,7 @@ def open_with_draws(path: str | Path) -> tuple[Network, dict[str, FloatArray]]:
     return build.network, draws_for_intervals(build.network, build.uncertainty)
 
 
-def _is_study(path: str | Path) -> bool:
+def is_study(path: str | Path) -> bool:
     return Path(path).is_dir() or Path(path).suffix.lower() == ".zip"
 
 

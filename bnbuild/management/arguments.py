@@ -93,6 +93,10 @@ def add_case_arguments(parser: ArgumentParser) -> None:
         metavar=("VARIABLE", "STATE"),
         help="a finding; repeat it for more",
     )
+    add_prevalence_argument(parser)
+
+
+def add_prevalence_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--prevalence",
         nargs=3,
@@ -107,7 +111,7 @@ def add_case_arguments(parser: ArgumentParser) -> None:
 def read_case(options: Mapping[str, Any]) -> tuple[Network, dict[str, FloatArray], dict[str, str]]:
     """The network and any draws of its tables, at the local prevalences, and the findings."""
     network, draws = read_network_argument(options)
-    network, shifts = localise(network, _prevalences(network, options["prevalence"]))
+    network, shifts = localise(network, read_prevalences(network, options["prevalence"]))
     return network, shifted_draws(draws, shifts), read_evidence(network, options["given"])
 
 
@@ -124,7 +128,7 @@ def read_evidence(network: Network, given: list[list[str]]) -> dict[str, str]:
     return evidence
 
 
-def _prevalences(network: Network, stated: list[list[str]]) -> Prevalences:
+def read_prevalences(network: Network, stated: list[list[str]]) -> Prevalences:
     prevalences: dict[tuple[str, str], float] = {}
     for variable, typed, number in stated:
         [(name, state)] = read_evidence(network, [[variable, typed]]).items()

@@ -10,43 +10,20 @@ from bnbuild.maths.network import Network, Node
 from bnbuild.maths.prevalence import with_prevalence
 from elicitation.audit import record
 from elicitation.models import User
-from validation.maths.decision import DecisionPolicy, Flag, Score, default_flags
+from validation.maths.decision import DecisionPolicy
+from validation.maths.saved_rule import SavedRule, policy_from
 from validation.models import DecisionRule
 
 
 def rule_for(version: NetworkVersion) -> DecisionPolicy:
-    """In this version's words. A serious condition with nothing saved gets the default flag."""
+    """In this version's words."""
     saved = DecisionRule.objects.filter(study_id=version.study_id).first() or DecisionRule()
-    nodes = {version.variable_keys[node.name]: node for node in version.network.nodes}
-    kept = {nodes[key]: stored for key, stored in saved.variables.items() if key in nodes}
-
-    def numbers(kind: str) -> dict[tuple[str, str], float]:
-        return {
-            (node.name, state): number
-            for node, stored in kept.items()
-            for state, number in zip(node.states, stored[kind], strict=True)
-            if number is not None
-        }
-
-    score = None
-    if values := numbers("values"):
-        by_state = {state: value for (_, state), value in values.items()}
-        score = Score(next(iter(values))[0], by_state, tuple(saved.actions), tuple(saved.cutoffs))
-    actions = {
-        (node.name, state): action
-        for node, stored in kept.items()
-        for state, action in zip(node.states, stored.get("flag_actions", ()), strict=False)
-    }
-    flags = [
-        Flag(*place, threshold, actions.get(place, ""))
-        for place, threshold in numbers("thresholds").items()
-    ]
-    settled = {
-        n.name for n, stored in kept.items() if n.serious and _settles_flags(stored, version)
-    }
-    flags += [flag for flag in default_flags(version.network) if flag.variable not in settled]
-    lost = tuple(stored["name"] for key, stored in saved.variables.items() if key not in nodes)
-    return DecisionPolicy(score, tuple(flags), numbers("prevalences"), lost)
+    return policy_from(
+        SavedRule(saved.variables, saved.actions, saved.cutoffs),
+        version.network,
+        version.variable_keys,
+        lambda: version.study.networks.earliest("number").network.has_roles,
+    )
 
 
 def local_network(version: NetworkVersion) -> Network:
@@ -78,16 +55,6 @@ def numbers_of(rule: DecisionPolicy) -> dict[str, Mapping[tuple[str, str], float
         "thresholds": {(flag.variable, flag.state): flag.threshold for flag in rule.flags},
         "prevalences": rule.prevalences,
     }
-
-
-def _settles_flags(stored: Mapping[str, Any], version: NetworkVersion) -> bool:
-    """Empty thresholds mean "no flag" only if the condition was serious when they were saved."""
-    if any(threshold is not None for threshold in stored["thresholds"]):
-        return True
-    if "serious" in stored:
-        return bool(stored["serious"])
-    # Older settings do not say, but nothing could be serious in a network with no roles.
-    return version.study.networks.earliest("number").network.has_roles
 
 
 def _stored(node: Node, rule: DecisionPolicy) -> dict[str, Any]:
