@@ -1,5 +1,6 @@
 """Scenarios, queries and scoring in the REST API. A request's findings are never kept."""
 
+from dataclasses import asdict
 from functools import cache
 from typing import Any
 
@@ -8,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from bnbuild.handover import NETWORK
+from bnbuild.handover import NETWORK, NetworkVersion
 from bnbuild.management.arguments import read_evidence
 from bnbuild.maths.inference import Engine, conflicts, describe_conflict, encode, query
 from bnbuild.maths.inference.intervals import intervals as intervals_of
@@ -22,6 +23,8 @@ from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.decisions.actions import rule_for
+from validation.decisions.queries import is_tested_on_patients
+from validation.maths.advice import decide_case
 from validation.maths.comparison import overall
 from validation.models import Scenario
 from validation.scenarios import actions
@@ -68,15 +71,31 @@ def query_network(
     local_prevalence: bool,
     intervals: bool,
 ) -> Any:
-    """`probabilities` holds every unobserved variable's, by state."""
-    network, draws = _network(study, number, local_prevalence, intervals)
+    """`probabilities` holds every unobserved variable's, by state.
+
+    `decision` holds the raised `flags`, each with its `action`, and then the `score` and its
+    `action`. It advises nothing before any finding, and no action milder than a raised flag's.
+    """
+    version = get_object_or_404(study.networks, number=number)
+    network, draws = _network(version, local_prevalence, intervals)
     evidence = read_evidence(network, [[name, state] for name, state in findings.items() if state])
     engine = Engine(network)
     probabilities = query(engine, evidence)
+    found = {"probabilities": probabilities, "decision": _decision(version, engine, evidence)}
     if not intervals:
-        return {"probabilities": probabilities}
+        return found
     ends = intervals_of(engine, encode(network, [evidence]), list(probabilities), draws)
-    return {"probabilities": probabilities} | _ends(network, ends, 0)
+    return found | _ends(network, ends, 0)
+
+
+def _decision(version: NetworkVersion, engine: Engine, evidence: dict[str, str]) -> dict[str, Any]:
+    decision = decide_case(engine, rule_for(version), evidence)
+    return {
+        "flags": [asdict(f) | {"action": f.advice, "probability": p} for f, p in decision.raised],
+        "score": decision.score,
+        "action": decision.action,
+        "tested_on_patients": is_tested_on_patients(version),
+    }
 
 
 @operation(Can.VIEW, takes=ScoreSerializer, gives=OBJECT)
@@ -92,7 +111,8 @@ def score_cases(
     """Each of `results` has a case's `probabilities`, or a `problem` if it is impossible."""
     if intervals and len(cases) > MAX_CASES_WITH_INTERVALS:
         raise InputError(f"With intervals, send at most {MAX_CASES_WITH_INTERVALS:,} cases.")
-    network, draws = _network(study, number, local_prevalence, intervals)
+    version = get_object_or_404(study.networks, number=number)
+    network, draws = _network(version, local_prevalence, intervals)
     names = Names(network.names)
     targets = list(dict.fromkeys(names[typed] for typed in targets))
     if len(cases) * sum(len(network[name].states) for name in targets) > MAX_PROBABILITIES:
@@ -115,9 +135,8 @@ def score_cases(
 
 
 def _network(
-    study: Study, number: int, local_prevalence: bool, intervals: bool
+    version: NetworkVersion, local_prevalence: bool, intervals: bool
 ) -> tuple[Network, dict[str, FloatArray]]:
-    version = get_object_or_404(study.networks, number=number)
     prevalences = rule_for(version).prevalences if local_prevalence else {}
     network, shifts = localise(version.network, prevalences)
     draws = draws_for_intervals(version.network, version.uncertainty) if intervals else {}
