@@ -21,8 +21,9 @@ _TABLE = [
             reasons figures_template""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
+            expectations check_expectations trace_expectation download_expectations
             scenarios compare results""",
-        "api:": "round_groups query score",
+        "api:": "check_expectations round_groups query score",
     }),
     # Running rounds, and starting calculations that decide nothing.
     (TEAM, RUNNERS, {
@@ -43,7 +44,7 @@ _TABLE = [
         "api:": """study overrides report results job variables upload_variables confirm_variables
             variable overrule_variable links overrule_link confirm_structure networks network
             download sources scenarios scenario categories proposed_links choose_grids
-            link_reasons
+            expectations expectation link_reasons
             figures upload_figures remove_figure""",
     }),
     # Rounds and workshops under way, which show who has taken part.
@@ -68,6 +69,7 @@ _TABLE = [
             start_links start_strength start_update upload_letters upload_lexicon
             delete_letter_batch start_baselines delete_baselines add_scenario change_scenario
             add_expectation
+            change_expectation remove_expectation upload_expectations
             remove_scenario draw_scenarios settle_letter_batch""",
         "api:": "export keep_version",
     }),

@@ -36,6 +36,13 @@ def _warnings(study: Study, lapsed: set[str]) -> Iterator[str]:
             "Validation: %(count)s scenarios will need a new finding.",
             count,
         ) % {"count": count}
+    parts = study.expectations.values_list("target", "findings")
+    if count := sum(any(p["key"] in lapsed for p in (target, *given)) for target, given in parts):
+        yield ngettext(
+            "Validation: %(count)s expectation will need editing.",
+            "Validation: %(count)s expectations will need editing.",
+            count,
+        ) % {"count": count}
     if any(lapsed & rule.variables.keys() for rule in DecisionRule.objects.filter(study=study)):
         yield _("Validation: this sets aside its flags, decision score or local prevalence.")
 

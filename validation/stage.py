@@ -14,6 +14,8 @@ from validation.accuracy.exchange import accuracy
 from validation.evidence import exchange as evidence
 from validation.exchange import example
 from validation.exchange.transfer import ValidationTransfer
+from validation.expectations import api as expectations_api
+from validation.expectations import exchange as expectations
 from validation.letters.actions import delete_batch
 from validation.patients.actions import delete_dataset
 from validation.patients.spool import clear_abandoned
@@ -67,7 +69,7 @@ class PatientsPart(StudyPart):
 
 plugin = Plugin(
     parts=[ValidationStage(), PatientsPart()],
-    api=api.urlpatterns,
+    api=api.urlpatterns + expectations_api.urlpatterns,
     results={ValidationStage.key: api.round_results},
     measures={ValidationStage.key: measures},
     papers={ValidationStage.key: ValidationPaper},
@@ -77,7 +79,12 @@ plugin = Plugin(
     datasets=lambda study: study.datasets.defer("packed"),
     on_tick=[clear_abandoned],
     on_retention_date=[delete_patients],
-    sections={100: report.validation, 102: accuracy, 108: evidence.report},
+    sections={
+        100: report.validation,
+        101: expectations.report,
+        102: accuracy,
+        108: evidence.report,
+    },
     rules={ValidationStage.key: report.rules},
     samples=report.samples,
     chapters={ValidationStage.key: Chapter(example.complete, example.respond)},

@@ -113,6 +113,7 @@ class WordedDriver(Stored, frozen=True):
     points: float
     higher: bool  # Whether raising it would close the gap.
     kept: bool = False  # Its table does not come from the panel.
+    place: int | None = None  # Of its variable, in the version's order.
     published: bool = False  # A published figure stands in for the panel's answer.
 
 

@@ -12,6 +12,9 @@ from validation.triage import views as triage
 
 TEAM = "studies/<int:study_id>/validation/"
 PANEL = "panel/<int:study_id>/validation/"
+EXPECTATIONS = TEAM + "expectations/"
+EXPECTATION = EXPECTATIONS + "<int:expectation_id>/"
+CHECKS = EXPECTATIONS + "version/<int:number>/"
 PATIENTS = TEAM + "patients/"
 DATASET = PATIENTS + "<int:dataset_id>/"
 ANALYSIS = PATIENTS + "analyses/<int:analysis_id>/"
@@ -25,7 +28,14 @@ urlpatterns = [
     path(TEAM + "scenarios/<int:scenario_id>/", scenarios.write, name="change_scenario"),
     path(TEAM + "scenarios/<int:scenario_id>/remove/", scenarios.remove, name="remove_scenario"),
     path(TEAM + "scenarios/draw/", scenarios.draw, name="draw_scenarios"),
-    path(TEAM + "expectations/new/", expectations.add, name="add_expectation"),
+    path(EXPECTATIONS, expectations.expectations, name="expectations"),
+    path(EXPECTATIONS + "new/", expectations.add, name="add_expectation"),
+    path(EXPECTATIONS + "upload/", expectations.upload, name="upload_expectations"),
+    path(EXPECTATIONS + "download/", expectations.download, name="download_expectations"),
+    path(EXPECTATION, expectations.change, name="change_expectation"),
+    path(EXPECTATION + "remove/", expectations.remove, name="remove_expectation"),
+    path(CHECKS, expectations.expectations, name="check_expectations"),
+    path(CHECKS + "<int:expectation_id>/", expectations.trace, name="trace_expectation"),
     path(TEAM + "prepare/", scenarios.prepare, name="prepare"),
     path(TEAM + "send-back/", scenarios.send_back, name="send_back"),
     path(TEAM + "compare/", scenarios.compare, name="compare"),

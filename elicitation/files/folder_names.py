@@ -7,7 +7,7 @@ from elicitation.maths.names import is_near_miss
 EXPORTED = ("rounds", "candidates", "asked", "link_verdicts", "statement_verdicts", "sources")
 TABLES = (
     *("variables", "rankings", "ratings", "links", "answers", "literature", "impossible"),
-    *("statements", "scenarios", "judgements", "proposed", "groups", "kept"),
+    *("statements", "scenarios", "judgements", "proposed", "groups", "kept", "expectations"),
     *EXPORTED,
 )
 _WRITTEN = {"tables.csv", "fits.csv", "comparison.csv", "names.csv", "report.html"}

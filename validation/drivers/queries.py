@@ -59,6 +59,7 @@ class Tracer:
             percent=driver.percent,
             points=abs(driver.points),
             higher=(driver.points > 0) == too_low,
+            place=self._engine.network.names.index(question.variable),
             kept=question.variable in self._kept,
             published=is_published,
         )

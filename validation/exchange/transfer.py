@@ -16,6 +16,7 @@ from elicitation.models import Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.rounds.stage import stages
 from structure.files.study import read_structure
+from validation.expectations import exchange as expectations
 from validation.files.scenarios import (
     JUDGEMENTS,
     SCENARIOS,
@@ -104,11 +105,12 @@ def _rule(record: Record, ids: Ids) -> None:
 
 
 class ValidationTransfer(Transfer):
-    stage, typed_tables = "validation", ("scenarios", "judgements")
+    stage, typed_tables = "validation", ("scenarios", "judgements", "expectations")
     rows = (
         Rows(
             Scenario, "title vignette findings version", translate=_scenario, template="scenarios"
         ),
+        expectations.ROWS,
         Rows(DecisionRule, "variables actions cutoffs", translate=_rule),
     )
     stored = (ValidationContext, TargetPayload, ValidationSnapshot)
@@ -124,7 +126,7 @@ class ValidationTransfer(Transfer):
 
     def tables(self, study: Study) -> dict[str, str]:
         version = current_network(study)
-        files: dict[str, str] = {}
+        files = expectations.tables(study)
         if version and (
             findings := [
                 [scenario.title, *finding, scenario.vignette]
@@ -138,7 +140,7 @@ class ValidationTransfer(Transfer):
         return files
 
     def read(self, folder: StudyFolder) -> list[Callable[[], Store | None]]:
-        return [lambda: typed_scenarios(folder)]
+        return [lambda: typed_scenarios(folder), lambda: expectations.typed_expectations(folder)]
 
 
 def _judgements(round_: Round) -> list[list[Any]]:

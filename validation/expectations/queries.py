@@ -8,6 +8,8 @@ from validation.maths.expectations import Check, Claim, check
 from validation.models import Expectation
 from validation.scenarios.queries.findings import resolve_among
 
+MOST_EARLIER = 5  # Versions shown beside one. Each older one has a page of its own.
+
 
 @dataclass(frozen=True)
 class Tally:
@@ -30,15 +32,28 @@ def claim_in(row: Expectation, version: NetworkVersion) -> tuple[Claim, list[str
     return claim, problems
 
 
-def checks_of(version: NetworkVersion) -> dict[Expectation, Check]:
-    """Every expectation, on the version's own tables, without local prevalences."""
-    if not (rows := list(version.study.expectations.all())):
+def usable_claims(version: NetworkVersion) -> list[Claim]:
+    """Those whose variables the version has."""
+    resolved = (claim_in(row, version) for row in version.study.expectations.all())
+    return [claim for claim, problems in resolved if not problems]
+
+
+def checks_of(version: NetworkVersion, *only: Expectation) -> dict[Expectation, Check]:
+    """Those named or else all, on the version's own tables, without local prevalences."""
+    if not (rows := only or list(version.study.expectations.all())):
         return {}
     engine, checks = Engine(version.network), {}
     for row in rows:
         claim, problems = claim_in(row, version)
         checks[row] = Check(claim, problems=problems) if problems else check(engine, claim)
     return checks
+
+
+def earlier_checks(version: NetworkVersion) -> dict[NetworkVersion, dict[Expectation, Check]]:
+    """The latest first."""
+    versions = version.study.networks.only("study", "number", "variable_keys", "data")
+    earlier = versions.filter(number__lt=version.number).reverse()[:MOST_EARLIER]
+    return {other: checks_of(other) for other in earlier}
 
 
 def tally(checks: dict[Expectation, Check]) -> Tally:

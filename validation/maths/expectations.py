@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from bnbuild.maths.inference import Engine, query
 from elicitation.errors import InputError
 
@@ -41,14 +43,7 @@ class Claim:
 
     def problems(self) -> list[str]:
         """What is wrong with it, whatever the network."""
-        limits = [limit for limit in (self.at_least, self.at_most) if limit is not None]
-        found = []
-        if not limits:
-            found.append("Give a lower limit (at least), an upper limit (at most), or both.")
-        elif not all(0 <= limit <= 100 for limit in limits):
-            found.append("A limit must be a percentage, from 0 to 100.")
-        elif limits != sorted(limits):
-            found.append(f"Nothing is at least {limits[0]:g}% and at most {limits[1]:g}%.")
+        found = limit_problems(self.at_least, self.at_most)
         if self.variable in self.findings:
             found.append(f"It is about “{self.variable}”, which cannot also be a finding.")
         if len(self.title) > MAX_TITLE:
@@ -56,6 +51,16 @@ class Claim:
         if len(self.citation) > MAX_CITATION:
             found.append(f"Its citation may have {MAX_CITATION:,} characters at most.")
         return found
+
+
+def limit_problems(at_least: float | None, at_most: float | None) -> list[str]:
+    if not (limits := [limit for limit in (at_least, at_most) if limit is not None]):
+        return ["Give a lower limit (at least), an upper limit (at most), or both."]
+    if not all(0 <= limit <= 100 for limit in limits):
+        return ["A limit must be a percentage, from 0 to 100."]
+    if limits != sorted(limits):
+        return [f"Nothing is at least {at_least:g}% and at most {at_most:g}%."]
+    return []
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,20 @@ class Check:
         return None if self.probability is None else 100 * self.probability
 
     @property
+    def percent_text(self) -> str:
+        """Three figures, or as many as it takes not to round a result over a limit or to 100."""
+        if self.percent is None:
+            return ""
+        edges = self.claim.at_least, self.claim.at_most, 100
+
+        def sides(percent: float | None) -> list[tuple[bool, bool]]:
+            return [(_is_under(percent, edge), _is_under(edge, percent)) for edge in edges]
+
+        rounded = (float(f"{self.percent:.{figures}g}") for figures in range(3, 18))
+        shown = next(each for each in rounded if sides(each) == sides(self.percent))
+        return np.format_float_positional(shown, trim="-")
+
+    @property
     def is_too_low(self) -> bool:
         return _is_under(self.percent, self.claim.at_least)
 
@@ -78,6 +97,10 @@ class Check:
     def met(self) -> bool:
         is_too_high = _is_under(self.claim.at_most, self.percent)
         return self.probability is not None and not self.is_too_low and not is_too_high
+
+    @property
+    def failed(self) -> bool:
+        return self.probability is not None and not self.met
 
     @property
     def verdict(self) -> str:

@@ -55,6 +55,7 @@ class ValidationStage(Stage):
         url = reverse("validation:scenarios", args=[study.pk])
         explorer = reverse("validation:explorer", args=[study.pk, version.number])
         pages: tuple[tuple[str, str], ...] = ((_("Try a case"), explorer), (_("Scenarios"), url))
+        pages += ((_("Expectations"), reverse("validation:expectations", args=[study.pk])),)
         count = study.scenarios.count()
 
         def step(text: str) -> Step:

@@ -20,7 +20,7 @@ OPTIONS = ("structure", "scenarios", "statements")
 class CopyForm(forms.Form):
     title = forms.CharField(label=_("Title of the new study"), max_length=200)
     structure = forms.BooleanField(label=_("Copy the confirmed structure"), required=False)
-    scenarios = forms.BooleanField(label=_("Copy the scenarios"), required=False)
+    scenarios = forms.BooleanField(label=_("Copy the scenarios and expectations"), required=False)
     statements = forms.BooleanField(label=_("Copy the statements"), required=False)
 
 
