@@ -22,7 +22,9 @@ from elicitation.people.studies.actions import create_study
 from probabilities.handover import asked_questions, send_back
 from structure.handover import chosen_structure
 from validation.decisions.actions import save_rule
+from validation.expectations.actions import add_expectations
 from validation.files.cases import Cases, no_findings
+from validation.files.expectations import read_expectations
 from validation.files.lexicon import starter_lexicon
 from validation.files.mapping import MappingRow, mapping_text
 from validation.letters.actions import save_lexicon, store_batch
@@ -53,6 +55,7 @@ LETTERS = (
     "Reason for referral: pain clinic.\nDenies weight loss or fever. Wants to return to work.",
     "Reason for referral: advice.\nSaddle anaesthesia: no. Warned to watch for incontinence.",
 )
+EXPECTATIONS = Path(__file__).with_name("model_written_expectations.csv")
 NOISE = 0.45  # The simulated validators' error, in log-odds.
 OUTSIDE_RATE = 0.02
 SENT_BACK = 2  # Questions for each variable.
@@ -134,5 +137,7 @@ def complete(simulation: Simulation) -> None:
         add_scenario(study=simulation.study, by=simulation.by, **written)
     simulation.hold_round(ValidationStage.key, respond)
     _send_back(simulation)
+    claims = read_expectations(EXPECTATIONS, require_network(simulation.study).network)
+    add_expectations(study=simulation.study, claims=claims, by=simulation.by)
     add_letters(simulation)
     add_patients(simulation)
