@@ -5,6 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 from io import BytesIO
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 from django.db import models
@@ -15,6 +16,8 @@ from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
+from elicitation.models.append_only import AppendOnly
+from validation.calculator.stored import Contents
 from validation.files.cases import Cases, no_findings
 from validation.maths.letters.extraction import FOUND, UNCLEAR
 
@@ -234,3 +237,59 @@ class Expectation(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class Publication(AppendOnly):
+    """One version, frozen as a calculator. The study's last supersedes its others."""
+
+    study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="publications")
+    number = models.PositiveIntegerField()
+    version = models.ForeignKey("bnbuild.NetworkVersion", models.CASCADE, related_name="+")
+    contents = models.JSONField()
+    note = models.TextField(blank=True)  # What changed, in the team's words.
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint("study", "number", name="one_publication_a_number")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("validation:publication", args=[self.study_id, self.pk])
+
+    @cached_property
+    def frozen(self) -> Contents:
+        return Contents.read(self.contents)
+
+    @property
+    def open_links(self) -> "models.QuerySet[ClinicLink]":
+        return self.links.exclude(token=None)
+
+
+def new_key() -> str:
+    return uuid4().hex
+
+
+class ClinicLink(models.Model):
+    """A publication at one clinic's prevalences."""
+
+    publication = models.ForeignKey(Publication, models.CASCADE, related_name="links")
+    key = models.CharField(max_length=32, default=new_key)  # Names it in a saved case. No secret.
+    name = models.CharField(max_length=100)
+    prevalences = models.JSONField(default=list)  # Each a variable, its state and a share of 1.
+    # The secret in its address, or None if it is revoked or imported. It starts with the
+    # language, so that the address of a deleted study can still answer in it.
+    token = models.CharField(max_length=64, blank=True, null=True, unique=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def get_absolute_url(self) -> str:
+        return reverse("validation:calculator", args=[self.token])
+
+    @property
+    def shares(self) -> dict[tuple[str, str], float]:
+        return {(variable, state): share for variable, state, share in self.prevalences}
+
+    @property
+    def percents(self) -> list[tuple[str, str, float]]:
+        return [(variable, state, 100 * share) for variable, state, share in self.prevalences]
