@@ -4,6 +4,7 @@ from bnbuild.actions.revising import store_revision
 from bnbuild.actions.versions import build_version, store_network
 from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
+from bnbuild.queries.asked import asked_rows
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.planner import kept as kept_variables
 from bnbuild.queries.planner import published as settled_by_figures
@@ -14,6 +15,7 @@ from elicitation.api.operations import STUDY
 __all__ = [
     "NETWORK",
     "NetworkVersion",
+    "asked_rows",
     "build_version",
     "current_network",
     "flat_network",

@@ -22,8 +22,8 @@ _TABLE = [
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             expectations check_expectations trace_expectation download_expectations
-            scenarios compare results""",
-        "api:": "check_expectations round_groups query score",
+            sensitivity scenarios compare results""",
+        "api:": "check_expectations round_groups query score sensitivity",
     }),
     # Running rounds, and starting calculations that decide nothing.
     (TEAM, RUNNERS, {

@@ -24,6 +24,8 @@ from validation.scenarios.exchange import report
 from validation.scenarios.exchange.paper import ValidationPaper
 from validation.scenarios.queries.measures import measures
 from validation.scenarios.stage import ValidationStage
+from validation.sensitivity import api as sensitivity_api
+from validation.sensitivity import exchange as sensitivity
 from validation.triage.actions import delete_run
 
 
@@ -69,7 +71,7 @@ class PatientsPart(StudyPart):
 
 plugin = Plugin(
     parts=[ValidationStage(), PatientsPart()],
-    api=api.urlpatterns + expectations_api.urlpatterns,
+    api=[*api.urlpatterns + expectations_api.urlpatterns, *sensitivity_api.urlpatterns],
     results={ValidationStage.key: api.round_results},
     measures={ValidationStage.key: measures},
     papers={ValidationStage.key: ValidationPaper},
@@ -80,6 +82,7 @@ plugin = Plugin(
     on_tick=[clear_abandoned],
     on_retention_date=[delete_patients],
     sections={
+        95: sensitivity.report,
         100: report.validation,
         101: expectations.report,
         102: accuracy,

@@ -8,6 +8,7 @@ from validation.explorer import views as explorer
 from validation.letters.views import batches, lexicon
 from validation.patients import views as patients
 from validation.scenarios import views as scenarios
+from validation.sensitivity.views import sensitivity
 from validation.triage import views as triage
 
 TEAM = "studies/<int:study_id>/validation/"
@@ -44,6 +45,7 @@ urlpatterns = [
     path(PANEL + "<int:round_id>/feedback/", scenarios.feedback, name="feedback"),
     path(TEAM + "explorer/<int:number>/", explorer.explorer, name="explorer"),
     path(TEAM + "explorer/<int:number>/scenario/", explorer.save, name="save_case"),
+    path(TEAM + "matters/<int:number>/", sensitivity, name="sensitivity"),
     path(PATIENTS, patients.datasets, name="datasets"),
     path(PATIENTS + "upload/", patients.upload, name="upload_patients"),
     path(PATIENTS + "map/", patients.map_patients, name="map_patients"),

@@ -77,7 +77,10 @@ class Tornado:
             add(row, "rect", x=left, y=y, width=max(right - left, 0), height=BAR, fill=colour)
         add(row, "line", x1=centre, x2=centre, y1=y - 3, y2=y + BAR + 3, stroke=INK)
         notes = add(row, "g", fill=GREY, font_size=12)
-        for text, x, anchor in (bar.low_text, MARGIN, "start"), (bar.high_text, WIDTH - MARGIN, "end"):
+        for text, x, anchor in (
+            (bar.low_text, MARGIN, "start"),
+            (bar.high_text, WIDTH - MARGIN, "end"),
+        ):
             text = shorten(text, LETTERS // 2 + 3, placeholder="…")
             add(notes, "text", text, x=x, y=y + BAR + LINE - 1, text_anchor=anchor)
         return height

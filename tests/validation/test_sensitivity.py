@@ -43,7 +43,8 @@ def test_every_bar_is_pyagrum_s(findings):
     )
     draws = table_draws(network, from_counts(network, dict.fromkeys(causes, 20)))
     sensitivity = Sensitivity(Engine(network), findings, "C", "b")
-    assert len(rows := sensitivity.rows(draws)) > 10
+    rows = sensitivity.rows(draws)
+    assert len(rows) > 10
     for each in rows:
         node = network[each.question.variable]
         state, drawn = node.states.index(each.state), draws[node.name].reshape(-1, 3, 200)

@@ -58,7 +58,9 @@ class FindingSwing:
 class Sensitivity:
     """Of P(`variable` = `state` | `findings`). Impossible findings raise `InputError`."""
 
-    def __init__(self, engine: Engine, findings: Mapping[str, str], variable: str, state: str):
+    def __init__(
+        self, engine: Engine, findings: Mapping[str, str], variable: str, state: str
+    ) -> None:
         self._engine, self._network, self._findings = engine, engine.network, dict(findings)
         self._variable, self._state = variable, state
         self.result = query(engine, findings, [variable])[variable][state]
@@ -116,7 +118,7 @@ class Sensitivity:
     def _swings(
         self, node: Node, places: np.ndarray, ends: FloatArray, results: FloatArray, is_drawn: bool
     ) -> Iterator[RowSwing]:
-        """For each row, the state that moves the result most. Of two, the one that is not normal."""
+        """For each row, the state that moves the result most. Of two, the abnormal one."""
         widths, rows = np.abs(results[1] - results[0]), node.table.reshape(-1, len(node.states))
         if len(node.states) == 2:
             widths[:, node.normal] = 0
@@ -132,7 +134,9 @@ class Sensitivity:
 class FittedTables:
     """How whole tables follow their asked rows. As for `drivers`, they are additive in log-odds."""
 
-    def __init__(self, network: Network, structure: Structure | None, asked: Sequence[Question]):
+    def __init__(
+        self, network: Network, structure: Structure | None, asked: Sequence[Question]
+    ) -> None:
         self._network, self._structure = network, structure
         self._places: dict[str, np.ndarray] = {}
         self._weights: dict[str, FloatArray] = {}  # Every row, by the asked rows.
@@ -150,8 +154,9 @@ class FittedTables:
 
     def moved_by(self, name: str, target: str) -> str:
         """Usual care's rows reach another treatment only through that treatment's table."""
-        is_baseline = target in self._weights and self._structure and self._structure.baseline_of(target) == name
-        return target if is_baseline and name in self._weights else name
+        if self._structure and {name, target} <= self._weights.keys():
+            return target if self._structure.baseline_of(target) == name else name
+        return name
 
     def changes(
         self, node: Node, moved: Node, shifts: FloatArray, *slopes: FloatArray

@@ -74,7 +74,9 @@ class WhatMatters:
         findings = [self._finding(each, linked) for each in self.findings[:MOST_BARS]]
         return [
             self._section("Answers", ("Answer", "Its range", "Result"), answers, len(self.answers)),
-            self._section("Findings", ("Finding", "Lowest", "Highest"), findings, len(self.findings)),
+            self._section(
+                "Findings", ("Finding", "Lowest", "Highest"), findings, len(self.findings)
+            ),
         ]
 
     def _section(
@@ -129,7 +131,9 @@ def what_matters(
     prepared = compile_network(version, rule_for(version))
     variable, state = result = result or _likeliest(prepared, findings)
     if variable in findings:
-        raise InputError(f"“{variable}” is one of the findings. Remove it, or choose another result.")
+        raise InputError(
+            f"“{variable}” is one of the findings. Remove it, or choose another result."
+        )
     sensitivity = Sensitivity(prepared.engine, findings, variable, state)
     uncertain, structure, asked = _asked(version, version.created_at)
     draws = {name: drawn for name, drawn in prepared.draws.items() if name in uncertain}
