@@ -122,7 +122,7 @@ def test_a_typed_expectation_fails_is_traced_and_outlives_a_renaming(study, pane
     assert build(study).problems == []
     change = url("change_expectation", study, row.pk)
     page = team_client.post(change, typed | {"at_least": 60}, follow=True).text
-    assert "“Root pain: yes” is at least 60%" in page
+    assert "“Root pain: yes” should be at least 60%" in page
     assert "Version 2: 1 of 1 met" in page
     assert "Version 1: 1 of 1 met" in page
 

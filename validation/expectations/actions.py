@@ -9,7 +9,7 @@ from bnbuild.handover import NetworkVersion, current_network
 from elicitation.audit import record
 from elicitation.errors import InputError
 from elicitation.models import Study, User
-from validation.expectations.queries import claim_in
+from validation.expectations.queries import claim_in, usable_claims
 from validation.maths.expectations import Claim
 from validation.models import Expectation
 from validation.scenarios.queries.findings import stored_finding
@@ -28,11 +28,11 @@ def add_expectations(*, study: Study, claims: Iterable[Claim], by: User) -> list
     """Gives those that were added, and passes over any that the study already has."""
     study.lock()
     version, added = network_to_check(study), []
-    held = [claim_in(row, version)[0] for row in study.expectations.all()]
+    held, room = usable_claims(version), MAX_EXPECTATIONS - study.expectations.count()
     for claim in claims:
         if claim in held:
             continue
-        if len(held) >= MAX_EXPECTATIONS:
+        if len(added) >= room:
             text = _("A study holds at most %(most)s expectations.")
             raise InputError(text % {"most": MAX_EXPECTATIONS})
         held.append(claim)

@@ -39,7 +39,8 @@ class Claim:
     @property
     def sentence(self) -> str:
         given = " and ".join(f"“{name}: {state}”" for name, state in self.findings.items())
-        return f"With {given or 'no findings'}, “{self.variable}: {self.state}” is {self.limits}."
+        chance = f"the chance of “{self.variable}: {self.state}”"
+        return f"With {given or 'no findings'}, {chance} should be {self.limits}."
 
     def problems(self) -> list[str]:
         """What is wrong with it, whatever the network."""
