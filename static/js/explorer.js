@@ -34,6 +34,8 @@ form.addEventListener("click", (event) => {
   form.dispatchEvent(new Event("change"));
 });
 
+document.getElementById("print").addEventListener("click", () => window.print());
+
 // Figures for the findings before must not pass for those of the findings now.
 results.addEventListener("request-failed", () => form.classList.add("stale"));
 results.addEventListener("htmx:afterSwap", () => form.classList.remove("stale"));

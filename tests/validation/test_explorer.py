@@ -28,6 +28,11 @@ BACK = Network(
     )
 )
 LEG_PAIN = {"finding:Leg pain": "yes"}
+UNRELATED = {"finding:Numbness": "no"}
+
+
+def clot(chance):
+    return Network((*BACK.nodes[:3], replace(binary("Clot", [], chance), category="judgement")))
 
 
 def stored(study, network=BACK, **fields):
@@ -158,18 +163,18 @@ def test_a_case_is_explored_on_a_phone_and_carried_between_versions(study, live_
 def test_a_flag_never_gives_a_rounded_figure_that_is_not_over_its_threshold(
     study, team_client, chance, limit
 ):
-    version = stored(study, Network((replace(binary("Clot", [], chance), category="judgement"),)))
+    version = stored(study, clot(chance))
     save_rule(
         version=version,
         rule=DecisionPolicy(flags=(Flag("Clot", "yes", limit),)),
         by=owner_of(study),
     )
-    [flag] = team_client.get(address(version)).context["decision"]["flags"]
-    assert flag == f"Clot: just over the study's threshold of {100 * limit:g}%."
+    [flag] = team_client.post(address(version), UNRELATED).context["decision"]["flags"]
+    assert flag.text == f"Clot: just over the study's threshold of {100 * limit:g}%."
 
 
 def test_a_score_is_not_rounded_up_to_a_cutoff_that_it_misses(study, team_client):
-    version = stored(study, Network((replace(binary("Clot", [], 0.497), category="judgement"),)))
+    version = stored(study, clot(0.497))
     score = Score("Clot", {"no": 1, "yes": 2}, ("Discharge", "Observe"), (1.5,))
     save_rule(version=version, rule=DecisionPolicy(score), by=owner_of(study))
-    assert "<b>1.497</b>" in team_client.get(address(version)).text
+    assert "<b>1.497</b>" in team_client.post(address(version), UNRELATED).text

@@ -77,6 +77,10 @@ def explore(client, study, findings, **more):
     return client.post(url, {f"finding:{n}": s for n, s in findings.items()} | more)
 
 
+def flagged(page):
+    return [flag.condition for flag in page.context["decision"]["flags"]]
+
+
 def as_released(study, network):
     """As release 0.1 stored it: no roles, and every first state normal."""
     data = network.to_json()
@@ -144,15 +148,14 @@ def test_hepar_goes_through_flags_prevalence_and_stage_4(team_client, study, pan
     assert leader.label == "Cirrhosis: decompensate"
     assert leader.now == pytest.approx(expected["Cirrhosis"]["decompensate"], abs=1e-6)
     assert expected["Cirrhosis"]["compensate"] < 0.05 < expected["carcinoma"]["present"]
-    assert page.context["decision"]["flagged"] == ["Cirrhosis (decompensate)", "carcinoma"]
+    assert flagged(page) == ["Cirrhosis (decompensate)", "carcinoma"]
 
     key = version.variable_keys["Cirrhosis"]
     settings = {f"prevalences-{key}-0": 30, f"thresholds-{key}-0": 20}
     team_client.post(reverse("validation:decision_rule", args=[study.pk]), settings)
-    page = explore(team_client, study, {})
-    assert page.context["decision"]["flags"] == [
-        "Cirrhosis (decompensate): about 30 in 100, which is over the study's threshold of 20%."
-    ]
+    page = explore(team_client, study, CIRRHOTIC)
+    assert "over the study's threshold of 20%." in page.context["decision"]["flags"][0].text
+    assert page.context["leader"].before == pytest.approx(0.3)
 
     patients = {"Cirrhosis": CIRRHOTIC, "PBC": BILIARY}
     for name, findings in patients.items():
@@ -247,9 +250,9 @@ def test_a_condition_with_a_prevalence_gets_its_flag_on_becoming_serious(team_cl
         del saved.variables["Gout"]["serious"]
         saved.save()
     confirm(team_client, version, serious_Gout="on")
-    assert explore(team_client, study, {}).context["decision"]["flagged"] == ["Gout"]
+    assert flagged(explore(team_client, study, {"Gout": GOUT["Gout"].states[0]})) == ["Gout"]
     team_client.post(address, {"prevalences-Gout-0": 30})  # The flag's box is emptied.
-    assert explore(team_client, study, {}).context["decision"]["flagged"] == []
+    assert flagged(explore(team_client, study, {"Gout": GOUT["Gout"].states[0]})) == []
 
 
 def test_seventy_variables_are_confirmed_on_a_phone(live_server, new_page, study):
@@ -272,6 +275,7 @@ def test_seventy_variables_are_confirmed_on_a_phone(live_server, new_page, study
     expect_accessible(page)
     page.get_by_role("button", name="Confirm").click()
     page.get_by_role("link", name="Try a case").click()
-    # Carcinoma, at 6 in 100, is over the threshold before any finding. PBC is likelier.
-    expect(page.locator("#glance .flagged")).to_have_text("Serious flag carcinoma")
-    expect(page.locator("#glance")).to_contain_text("The likeliest is PBC")
+    # Carcinoma, at 6 in 100, is over the threshold, but no flag is raised before any finding.
+    expect(page.locator("#glance")).to_contain_text("PBC")
+    page.get_by_role("group", name="sex", exact=True).get_by_label("female").check()
+    expect(page.locator("#glance .flagged")).to_contain_text("Serious flag: carcinoma.")

@@ -6,6 +6,7 @@ diagnosis.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -28,7 +29,7 @@ from validation.files.expectations import read_expectations
 from validation.files.lexicon import starter_lexicon
 from validation.files.mapping import MappingRow, mapping_text
 from validation.letters.actions import save_lexicon, store_batch
-from validation.maths.decision import DecisionPolicy, Flag, Score
+from validation.maths.decision import DecisionPolicy, Flag, Score, default_flags
 from validation.patients.actions import complete_analysis, kinds, require_network, store_dataset
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.stage import ValidationStage
@@ -43,9 +44,25 @@ VALUES = {
     "Classic MI": 3,
 }
 THRESHOLDS = {"Unstable angina": 0.1, "NSTEMI": 0.05, "Developing MI": 0.02, "Classic MI": 0.02}
+CHEST_PAIN_ACTIONS = {
+    "Unstable angina": "Do not discharge: repeat the ECG and troponin",
+    "NSTEMI": "Do not discharge: ask for a cardiology opinion",
+    "Developing MI": "Repeat the ECG and call cardiology now",
+    "Classic MI": "Call cardiology now",
+}
+BACK_PAIN_ACTIONS = {
+    "Cauda equina syndrome": "Refer now for an emergency MRI",
+    "Vertebral fracture": "Arrange spinal imaging today",
+    "Spinal cancer": "Refer today for an urgent MRI",
+    "Spinal infection": "Refer to hospital today",
+}
+MODEL_WRITTEN = "{} (model-written)"
 RULE = DecisionPolicy(
     Score(DIAGNOSIS, VALUES, ("Discharge", "Observe", "Admit"), (1.5, 2.5)),
-    tuple(Flag(DIAGNOSIS, state, threshold) for state, threshold in THRESHOLDS.items()),
+    tuple(
+        Flag(DIAGNOSIS, state, threshold, MODEL_WRITTEN.format(CHEST_PAIN_ACTIONS[state]))
+        for state, threshold in THRESHOLDS.items()
+    ),
 )
 NAME, PATIENTS = "Simulated patients (sampled from the network)", 200
 LETTERS = (
@@ -131,7 +148,17 @@ def _send_back(simulation: Simulation) -> None:
     send_back(study=study, keys=keys, by=simulation.by)
 
 
+def _add_flag_actions(simulation: Simulation) -> None:
+    version = require_network(simulation.study)
+    flags = tuple(
+        replace(flag, action=MODEL_WRITTEN.format(BACK_PAIN_ACTIONS[flag.variable]))
+        for flag in default_flags(version.network)
+    )
+    save_rule(version=version, rule=DecisionPolicy(flags=flags), by=simulation.by)
+
+
 def complete(simulation: Simulation) -> None:
+    _add_flag_actions(simulation)
     for scenario in content()["scenarios"]:
         written = {field: scenario[field] for field in ("title", "vignette", "findings")}
         add_scenario(study=simulation.study, by=simulation.by, **written)

@@ -10,7 +10,7 @@ from bnbuild.maths.network import Network
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
-FINDING = "finding:"
+FINDING, SKIP = "finding:", "skip:"
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Case:
     findings: dict[str, str]
     chosen: list[str]  # The variables to work out, of which some may since have been entered.
     lost: list[str]  # Findings carried from another version, which this one lacks.
+    skipped: tuple[str, ...] = ()  # Questions put aside, and not since answered.
 
     @property
     def targets(self) -> list[str]:
@@ -40,7 +41,8 @@ def read_case(network: Network, posted: QueryDict) -> Case:
                 lost.append(f"{name}: {state}")
     ticked = posted.getlist("target") if posted else [t.name for t in targets_of(network)]
     picked = [name for name in states if name in ticked]
-    return Case(findings, in_category(network, Category.JUDGEMENT) or picked, lost)
+    skipped = tuple(name for name in states if posted.get(SKIP + name) and name not in findings)
+    return Case(findings, in_category(network, Category.JUDGEMENT) or picked, lost, skipped)
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,10 @@ class FindingField:
     @property
     def field(self) -> str:
         return FINDING + self.name
+
+    @property
+    def skip_field(self) -> str:
+        return SKIP + self.name
 
 
 def entry_for(network: Network, case: Case, name: str) -> FindingField:

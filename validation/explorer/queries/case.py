@@ -12,7 +12,7 @@ from bnbuild.maths.inference import encode, query
 from bnbuild.maths.network import Network
 from bnbuild.wording import percent_text
 from elicitation.errors import InputError
-from validation.explorer.forms import Case, FindingField, entry_for, in_category
+from validation.explorer.forms import Case, entry_for, in_category
 from validation.explorer.queries.probabilities import (
     CompiledNetwork,
     StateProbability,
@@ -20,8 +20,9 @@ from validation.explorer.queries.probabilities import (
     interval_of,
     treatments_of,
 )
-from validation.maths.decision import DecisionPolicy, Flag, Score
-from validation.maths.explanation import SLIGHT, Support, information, support
+from validation.maths.advice import decide_case, next_questions, ranks_treatments
+from validation.maths.decision import Decision, DecisionPolicy, Flag, Score
+from validation.maths.explanation import SLIGHT, Support, support
 from validation.wording import chance_text, listed, reads_as_over, support_text
 from variables.maths.definitions import Category
 from variables.maths.states import is_affirmative
@@ -29,21 +30,32 @@ from variables.maths.states import is_affirmative
 # In log₁₀: likelihood ratios of about 1.25, 3 and 10.
 LEVELS = (SLIGHT, 0.5, 1.0)
 NAMED = 3
-WORTH_ASKING = 1e-4  # Bits.
-QUESTIONS = 3
+PRINTED = 14  # Rows of a list that fit on a one-page summary.
 
 
-def decision_for(
-    prepared: CompiledNetwork, rule: DecisionPolicy, findings: dict[str, str]
+@dataclass(frozen=True)
+class RaisedFlag:
+    action: str
+    condition: str
+    text: str
+
+
+def _worded(
+    prepared: CompiledNetwork, score: Score | None, decision: Decision, findings: dict[str, str]
 ) -> dict[str, Any]:
-    decision = rule.decide(query(prepared.engine, findings, rule.variables))
+    network = prepared.network
     return {
         "score": decision.score,
-        "places": _places(rule.score, decision.score),
+        "places": _places(score, decision.score),
         "action": decision.action,
-        "flags": [_flag_text(prepared.network, flag, p) for flag, p in decision.raised],
-        "flagged": [_condition(prepared.network, f.variable, f.state) for f, _p in decision.raised],
-        **(_about_score(prepared, rule.score, findings) if rule.score else {}),
+        "flags": [
+            RaisedFlag(
+                f.advice, _condition(network, f.variable, f.state), _flag_text(network, f, p)
+            )
+            for f, p in decision.raised
+        ],
+        "waits": bool(score) and not findings,
+        **(_about_score(prepared, score, findings) if score and findings else {}),
     }
 
 
@@ -163,12 +175,20 @@ def report(
         query(prepared.engine, case.findings, ())  # Refuses impossible findings, naming them.
         chances = chances_of(prepared, case.findings, case.targets)
         treatments = in_category(prepared.network, Category.TREATMENT)
+        decision = decide_case(prepared.engine, rule, case.findings)
+        ranked = ranks_treatments(decision, case.findings)
+        asked = next_questions(prepared.engine, rule, case.findings, case.targets, case.skipped)
+        rows = treatments_of(prepared, case.findings, treatments, ranked=ranked)
+        likeliest = sorted(chances, key=lambda chance: (not chance.present, -chance.now))
         return {
             "chances": chances,
             "leader": leading(chances) if chances else None,
-            "treatments": treatments_of(prepared, case.findings, treatments),
-            "decision": decision_for(prepared, rule, case.findings),
-            "questions": _questions(prepared, case),
+            "treatments": rows,
+            "ranked": ranked,
+            "decision": _worded(prepared, rule.score, decision, case.findings),
+            "questions": [entry_for(prepared.network, case, name) for name in asked],
+            "unprinted_chances": [chance.label for chance in likeliest[PRINTED:]],
+            "unprinted_treatments": [r.chance.label for r in rows[PRINTED:] if not r.not_advised],
             **_explained(prepared, case, chances, alone=alone, numbers=numbers),
         }
     except InputError as error:
@@ -193,14 +213,3 @@ def _explained(
         "conflicting": [labels[name] for name in found.conflicting()],
         "slight": [labels[name] for name in found.slight()],
     }
-
-
-def _questions(prepared: CompiledNetwork, case: Case) -> list[FindingField]:
-    network = prepared.network
-    taken = {*case.findings, *case.chosen, *in_category(network, Category.TREATMENT)}
-    candidates = [name for name in network.names if name not in taken]
-    if not (case.targets and candidates):
-        return []
-    bits = information(prepared.engine, case.findings, case.targets, candidates)
-    best = [name for name in bits if bits[name] >= WORTH_ASKING][:QUESTIONS]
-    return [entry_for(network, case, name) for name in best]

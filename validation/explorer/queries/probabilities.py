@@ -15,6 +15,7 @@ from bnbuild.maths.prevalence import localise, shifted_draws
 from bnbuild.stored import fits_from_json
 from probabilities.maths.answers import Question
 from validation import wording
+from validation.maths.advice import treatment_order
 from validation.maths.decision import DecisionPolicy, chances_of_being, patients_meant
 from validation.maths.targets import target_of
 from variables.maths.definitions import USUAL_CARE
@@ -130,9 +131,8 @@ def chances_of(
 
 
 def treatments_of(
-    prepared: CompiledNetwork, findings: dict[str, str], names: list[str]
+    prepared: CompiledNetwork, findings: dict[str, str], names: list[str], *, ranked: bool
 ) -> list[Treatment]:
-    """The best chance of improving is first, and what is not advised is last."""
     chances = [chance for chance in chances_of(prepared, findings, names) if chance.present]
     named = next((node.name for node in prepared.network.nodes if node.is_usual_care), USUAL_CARE)
     usual = next((c for c in chances if c.variable.casefold() == named.casefold()), None)
@@ -140,7 +140,10 @@ def treatments_of(
         Treatment(chance, *_benefit(chance, usual), *_advice(prepared, findings, chance.variable))
         for chance in chances
     ]
-    return sorted(rows, key=lambda row: row.not_advised)
+    improves = {name: sum(c.now for c in chances if c.variable == name) for name in names}
+    against = {row.chance.variable for row in rows if row.not_advised}
+    order = treatment_order(improves, against, ranked=ranked)
+    return sorted(rows, key=lambda row: order.index(row.chance.variable))
 
 
 def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
