@@ -25,11 +25,11 @@ from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.decisions.actions import rule_for
 from validation.decisions.queries import is_tested_on_patients
 from validation.maths.advice import decide_case
-from validation.maths.comparison import overall
 from validation.models import Scenario
 from validation.scenarios import actions
 from validation.scenarios.queries.findings import resolve
 from validation.scenarios.queries.snapshot import comparisons_in
+from validation.scenarios.queries.verdict import assessment_of, by_pass_mark_alone
 from validation.stored import ValidationContext
 
 MAX_CASES = 10_000
@@ -220,7 +220,8 @@ def round_results(round_: Round) -> dict[str, Any]:
     compared = comparisons_in(round_)
     return {
         "network": ValidationContext.of(round_).network,
-        "overall": overall(list(compared.values()), round_.method.pass_mark),
+        **vars(assessment_of(round_)),
+        "by_pass_mark_alone": by_pass_mark_alone(round_),
         "scenarios": [{"title": title, "variables": each} for title, each in compared.items()],
     }
 

@@ -59,7 +59,7 @@ def test_a_planted_wrong_answer_is_traced_sent_back_and_mended(
     assert build(study).problems == []
 
     shown = team_client.get(url("compare", study)).context
-    before, after = (side.mean_difference for side in shown["sides"])
+    before, after = (side.mean_difference for side in shown["columns"])
     assert (before, after) == pytest.approx(((67 - 100 / 6) / 7, (67 - 200 / 3) / 7), abs=0.02)
     [change] = shown["changes"].tables
     assert (change.row.variable, change.row.given) == ("Leg pain", (("Sciatica", "yes"),))
@@ -125,7 +125,7 @@ def test_a_network_from_a_file_is_validated_on_drawn_scenarios(study, panel, tea
     page = team_client.get(stage.url("results", round_)).text
     assert "“Fever” given Flu = no" in page
     assert "Send the ticked" not in page
-    assert team_client.get(url("compare", study)).context["sides"][0].compared == 2
+    assert team_client.get(url("compare", study)).context["columns"][0].compared == 2
 
 
 def test_a_later_version_that_fails_leads_to_its_results(study, panel):

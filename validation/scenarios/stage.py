@@ -19,13 +19,16 @@ from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities.wording import frequency, in_hundred, number, state_name
+from validation.decisions.actions import rule_for
 from validation.maths.comparison import ValidatorSummary
+from validation.maths.passing import thresholds_of
 from validation.maths.targets import targets_of
 from validation.queries import why_stale_on
 from validation.scenarios.actions import network_to_validate
 from validation.scenarios.queries.audience import is_for_validators_only, next_choices
 from validation.scenarios.queries.findings import item_key, usable_findings, variable_key
 from validation.scenarios.queries.snapshot import summarise
+from validation.scenarios.wording import draft_summary, verdict_summary
 from validation.stored import (
     AskedScenario,
     TargetPayload,
@@ -76,7 +79,7 @@ class ValidationStage(Stage):
         pages += ((_("Results"), results),)
         if version.number > 1:
             pages += ((_("Compare versions"), reverse("validation:compare", args=[study.pk])),)
-        summary, passed = _verdict(last)
+        summary, passed = verdict_summary(last), ValidationSnapshot.of(last).overall.passed
         if why := self.why_round_stale(last):
             if why_version_stale(version):  # A round is of no use until the network is built again.
                 return Status(f"{summary} {why}", stale=True, pages=pages)
@@ -121,16 +124,19 @@ class ValidationStage(Stage):
         if idle := [scenario.title for scenario in scenarios if scenario.key not in asked]:
             problem = _("The findings of “%s” leave nothing to ask about.")
             raise InputError(*(problem % title for title in idle))
-        summary = _(
-            "Scenarios to judge: %(count)s. Version %(number)s of the network passes if it differs "
-            "from the validators by at most %(mark)g points on average."
-        ) % {"count": len(scenarios), "number": version.number, "mark": study.method.pass_mark}
+        thresholds = thresholds_of(version.network, rule_for(version).flags)
+        summary = draft_summary(len(scenarios), version.number, study.method, thresholds)
         if choices.validators_only:
             summary += " " + _("Only independent validators are asked.")
         if self._any_released(study, scenarios):
             summary += " " + _("The panel has been shown the network's answers to some of them.")
         context = ValidationContext(
-            choices.validators_only, choices.left_out, version.number, scenarios, study.improvement
+            choices.validators_only,
+            choices.left_out,
+            version.number,
+            scenarios,
+            study.improvement,
+            thresholds,
         )
         page = (
             _("Choose who is asked, and about what"),
@@ -213,23 +219,3 @@ def _scenarios_to_ask(study: Study, version: NetworkVersion) -> list[AskedScenar
     if problems or not worded:
         raise InputError(*problems or [_("Write a scenario before you prepare a round.")])
     return worded
-
-
-def _verdict(round_: Round) -> tuple[str, bool | None]:
-    overall = ValidationSnapshot.of(round_).overall
-    if overall.passed is None:
-        return _("Too few people gave figures to judge the network."), None
-    text = (
-        _("Version %(number)s passed: a mean difference of %(mean).1f points (pass mark %(mark)g).")
-        if overall.passed
-        else _(
-            "Version %(number)s did not pass: a mean difference of %(mean).1f points "
-            "(pass mark %(mark)g)."
-        )
-    )
-    facts = {
-        "number": ValidationContext.of(round_).network,
-        "mean": overall.mean_difference,
-        "mark": round_.method.pass_mark,
-    }
-    return text % facts, overall.passed

@@ -30,12 +30,20 @@ from elicitation.rounds.views.base import (
 from probabilities import handover as probabilities
 from validation.maths import comparison
 from validation.maths.changes import changes
-from validation.maths.comparison import LEAST_DISAGREEMENT, overall
+from validation.maths.comparison import LEAST_DISAGREEMENT
 from validation.scenarios import actions
 from validation.scenarios.forms import CompareForm, DrawForm, RoundForm, ScenarioForm
 from validation.scenarios.queries import plots
 from validation.scenarios.queries.findings import counterparts, resolve
-from validation.scenarios.queries.snapshot import comparisons_in, moved_rows, rescored
+from validation.scenarios.queries.snapshot import (
+    comparisons_in,
+    fixed_thresholds,
+    moved_rows,
+    reassessed,
+    rescored,
+)
+from validation.scenarios.queries.verdict import assessment_of, by_pass_mark_alone
+from validation.scenarios.wording import criteria_results, flags_in_words
 from validation.stored import CategoryResult, TargetPayload, ValidationContext, ValidationSnapshot
 from variables.maths.definitions import role_titles
 
@@ -86,7 +94,7 @@ def _beside_own(sheet: AnswerSheet, group: CategoryResult) -> list[dict[str, Any
 def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     round_ = summarised_round_or_404(study, "validation", round_id)
     compared, mark = comparisons_in(round_), round_.method.pass_mark
-    figures = overall(list(compared.values()), mark)
+    found = assessment_of(round_)
     snapshot, network = ValidationSnapshot.of(round_), ValidationContext.of(round_).network
     words = Vocabulary.of(study)
     context = msgspec.structs.asdict(snapshot) | {
@@ -96,9 +104,14 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "round": round_,
         "stage": stage_of(round_),
         "has_newer": network != actions.network_to_validate(study).number,
-        "overall": figures,
+        "overall": found.overall,
+        "assessment": found,
+        "columns": [found.overall, found.baseline],
+        "criteria": found.criteria and criteria_results(found.criteria),
+        "flags": flags_in_words(fixed_thresholds(round_)),
+        "by_pass_mark_alone": by_pass_mark_alone(round_),
         "agreement_plot": plots.agreement_plot(compared, mark, words),
-        "roc_plot": plots.roc_plot(figures),
+        "roc_plot": plots.roc_plot(found.overall),
         "fewest_pairs": comparison.FEWEST_PAIRS,
         "fewest_each": comparison.FEWEST_EACH,
         "least_disagreement": LEAST_DISAGREEMENT,
@@ -130,8 +143,11 @@ def compare(request: TeamRequest, study: Study) -> HttpResponse:
 def _on_scenarios(round_: Round, before: NetworkVersion, after: NetworkVersion) -> dict[str, Any]:
     (old, new), mark = rescored(round_, before, after), round_.method.pass_mark
     moved = moved_rows(old, new)
+    sides = [reassessed(round_, before, old), reassessed(round_, after, new)]
     return {
-        "sides": [overall(list(side.values()), mark) for side in (old, new)],
+        "sides": sides,
+        "columns": [side.overall for side in sides],
+        "conditions": list(zip(*(side.conditions for side in sides), strict=True)),
         "judged": ValidationContext.of(round_).network,
         "left_out": len(ValidationContext.of(round_).scenarios) - len(old),
         "plot": plots.versions_plot((before.number, old), (after.number, new), mark),

@@ -8,14 +8,26 @@ from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
-from validation.maths.comparison import PRESENT_ABOVE, Overall, overall
+from validation.maths.comparison import PRESENT_ABOVE, Overall
+from validation.maths.passing import Condition, Criteria
 from validation.queries import stale_note
 from validation.scenarios.queries import plots
-from validation.scenarios.queries.snapshot import comparisons_in
+from validation.scenarios.queries.snapshot import comparisons_in, fixed_thresholds
+from validation.scenarios.queries.verdict import assessment_of, by_pass_mark_alone
+from validation.scenarios.wording import (
+    criteria_results,
+    criteria_rules,
+    flags_in_words,
+    verdict_summary,
+)
 from validation.stored import ValidationContext
 
 STAGE = "validation"
 HEADER = ("Scenario", "Variable", "State", "Validators", "Network", "Median", "P10", "P90")
+CONDITION_HEADER = (
+    *("Condition", "Serious", "Scenarios", "Difference", "Ignoring every finding"),
+    *("Also put first", "Rank correlation", "ROC area"),
+)
 
 
 def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
@@ -23,8 +35,7 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
     return [
         f"Validators read scenarios and give a probability for each {words.one(Role.TARGET)}"
         f"{helping}, without seeing the network's.",
-        "The network passes when its mean absolute difference from their medians is at most "
-        f"{settings.pass_mark:g} points out of 100.",
+        " ".join(["The network passes if it meets three criteria.", *criteria_rules(settings)]),
         f"For the ROC area, a factor is present where their median is over {PRESENT_ABOVE}%.",
     ]
 
@@ -39,19 +50,26 @@ def validation(study: Study) -> Iterator[Block]:
 
 def _round(round_: Round) -> Iterator[Block]:
     compared, mark = comparisons_in(round_), round_.method.pass_mark
-    scenarios = list(compared.values())
-    figures = overall(scenarios, mark)
+    found = assessment_of(round_)
     network = ValidationContext.of(round_).network
     yield Heading(f"Round {round_.number}, on version {network}", 2)
     yield from stale_note(round_.study, network)
-    rows = _measures(figures, mark) + [
-        (f"Would pass with a mark of {other:g}", overall(scenarios, other).passed)
-        for other in (mark - 5, mark + 5)
-        if 0 <= other <= 100
-    ]
-    yield Table("The network against the validators.", ["Measure", "Result"], rows)
+    yield Paragraph(verdict_summary(round_))
+    if found.criteria:
+        yield from _criteria(round_, found.criteria)
+        yield Table(
+            "The network against the validators.",
+            ["Measure", "The network", "Ignoring every finding"],
+            [
+                (name, ours, baseline)
+                for (name, ours), (_, baseline) in zip(
+                    _measures(found.overall), _measures(found.baseline), strict=True
+                )
+            ],
+        )
+        yield _conditions(found.conditions)
     agreement = plots.agreement_plot(compared, mark, Vocabulary.of(round_.study))
-    for chart in filter(None, (agreement, plots.roc_plot(figures))):
+    for chart in filter(None, (agreement, plots.roc_plot(found.overall))):
         yield Figure(chart.description, chart.svg())
     yield Table(
         "Each scenario, in points out of 100.",
@@ -66,14 +84,49 @@ def _round(round_: Round) -> Iterator[Block]:
     )
 
 
-def _measures(figures: Overall, mark: float) -> list[Sequence[Cell]]:
+def _criteria(round_: Round, criteria: Criteria) -> Iterator[Block]:
+    mark, mean = criteria.pass_mark.pass_mark, criteria.pass_mark.mean_difference
+    others: list[Sequence[Cell]] = [
+        (f"Would be within a mark of {other:g}", mean <= other, "")
+        for other in (mark - 5, mark + 5)
+        if 0 <= other <= 100
+    ]
+    caption = (
+        "The criteria. This round was judged by the first alone, and keeps that verdict."
+        if by_pass_mark_alone(round_)
+        else "The criteria, fixed before the round opened. They are Delphinet's own."
+    )
+    yield Table(caption, ["Criterion", "Met", "Figures"], [*criteria_results(criteria), *others])
+    yield Paragraph(flags_in_words(fixed_thresholds(round_)))
+
+
+def _conditions(conditions: Sequence[Condition]) -> Table:
+    return Table(
+        "Each condition. Differences are mean absolute ones, in points.",
+        CONDITION_HEADER,
+        [
+            (
+                c.name,
+                c.serious,
+                c.scenarios,
+                c.mean_difference,
+                c.baseline_difference,
+                "{} of {}".format(*c.leading),
+                c.rank_correlation,
+                c.roc.area,
+            )
+            for c in conditions
+        ],
+    )
+
+
+def _measures(figures: Overall) -> list[Sequence[Cell]]:
     treatments = (
         "Scenarios with the same leading treatment",
         "{} of {}".format(*figures.treatments),
     )
     return [
         ("Mean absolute difference, in points", figures.mean_difference),
-        (f"Passes the mark of {mark:g}", figures.passed),
         ("Within the validators' P10–P90", f"{figures.within} of {figures.compared}"),
         ("Scenarios with the same leading factor", "{} of {}".format(*figures.factors)),
         *[treatments] * bool(figures.treatments[1]),

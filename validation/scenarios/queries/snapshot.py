@@ -1,7 +1,7 @@
 """A final round's snapshot: a network's answers beside the validators', and why they differ."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,9 +17,10 @@ from validation.maths.comparison import (
     compare,
     disagreement,
     leaders,
-    overall,
     recompared,
 )
+from validation.maths.decision import Probabilities
+from validation.maths.passing import Assessment, Compared, Thresholds, assess, thresholds_of
 from validation.maths.targets import Target, target_of
 from validation.scenarios.queries.audience import independence
 from validation.scenarios.queries.findings import counterparts, item_key
@@ -34,8 +35,6 @@ from validation.stored import (
     ValidationSnapshot,
 )
 from variables.maths.definitions import Category
-
-Compared = dict[str, list[VariableComparison]]  # By scenario title.
 
 
 def _disagreements(
@@ -61,10 +60,20 @@ def _disagreements(
     ]
 
 
+def judged_version(round_: Round) -> NetworkVersion:
+    return round_.study.networks.get(number=ValidationContext.of(round_).network)
+
+
+def fixed_thresholds(round_: Round) -> Thresholds:
+    """A round that fixed none takes the default flags, which nobody chose after seeing answers."""
+    fixed = ValidationContext.of(round_).thresholds
+    return thresholds_of(judged_version(round_).network) if fixed is None else fixed
+
+
 def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
     scenarios = ValidationContext.of(round_).scenarios
     progress(0, len(scenarios))
-    version = round_.study.networks.get(number=ValidationContext.of(round_).network)
+    version = judged_version(round_)
     model, targets = to_pgmpy(version.network), targets_asked(round_)
     # Every state of these was asked, so the network can say which of them are the condition.
     targets = [
@@ -77,14 +86,14 @@ def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
             answers[response.key].append(response.value)
     fewest = max(round_.smallest_group, min(round_.method.quorum, round_.panel_size))
     asked = set(round_.items.values_list("key", flat=True))
-    compared, summaries, disagreements, tracer = [], [], [], Tracer(version)
+    compared, summaries, disagreements, tracer = {}, [], [], Tracer(version)
     for scenario in scenarios:
         keyed = {k: t for t in targets if (k := item_key(scenario.key, version, t.name)) in asked}
         names = [target.name for target in keyed.values()]
         posteriors = pgmpy_posteriors(model, dict(scenario.findings), names)
         comparisons = [compare(t, posteriors[t.name], answers[k], fewest) for k, t in keyed.items()]
         disagreements += _disagreements(tracer, scenario, comparisons)
-        compared.append(comparisons)
+        compared[scenario.title] = comparisons
         items = [ItemComparison(key=k, **vars(c)) for k, c in zip(keyed, comparisons, strict=True)]
         judgement, treatment = (
             CategoryResult([c for c in items if c.category == kind], leaders(comparisons, kind))
@@ -94,9 +103,11 @@ def summarise(round_: Round, progress: Progress) -> ValidationSnapshot:
             ScenarioResult(**scenario.as_json(), judgement=judgement, treatment=treatment)
         )
         progress(len(compared), len(scenarios))
+    priors = pgmpy_posteriors(model, {}, [target.name for target in targets])
     return ValidationSnapshot(
         fewest=fewest,
-        overall=overall(compared, round_.method.pass_mark),
+        overall=assess(compared, targets, priors, fixed_thresholds(round_), round_.method).overall,
+        priors=priors,
         scenarios=summaries,
         present={target.name: target.present for target in targets},
         independence=independence(round_),
@@ -137,6 +148,13 @@ def rescored(
     return kept(first), kept(second)
 
 
+def reassessed(round_: Round, version: NetworkVersion, compared: Compared) -> Assessment:
+    """One side of `rescored`, by the criteria that the round fixed."""
+    names = {comparison.variable for each in compared.values() for comparison in each}
+    priors = _StandIn(judged_version(round_), version).query({}, names)
+    return assess(compared, targets_asked(round_), priors, fixed_thresholds(round_), round_.method)
+
+
 def moved_rows(before: Compared, after: Compared) -> list[dict[str, Any]]:
     """The figures that moved by a tenth of a point or more, the furthest first."""
     rows: list[dict[str, Any]] = [
@@ -155,31 +173,40 @@ def moved_rows(before: Compared, after: Compared) -> list[dict[str, Any]]:
     return sorted(rows, key=lambda row: -abs(row["after"].network - row["before"].network))
 
 
+class _StandIn:
+    """A version that is asked, and answers, in the words of the version that was judged."""
+
+    def __init__(self, judged: NetworkVersion, version: NetworkVersion) -> None:
+        self.names, self._engine = counterparts(judged, version), Engine(version.network)
+        self._states = {
+            name: dict(zip(judged.network[name].states, version.network[own].states, strict=True))
+            for name, own in self.names.items()
+        }
+
+    def query(self, findings: Mapping[str, str], asked: Collection[str]) -> Probabilities:
+        own = {self.names[name]: self._states[name][state] for name, state in findings.items()}
+        found = query(self._engine, own, [self.names[name] for name in asked])
+        return {
+            name: {state: found[self.names[name]][s] for state, s in self._states[name].items()}
+            for name in asked
+        }
+
+
 def _answers(round_: Round, version: NetworkVersion) -> dict[str, dict[str, VariableComparison]]:
     """A version's posteriors by scenario and variable, under the names that the round used."""
-    judged = round_.study.networks.get(number=ValidationContext.of(round_).network)
-    names, engine = counterparts(judged, version), Engine(version.network)
+    stand_in = _StandIn(judged_version(round_), version)
     targets, compared = {t.name: t for t in targets_asked(round_)}, comparisons_in(round_)
-
-    def place(name: str, state: str) -> str:
-        return version.network[names[name]].states[judged.network[name].states.index(state)]
-
     answers = {}
     for scenario in ValidationContext.of(round_).scenarios:
-        if any(name not in names for name, _ in scenario.findings):
+        if any(name not in stand_in.names for name, _ in scenario.findings):
             continue
-        findings = {names[name]: place(name, state) for name, state in scenario.findings}
-        asked = {c.variable: c for c in compared[scenario.title] if c.variable in names}
+        asked = {c.variable: c for c in compared[scenario.title] if c.variable in stand_in.names}
         try:
-            posteriors = query(engine, findings, [names[name] for name in asked])
+            posteriors = stand_in.query(dict(scenario.findings), asked)
         except ImpossibleFindingsError:
             continue
         answers[scenario.title] = {
-            name: recompared(
-                comparison,
-                targets[name],
-                {s: posteriors[names[name]][place(name, s)] for s in judged.network[name].states},
-            )
+            name: recompared(comparison, targets[name], posteriors[name])
             for name, comparison in asked.items()
         }
     return answers
