@@ -56,6 +56,9 @@ class ModelCard:
     reasons: tuple[LinkReason, ...] = ()
     is_simulated: bool = False
     superseded_by: Successor | None = None
+    clinic: str = ""  # Whose local prevalences these are.
+    changes_url: str = ""  # This and the next are blank in a downloaded file.
+    download_url: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,4 +73,5 @@ class Calculator:
     questions: Mapping[str, str] = field(default_factory=dict)  # How to ask about a variable.
     # For each treatment, the groups (as `patients_meant` gives them) never to be offered it.
     not_advised: Mapping[str, tuple[Mapping[str, str], ...]] = field(default_factory=dict)
+    titles: Mapping[str, str] = field(default_factory=dict)  # As `role_titles` gives them.
     publication: str = ""  # Identifies it in a saved case. Never the link's secret.
