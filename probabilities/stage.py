@@ -170,10 +170,11 @@ class ProbabilitiesStage(Stage):
         invitation = (
             "" if finished_rounds(study).exists() else _invitation(study, chosen, self.planner)
         )
+        context = context_for(study, chosen, planned=planned, budget=budget)
         return Plan(
             [item_for(chosen, question, study.language) for question in questions],
             summary % {"count": count} + f" {verdict(count, sharing, minutes)}" + invitation,
-            context_for(study, chosen, planned=planned, budget=budget).as_json(),
+            context.replace(asked_again=bool(again)).as_json(),
             warm_up_seconds=0 if finished_rounds(study).exists() else len(EXERCISES) * SECONDS_EACH,
             pages=_pages(study),
             seconds_each=_most_each(chosen, kept, len(questions), planned, budget)

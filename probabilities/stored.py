@@ -27,6 +27,7 @@ class Discussion(Context, frozen=True, kw_only=True):
     """Whether everyone answers the same few questions, having seen the group's figures."""
 
     discussion: bool = False
+    asked_again: bool = False  # Or, with no discussion, questions that the team sent back.
 
 
 class SentBack(Discussion, frozen=True):

@@ -23,6 +23,7 @@ from probabilities.maths.answers import DISCUSSED, read_value
 from probabilities.queries.answers import (
     asked_questions,
     is_discussed,
+    replaced_before,
     settings_for,
     standing_items,
 )
@@ -110,8 +111,10 @@ class ProbabilitiesTransfer(OnVariables):
                 replaced[person.pseudonym] |= {
                     about(later, *said) for said in person.answers.items()
                 }
+        since = replaced_before(round_.study, chosen) if chosen else {}
+        for_all = {(question, False) for question, n in since.items() if round_.number < n}
         for person in people:
-            gone = replaced[person.pseudonym]
+            gone = replaced[person.pseudonym] | for_all
             person.by_ballot = {
                 ballot: {k: v for k, v in said.items() if v and about(round_, k, v) not in gone}
                 for ballot, said in person.by_ballot.items()

@@ -1,5 +1,6 @@
 """What the panel answered: each person's latest answers, and a final round's frozen figures."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -49,7 +50,40 @@ def is_discussed(round_: Round, value: Any) -> bool:
 
 
 def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[RowAnswer]:
-    """Under pseudonyms. A later "outside my expertise" takes an earlier answer back."""
+    """Under pseudonyms."""
+    answers = _each_persons_latest(rounds, chosen)
+    since = _replacing_rounds(rounds, answers)
+    return latest_of(a for a in answers if a.discussed or a.round >= since.get(a.question, 0))
+
+
+def replaced_before(study: Study, chosen: ChosenStructure) -> dict[Question, int]:
+    """For a question that was sent back, the number of the round that replaced its answers."""
+    rounds = list(finished_rounds(study))
+    if not any(Discussion.of(round_).asked_again for round_ in rounds):
+        return {}
+    return _replacing_rounds(rounds, _each_persons_latest(rounds, chosen))
+
+
+def _replacing_rounds(rounds: Sequence[Round], answers: list[RowAnswer]) -> dict[Question, int]:
+    """Absentees' earlier answers give way to at least half as many new ones.
+
+    Otherwise a panel whose members have changed could never mend a figure.
+    """
+    again = {round_.number for round_ in rounds if Discussion.of(round_).asked_again}
+    given_in: dict[Question, list[int]] = defaultdict(list)
+    for answer in answers:
+        if not answer.discussed:
+            given_in[answer.question].append(answer.round)
+    return {
+        question: number
+        for question, numbers in given_in.items()
+        for number in sorted(again)
+        if 2 * numbers.count(number) >= sum(other < number for other in numbers)
+    }
+
+
+def _each_persons_latest(rounds: Sequence[Round], chosen: ChosenStructure) -> list[RowAnswer]:
+    """A later "outside my expertise" takes an earlier answer back."""
     items = standing_items(rounds)
     questions, standing = still_applying(chosen, items), {(i.round_id, i.key) for i in items}
     latest = {
@@ -58,11 +92,11 @@ def latest_answers(rounds: Sequence[Round], chosen: ChosenStructure) -> list[Row
         for said in current(counted_revisions(round_).filter(key__in=questions))
         if said.is_settled and (round_.pk, said.key) in standing
     }
-    return latest_of(
+    return [
         RowAnswer(str(who), q, read_value(chosen.structure[q.variable], said.value), on, discussed)
         for (q, who, discussed), (said, on) in latest.items()
         if said.is_answered
-    )
+    ]
 
 
 def answers_for(study: Study, chosen: ChosenStructure) -> list[RowAnswer]:
