@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bnbuild.handover import NetworkVersion, kept_variables, settled_by_figures
 from bnbuild.maths.inference import Engine, TooDenseError
+from bnbuild.maths.prevalence import Prevalences, with_prevalence
 from probabilities.handover import asked_questions
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
@@ -16,9 +17,11 @@ from validation.stored import WordedDriver
 class Tracer:
     """Make one for a version, and ask it about any number of results."""
 
-    def __init__(self, version: NetworkVersion) -> None:
+    def __init__(self, version: NetworkVersion, prevalences: Prevalences | None = None) -> None:
         study, chosen = version.study, chosen_structure(version.study)
-        self._engine = Engine(version.network)
+        self._engine = Engine(with_prevalence(version.network, prevalences or {}))
+        # A local prevalence replaces the whole table of a variable that has no cause.
+        self._local = {name for name, _ in prevalences or () if not version.network[name].parents}
         self._structure = chosen.structure if chosen else None
         self._keys: dict[Question, str] = {}
         self._kept = set(version.network.names)  # No table of a file's is the panel's.
@@ -42,7 +45,7 @@ class Tracer:
             found = drivers(self._engine, findings, (variable, state), self._structure, asked)
         except TooDenseError:  # The result can be judged without its drivers.
             return []
-        return [self._worded(driver, too_low) for driver in found]
+        return [self._worded(d, too_low) for d in found if d.question.variable not in self._local]
 
     def _has_keys(self, variable: str) -> bool:
         return any(question.variable == variable for question in self._keys)
