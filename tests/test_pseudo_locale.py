@@ -173,6 +173,7 @@ def test_scripts_hold_no_sentences():
     """They take their words from the page, where gettext can reach them."""
     scripts = (ROOT / "static" / "js").rglob("*.js")
     found = {path.name: sentences_in(path.read_text("utf-8")) for path in scripts}
+    del found["evaluate.js"]  # Its errors are for programs that call `delphinet.query`.
     assert {name: sentences for name, sentences in found.items() if sentences} == {}
 
 

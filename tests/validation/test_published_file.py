@@ -19,7 +19,9 @@ from elicitation.exchange.transfer.export import export_zip
 from elicitation.files.folder import StudyFolder
 from tests.shared import ROOT, shared
 from validation.calculator.compiling import compile_network
+from validation.calculator.contents import Calculator, ModelCard
 from validation.calculator.folder import open_calculator
+from validation.calculator.page import render
 from validation.decisions.actions import rule_for, save_rule
 from validation.files.decision_rule import read_rule
 from validation.maths.decision import Flag
@@ -140,22 +142,30 @@ def test_many_unlikely_findings_do_not_underflow(new_page):
     assert without == pytest.approx(-990 * math.log(10) + math.log((2**49 + 2**50) / 2))
 
 
-def test_intervals_are_the_middle_90_percent_of_the_draws(new_page):
+def test_each_draw_of_the_tables_is_evaluated(new_page):
     sign = Node("sign", NO_YES, ("ill",), np.array([[0.9, 0.1], [0.1, 0.9]]))
     network = Network((Node("ill", NO_YES, (), np.array([0.5, 0.5])), sign))
     prior = np.linspace(0, 1, 21)
     draws = {"ill": np.stack([1 - prior, prior]), "sign": sign.table[..., None].repeat(21, -1)}
-    script = """async evaluator => {
-      const stop = new AbortController();
-      const stopped = evaluator.intervals({}, ["ill"], stop.signal);
-      stop.abort();
-      const ends = await evaluator.intervals({ sign: "yes" });
-      return [ends.get("ill")[1], await stopped, evaluator.evaluate({}, 0).marginal("ill")];
-    }"""
-    ends, stopped, first = evaluated(new_page(), compile_network(network, ["ill"], draws), script)
-    assert ends == pytest.approx([0.045 / (0.045 + 0.095), 0.855 / (0.855 + 0.005)], abs=5e-4)
-    assert stopped is None
-    assert first == [1, 0]
+    script = """evaluator => [...Array(evaluator.drawCount).keys()].map(
+      draw => evaluator.evaluate({ sign: "yes" }, draw).marginal("ill")[1])"""
+    drawn = evaluated(new_page(), compile_network(network, ["ill"], draws), script)
+    assert drawn == pytest.approx(0.9 * prior / (0.9 * prior + 0.1 * (1 - prior)), abs=5e-4)
+    assert drawn[0] == 0
+
+
+def test_intervals_are_left_out_of_a_file_that_they_would_take_past_2_mb():
+    for causes, fits in ((10, True), (11, False)):  # 200 draws of 2,068 or of 4,118 numbers.
+        network = with_causes(causes)
+        draws = {node.name: node.table[..., None].repeat(200, -1) for node in network.nodes}
+        page = render(Calculator(network, ("effect",), draws=draws), ModelCard("Wide"))
+        assert (page.has_intervals, len(page.html.encode()) < 2_000_000) == (fits, True)
+
+
+def with_causes(count):
+    causes = dense(count)[:count]
+    table = np.full((2,) * (count + 1), 0.5)
+    return Network((*causes, Node("effect", NO_YES, tuple(n.name for n in causes), table)))
 
 
 def dense(count):
@@ -174,10 +184,8 @@ def test_a_dense_network_is_refused_with_the_reason(tmp_path, count):
 
 
 def test_a_huge_table_is_refused_by_name():
-    causes = dense(16)[:16]
-    effect = Node("effect", NO_YES, tuple(n.name for n in causes), np.full((2,) * 17, 0.5))
     with pytest.raises(InputError, match=r"131,104 probabilities.*100,000.*“effect”"):
-        compile_network(Network((*causes, effect)), ["effect"])
+        compile_network(with_causes(16), ["effect"])
 
 
 @pytest.mark.parametrize(

@@ -13,9 +13,7 @@ from typing import Any
 import numpy as np
 
 from bnbuild.maths.inference.circuit import SAFE_PROBABILITY
-from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import FloatArray, Network
-from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
 from elicitation.errors import InputError
 from structure.maths.plan import ContractionPlan, Scope, first_clique_over, make_plan
 
@@ -32,11 +30,9 @@ def compile_network(
     network: Network,
     targets: Sequence[str],
     draws: Mapping[str, FloatArray] | None = None,
-    prevalences: Prevalences | None = None,
 ) -> dict[str, Any]:
     """JSON for `new Evaluator(…)`. With "draws" set to None, it gives no intervals."""
     plan = publishable_plan(network)
-    network, shifts = localise(network, prevalences or {})
     sizes = [len(node.states) for node in network.nodes]
     scopes = [*plan.scopes, *(step.variables[: len(step.shape)] for step in plan.steps)]
     starts = [0, *accumulate(prod(sizes[v] for v in scope) for scope in scopes)]
@@ -62,7 +58,7 @@ def compile_network(
         ],
         "safeProbability": SAFE_PROBABILITY,
         "tables": b64encode(tables.astype("<f8").tobytes()).decode(),
-        "draws": _packed_draws(network, shifted_draws(draws, shifts)) if draws else None,
+        "draws": _packed_draws(network, draws) if draws else None,
     }
 
 
@@ -100,7 +96,6 @@ def _packed_draws(network: Network, draws: Mapping[str, FloatArray]) -> dict[str
     codes[cells == 0] = DRAWN_ZERO
     return {
         "count": len(cells),
-        "ends": list(ENDS),
         "scale": DRAW_SCALE,
         "zero": DRAWN_ZERO,
         "tables": b64encode(codes.astype("<u2").tobytes()).decode(),

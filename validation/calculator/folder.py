@@ -20,12 +20,11 @@ from validation.files.decision_rule import read_rule
 from validation.maths.decision import DecisionPolicy, default_flags, patients_meant
 from validation.maths.targets import targets_of
 from variables.files.definitions import read_starting_variables, variables_table
-from variables.maths.definitions import Category
+from variables.maths.definitions import Category, role_titles
 
 
 def open_calculator(
-    path: Path,
-    targets: Sequence[str],
+    path: Path, targets: Sequence[str]
 ) -> tuple[Calculator, ModelCard]:
     """Its network and draws have yet to be `localised`."""
     if is_study(path):
@@ -57,6 +56,7 @@ def _from_folder(
         read_rule(folder, network),
         table_draws(network, build.uncertainty),
         folder.language,
+        titles=role_titles(folder.categories),
         questions={v.name: v.question for v in listed if v.question and v.name in network.names},
         not_advised={
             fit.variable: tuple(patients_meant(network, question) for question in fit.not_advised)

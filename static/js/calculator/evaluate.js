@@ -4,8 +4,6 @@
 // Findings are a Map, or an object, from a variable's name to its state's name.
 
 class Evaluator {
-  static SLICE_MS = 6; // Intervals are computed for this long at a time.
-
   #data;
   #variables = new Map(); // By name: its states, and the first cell of its indicator.
   #indicatorCells = 0;
@@ -94,35 +92,6 @@ class Evaluator {
       if (this.evaluate(kept).logProbability > -Infinity) kept.set(name, state);
     }
     return [...kept];
-  }
-
-  // Promises a Map from each name to a [low, high] for each state. It works in short slices, so the
-  // page stays responsive. It gives null with no draws, or once the AbortSignal has fired.
-  async intervals(findings, names = this.#data.targets, signal = undefined) {
-    const fixed = new Map(Evaluator.#entries(findings));
-    const drawn = names.map(() => []);
-    let pauseAt = 0;
-    for (let draw = 0; draw < this.drawCount; draw++) {
-      if (performance.now() >= pauseAt) {
-        await new Promise((resume) => setTimeout(resume));
-        if (signal?.aborted) return null;
-        pauseAt = performance.now() + Evaluator.SLICE_MS;
-      }
-      const { marginal } = this.evaluate(fixed, draw);
-      names.forEach((name, place) => drawn[place].push(marginal(name)));
-    }
-    if (!this.drawCount) return null;
-    const ends = (rows) => rows[0].map((_, state) => this.#ends(rows.map((row) => row[state])));
-    return new Map(names.map((name, place) => [name, ends(drawn[place])]));
-  }
-
-  #ends(values) {
-    const sorted = Float64Array.from(values).sort();
-    return this.#data.draws.ends.map((share) => {
-      const place = share * (sorted.length - 1);
-      const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
-      return below + (place % 1) * (above - below);
-    });
   }
 
   #variable(name) {
