@@ -23,9 +23,7 @@ from variables.files.definitions import read_starting_variables, variables_table
 from variables.maths.definitions import Category, role_titles
 
 
-def open_calculator(
-    path: Path, targets: Sequence[str]
-) -> tuple[Calculator, ModelCard]:
+def open_calculator(path: Path, targets: Sequence[str]) -> tuple[Calculator, ModelCard]:
     """Its network and draws have yet to be `localised`."""
     if is_study(path):
         return _from_folder(StudyFolder(path), targets, path.resolve().stem)
