@@ -21,6 +21,7 @@ from validation.files.scenarios import (
     JUDGEMENTS,
     SCENARIOS,
     Judged,
+    not_asked,
     read_judgements,
     read_scenarios,
 )
@@ -42,10 +43,10 @@ def typed_scenarios(folder: StudyFolder) -> Store | None:
     """Scenarios are made of a network's findings, so storing them builds one."""
     if not (folder.has("scenarios") or folder.has("judgements")):
         return None
-    structure = read_structure(folder)
-    scenarios = read_scenarios(folder, structure)
+    states = {variable.name: variable.states for variable in read_structure(folder).variables}
+    scenarios = read_scenarios(folder, states)
     titles = Names(scenarios, "scenario")
-    judged = read_judgements(folder, structure, titles) if folder.has("judgements") else {}
+    judged = read_judgements(folder, states, titles) if folder.has("judgements") else {}
 
     def store(study: Study, by: User) -> None:
         build_version(study, lambda done, total: None)
@@ -76,8 +77,7 @@ def _store_round(study: Study, judged: dict[Judged, dict[str, float]], typed: Ty
     asked = ((item.key, TargetPayload.of(item)) for item in plan.items)
     items = {(titles[p.scenario], p.name): (key, p.states) for key, p in asked}
     if unasked := sorted({key[2:] for key in judged} - items.keys()):
-        cause = "is not a judgement factor or treatment that the scenario leaves open"
-        raise InputError(*(f"judgements, “{title}”: “{name}” {cause}." for title, name in unasked))
+        raise not_asked(unasked)
     said: dict[str, dict[str, Any]] = defaultdict(dict)
     for (_, who, title, name), percents in judged.items():
         item_key, states = items[title, name]
