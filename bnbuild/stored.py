@@ -70,10 +70,11 @@ class SpreadShape(Stored, frozen=True):
 
 
 class UncertaintyShape(Stored, frozen=True):
-    """What `upgraded` reads of a table's uncertainty from release 0.1.0."""
+    """What `upgraded` reads of a table's uncertainty from release 0.1.0, and its pinned states."""
 
     spread: SpreadShape | msgspec.UnsetType = msgspec.UNSET
     baseline: str | None = None
+    pinned: list[int] = []
 
 
 class SourceShape(Stored, frozen=True):

@@ -20,7 +20,7 @@ from bnbuild.maths.fitting.report import Fit, report
 from bnbuild.maths.fitting.updating import moving_figures, update
 from bnbuild.maths.kept import NONE_KEPT, KeptTables, kept_problems
 from bnbuild.maths.network import FloatArray, Network, Node
-from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors
+from bnbuild.maths.uncertainty import DRAWS, MOST_DRAWN, Uncertainty, from_errors, with_prevalences
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import RowAnswer
@@ -111,7 +111,12 @@ def _finished(
     tables, errors = update(structure, {n.name: n.table for n in nodes}, errors, figures)
     _refuse(unmet(structure, tables, moving))
     network = Network(tuple(replace(node, table=tables[node.name]) for node in nodes))
-    return network, from_errors(errors) if is_drawable else {}
+    stated: dict[str, set[int]] = defaultdict(set)
+    for figure in moving:
+        name = figure.question.variable
+        if name in errors and structure.parents(name) and not figure.question.given:
+            stated[name].update(figure.stated)
+    return network, with_prevalences(from_errors(errors), stated) if is_drawable else {}
 
 
 def _refuse(problems: Iterable[str]) -> None:

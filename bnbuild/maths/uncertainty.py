@@ -1,7 +1,7 @@
 """What is needed to draw a network's tables from their posterior, as a JSON column takes it."""
 
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Any
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from bnbuild.maths.network import FloatArray, Network
+from bnbuild.maths.pinned import pin_prevalences
 from elicitation.errors import InputError
 from probabilities.maths.distributions import SMALLEST
 
@@ -43,6 +44,14 @@ def from_errors(errors: Mapping[str, TableErrors]) -> Uncertainty:
         }
         for name, table in errors.items()
     }
+
+
+def with_prevalences(
+    uncertainty: Uncertainty, stated: Mapping[str, Collection[int]]
+) -> Uncertainty:
+    """Marks the states whose prevalence is published, for `pin_prevalences`."""
+    marked = {name: uncertainty[name] | {"pinned": sorted(own)} for name, own in stated.items()}
+    return uncertainty | marked
 
 
 def from_counts(network: Network, counts: Mapping[str, ArrayLike]) -> Uncertainty:
@@ -85,7 +94,8 @@ def table_draws(
         else:
             shares = np.repeat(node.table[..., None], n, axis=-1)
         draws[node.name] = _possible(shares, node.table[..., None])
-    return draws
+    stated = {name: own["pinned"] for name, own in uncertainty.items() if "pinned" in own}
+    return pin_prevalences(network, draws, stated) if stated else draws
 
 
 def draws_for_intervals(network: Network, uncertainty: Uncertainty) -> dict[str, FloatArray]:
@@ -128,5 +138,7 @@ def rearranged(own: Mapping[str, Any], rows: np.ndarray, states: list[int]) -> d
             source: _packed(_unpacked(packed)[rows.ravel()][:, states])
             for source, packed in own["loadings"].items()
         }
-        return {"loadings": loadings, "own": _packed(_unpacked(own["own"])[rows.ravel()])}
+        moved = {"loadings": loadings, "own": _packed(_unpacked(own["own"])[rows.ravel()])}
+        pinned = [new for new, old in enumerate(states) if old in own.get("pinned", ())]
+        return moved | ({"pinned": pinned} if pinned else {})
     return {"patients": np.ravel(own["patients"])[rows].tolist()} if "patients" in own else {}

@@ -258,3 +258,16 @@ def test_simulated_studies_cut_a_biased_panels_error_by_a_third():
         rehearse, truth, 6, 30, 0, people=people, with_baseline=False, with_coverage=False
     )
     assert run(studies=10).error < 2 / 3 * run().error
+
+
+@pytest.mark.parametrize("n", [5000, None])
+def test_a_prevalence_pins_a_variable_with_uncertain_causes(n):
+    """However little the panel knows of the rows, the study's own interval holds."""
+    answers = said(TWO, "A", {}, 0.05, 0.2, 0.4) + said(TWO, "B", {}, 0.1, 0.3, 0.5)
+    for causes, p in {"": 0.01, "A": 0.06, "B": 0.04}.items():
+        answers += said(TWO, "Y", dict.fromkeys(causes, "yes"), p / 3, p, 3 * p)
+    result = build_network(TWO, answers, MethodSettings(), figures=[figure("Y", 0.02, n)])
+    after = result.comparisons[0].after[1]
+    ratio = np.exp(1.645 * (0.98 / (0.02 * n)) ** 0.5) if n else 1  # The binomial's, in logs.
+    ends = np.array([after.low, after.high]) / chance(result.network, "Y")
+    assert ends == pytest.approx([1 / ratio, ratio], rel=0.04 if n else 0.01)
