@@ -1,14 +1,20 @@
 """People who have seen one another's figures are not independent. The answers are simulated."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
+from bnbuild.maths.build import build_network
 from bnbuild.maths.fitting.model import fit, table_errors
 from bnbuild.maths.fitting.observations import gather
+from bnbuild.maths.uncertainty import table_draws
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question, RowAnswer, Shares, latest_of
 from structure.maths.graph import Structure
+from tests.probabilities.examples import family, variable
+from tests.probabilities.examples import said as row
 from variables.maths.definitions import Category, Definition
 
 NAMES = "ABCDEF"
@@ -65,3 +71,17 @@ def test_a_discussion_replaces_a_question_s_answers_if_half_as_many_answer():
     assert latest_of(first + said("A", [1] * 2, 2, True)) == first
     asked_again = said("A", [0] * 2, 3)
     assert latest_of(first + said("A", [1] * 4, 2, True) + asked_again) == first + asked_again
+
+
+@pytest.mark.parametrize("again", [(80, 81, 82, 83, 84), (80, 81, 83, 84)])
+def test_a_discussion_after_a_unanimous_round_is_not_taken_for_slips(again):
+    structure, cause = family(variable("Y"), variable("A")), {"A": "yes"}
+    rows = ("A", {}, 0.2), ("Y", {}, 0.1), ("Y", cause, 0.7)
+    first = [a for name, given, p in rows for a in row(structure, name, given, *[p] * len(again))]
+    second = row(structure, "Y", cause, *np.array(again) / 100)
+    answers = [replace(a, round=1) for a in first]
+    answers += [replace(a, round=2, discussed=True) for a in second]
+    build = build_network(structure, latest_of(answers), MethodSettings())
+    drawn = table_draws(build.network, build.uncertainty)["Y"][1, 1]
+    # The answers' range, and half of the five points to which people round.
+    assert np.percentile(drawn, [5, 95]) == pytest.approx([0.8, 0.84], abs=0.025)

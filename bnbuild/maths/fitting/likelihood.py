@@ -142,7 +142,8 @@ class Answers:
         self.stated, self.bias, self.slope = points_of(shares), bias, slope
         self.points = points = (self.stated - lean) / slope[:, None]
         reversed_ = (points_of(shares[:, ::-1]) - lean) / slope[:, None]
-        self.variances = people.variances[seen.person] * self.ratio * self.difficulty / slope**2
+        noise = people.variances[seen.person] * self.ratio * self.difficulty
+        self.variances = np.maximum(noise, seen.least_noise) / slope**2
         self.kinds, between = self._kinds(people.kinds, reversed_, others)
         self.weights = (self.kinds[:, 0] + self.kinds[:, 1] / HURRIED + 1e-9) / self.variances
         self.weights *= seen.worth

@@ -17,6 +17,7 @@ from probabilities.maths.summary import Noise, screen, study_noise
 from structure.maths.graph import Structure
 
 RANGE_NOISE = 10.0  # Points of a most likely value that count as 1 in log-odds.
+MAD_OF_NORMAL = 0.6745
 DISCUSSED_CORRELATION = 0.5  # Between the errors of people who have seen one another's figures.
 
 
@@ -42,6 +43,7 @@ class Observations:
     is_discussed: np.ndarray
     worth: FloatArray  # As a share of an independent answer.
     least_variance: FloatArray  # Of its row's value: what a discussion began with, or 0.
+    least_noise: FloatArray  # Of its own variance: that among its row's discussed answers, or 0.
 
 
 class Panel(NamedTuple):
@@ -104,8 +106,16 @@ def _discount(seen: Observations, row: Row, discussers: set[int], before: Observ
         earlier = len(before.row)
         effective = max(count / (1 + (count - 1) * DISCUSSED_CORRELATION), earlier)
         seen.is_discussed[own], seen.worth[own] = True, min(effective / count, 1)
+        # The study's noise is learnt elsewhere. Where it is less, these would all look like slips.
+        seen.least_noise[own] = _usual_variance(points_of(seen.shares[own]))
         if earlier > 1:
             seen.least_variance[own] = points_of(before.shares).var(axis=0, ddof=1).mean() / earlier
+
+
+def _usual_variance(points: FloatArray) -> float:
+    """From the median absolute deviation, so that one slip does not count."""
+    deviations = np.abs(points - np.median(points, axis=0))
+    return float(np.mean((np.median(deviations, axis=0) / MAD_OF_NORMAL) ** 2))
 
 
 def without_rows(seen: Observations, rows: Iterable[Row]) -> Observations:
@@ -121,6 +131,7 @@ def without_rows(seen: Observations, rows: Iterable[Row]) -> Observations:
         "is_discussed",
         "worth",
         "least_variance",
+        "least_noise",
     )
     changes = {name: getattr(seen, name)[kept] for name in arrays}
     return replace(seen, rows=left, row=places[seen.row][kept], **changes)
@@ -145,7 +156,7 @@ def _screened(
     person, is_bound = np.array([who for who, _ in figures], dtype=int), shares == 0
     if is_bound.any():
         shares = np.where(is_bound, _ceiling(shares, row_), shares)
-    alone = np.zeros(len(person), dtype=bool), np.ones(len(person)), np.zeros(len(person))
+    alone = np.zeros(len(person), dtype=bool), np.ones(len(person)), *np.zeros((2, len(person)))
     return Observations(
         tallies, list(kept), row_, person, shares, is_bound, normals, ratio, flat, *alone
     )
