@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bnbuild.maths.fitting.design import row_of
-from bnbuild.maths.fitting.known import exact_rows, whole_rows
+from bnbuild.maths.fitting.known import PublishedFigure, exact_rows, whole_rows
 from bnbuild.maths.network import FloatArray
 from bnbuild.queries.amendments import amended, figures_for, meanings
 from bnbuild.queries.inputs import inputs_with
@@ -96,12 +97,14 @@ def disputed(study: Study, chosen: ChosenStructure, answers: list[RowAnswer]) ->
 def fitted(
     study: Study, chosen: ChosenStructure, answers: list[RowAnswer], questions: Iterable[Question]
 ) -> dict[Question, FloatArray]:
+    """From the panel alone: those who see it may later be asked a published row blind."""
     # Every command's start would pay for these.
     from bnbuild.maths.row_intervals import row_intervals
     from bnbuild.queries.fitting import build_from
 
     inputs = inputs_with(study, chosen, ())
-    build = build_from(inputs, answers, allow_gaps=True)
+    others = {a: m for a, m in inputs.amendments.items() if not isinstance(m, PublishedFigure)}
+    build = build_from(replace(inputs, amendments=others), answers, allow_gaps=True)
     return row_intervals(inputs.chosen.structure, build, questions)
 
 

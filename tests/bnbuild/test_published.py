@@ -23,6 +23,7 @@ from elicitation.jobs import run_waiting
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.rounds.actions import lifecycle
 from probabilities.maths.answers import Question
+from probabilities.queries.answers import rows_of
 from probabilities.stage import ProbabilitiesStage
 from structure.handover import chosen_structure
 from structure.maths.graph import Structure
@@ -234,3 +235,13 @@ def test_a_version_from_the_first_release_is_described_by_its_own_method(researc
     study = import_study(source=source, by=researcher)
     before = report_of(team_client, study)
     assert "estimated by Delphinet 0.1.0" in before and "hierarchical" not in before
+
+
+def test_a_round_s_fitted_figures_give_no_published_value_away(study, panel, team_client):
+    confirm_structure(study)
+    enter(team_client, study, "Sciatica", 2, same_population="on")
+    enter(team_client, study, "Leg pain", 5, same_population="on")
+    assert len(marks(study)) == 2
+    fitted = {row.label: row.fitted[0].fitted for row in rows_of(elicit(study, panel))}
+    assert fitted["Sciatica"] == pytest.approx(20, abs=0.5)  # As everyone said.
+    assert fitted["Leg pain (Sciatica: yes)"] == pytest.approx(80, abs=0.5)
