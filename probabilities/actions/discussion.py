@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Round, Study, User
 from elicitation.rounds.actions.lifecycle import draft_round
 from probabilities.actions.next_round import refuse_if_under_way
-from probabilities.queries.answers import answers_for
+from probabilities.queries.answers import answers_for, finished_rounds
 from probabilities.queries.discussion import discussable, discussion_draft, discussion_questions
 from probabilities.queries.items import STAGE, key_of
 from probabilities.queries.planner import Planner
@@ -28,8 +28,17 @@ def draft_discussion(*, study: Study, by: User, planner: Planner) -> Round:
     chosen = chosen_structure(study)
     answers = answers_for(study, chosen) if chosen else []
     if not (chosen and (ranked := answers and planner.disputed(study, chosen, answers))):
-        raise InputError(_("A discussion needs figures from a final round of probabilities."))
+        raise InputError(_why_nothing_to_discuss(study))
     return _store(study, [key_of(chosen, question) for question in ranked[:QUESTIONS]], by)
+
+
+def _why_nothing_to_discuss(study: Study) -> str:
+    if not finished_rounds(study).exists():
+        return _("A discussion needs figures from a final round of probabilities.")
+    return _(
+        "There are no figures to discuss: every table is kept, reopened or still unanswered. "
+        "Ask the panel in another round first, or change the sources of the tables."
+    )
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from bnbuild.actions.sources import ask_panel
 from bnbuild.maths.build import build_network
 from elicitation.errors import InputError
 from elicitation.exchange.paper.booklets import booklet_for, paper_for, people_in
@@ -67,6 +68,16 @@ def test_the_team_is_offered_what_moves_the_targets_and_may_change_it(study, pan
             change_discussion(study=study, by=owner_of(study), **change)
     with pytest.raises(InputError, match="Release round 1"):
         opened(study, "probabilities")
+
+
+def test_the_team_is_told_what_stands_in_the_way(study, panel, team_client):
+    for name in "Job", "Sciatica", "Pain":
+        ask_panel(study=study, name=name, afresh=True, by=owner_of(study))
+    with pytest.raises(InputError, match="every table is kept, reopened"):
+        drafted(study)
+    opened(study, "probabilities")
+    page = team_client.get(reverse("probabilities:discussion", args=[study.pk]))
+    assert "close it, and then make it final or cancel it" in page.text
 
 
 def test_a_clinician_gives_lowest_highest_and_best_on_a_phone(live_server, study, panel, new_page):
