@@ -8,7 +8,7 @@ from bnbuild.queries.asked import asked_rows
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.planner import kept as kept_variables
 from bnbuild.queries.planner import published as settled_by_figures
-from bnbuild.queries.reasons import reasons_of
+from bnbuild.queries.reasons import reasons_of, variables_of
 from bnbuild.queries.sources import patients_behind
 from elicitation.api.operations import STUDY
 
@@ -25,6 +25,7 @@ __all__ = [
     "settled_by_figures",
     "store_network",
     "store_revision",
+    "variables_of",
     "why_version_stale",
 ]
 

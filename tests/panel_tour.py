@@ -30,6 +30,7 @@ from tests.routes import routes
 from tests.structure.room import vote
 from tests.validation.studies import build
 from tests.variables.steps import answers_for
+from validation.publishing.actions import Clinic, publish, revoke
 from validation.scenarios.actions import add_scenario
 from variables.actions.definitions import add_variables
 from variables.files.definitions import StartingVariable
@@ -87,6 +88,7 @@ class Tour:
         yield from self.structure()
         yield from self.probabilities()
         yield from self.validation()
+        yield from self.publishing()
         yield from self.statements()
         yield from self.leaving()
 
@@ -333,6 +335,21 @@ class Tour:
         yield from self.online("validation", answers, validator)
         self.panel.remove(validator)
         yield from self.second_look("validation")
+
+    def publishing(self):
+        write, version = self.write, self.study.networks.last()
+        card = {"intended_use": write("Triage"), "population": write("Lumbago 18+")}
+        card |= {"review_by": timezone.localdate() + timedelta(days=9), "note": write("Yoga")}
+        old, new = (
+            publish(
+                version=version, clinics=[Clinic(write("Noord"))], by=self.by, **card
+            ).links.get()
+            for _ in range(2)
+        )
+        revoke(link=new, by=self.by)
+        for page in ("", "changes/", "download/"):
+            yield self.see("superseded", Client(), old.get_absolute_url() + page)
+        yield self.see("revoked", Client(), new.get_absolute_url())
 
     def statements(self):
         write = self.write

@@ -25,6 +25,13 @@ _TABLE = [
             sensitivity scenarios compare results""",
         "api:": "check_expectations round_groups query score sensitivity",
     }),
+    # Publishing.
+    (TEAM, EDITORS, {
+        "validation:": "publication",
+        "api:": "publications clinic_links clinic_link",
+    }),
+    (TEAM, TEAM, {"validation:": "publications download_calculator"}),
+    (EDITORS, EDITORS, {"validation:": "publish revoke_link"}),
     # Running rounds, and starting calculations that decide nothing.
     (TEAM, RUNNERS, {
         "": "comments report",

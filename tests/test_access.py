@@ -39,6 +39,7 @@ OPEN_TO_ALL |= {"api_schema", "api_reference", "tokens", "api:studies"}
 OPEN_TO_ALL |= {"change_password", "reset_password", "choose_password", "join_team"}
 NEED_A_TOKEN = {"first_account", "demo_sign_in", "join", "apply", "workshop_shared"}
 NEED_A_TOKEN |= {"team_invitation"}
+NEED_A_TOKEN |= {f"validation:calculator{page}" for page in ("", "_changes", "_file")}
 GUARDED = [route for route in routes() if route.is_for_team or route.is_for_panel]
 GUARDED_BY = {"workshop_phone_pulse": panel_views._checked_pulse}  # Its view calls this one.
 API = [route for route in routes() if route.is_for_api]

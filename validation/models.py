@@ -17,7 +17,6 @@ from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.states import find_state, unknown_state
 from elicitation.errors import InputError
 from elicitation.models.append_only import AppendOnly
-from validation.calculator.stored import Contents
 from validation.files.cases import Cases, no_findings
 from validation.maths.letters.extraction import FOUND, UNCLEAR
 
@@ -245,7 +244,7 @@ class Publication(AppendOnly):
     study = models.ForeignKey("elicitation.Study", models.CASCADE, related_name="publications")
     number = models.PositiveIntegerField()
     version = models.ForeignKey("bnbuild.NetworkVersion", models.CASCADE, related_name="+")
-    contents = models.JSONField()
+    contents = models.JSONField()  # See `publishing/stored.py`.
     note = models.TextField(blank=True)  # What changed, in the team's words.
 
     class Meta:
@@ -254,10 +253,6 @@ class Publication(AppendOnly):
 
     def get_absolute_url(self) -> str:
         return reverse("validation:publication", args=[self.study_id, self.pk])
-
-    @cached_property
-    def frozen(self) -> Contents:
-        return Contents.read(self.contents)
 
     @property
     def open_links(self) -> "models.QuerySet[ClinicLink]":

@@ -19,6 +19,9 @@ from validation.expectations import exchange as expectations
 from validation.letters.actions import delete_batch
 from validation.patients.actions import delete_dataset
 from validation.patients.spool import clear_abandoned
+from validation.publishing import api as publishing_api
+from validation.publishing import exchange as publishing
+from validation.publishing.part import PublishingPart
 from validation.queries import IN_USE, why_analyses_stale
 from validation.scenarios.exchange import report
 from validation.scenarios.exchange.paper import ValidationPaper
@@ -70,8 +73,13 @@ class PatientsPart(StudyPart):
 
 
 plugin = Plugin(
-    parts=[ValidationStage(), PatientsPart()],
-    api=[*api.urlpatterns + expectations_api.urlpatterns, *sensitivity_api.urlpatterns],
+    parts=[ValidationStage(), PatientsPart(), PublishingPart()],
+    api=[
+        *api.urlpatterns,
+        *expectations_api.urlpatterns,
+        *sensitivity_api.urlpatterns,
+        *publishing_api.urlpatterns,
+    ],
     results={ValidationStage.key: api.round_results},
     measures={ValidationStage.key: measures},
     papers={ValidationStage.key: ValidationPaper},
@@ -87,6 +95,7 @@ plugin = Plugin(
         101: expectations.report,
         102: accuracy,
         108: evidence.report,
+        109: publishing.report,
     },
     rules={ValidationStage.key: report.rules},
     samples=report.samples,

@@ -7,6 +7,7 @@ from validation.expectations import views as expectations
 from validation.explorer import views as explorer
 from validation.letters.views import batches, lexicon
 from validation.patients import views as patients
+from validation.publishing import urls as publishing
 from validation.scenarios import views as scenarios
 from validation.sensitivity.views import sensitivity
 from validation.triage import views as triage
@@ -77,4 +78,5 @@ urlpatterns = [
     path(TEAM + "baselines/", triage.results, name="baselines"),
     path(TEAM + "baselines/new/", triage.start, name="start_baselines"),
     path(TEAM + "baselines/delete/", triage.delete, name="delete_baselines"),
+    *publishing.urlpatterns,
 ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import InterfaceError, OperationalError
 
-TOKEN_PATH = re.compile(r"/(join|enter|vote)/[^\s'\"]+")
+TOKEN_PATH = re.compile(r"/(join|enter|vote|calculate)/[^\s'\"]+")
 # Their text is about the machine, and an operator needs it.
 QUOTABLE = (OperationalError, InterfaceError, ConnectionError, PermissionError, ImportError)
 

@@ -31,6 +31,7 @@ from validation.files.mapping import MappingRow, mapping_text
 from validation.letters.actions import save_lexicon, store_batch
 from validation.maths.decision import DecisionPolicy, Flag, Score, default_flags
 from validation.patients.actions import complete_analysis, kinds, require_network, store_dataset
+from validation.publishing.exchange import publish_example
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.stage import ValidationStage
 from validation.stored import TargetPayload, ValidationContext
@@ -168,3 +169,4 @@ def complete(simulation: Simulation) -> None:
     add_expectations(study=simulation.study, claims=claims, by=simulation.by)
     add_letters(simulation)
     add_patients(simulation)
+    publish_example(simulation)

@@ -26,6 +26,7 @@ from validation.files.scenarios import (
     read_scenarios,
 )
 from validation.models import DecisionRule, Scenario
+from validation.publishing import exchange as publishing
 from validation.scenarios.actions import add_scenario
 from validation.scenarios.queries.findings import resolve
 from validation.stored import (
@@ -112,6 +113,7 @@ class ValidationTransfer(Transfer):
         ),
         expectations.ROWS,
         Rows(DecisionRule, "variables actions cutoffs", translate=_rule),
+        *publishing.ROWS,
     )
     stored = (ValidationContext, TargetPayload, ValidationSnapshot)
 
@@ -123,6 +125,9 @@ class ValidationTransfer(Transfer):
         for person in people:
             person.by_ballot = {OWN_PAGE: {key: v for key, v in person.answers.items() if v}}
         return people
+
+    def imported(self, study: Study) -> None:
+        publishing.check_imported(study)
 
     def tables(self, study: Study) -> dict[str, str]:
         version = current_network(study)

@@ -101,8 +101,9 @@ def _exported(folder: StudyFolder, text: str, by: User) -> Study:
 
 def load_study(archive: Record, by: User) -> Study:
     """Call it in a transaction. Later sections name earlier ones, so a faulty one ends it."""
-    archive = {rows.name: [] for rows in sections() if rows.optional} | archive
-    lists = ["round", *(rows.name for rows in sections() + sections(after_rounds=True))]
+    every = sections() + sections(after_rounds=True)
+    archive = {rows.name: [] for rows in every if rows.optional} | archive
+    lists = ["round", *(rows.name for rows in every)]
     check_shape(archive, study=Record, **dict.fromkeys(lists, list[Record]))
     ids = Ids(exporting=False)
     unstated = Study().own_words | {"language": "en"}

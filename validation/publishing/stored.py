@@ -1,8 +1,11 @@
 """The JSON that a publication keeps."""
 
+from typing import Self
+
 from elicitation.stored import Stored
 from validation.calculator.contents import ModelCard
 from validation.maths.decision import Flag, Score
+from validation.models import Publication
 
 Prevalence = tuple[str, str, float]  # A variable, its state, and a share of 1.
 
@@ -18,3 +21,8 @@ class Contents(Stored, frozen=True):
     score: Score | None
     flags: tuple[Flag, ...]
     questions: dict[str, str]
+    titles: dict[str, str]
+
+    @classmethod
+    def of(cls, publication: Publication) -> Self:
+        return cls.read(publication.contents)

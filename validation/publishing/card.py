@@ -1,0 +1,111 @@
+"""What the study can truthfully say of one version, for its model card."""
+
+from dataclasses import replace
+from datetime import date
+
+from django.utils import timezone
+from django.utils.formats import number_format
+from django.utils.translation import gettext as _
+
+from bnbuild.handover import NetworkVersion, reasons_of, variables_of
+from elicitation.languages import in_language
+from validation.accuracy.actions import KIND
+from validation.calculator.contents import LinkReason, ModelCard, Validation
+from validation.decisions.actions import rule_for
+from validation.decisions.queries import is_tested_on_patients
+from validation.expectations.queries import expectations_met
+from validation.publishing.stored import Contents
+from validation.scenarios.queries.verdict import validation_of
+from variables.maths.definitions import role_titles
+
+
+def contents_of(
+    version: NetworkVersion, *, intended_use: str, population: str, review_by: date, citation: str
+) -> Contents:
+    study, rule = version.study, rule_for(version)
+    card = replace(
+        evidence_for(version),
+        intended_use=intended_use,
+        population=population,
+        published_on=timezone.localdate(),
+        review_by=review_by,
+        citation=citation,
+        reasons=tuple(
+            LinkReason(*link, *grounds)
+            for link, grounds in sorted(reasons_of(version).links.items())
+        ),
+    )
+    questions = {name: row.question for name, row in variables_of(version).items() if row.question}
+    titles = role_titles(study.category_list)
+    return Contents(card, study.language, rule.score, rule.flags, questions, titles)
+
+
+def evidence_for(version: NetworkVersion) -> ModelCard:
+    """The part of the card that the team cannot word."""
+    study = version.study
+    with in_language(study.language):
+        testing = _patient_testing(version)
+    tally = expectations_met(version)
+    return ModelCard(
+        title=study.title,
+        version=str(version.number),
+        validation=_validation(version),
+        expectations_met=tally.met,
+        expectations=tally.total,
+        tested_on_patients=is_tested_on_patients(version),
+        patient_testing=testing,
+        is_simulated=study.is_example,
+    )
+
+
+def evidence_differs(version: NetworkVersion, card: ModelCard) -> bool:
+    """Whether the version has a verdict, expectations or a test that this card lacks."""
+    now = evidence_for(version)
+    fields = ("validation", "expectations_met", "expectations")
+    return any(getattr(now, name) != getattr(card, name) for name in fields) or (
+        now.tested_on_patients and not card.tested_on_patients
+    )
+
+
+def _validation(version: NetworkVersion) -> Validation | None:
+    """An earlier version's verdict says nothing of this one."""
+    found = validation_of(version)
+    if found.status == "none" or not found.is_this_version:
+        return None
+    verdict = Validation(found.status, found.validators, found.scenarios)
+    if not (criteria := found.assessment and found.assessment.criteria):
+        return verdict
+    # The network and its baseline are compared over the same questions: those on the targets.
+    own, ignoring = (
+        criteria.beats_baseline.mean_difference,
+        criteria.beats_baseline.baseline_difference,
+    )
+    return replace(
+        verdict,
+        difference=(criteria.pass_mark.mean_difference if own is None else own) / 100,
+        baseline=None if ignoring is None else ignoring / 100,
+        missed=tuple(sorted({case.condition for case in criteria.no_serious_missed.missed})),
+    )
+
+
+def _patient_testing(version: NetworkVersion) -> str:
+    """The latest result for each dataset and condition."""
+    if not is_tested_on_patients(version):
+        return ""
+    rows = version.analyses.filter(kind=KIND, result__isnull=False).values_list("dataset", "result")
+    latest = {
+        (dataset, result["target"], result["state"]): result
+        for dataset, result in rows
+        if result and result.get("auc") is not None
+    }
+    sentence = _("%(condition)s: ROC area %(area)s (%(cases)s: %(count)s).")
+    return " ".join(
+        sentence
+        % {
+            "condition": f"{result['target']} ({result['state']})",
+            "area": number_format(f"{result['auc']:.2f}"),
+            "cases": version.study.nouns["cases"],
+            "count": result["n"],
+        }
+        for result in latest.values()
+    )
