@@ -30,6 +30,7 @@ class RuleVariableShape(Stored, frozen=True):
     values: list[float | None]
     thresholds: list[float | None]
     prevalences: list[float | None]
+    flag_actions: tuple[str, ...] = ()
 
 
 class TargetPayload(Payload, frozen=True):
