@@ -30,7 +30,7 @@ from variables.maths.states import is_affirmative
 # In log₁₀: likelihood ratios of about 1.25, 3 and 10.
 LEVELS = (SLIGHT, 0.5, 1.0)
 NAMED = 3
-PRINTED = 14  # Rows of a list that fit on a one-page summary.
+PRINTED = 10  # Rows of a list that fit on a one-page summary.
 
 
 @dataclass(frozen=True)
@@ -126,16 +126,23 @@ def heat_map(
 
 
 def sentences(
-    support: Support, labels: Mapping[str, str], chances: Sequence[StateProbability]
+    support: Support,
+    labels: Mapping[str, str],
+    chances: Sequence[StateProbability],
+    flagged: Sequence[StateProbability],
 ) -> Iterator[str]:
+    """The likeliest flagged condition, the likeliest of all, and the one that rose most."""
     leader = leading(chances)
+    first = flagged[0] if flagged else leader
+    if first is not leader:
+        opening = _("%(name)s is flagged: %(now)s (before the findings, %(before)s).")
+        yield " ".join([opening % _placeholders(first), *_drivers(support, labels, first)])
     opening = _(
         "The likeliest is %(name)s: %(now)s (before the findings, %(before)s)."
     ) % _placeholders(leader)
     yield " ".join([opening, *_drivers(support, labels, leader)])
-    risen = [
-        c for c in chances if c.present and c.now > max(2 * c.before, 0.01) and c is not leader
-    ]
+    others = [c for c in chances if c is not leader and c is not first]
+    risen = [c for c in others if c.present and c.now > max(2 * c.before, 0.01)]
     if risen:
         riser = max(risen, key=lambda chance: chance.now / chance.before)
         opening = _("%(name)s has risen from %(before)s to %(now)s.") % _placeholders(riser)
@@ -189,7 +196,7 @@ def report(
             "questions": [entry_for(prepared.network, case, name) for name in asked],
             "unprinted_chances": [chance.label for chance in likeliest[PRINTED:]],
             "unprinted_treatments": [r.chance.label for r in rows[PRINTED:] if not r.not_advised],
-            **_explained(prepared, case, chances, alone=alone, numbers=numbers),
+            **_explained(prepared, case, chances, decision, alone=alone, numbers=numbers),
         }
     except InputError as error:
         return {"problems": error.problems}
@@ -199,6 +206,7 @@ def _explained(
     prepared: CompiledNetwork,
     case: Case,
     chances: list[StateProbability],
+    decision: Decision,
     *,
     alone: bool,
     numbers: bool,
@@ -207,9 +215,12 @@ def _explained(
         return {}
     found = support(prepared.engine, case.findings, case.targets)
     labels = {name: f"{name}: {state}" for name, state in case.findings.items()}
+    rows = {(c.variable, prepared.network[c.variable].states[c.state]): c for c in chances}
+    places = [(flag.variable, flag.state) for flag, _p in decision.raised]
+    flagged = [rows[place] for place in places if place in rows]
     return {
         "heat": heat_map(found, labels, chances, alone=alone, numbers=numbers),
-        "sentences": list(sentences(found, labels, chances)),
+        "sentences": list(sentences(found, labels, chances, flagged)),
         "conflicting": [labels[name] for name in found.conflicting()],
         "slight": [labels[name] for name in found.slight()],
     }
