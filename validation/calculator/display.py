@@ -10,10 +10,8 @@ from bnbuild.maths.network import Network
 from validation.calculator.contents import Calculator, LinkReason, ModelCard
 from validation.calculator.wording import percent
 from validation.explorer.forms import in_category
-from validation.explorer.queries.case import LEVELS
-from validation.explorer.queries.case import _condition as condition_name
-from validation.explorer.queries.probabilities import WORTH_A_CAUTION
-from validation.explorer.queries.probabilities import _shown_states as shown_states
+from validation.explorer.queries.case import LEVELS, condition_name
+from validation.explorer.queries.probabilities import WORTH_A_CAUTION, shown_states
 from validation.maths.advice import WORTH_ASKING
 from variables.maths.definitions import USUAL_CARE, Category
 

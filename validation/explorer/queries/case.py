@@ -50,7 +50,7 @@ def _worded(
         "action": decision.action,
         "flags": [
             RaisedFlag(
-                f.advice, _condition(network, f.variable, f.state), _flag_text(network, f, p)
+                f.advice, condition_name(network, f.variable, f.state), _flag_text(network, f, p)
             )
             for f, p in decision.raised
         ],
@@ -61,7 +61,7 @@ def _worded(
 
 def prevalence_texts(network: Network, rule: DecisionPolicy) -> list[str]:
     return [
-        f"{_condition(network, *place)} {percent_text(100 * share)}%"
+        f"{condition_name(network, *place)} {percent_text(100 * share)}%"
         for place, share in rule.prevalences.items()
     ]
 
@@ -93,13 +93,13 @@ def _flag_text(network: Network, flag: Flag, probability: float) -> str:
     else:
         text = _("%(name)s: just over the study's threshold of %(limit)s%%.")
     return text % {
-        "name": _condition(network, flag.variable, flag.state),
+        "name": condition_name(network, flag.variable, flag.state),
         "chance": chance_text(probability),
         "limit": percent_text(100 * flag.threshold),
     }
 
 
-def _condition(network: Network, variable: str, state: str) -> str:
+def condition_name(network: Network, variable: str, state: str) -> str:
     is_plain = len(network[variable].states) == 2 and is_affirmative(state)
     return variable if is_plain else f"{variable} ({state})"
 

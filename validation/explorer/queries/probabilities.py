@@ -122,7 +122,7 @@ def chances_of(
                 before=float(before[name][0, state]),
                 draws=drawn.marginals[name][drawn.possible, state],
             )
-            for state, label, present in _shown_states(network[name], alone=len(names) == 1)
+            for state, label, present in shown_states(network[name], alone=len(names) == 1)
         ]
         for name in names
     ]
@@ -146,7 +146,7 @@ def treatments_of(
     return sorted(rows, key=lambda row: order.index(row.chance.variable))
 
 
-def _shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
+def shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
     target = target_of(node)
     if len(target.states) == 1 and is_affirmative(target.states[0]):
         return [(node.states.index(target.states[0]), node.name, True)]
