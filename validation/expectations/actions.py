@@ -27,7 +27,7 @@ def network_to_check(study: Study) -> NetworkVersion:
 def add_expectations(*, study: Study, claims: Iterable[Claim], by: User) -> list[Expectation]:
     """Gives those that were added, and passes over any that the study already has."""
     study.lock()
-    version, added = network_to_check(study), []
+    version, added = network_to_check(study), list[Expectation]()
     held, room = usable_claims(version), MAX_EXPECTATIONS - study.expectations.count()
     for claim in claims:
         if claim in held:

@@ -27,8 +27,8 @@ def claim_in(row: Expectation, version: NetworkVersion) -> tuple[Claim, list[str
         found, lost = resolve_among([stored], version, version.network.nodes)
         parts.append(found.popitem() if found else (stored["variable"], stored["state"]))
         problems += lost
-    *findings, target = parts
-    claim = Claim(dict(findings), *target, row.at_least, row.at_most, row.title, row.citation)
+    *findings, (name, state) = parts
+    claim = Claim(dict(findings), name, state, row.at_least, row.at_most, row.title, row.citation)
     return claim, problems
 
 
