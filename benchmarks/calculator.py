@@ -64,30 +64,42 @@ def sources(published: Path, scratch: Path) -> dict[str, tuple[Path, list[str]]]
     }
 
 
-def measure(browser: Any, label: str, source: Path, targets: list[str], out: Path) -> float:
-    """Print a row, and return the slowest tap's time."""
-    network = open_network(source)
-    targets = targets or [target.name for target in targets_of(network)]
-    case = patients(network, targets, 1)[0].tolist()
-    findings = [[variable, state] for variable, state in enumerate(case) if state != UNOBSERVED]
+def tapped(
+    browser: Any, file: Path, findings: list[list[int]], slowed: int
+) -> tuple[list[float], list[float], float]:
+    """Each tap's time and the page's processor time, then the wait for all that follows."""
     page = browser.new_page(viewport={"width": 1280, "height": 720}, offline=True)
-    page.goto(out.as_uri())
+    page.goto(file.as_uri())
     devtools = page.context.new_cdp_session(page)
     devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-    devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWED})
+    devtools.send("Emulation.setCPUThrottlingRate", {"rate": slowed})
 
     def busy() -> float:
         metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return next(1000 * each["value"] for each in metrics if each["name"] == "TaskDuration")
+        spent = {each["name"]: 1000 * float(each["value"]) for each in metrics}
+        return spent["TaskDuration"] - spent["DevToolsCommandDuration"]
 
     walls, processor = [], []
     for finding in findings:  # Each tap cuts in on the work that the last one left.
         before = busy()
         walls.append(page.evaluate(TAP, finding))
         processor.append(busy() - before)
-    figures = [f(times) for times in (walls, processor) for f in (statistics.median, max)]
-    figures.append(page.evaluate(SETTLE))
+    rest = page.evaluate(SETTLE)
     page.close()
+    return walls, processor, rest
+
+
+def measure(browser: Any, label: str, source: Path, targets: list[str], out: Path) -> float:
+    """Print a row, and return the slowest tap's time."""
+    network = open_network(source)
+    targets = targets or [target.name for target in targets_of(network)]
+    case = patients(network, targets, 1)[0].tolist()
+    findings = [[variable, state] for variable, state in enumerate(case) if state != UNOBSERVED]
+    # Chromium slows a page by spinning, which would count as processor time.
+    _, processor, _ = tapped(browser, out, findings, 1)
+    walls, _, rest = tapped(browser, out, findings, SLOWED)
+    slowed = [SLOWED * each for each in processor]
+    figures = [*(f(times) for times in (walls, slowed) for f in (statistics.median, max)), rest]
     cells = " | ".join(f"{each:.0f}" for each in (out.stat().st_size / 1000, *figures))
     print(f"| {label} | {len(findings)} | {cells} |", flush=True)
     return max(walls)
@@ -97,7 +109,7 @@ def run(networks: dict[str, tuple[Path, list[str]]], out: Path) -> bool:
     from django.core.management import call_command
     from playwright.sync_api import sync_playwright
 
-    print("| network | taps | file (kB) | median | worst | processor median | worst | the rest |")
+    print("| network | taps | file (kB) | median | worst | processor × 4 | worst | the rest |")
     print("|---" * 8 + "|")
     worst = {}
     with sync_playwright() as playwright:

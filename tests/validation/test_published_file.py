@@ -9,6 +9,7 @@ import numpy as np
 import pyagrum
 import pytest
 from django.core.management import CommandError, call_command
+from playwright.sync_api import expect
 
 from benchmarks.build import pyagrum_copy
 from benchmarks.inference_inputs import by_name, patients
@@ -155,7 +156,7 @@ def test_each_draw_of_the_tables_is_evaluated(new_page):
 
 
 def test_intervals_are_left_out_of_a_file_that_they_would_take_past_2_mb():
-    for causes, fits in ((10, True), (11, False)):  # 200 draws of 2,068 or of 4,118 numbers.
+    for causes, fits in ((11, True), (12, False)):  # 200 draws of 2,059 or of 4,108 rows.
         network = with_causes(causes)
         draws = {node.name: node.table[..., None].repeat(200, -1) for node in network.nodes}
         page = render(Calculator(network, ("effect",), draws=draws), ModelCard("Wide"))
@@ -217,7 +218,11 @@ def test_the_example_keeps_its_rule_and_equals_pyagrum(example, published, tmp_p
     save_rule(version=version, rule=rule, by=example.memberships.earliest("pk").user)
     path.write_bytes(export_zip(example))
 
-    calculator, _card = open_calculator(path, [])
+    calculator, card = open_calculator(path, [])
     assert calculator.policy == rule
+    assert card.validation.scenarios == example.scenarios.count()
+    assert card.expectations == 12
     targets = [target.name for target in targets_of(calculator.network)]
-    assert_equals_pyagrum(published(path), calculator.network, targets)
+    page = published(path)
+    assert_equals_pyagrum(page, calculator.network, targets)
+    expect(page.locator("#conditions")).to_contain_text("Interval: ")

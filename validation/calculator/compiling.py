@@ -21,9 +21,9 @@ MOST_PROBABILITIES = 100_000
 MOST_MULTIPLICATIONS = 2_000_000  # In one pass over the plan.
 HOPELESS_STEP = 50 * MOST_MULTIPLICATIONS  # Past this, the search for a better plan is given up.
 CASES = 100  # A plan is used many times, so it repays that search sooner.
-# A drawn probability is stored in 16 bits, as minus its logarithm times this: to 1 part in 2,000.
+# Drawn log-odds are multiplied by this and stored in 16 bits, which holds odds to 1 part in 2,000.
 DRAW_SCALE = 1024
-DRAWN_ZERO = 2**16 - 1
+DRAWN_ZERO = -(2**15)
 
 
 def compile_network(
@@ -89,14 +89,23 @@ def publishable_plan(network: Network) -> ContractionPlan:
     )
 
 
-@np.errstate(divide="ignore")
 def _packed_draws(network: Network, draws: Mapping[str, FloatArray]) -> dict[str, Any]:
-    cells = np.vstack([draws[node.name].reshape(node.table.size, -1) for node in network.nodes]).T
-    codes = np.rint(-DRAW_SCALE * np.log(cells)).clip(0, DRAWN_ZERO - 1)
-    codes[cells == 0] = DRAWN_ZERO
+    codes = np.vstack([_drawn_codes(node.table, draws[node.name]) for node in network.nodes]).T
     return {
-        "count": len(cells),
+        "count": len(codes),
+        "rows": [node.table.size // len(node.states) for node in network.nodes],
         "scale": DRAW_SCALE,
         "zero": DRAWN_ZERO,
-        "tables": b64encode(codes.astype("<u2").tobytes()).decode(),
+        "codes": b64encode(codes.astype("<i2").tobytes()).decode(),
     }
+
+
+@np.errstate(divide="ignore")
+def _drawn_codes(table: FloatArray, drawn: FloatArray) -> FloatArray:
+    """Each state's log-odds against its row's likeliest state, which so needs none, by draws."""
+    states = table.shape[-1]
+    drawn = drawn.reshape(-1, states, drawn.shape[-1])
+    is_likeliest = np.arange(states) == table.reshape(-1, states).argmax(axis=1)[:, None]
+    likeliest = drawn[is_likeliest].clip(np.finfo(float).tiny)[:, None]
+    codes = np.rint(DRAW_SCALE * np.log(drawn / likeliest)).clip(DRAWN_ZERO + 1, -DRAWN_ZERO - 1)
+    return np.where(drawn == 0, DRAWN_ZERO, codes)[~is_likeliest]

@@ -1,12 +1,13 @@
 """What a published calculator holds. None of it is a panellist's answer or comment."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Literal
 
 from bnbuild.maths.network import FloatArray, Network
 from validation.maths.decision import DecisionPolicy
+from validation.maths.passing import Criteria
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,19 @@ class Validation:
     difference: float | None = None  # The mean absolute difference from the validators.
     baseline: float | None = None  # The same, with every finding ignored.
     missed: tuple[str, ...] = ()  # Serious conditions whose flag it failed to raise.
+
+    def with_figures(self, criteria: Criteria | None) -> "Validation":
+        """The network and its baseline are compared over the same questions: those on targets."""
+        if criteria is None:
+            return self
+        own = criteria.beats_baseline.mean_difference
+        ignoring = criteria.beats_baseline.baseline_difference
+        return replace(
+            self,
+            difference=(criteria.pass_mark.mean_difference if own is None else own) / 100,
+            baseline=None if ignoring is None else ignoring / 100,
+            missed=tuple(sorted({case.condition for case in criteria.no_serious_missed.missed})),
+        )
 
 
 @dataclass(frozen=True)

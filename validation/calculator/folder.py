@@ -8,16 +8,21 @@ from bnbuild.files.dictionary import read_reasons
 from bnbuild.files.formats import read_network
 from bnbuild.files.opening import is_study
 from bnbuild.files.study import build_folder
+from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import Network
 from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
+from elicitation.files.notes import note
 from elicitation.maths.names import Names
 from validation.calculator.compiling import publishable_plan
-from validation.calculator.contents import Calculator, LinkReason, ModelCard
+from validation.calculator.contents import Calculator, LinkReason, ModelCard, Validation
 from validation.files.decision_rule import read_rule
+from validation.files.expectations import EXPECTATIONS, claims_in
+from validation.files.judged import judge_network
 from validation.maths.decision import DecisionPolicy, default_flags, patients_meant
+from validation.maths.expectations import check
 from validation.maths.targets import targets_of
 from variables.files.definitions import read_starting_variables, variables_table
 from variables.maths.definitions import Category, role_titles
@@ -67,8 +72,29 @@ def _from_folder(
         for link, grounds in read_reasons(folder).links.items()
         if link in network.links
     )
-    card = ModelCard(folder.title or name, population=folder.population, reasons=reasons)
-    return calculator, card
+    claims = claims_in(EXPECTATIONS.read(folder), network) if folder.has("expectations") else []
+    engine = Engine(network)
+    return calculator, ModelCard(
+        folder.title or name,
+        population=folder.population,
+        validation=_validation(folder, network),
+        expectations_met=sum(check(engine, claim).met for claim in claims),
+        expectations=len(claims),
+        reasons=reasons,
+    )
+
+
+def _validation(folder: StudyFolder, network: Network) -> Validation | None:
+    if not folder.has("judgements"):
+        return None
+    try:
+        judged = judge_network(network, folder)
+    except InputError as error:
+        note(f"{error} The model card says that the network has not been validated.")
+        return None
+    passed = judged.assessment.overall.passed
+    stated = Validation("passed" if passed else "failed", judged.validators, len(judged.compared))
+    return stated.with_figures(judged.assessment.criteria)
 
 
 def _targets(network: Network, typed: Sequence[str]) -> tuple[str, ...]:

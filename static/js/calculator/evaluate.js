@@ -117,12 +117,25 @@ class Evaluator {
     if (!(Number.isInteger(draw) && draw >= 0 && draw < this.drawCount)) {
       throw new RangeError(`There is no draw ${draw}: the file holds ${this.drawCount}.`);
     }
-    const { scale, zero, tables } = this.#data.draws;
-    const codes = (this.#drawnCodes ??= new Uint16Array(Evaluator.#bytes(tables)));
-    const cells = new Float64Array(this.#tables.length);
-    for (let cell = 0; cell < cells.length; cell++) {
-      const code = codes[draw * cells.length + cell];
-      cells[cell] = code === zero ? 0 : Math.exp(-code / scale);
+    const { count, rows, scale, zero, codes: packed } = this.#data.draws;
+    const codes = (this.#drawnCodes ??= new Int16Array(Evaluator.#bytes(packed)));
+    const tables = this.#tables;
+    const cells = new Float64Array(tables.length);
+    let next = draw * (codes.length / count);
+    let start = 0;
+    // A row has a code for each state but its likeliest: the log-odds against that one.
+    for (const [variable, { states }] of this.#data.variables.entries()) {
+      for (let row = 0; row < rows[variable]; row++, start += states.length) {
+        const end = start + states.length;
+        let likeliest = start;
+        let total = 0;
+        for (let i = start; i < end; i++) if (tables[i] > tables[likeliest]) likeliest = i;
+        for (let i = start; i < end; i++) {
+          const code = i === likeliest ? 0 : codes[next++];
+          total += cells[i] = code === zero ? 0 : Math.exp(code / scale);
+        }
+        for (let i = start; i < end; i++) cells[i] /= total;
+      }
     }
     return cells;
   }
