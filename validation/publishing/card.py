@@ -73,19 +73,7 @@ def _validation(version: NetworkVersion) -> Validation | None:
     if found.status == "none" or not found.is_this_version:
         return None
     verdict = Validation(found.status, found.validators, found.scenarios)
-    if not (criteria := found.assessment and found.assessment.criteria):
-        return verdict
-    # The network and its baseline are compared over the same questions: those on the targets.
-    own, ignoring = (
-        criteria.beats_baseline.mean_difference,
-        criteria.beats_baseline.baseline_difference,
-    )
-    return replace(
-        verdict,
-        difference=(criteria.pass_mark.mean_difference if own is None else own) / 100,
-        baseline=None if ignoring is None else ignoring / 100,
-        missed=tuple(sorted({case.condition for case in criteria.no_serious_missed.missed})),
-    )
+    return verdict.with_figures(found.assessment.criteria if found.assessment else None)
 
 
 def _patient_testing(version: NetworkVersion) -> str:
