@@ -149,7 +149,6 @@ def test_a_consultation_on_a_phone(opened):
     expect(treatments).to_have_text(["Advice", re.compile("^MassageMost"), "Physiotherapy"])
     expect(page.locator("#support li")).to_contain_text(["Strongly for", "Barely matters"])
     expect_accessible(page)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) == 1
 
     press(page, "This looks wrong")
     page.get_by_label("Which figure").select_option(label="Cancer")
@@ -170,6 +169,23 @@ def test_a_consultation_on_a_phone(opened):
     expect(summary).to_contain_text("Strain, certain")
     assert page.url == address
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def test_a_large_case_prints_on_one_page(opened):
+    base, states = clinic(), ("no", "yes")
+    table = np.array([[0.6, 0.4], [0.5, 0.5]])
+    conditions = [Node(f"Condition {n}", states, ("Strain",), table) for n in range(30)]
+    signs = [Node(f"Sign number {n}", states, ("Cancer",), table) for n in range(40)]
+    network = Network((*base.network.nodes, *conditions, *signs))
+    targets = (*base.targets, *(node.name for node in conditions))
+    page = opened(replace(base, network=network, targets=targets, draws={}), full_card())
+    page.locator(".finding", has_text="Sign number").get_by_text("yes").evaluate_all(
+        "buttons => buttons.forEach((button) => button.click())"
+    )
+    page.emulate_media(media="print")
+    expect(page.locator("#chips button:visible")).to_have_count(40)
+    expect(page.locator("#flags")).to_be_visible()
+    assert len(re.findall(rb"/Type /Page\b", page.pdf(format="Letter"))) == 1
 
 
 def test_hostile_names_stay_text(opened):
@@ -223,9 +239,11 @@ def test_nothing_is_untranslated():
     assert untranslated(Screen("", "", "", None, "html", without_plan)) == []
 
 
-def test_intervals_are_dropped_from_a_file_that_they_would_make_too_large(monkeypatch):
-    whole = render(clinic(), full_card())
-    monkeypatch.setattr(calculator_page, "MOST_BYTES_WITH_INTERVALS", len(whole.html.encode()))
-    smaller = render(clinic(), full_card())
-    assert (whole.has_intervals, smaller.has_intervals) == (True, False)
-    assert len(smaller.html) < len(whole.html)
+def test_a_file_that_is_too_large_holds_fewer_draws_and_then_none(monkeypatch):
+    monkeypatch.setattr(calculator_page, "FEWEST_DRAWS", 10)
+    for count in (21, 10, None):
+        page = render(clinic(), full_card())
+        plan = json.loads(re.search(r'<script id="plan".*?>(.*?)</script>', page.html)[1])
+        assert (plan["draws"] and plan["draws"]["count"]) == count
+        assert page.has_intervals is bool(count)
+        monkeypatch.setattr(calculator_page, "MOST_BYTES_WITH_INTERVALS", len(page.html.encode()))

@@ -18,6 +18,7 @@ from validation.explorer.forms import in_category
 from variables.maths.definitions import Category
 
 MOST_BYTES_WITH_INTERVALS = 2_000_000
+FEWEST_DRAWS = 100  # Five then lie beyond each end of a 90% interval.
 STYLE = "css/calculator.css"
 # They are joined in this order into one module, so each sees the names of those before it.
 SCRIPTS = ("evaluate", "reasoning", "words", "results", "findings", "saving", "main")
@@ -31,12 +32,14 @@ class Page:
 
 
 def render(calculator: Calculator, card: ModelCard) -> Page:
+    """A file that would be too large holds fewer draws, or else none and so no intervals."""
     network = calculator.network
     shown = list(dict.fromkeys([*calculator.targets, *in_category(network, Category.TREATMENT)]))
-    plan = compile_network(network, shown, calculator.draws)
-    page = _render(calculator, card, plan)
-    if page.has_intervals and len(page.html.encode()) >= MOST_BYTES_WITH_INTERVALS:
-        return _render(calculator, card, plan | {"draws": None})
+    fewer = {name: drawn[..., :FEWEST_DRAWS] for name, drawn in calculator.draws.items()}
+    for draws in (calculator.draws, fewer, {}):
+        page = _render(calculator, card, compile_network(network, shown, draws))
+        if not page.has_intervals or len(page.html.encode()) < MOST_BYTES_WITH_INTERVALS:
+            break
     return page
 
 

@@ -11,9 +11,11 @@ function update() {
   const canAdvise = hasFindings && !problem;
   const flags = canAdvise ? raisedFlags(result) : [];
   const conditions = problem ? [] : openConditions(known, result);
+  const isNewAlarm = problem || flags.some((flag) => !view.flags.includes(flag));
   view = { known, result, problem, canAdvise, flags, conditions, intervals: [] };
   showFindings(known);
   showResults(view);
+  if (isNewAlarm) find("#results").scrollTo(0, 0);
   find("#looks-wrong").disabled = !hasFindings;
   startExtras();
 }
@@ -75,7 +77,11 @@ document.addEventListener("click", ({ target }) => {
 });
 
 const on = (selector, type, listener) => find(selector).addEventListener(type, listener);
-on("#search", "input", searchFindings);
+on("#search", "input", () => {
+  searchFindings();
+  // Otherwise a phone's keyboard would hide the matches.
+  if (matchMedia("(pointer: coarse)").matches) find("#list").scrollIntoView();
+});
 on("#skip", "click", ({ target }) => {
   skipped.add(Number(target.value));
   startExtras();

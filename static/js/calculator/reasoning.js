@@ -18,9 +18,10 @@ const byName = (known) => new Map(findingsOf(known).map(([variable, state]) => [
 
 function evaluate(known, draw) {
   const { logProbability, marginal, logWithout } = evaluator.evaluate(byName(known), draw);
+  const marginals = [];
   return {
     logProbability,
-    marginal: (variable) => marginal(nameOf(variable)),
+    marginal: (variable) => (marginals[variable] ??= marginal(nameOf(variable))),
     logWithout: (variable) => logWithout(nameOf(variable)),
   };
 }

@@ -30,16 +30,21 @@ function chanceItem(row, view, note) {
   );
 }
 
+const actionsOf = (flags) => [...new Set(flags.map((flag) => flag.action))];
+
+// Flags that call for the same action share a card.
 function showFlags({ flags, result }) {
-  const card = (flag) =>
+  const card = (action) =>
     element(
       "section",
       "card flag",
       element("h3", "eyebrow", words.serious),
-      element("p", "action", element("strong", "", flag.action), " ", untested()),
-      element("p", "", flagText(flag, chanceOf(result, flag))),
+      element("p", "action", element("strong", "", action), " ", untested()),
+      ...flags
+        .filter((flag) => flag.action === action)
+        .map((flag) => element("p", "", flagText(flag, chanceOf(result, flag)))),
     );
-  find("#flags").replaceChildren(...flags.map(card));
+  find("#flags").replaceChildren(...actionsOf(flags).map(card));
 }
 
 function showScore(view) {
@@ -77,7 +82,7 @@ function showTreatments(view) {
     .map((row) => ({ row, advice: adviceAgainst(row, known, result) }))
     .map((each) => ({ ...each, isAgainst: each.advice?.chance >= 0.5 }));
   const byChance = (a, b) => a.isAgainst - b.isAgainst || chanceOf(result, b.row) - chanceOf(result, a.row);
-  listed.sort(isRanked ? byChance : (a, b) => a.row.label.localeCompare(b.row.label, language));
+  listed.sort(isRanked ? byChance : (a, b) => collator.compare(a.row.label, b.row.label));
   const item = ({ row, advice }) => {
     const benefit = usual && row !== usual && benefitText(chanceOf(result, row) - chanceOf(result, usual));
     const made = isRanked ? chanceItem(row, view, benefit) : element("li", "", row.label);
@@ -99,8 +104,7 @@ function showSummary({ flags, result, conditions, canAdvise, problem }) {
   if (!canAdvise) {
     lines.push(problem || words.noFindings);
   } else if (flags.length) {
-    const actions = [...new Set(flags.map((flag) => flag.action))];
-    lines.push(element("strong", "", actions.join("; ")), untested());
+    lines.push(element("strong", "", actionsOf(flags).join("; ")), untested());
     lines.push(element("span", "names", flags.map((flag) => flag.label).join("; ")));
   } else {
     if (model.score) lines.push(element("strong", "", actionFor(scoreOf(result), flags)), untested());
@@ -118,14 +122,17 @@ function showResults(view) {
   for (const show of [showFlags, showScore, showConditions, showTreatments, showSummary]) show(view);
 }
 
-// It explains the condition that the user chose, or else a flagged one, or else the likeliest.
+// It explains the condition that the user chose, or else a flagged one, or else the likeliest
+// of those that the findings have moved.
 function showExplanation({ known, result, flags, conditions, canAdvise }, chosen) {
   find("#explanation").hidden = !canAdvise || conditions.length === 0;
   if (find("#explanation").hidden) return;
   const same = (wanted) => conditions.find((row) => row.variable === wanted?.variable && row.state === wanted.state);
-  const row = [chosen, ...flags].map(same).find(Boolean) ?? likeliest(conditions, result);
-  const option = (each) => new Option(each.label, model.conditions.indexOf(each), false, each === row);
   const levels = model.limits.supportLevels;
+  const odds = (p) => p / (1 - p);
+  const hasMoved = (each) => Math.abs(Math.log10(odds(chanceOf(result, each)) / odds(chanceOf(prior, each)))) >= levels[0];
+  const row = [chosen, ...flags, likeliest(conditions.filter(hasMoved), result)].map(same).find(Boolean) ?? conditions[0];
+  const option = (each) => new Option(each.label, model.conditions.indexOf(each), false, each === row);
   const item = ({ finding, support }) => {
     const level = Math.sign(support) * levels.filter((least) => Math.abs(support) >= least).length;
     const verdict = element("b", ["against", "", "for"][Math.sign(level) + 1], words.support[levels.length + level]);

@@ -4,6 +4,8 @@ const words = embedded("words");
 const language = document.documentElement.lang;
 const say = (key, values = {}) => words[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 
+const collator = new Intl.Collator(language);
+
 // Making a format is slow, so each is kept.
 const numberFormats = new Map();
 function numberText(value, options = { maximumSignificantDigits: 6 }) {
@@ -58,7 +60,8 @@ function flagText(flag, p) {
 }
 
 const findingText = ([variable, state]) => `${nameOf(variable)}: ${statesOf(variable)[state]}`;
-const listText = (texts) => new Intl.ListFormat(language).format(texts.map((text) => say("quoted", { text })));
+const listFormat = new Intl.ListFormat(language);
+const listText = (texts) => listFormat.format(texts.map((text) => say("quoted", { text })));
 
 function conflictText(known) {
   const conflict = evaluator.conflict(byName(known)).map((finding) => finding.join(": "));
