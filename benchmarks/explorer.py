@@ -58,6 +58,12 @@ def measure() -> float:
         if b"90% interval" not in page.content:
             sys.exit(f"The page has no intervals. Its status was {page.status_code}.")
 
+    def what_matters(case: dict[str, str]) -> None:
+        address = reverse("validation:sensitivity", args=[study.pk, 1])
+        page = client.post(address, {FINDING + name: state for name, state in case.items()})
+        if b"<svg" not in page.content:
+            sys.exit(f"The page has no chart. Its status was {page.status_code}.")
+
     def in_pyagrum(case: dict[str, str]) -> object:
         peer.setEvidence({name: network[name].states.index(state) for name, state in case.items()})
         return [peer.posterior(name) for name in targets]
@@ -69,6 +75,7 @@ def measure() -> float:
     median = timed(
         "**An update: figures, intervals, heat map, next question, HTML**", update, cases
     )
+    median = max(median, timed("What matters most: the whole page", what_matters, cases))
     timed("The figures alone", lambda case: query(engine, case, targets), cases)
     timed("pyAgrum: the figures alone", in_pyagrum, cases)
     print(f"\n{len(network.nodes)} variables, 1 to {len(findings)} findings")

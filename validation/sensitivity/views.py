@@ -7,7 +7,9 @@ from django.views.decorators.debug import sensitive_post_parameters
 from elicitation.errors import InputError
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
+from validation.decisions.actions import rule_for
 from validation.explorer.forms import entry_groups, read_case
+from validation.explorer.queries.case import prevalence_texts
 from validation.sensitivity.queries import results_of, what_matters
 from variables.maths.definitions import role_titles
 
@@ -25,6 +27,7 @@ def sensitivity(request: TeamRequest, study: Study, number: int) -> HttpResponse
         "groups": entry_groups(network, case, role_titles(study.category_list)),
         "results": results.items(),
         "result": result,
+        "prevalences": prevalence_texts(network, rule_for(version)),
     }
     try:
         found = what_matters(version, case.findings, result)
