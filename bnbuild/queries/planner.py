@@ -7,7 +7,8 @@ from dataclasses import replace
 from bnbuild.maths.fitting.design import row_of
 from bnbuild.maths.fitting.known import PublishedFigure, exact_rows, whole_rows
 from bnbuild.maths.network import FloatArray
-from bnbuild.queries.amendments import amended, figures_for, meanings
+from bnbuild.models import Amendment
+from bnbuild.queries.amendments import Meaning, amended, figures_for, meanings
 from bnbuild.queries.inputs import inputs_with
 from bnbuild.queries.sources import sources_for
 from elicitation.models import Round, Study
@@ -103,7 +104,9 @@ def fitted(
     from bnbuild.queries.fitting import build_from
 
     inputs = inputs_with(study, chosen, ())
-    others = {a: m for a, m in inputs.amendments.items() if not isinstance(m, PublishedFigure)}
+    others: dict[Amendment, Meaning] = {
+        a: m for a, m in inputs.amendments.items() if not isinstance(m, PublishedFigure)
+    }
     build = build_from(replace(inputs, amendments=others), answers, allow_gaps=True)
     return row_intervals(inputs.chosen.structure, build, questions)
 

@@ -97,7 +97,7 @@ class Sensitivity:
         slopes = self._engine.table_slopes(case, self._variable, self._state)
         counts = self._engine.expected_counts(case, np.ones((1, len(network.nodes))), {})
         fitted = FittedTables(network, structure, asked)
-        found = []
+        found: list[RowSwing] = []
         for node in network.nodes:
             moved = network[fitted.moved_by(node.name, self._variable)]
             table, slope, count = (

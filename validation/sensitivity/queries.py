@@ -97,7 +97,7 @@ class WhatMatters:
         elif given:
             label += ", given " + " and ".join(f"{p}: {s}" for p, s in unusual or given)
         low, high = sorted((swing.low, swing.high), key=lambda end: end.result)
-        texts = (f"{percent(end.result)} (answer {percent(end.value)})" for end in (low, high))
+        texts = (f"{percent(end.result)} if {percent(end.value)}" for end in (low, high))
         url = self.url(name, swing.row) if linked else ""
         bar = Bar(label, 100 * low.result, 100 * high.result, next(texts), next(texts), url)
         values, results = (
