@@ -160,6 +160,8 @@ def test_an_older_link_leads_only_to_the_same_clinics_new_one(version, study, re
         assert "Fever: yes Flu: yes 90.0 70.0" in text
     actions.revoke(link=newer, by=researcher)
     assert newer.token not in opened_by_anyone(north).text
+    published(later)
+    assert f"by version 2 ({timezone.localdate()})" in opened_by_anyone(east).text
 
 
 def test_the_card_has_only_that_versions_verdict_and_none_of_the_panels_words(study, panel):

@@ -68,18 +68,25 @@ def page_of(link: ClinicLink, *, online: bool) -> Page:
     """A file is passed from hand to hand, so only the page online holds any link's address."""
     publication = link.publication
     newest = newest_after(publication)
-    successor = newest and Successor(str(newest.version.number))
+    successor = newest and Successor(_edition(newest, publication))
     addresses = {"changes_url": "", "download_url": ""}
     if online:
         addresses["download_url"] = reverse("validation:calculator_file", args=[link.token])
         if newest or previous(publication):
             addresses["changes_url"] = reverse("validation:calculator_changes", args=[link.token])
         if newest and (newer := same_clinic(link, newest)):
-            successor = Successor(str(newest.version.number), newer.get_absolute_url())
+            successor = Successor(_edition(newest, publication), newer.get_absolute_url())
     card = replace(
         Contents.of(publication).card, clinic=link.name, superseded_by=successor, **addresses
     )
     return _page(link, link.key, card)
+
+
+def _edition(newest: Publication, older: Publication) -> str:
+    """The same version may be published again, with another card or rule."""
+    card = Contents.of(newest).card
+    is_again = newest.version_id == older.version_id
+    return f"{card.version} ({card.published_on})" if is_again else card.version
 
 
 @lru_cache(maxsize=PAGES_KEPT)
