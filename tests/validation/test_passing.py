@@ -176,7 +176,7 @@ def test_the_command_takes_roles_from_the_study_where_the_network_has_none(folde
     assert found["passed"] is True
     [condition] = found["conditions"]
     assert condition["mean_difference"] == pytest.approx((1.25 + 600 / 7 - 80) / 2)
-    assert condition["serious"] is False
+    assert (condition["serious"], condition["roc"]["area"]) == (False, 1)
     (folder / "variables.csv").write_text("variable,category,serious\nFracture,judgement,yes\n")
     assert validated(SAMPLE / "network.csv", folder)["criteria"]["no_serious_missed"]["cases"] == 1
 

@@ -33,11 +33,11 @@ def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float |
     return correlation(_doubled_ranks(first), _doubled_ranks(second))
 
 
-def roc(scores: Sequence[float], is_present: Sequence[bool]) -> Roc:
+def roc(scores: Sequence[float], is_present: Sequence[bool], fewest: int = FEWEST_EACH) -> Roc:
     """The ROC curve and the area under it. Ties count half."""
     values, truth = np.array(scores, dtype=float), np.array(is_present, dtype=bool)
     absent, present = np.sort(values[~truth]), np.sort(values[truth])
-    if min(len(present), len(absent)) < FEWEST_EACH:
+    if min(len(present), len(absent)) < fewest:
         return Roc(len(present), len(absent), None, ())
     cutoffs = np.append(np.inf, np.unique(values)[::-1])
     false, true = (1 - np.searchsorted(side, cutoffs) / len(side) for side in (absent, present))

@@ -239,5 +239,6 @@ def _conditions(
             baseline_difference=_mean_difference(baseline[name]) or 0,
             leading=(sum(led[name]), len(led[name])),
             rank_correlation=rank_correlation(network, medians),
-            roc=roc(network, [median > PRESENT_ABOVE for median in medians]),
+            # A round often has one scenario for a condition, so its count is shown beside the area.
+            roc=roc(network, [median > PRESENT_ABOVE for median in medians], fewest=1),
         )

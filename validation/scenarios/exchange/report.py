@@ -26,7 +26,7 @@ STAGE = "validation"
 HEADER = ("Scenario", "Variable", "State", "Validators", "Network", "Median", "P10", "P90")
 CONDITION_HEADER = (
     *("Condition", "Serious", "Scenarios", "Difference", "Ignoring every finding"),
-    *("Also put first", "Rank correlation", "ROC area"),
+    *("Also put first", "Rank correlation", "Present in", "ROC area"),
 )
 
 
@@ -113,6 +113,7 @@ def _conditions(conditions: Sequence[Condition]) -> Table:
                 c.baseline_difference,
                 "{} of {}".format(*c.leading),
                 c.rank_correlation,
+                c.roc.present,
                 c.roc.area,
             )
             for c in conditions
