@@ -32,6 +32,10 @@ _TABLE = [
     }),
     (TEAM, TEAM, {"validation:": "publications download_calculator"}),
     (EDITORS, EDITORS, {"validation:": "publish revoke_link"}),
+    # Saved cases.
+    (TEAM, TEAM, {"validation:": "open_case trace_case", "api:": "saved_case"}),
+    (RUNNERS, RUNNERS, {"validation:": "send_case_back", "api:": "send_back"}),
+    (EDITORS, EDITORS, {"validation:": "case_as_scenario case_as_expectation"}),
     # Running rounds, and starting calculations that decide nothing.
     (TEAM, RUNNERS, {
         "": "comments report",

@@ -23,6 +23,7 @@ from validation.publishing import api as publishing_api
 from validation.publishing import exchange as publishing
 from validation.publishing.part import PublishingPart
 from validation.queries import IN_USE, why_analyses_stale
+from validation.saved_cases import api as saved_cases_api
 from validation.scenarios.exchange import report
 from validation.scenarios.exchange.paper import ValidationPaper
 from validation.scenarios.queries.measures import measures
@@ -79,6 +80,7 @@ plugin = Plugin(
         *expectations_api.urlpatterns,
         *sensitivity_api.urlpatterns,
         *publishing_api.urlpatterns,
+        *saved_cases_api.urlpatterns,
     ],
     results={ValidationStage.key: api.round_results},
     measures={ValidationStage.key: measures},

@@ -8,6 +8,7 @@ from validation.explorer import views as explorer
 from validation.letters.views import batches, lexicon
 from validation.patients import views as patients
 from validation.publishing import urls as publishing
+from validation.saved_cases import urls as saved_cases
 from validation.scenarios import views as scenarios
 from validation.sensitivity.views import sensitivity
 from validation.triage import views as triage
@@ -79,4 +80,5 @@ urlpatterns = [
     path(TEAM + "baselines/new/", triage.start, name="start_baselines"),
     path(TEAM + "baselines/delete/", triage.delete, name="delete_baselines"),
     *publishing.urlpatterns,
+    *saved_cases.urlpatterns,
 ]

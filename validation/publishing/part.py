@@ -21,7 +21,10 @@ class PublishingPart(StudyPart):
         version, last = current_network(study), study.publications.last()
         if version is None:
             return Status(_("Once there is a network, publish it as a calculator."))
-        pages = ((_("Publications"), reverse("validation:publications", args=[study.pk])),)
+        pages = (
+            (_("Publications"), reverse("validation:publications", args=[study.pk])),
+            (_("Open a saved case"), reverse("validation:open_case", args=[study.pk])),
+        )
         if last is None:
             return Status(
                 _("Publish a version as a calculator that needs no account."), pages=pages

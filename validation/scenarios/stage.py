@@ -70,6 +70,8 @@ class ValidationStage(Stage):
         last = self.finished_rounds(study).filter(snapshot__isnull=False).last()
         if last is None:
             summary = _("Scenarios written: %(count)s.") % {"count": count}
+            if study.publications.exists():  # It must not stand before publishing the next version.
+                return Status(summary, pages=pages)
             text = (
                 _("Ask %(experts)s to judge the scenarios, without seeing the network's answers.")
                 % study.nouns
