@@ -1,7 +1,7 @@
 // Holds the case, in memory only, and answers taps. The main results are drawn at once; the next
 // question, the explanation and the intervals follow in short slices, which a new tap abandons.
 
-const SLICE_MS = 12;
+const SLICE_MS = 4;
 let known, skipped, explained, view, extras, timer;
 
 function update() {
