@@ -12,7 +12,6 @@ from pypdf import PdfReader
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import Network, Node
-from elicitation.exchange.example.simulation import content
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from tests.bnbuild.networks import binary
@@ -96,21 +95,6 @@ def test_telling_harmless_diagnoses_apart_says_nothing_of_a_flagged_one():
     assert information(engine, {}, ["Cause"], asked)["Tender"] == pytest.approx(0.8)
     bits = information(engine, {}, ["Cause"], asked, only={("Cause", "infarct")})
     assert bits == pytest.approx({"ECG": -0.2 * log2(0.2) - 0.8 * log2(0.8), "Tender": 0})
-
-
-def test_the_examples_cancer_is_referred_and_not_sent_to_exercise(example, db, client):
-    [case] = [s for s in content()["scenarios"] if s["title"] == "Worsening pain and weight loss"]
-    version = current_network(example)
-    client.force_login(owner_of(example))
-    page = client.post(address(version), posted(case["findings"]))
-    flags = page.context["decision"]["flags"]
-    assert flags[0].action == "Refer today for an urgent MRI (model-written)"
-    assert "Chance of improving" not in page.text
-    assert "than usual care" not in page.text
-    asked = [question.name for question in page.context["questions"]]
-    assert "Raised CRP or ESR" in asked
-    assert not any("movement" in name for name in asked)
-    assert UNTESTED in page.text  # Its accuracy was measured, but on simulated patients.
 
 
 def test_nothing_is_advised_before_any_finding(version, team_client):

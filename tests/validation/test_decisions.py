@@ -5,8 +5,12 @@ from django.urls import reverse
 from bnbuild.handover import current_network
 from bnbuild.maths.inference import Engine, query
 from bnbuild.queries.answers import asked_about
+from elicitation.exchange.example.simulation import content
 from elicitation.rounds.actions import lifecycle
+from tests.cast import owner_of
 from tests.forms import OpenForm
+from tests.validation.test_advice import UNTESTED, posted
+from tests.validation.test_explorer import address
 from validation.decisions.actions import rule_for
 from validation.exchange.example import load_chest_pain
 
@@ -63,6 +67,21 @@ def test_back_pain_flags_its_four_serious_conditions_and_none_without_findings(e
     version = current_network(example)
     assert len(rule_for(version).variables) == 4
     assert decide(version, {}).raised == ()
+
+
+def test_the_examples_cancer_is_referred_and_not_sent_to_exercise(example, db, client):
+    [case] = [s for s in content()["scenarios"] if s["title"] == "Worsening pain and weight loss"]
+    version = current_network(example)
+    client.force_login(owner_of(example))
+    page = client.post(address(version), posted(case["findings"]))
+    flags = page.context["decision"]["flags"]
+    assert flags[0].action == "Refer today for an urgent MRI (model-written)"
+    assert "Chance of improving" not in page.text
+    assert "than usual care" not in page.text
+    asked = [question.name for question in page.context["questions"]]
+    assert "Raised CRP or ESR" in asked
+    assert not any("movement" in name for name in asked)
+    assert UNTESTED in page.text  # Its accuracy was measured, but on simulated patients.
 
 
 def test_the_settings_page_saves_what_it_shows_and_a_local_prevalence(chest_pain):
