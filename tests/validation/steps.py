@@ -69,5 +69,5 @@ def next_scenario(page, number):
 def network_figure(page, variable, scenario=0):
     """From the results page, what the network says, out of 100."""
     header = page.get_by_role("rowheader", name=variable, exact=True)
-    row = page.get_by_role("row").filter(has=header).nth(scenario)
+    row = page.locator("table.comparison").get_by_role("row").filter(has=header).nth(scenario)
     return float(row.get_by_role("cell").first.inner_text().lstrip("<>"))
