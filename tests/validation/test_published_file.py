@@ -156,7 +156,7 @@ def test_each_draw_of_the_tables_is_evaluated(new_page):
 
 
 def test_intervals_are_left_out_of_a_file_that_they_would_take_past_2_mb():
-    for causes, fits in ((11, True), (12, False)):  # 200 draws of 2,059 or of 4,108 rows.
+    for causes, fits in ((11, True), (14, False)):  # Draws of 2,059 or of 16,398 rows.
         network = with_causes(causes)
         draws = {node.name: node.table[..., None].repeat(200, -1) for node in network.nodes}
         page = render(Calculator(network, ("effect",), draws=draws), ModelCard("Wide"))
