@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from bnbuild.maths.inference.intervals import ENDS
 from bnbuild.maths.network import Network
+from probabilities.wording import state_name
 from validation.calculator.contents import Calculator, LinkReason, ModelCard
 from validation.calculator.wording import percent
 from validation.explorer.forms import in_category
@@ -23,7 +24,12 @@ def model_of(calculator: Calculator, card: ModelCard) -> dict[str, Any]:
     usual = next((node.name for node in network.nodes if node.is_usual_care), USUAL_CARE)
     return {
         "variables": [
-            {"name": n.name, "states": n.states, "question": calculator.questions.get(n.name, "")}
+            {
+                "name": n.name,
+                "states": n.states,
+                "labels": [state_name(state) for state in n.states],
+                "question": calculator.questions.get(n.name, ""),
+            }
             for n in network.nodes
         ],
         "askable": [

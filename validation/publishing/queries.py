@@ -68,16 +68,20 @@ def page_of(link: ClinicLink, *, online: bool) -> Page:
     """A file is passed from hand to hand, so only the page online holds any link's address."""
     publication = link.publication
     newest = newest_after(publication)
-    successor = newest and Successor(_edition(newest, publication))
-    addresses = {"changes_url": "", "download_url": ""}
+    successor = Successor(_edition(newest, publication)) if newest else None
+    changes_url = download_url = ""
     if online:
-        addresses["download_url"] = reverse("validation:calculator_file", args=[link.token])
+        download_url = reverse("validation:calculator_file", args=[link.token])
         if newest or previous(publication):
-            addresses["changes_url"] = reverse("validation:calculator_changes", args=[link.token])
+            changes_url = reverse("validation:calculator_changes", args=[link.token])
         if newest and (newer := same_clinic(link, newest)):
             successor = Successor(_edition(newest, publication), newer.get_absolute_url())
     card = replace(
-        Contents.of(publication).card, clinic=link.name, superseded_by=successor, **addresses
+        Contents.of(publication).card,
+        clinic=link.name,
+        superseded_by=successor,
+        changes_url=changes_url,
+        download_url=download_url,
     )
     return _page(link, link.key, card)
 

@@ -41,10 +41,10 @@ function* showQuestion(view, skipped) {
   find("#asking").hidden = best === undefined;
   find("#nothing-to-ask").hidden = best !== undefined;
   if (best !== undefined) {
-    const { name, states, question } = model.variables[best];
+    const { name, labels, question } = model.variables[best];
     find("#next-why").textContent = flags.length ? words.askAboutFlag : words.askNext;
     find("#next-question").textContent = question || name;
-    find("#next-states").replaceChildren(...states.map((text, state) => stateButton(best, state, text)));
+    find("#next-states").replaceChildren(...labels.map((text, state) => stateButton(best, state, text)));
     find("#skip").value = best;
   }
   find("#unskip").hidden = skipped.size === 0;

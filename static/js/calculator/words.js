@@ -59,7 +59,7 @@ function flagText(flag, p) {
   return say(asShown(p) > flag.threshold ? "flag" : "flagJustOver", { name: flag.label, chance: chanceText(p), limit });
 }
 
-const findingText = ([variable, state]) => `${nameOf(variable)}: ${statesOf(variable)[state]}`;
+const findingText = ([variable, state]) => `${nameOf(variable)}: ${model.variables[variable].labels[state]}`;
 const listFormat = new Intl.ListFormat(language);
 const listText = (texts) => listFormat.format(texts.map((text) => say("quoted", { text })));
 
