@@ -143,7 +143,7 @@ def _posteriors(
 
 def _renamed(then: NetworkVersion, now: NetworkVersion) -> dict[Pair, Pair]:
     """A variable of a network from a file is known by its name, and any other by its key."""
-    names, pairs = counterparts(then, now), {}
+    names, pairs = counterparts(then, now), dict[Pair, Pair]()
     for node in then.network.nodes:
         if name := names.get(node.name):
             states = list(zip(node.states, now.network[name].states, strict=True))

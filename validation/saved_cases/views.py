@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -38,10 +38,10 @@ def upload(request: TeamRequest, study: Study) -> HttpResponse:
     return render(request, "validation/saved_cases/upload.html", {"form": form})
 
 
-def case_view(need: Can) -> Callable[[CaseView], Callable[..., HttpResponse]]:
+def case_view(need: Can) -> Callable[[CaseView], Callable[..., HttpResponseBase]]:
     """For the forms of the case's page, which send the file's text back in the field `case`."""
 
-    def decorate(view: CaseView) -> Callable[..., HttpResponse]:
+    def decorate(view: CaseView) -> Callable[..., HttpResponseBase]:
         @sensitive_post_parameters()
         @team_view(need)
         @require_POST
