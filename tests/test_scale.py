@@ -17,7 +17,8 @@ def query_counts(sized):
         is_last = (stage, step) == ("probabilities", "summarising")
         for name, client, url in sized.pages(whole_study=is_last):
             with CaptureQueriesContext(connection) as queries:
-                response = client.get(url)
+                # Without a row, that page shows one only for a variable with no causes.
+                response = client.get(url, {"row": 1} if name == "bnbuild:reasons" else None)
             if response.status_code == 200:
                 counts[stage, step, name] = len(queries)
     return counts

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
-from typing import Final, Literal
+from functools import lru_cache
+from typing import Any, Final, Literal
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
@@ -140,15 +141,27 @@ def figures_of(link: Link, counts: Sequence[int]) -> CellConsensus:
 
     They are in the order of `ANSWERS`, and may stop at the score of 3.
     """
+    return CellConsensus(link, **_figures(tuple(counts)))
+
+
+@lru_cache(maxsize=4096)
+def _figures(counts: tuple[int, ...]) -> dict[str, Any]:
+    """Exact arithmetic is slow, and many cells have the same counts."""
     reversals = sum(counts[len(SCORES) :])
     counts = (counts[0] + reversals, *counts[1 : len(SCORES)])
     scores = [score for score in SCORES for _ in range(counts[score])]
     if not scores:
-        return CellConsensus(link)
+        return {}
     median, ipr = median_and_ipr(scores)
-    mean = Fraction(sum(scores), len(scores))
-    cell = CellConsensus(link, tuple(counts), median, ipr, mean, median * (1 - ipr / 6))
-    return replace(cell, reversals=reversals, proposes_opposite=4 * reversals > len(scores))
+    return {
+        "counts": counts,
+        "median": median,
+        "ipr": ipr,
+        "mean": Fraction(sum(scores), len(scores)),
+        "score": median * (1 - ipr / 6),
+        "reversals": reversals,
+        "proposes_opposite": 4 * reversals > len(scores),
+    }
 
 
 def replaces(later: CellConsensus, earlier: CellConsensus) -> bool:

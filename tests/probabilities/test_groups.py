@@ -69,7 +69,8 @@ def test_results_by_group_leave_out_a_question_that_two_of_a_group_answered(stud
         answer_all(round_, clinician, Sciatica=percent(yes), Job=job, Age=age)
     finalised(round_)
     response = team_client.get(reverse("round_groups", args=[study.pk, round_.pk]))
+    three = "(n\xa0=\xa03)"
     assert [(row.item, row.figure, cells) for row, cells in response.context["rows"]] == [
-        ("Age", "Median most likely value (years)", ["30 (n = 3)", "60 (n = 3)"]),
-        ("Sciatica", "Median % for “yes”", ["0.02 (n = 3)", "30 (n = 3)"]),
+        ("Age", "Median most likely value (years)", [f"30 {three}", f"60 {three}"]),
+        ("Sciatica", "Median % for “yes”", [f"0.02 {three}", f"30 {three}"]),
     ]

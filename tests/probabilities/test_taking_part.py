@@ -126,4 +126,6 @@ def test_the_spread_of_too_few_answers_is_not_shown(round_, panel):
         answer_all(round_, clinician, **{label: percent(yes)}, **job)
     spreads = stage.spreads(finalised(round_, release=True))
     assert spreads[keys(round_)[label]].text == "yes: 20 in 100 (most said 12 to 28)"
-    assert keys(round_)["Job"] not in spreads
+    few = spreads[keys(round_)["Job"]].text
+    assert "most said" not in few
+    assert few.endswith("2 answers, too few to show a spread.")

@@ -68,7 +68,7 @@ def add_link(page, cause, effect, reason):
 
 def decide_link(page, cause, effect, decision, reason):
     """The decision is "Keep" or "Drop"."""
-    page.get_by_role("link", name=f"{cause} → {effect}").first.click()
+    page.get_by_role("link", name=f"Decide {cause} → {effect}").first.click()
     page.get_by_label(f"{decision} this link").check()
     page.get_by_label("Reason").fill(reason)
     page.get_by_role("button", name="Record the decision").click()

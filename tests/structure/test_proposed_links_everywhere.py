@@ -79,7 +79,10 @@ def answered(study, panel):
 
 def test_the_team_cannot_tell_who_reversed_a_link_or_suggested_one(study, panel, answered):
     names = {route.name for route in routes() if route.name.startswith("structure:")}
-    names.remove("structure:decide")  # It needs a confirmed structure.
+    names -= {
+        "structure:decide",
+        "structure:reasons",
+    }  # The sweep takes their link from an outcome.
     names |= {"round", "paper_entry", "study_folder", "api:proposed_links"}
     sweep, people = Sweep(study), [person.panellist for person in panel]
     assert "Night pain → Tenderness" not in str(sweep.fetch(names) | sweep.booklets())
