@@ -225,7 +225,7 @@ def test_hostile_names_stay_text(opened):
 )
 def test_numbers_and_dates_follow_the_language(opened, language, rare, date_text):
     page = opened(replace(clinic(), language=language), full_card())
-    tap(page, "Weight loss", "yes")
+    tap(page, "Weight loss", {"nl": "ja", "es": "sí"}[language])
     expect(page.locator("#flags")).to_contain_text("2,5")
     expect(page.locator("#score")).to_contain_text("1,40")
     expect(page.locator("#conditions")).to_contain_text(rare)
