@@ -126,9 +126,21 @@ def test_actions_are_untested_until_this_versions_accuracy_is_measured(version, 
         study.analyses.create(dataset=patients, version=version, kind=kind, result=result)
     running = study.analyses.create(dataset=patients, version=version, kind="accuracy")
     assert warnings() == 3  # The score's action, in its card and in the bar, and the treatments.
-    running.result = {"auc": 0.8}
+    good = {"target": "Cancer", "state": "yes", "present": 10, "absent": 40}
+    good |= {"auc": 0.8, "auc_low": 0.7}
+    running.result = good
     running.save()
     assert (warnings(), is_tested_on_patients(later)) == (0, False)
+    study.analyses.filter(pk=running.pk).update(result=good | {"auc_low": 0.5})
+    page = team_client.post(address(version), posted({"Leg pain": "no"})).text
+    assert page.count("Not clearly better than chance on patients") == 3
+    for options, result in (
+        ({}, good | {"auc": None}),
+        ({}, good | {"present": 9}),
+        ({"every_column": True}, good),
+    ):
+        study.analyses.filter(pk=running.pk).update(options=options, result=result)
+        assert not is_tested_on_patients(version)
 
 
 def test_a_flag_comes_first_on_a_phone_and_a_long_case_prints_on_one_page(

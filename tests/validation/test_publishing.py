@@ -31,7 +31,7 @@ from validation.maths.decision import DecisionPolicy, Flag
 from validation.models import ClinicLink, Publication
 from validation.publishing import actions
 from validation.publishing.actions import Clinic
-from validation.publishing.card import evidence_for
+from validation.publishing.card import evidence_differs, evidence_for
 from validation.publishing.exchange import report
 from validation.publishing.queries import _page, calculator_for
 from validation.publishing.stored import Contents
@@ -194,10 +194,17 @@ def test_the_card_has_only_that_versions_verdict_and_none_of_the_panels_words(st
 def test_only_the_version_that_met_patients_says_so(version, study):
     dataset = study.datasets.create(name="Ward", size=40, variables=[], packed=b"")
     result = {"target": "Flu", "state": "yes", "auc": 0.8125, "n": 40}
+    result |= {"auc_low": 0.7, "present": 20, "absent": 20}
     study.analyses.create(dataset=dataset, version=version, kind="accuracy", result=result)
     card = evidence_for(version)
     assert card.tested_on_patients
     assert card.patient_testing == "Flu (yes): ROC area 0.81 (patients: 40)."
+    assert not card.poor_on_patients
+    poor = result | {"auc": 0.45, "auc_low": 0.3}
+    study.analyses.create(dataset=dataset, version=version, kind="accuracy", result=poor)
+    assert evidence_differs(version, card)
+    page = opened_by_anyone(published(version).links.get(), "download/").getvalue().decode()
+    assert "did not do clearly better than chance" in page
     assert not evidence_for(stored(study, FLU)).tested_on_patients
 
 

@@ -1,9 +1,35 @@
 """How far a version's advice has been tested."""
 
 from bnbuild.handover import NetworkVersion
+from validation.maths.accuracy.evaluation import SMALL_GROUP, Metrics
+
+CHANCE = 0.5  # The ROC area of a guess.
+
+
+def patient_tests(version: NetworkVersion) -> list[Metrics]:
+    """This very version's latest accuracy for each dataset and condition.
+
+    Left out are an example's simulated patients, a handful of patients, and an analysis that was
+    given columns which a clinician cannot enter.
+    """
+    if version.study.is_example:
+        return []
+    rows = version.analyses.filter(kind="accuracy").values_list("dataset", "options", "result")
+    latest = {
+        (dataset, result["target"], result["state"]): result
+        for dataset, options, result in rows
+        if result
+        and result.get("auc") is not None
+        and min(result["present"], result["absent"]) >= SMALL_GROUP
+        and not options.get("every_column")
+    }
+    return list(latest.values())
 
 
 def is_tested_on_patients(version: NetworkVersion) -> bool:
-    """Whether this very version's accuracy was measured. An example's patients are simulated."""
-    measured = version.analyses.filter(kind="accuracy", result__isnull=False)
-    return not version.study.is_example and measured.exclude(result__has_key="refused").exists()
+    return bool(patient_tests(version))
+
+
+def did_poorly_on_patients(version: NetworkVersion) -> bool:
+    """Whether the interval of any test's ROC area reaches down to chance."""
+    return any((test["auc_low"] or 0) <= CHANCE for test in patient_tests(version))

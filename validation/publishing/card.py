@@ -9,10 +9,13 @@ from django.utils.translation import gettext as _
 
 from bnbuild.handover import NetworkVersion, reasons_of, variables_of
 from elicitation.languages import in_language
-from validation.accuracy.actions import KIND
 from validation.calculator.contents import LinkReason, ModelCard, Validation
 from validation.decisions.actions import rule_for
-from validation.decisions.queries import is_tested_on_patients
+from validation.decisions.queries import (
+    did_poorly_on_patients,
+    is_tested_on_patients,
+    patient_tests,
+)
 from validation.expectations.queries import expectations_met
 from validation.publishing.stored import Contents
 from validation.scenarios.queries.verdict import validation_of
@@ -53,6 +56,7 @@ def evidence_for(version: NetworkVersion) -> ModelCard:
         expectations_met=tally.met,
         expectations=tally.total,
         tested_on_patients=is_tested_on_patients(version),
+        poor_on_patients=did_poorly_on_patients(version),
         patient_testing=testing,
         is_simulated=study.is_example,
     )
@@ -63,7 +67,7 @@ def evidence_differs(version: NetworkVersion, card: ModelCard) -> bool:
     now = evidence_for(version)
     fields = ("validation", "expectations_met", "expectations")
     return any(getattr(now, name) != getattr(card, name) for name in fields) or (
-        now.tested_on_patients and not card.tested_on_patients
+        now.tested_on_patients and now.patient_testing != card.patient_testing
     )
 
 
@@ -77,15 +81,6 @@ def _validation(version: NetworkVersion) -> Validation | None:
 
 
 def _patient_testing(version: NetworkVersion) -> str:
-    """The latest result for each dataset and condition."""
-    if not is_tested_on_patients(version):
-        return ""
-    rows = version.analyses.filter(kind=KIND, result__isnull=False).values_list("dataset", "result")
-    latest = {
-        (dataset, result["target"], result["state"]): result
-        for dataset, result in rows
-        if result and result.get("auc") is not None
-    }
     sentence = _("%(condition)s: ROC area %(area)s (%(cases)s: %(count)s).")
     return " ".join(
         sentence
@@ -95,5 +90,5 @@ def _patient_testing(version: NetworkVersion) -> str:
             "cases": version.study.nouns["cases"],
             "count": result["n"],
         }
-        for result in latest.values()
+        for result in patient_tests(version)
     )
