@@ -68,6 +68,7 @@ class StudyFolder:
         self.title, self.population, self.improvement, self.settings, choices = _study(text)
         self.own_words: dict[str, str] = {key: choices[key] for key in OWN_WORDS}
         self.language: str = choices["language"]
+        self.is_simulated: bool = choices["simulated"]
         self.categories: tuple[StudyCategory, ...] = choices["categories"]
         self.grids: list[tuple[str, str]] | None = choices["grids"]
         self.survey = {key: choices[key] for key in SURVEY_KEYS if key in choices}
@@ -233,6 +234,9 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
         choices["language"] = _language(_text(values, "language"))
         choices["categories"] = typed_categories(values.pop("categories", []))
         choices["grids"] = _grids(values.pop("grids", None))
+        choices["simulated"] = values.pop("simulated", False)
+        if not isinstance(choices["simulated"], bool):
+            raise InputError("simulated must be true or false, with no quotation marks.")
         if wrong := [key for key in UNIT_KEYS if choices.get(key, UNITS[0]) not in UNITS]:
             raise InputError(*(f'{key} must be "percentages" or "proportions".' for key in wrong))
         return title, population, improvement, MethodSettings.from_mapping(values), choices

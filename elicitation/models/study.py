@@ -83,6 +83,8 @@ class Study(models.Model):
     open_token = models.CharField(max_length=32, blank=True)  # Blank while the open link is off.
     reminder_days = models.PositiveSmallIntegerField(default=3)  # 0 turns reminders off.
     is_example = models.BooleanField(default=False)
+    # Imported from a folder whose panel was simulated, such as the example's export.
+    imported_as_simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
     keep_until = models.DateField(null=True)  # The retention date. None again once it has passed.
     warned_on = models.DateField(null=True)  # The last day on which the site warned of that date.
@@ -111,6 +113,10 @@ class Study(models.Model):
     def nouns(self) -> dict[str, str]:
         """The plurals that fill `%(cases)s` and `%(experts)s` in a sentence."""
         return {name: getattr(self, name) or word for name, word in clinical_nouns().items()}
+
+    @property
+    def is_simulated(self) -> bool:
+        return self.is_example or self.imported_as_simulated
 
     @property
     def own_words(self) -> dict[str, str]:

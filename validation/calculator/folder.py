@@ -81,6 +81,7 @@ def _from_folder(
         expectations_met=sum(check(engine, claim).met for claim in claims),
         expectations=len(claims),
         reasons=reasons,
+        is_simulated=folder.is_simulated,
     )
 
 

@@ -54,7 +54,7 @@ def name_of(round_: Round) -> str:
 
 
 def scope(study: Study) -> Iterator[Block]:
-    if study.is_example:
+    if study.is_simulated:
         yield Paragraph("This is an example study. No real panel gave its answers on this site.")
     yield Paragraph(f"The population is {study.population.rstrip('.')}.")
     if study.improvement:

@@ -115,6 +115,8 @@ def tables_of(study: Study) -> dict[str, str]:
     )
     files, settings, words = ROUNDS.write(rounds), study.method, study.own_words
     more: Record = {} if study.language == "en" else {"language": study.language}
+    if study.is_simulated:
+        more["simulated"] = True
     for transfer in transfers().values():
         files |= transfer.tables(study)
         settings = transfer.settings(study) or settings

@@ -76,7 +76,10 @@ def import_study(*, source: Source, by: User) -> Study:
     """Stores all of it or none."""
     folder = StudyFolder(source)
     exported = folder.file(FILE)
-    return _exported(folder, decode(*exported), by) if exported else _typed(folder, by)
+    study = _exported(folder, decode(*exported), by) if exported else _typed(folder, by)
+    study.imported_as_simulated = folder.is_simulated
+    study.save(update_fields=["imported_as_simulated"])
+    return study
 
 
 def _exported(folder: StudyFolder, text: str, by: User) -> Study:
