@@ -12,7 +12,7 @@ def patient_tests(version: NetworkVersion) -> list[Metrics]:
     Left out are an example's simulated patients, a handful of patients, and an analysis that was
     given columns which a clinician cannot enter.
     """
-    if version.study.is_example:
+    if version.study.is_simulated:
         return []
     rows = version.analyses.filter(kind="accuracy").values_list("dataset", "options", "result")
     latest = {

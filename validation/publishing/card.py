@@ -58,7 +58,7 @@ def evidence_for(version: NetworkVersion) -> ModelCard:
         tested_on_patients=is_tested_on_patients(version),
         poor_on_patients=did_poorly_on_patients(version),
         patient_testing=testing,
-        is_simulated=study.is_example,
+        is_simulated=study.is_simulated,
     )
 
 

@@ -106,7 +106,7 @@ def _opening(round_: Round) -> Iterator[Block]:
         "day": date(localtime(round_.opened_at), "j F Y"),
     }
     yield Paragraph(_("%(stage)s, round %(number)s. Opened on %(day)s.") % facts)
-    if round_.study.is_example:
+    if round_.study.is_simulated:
         yield Paragraph(_("This is an example study, and its votes are simulated."))
     if round_.state == State.CANCELLED:
         yield Paragraph(_("This workshop was cancelled, so none of its votes count."))
