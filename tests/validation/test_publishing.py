@@ -26,6 +26,8 @@ from structure.models import ProposedLink
 from tests.cast import Clinician, finalised, opened, owner_of, with_token
 from tests.languages import speaking
 from tests.validation.studies import build_from_scratch, write
+from validation.calculator.contents import Validation
+from validation.calculator.wording import validation_sentences
 from validation.decisions.actions import save_rule
 from validation.maths.decision import DecisionPolicy, Flag
 from validation.models import ClinicLink, Publication
@@ -179,10 +181,14 @@ def test_the_card_has_only_that_versions_verdict_and_none_of_the_panels_words(st
             value = [1, 1, 98] if item.payload["name"] == "Distress" else [97.531]
             person.send(round_, person.revision(item.key, value, comment="Seen it myself"))
         person.answer(round_, {})
+    earlier = published(version).links.get()
+    assert "failed validation" not in opened_by_anyone(earlier).text
     finalised(round_)
+    assert "failed validation" in opened_by_anyone(earlier).text
     publication = published(version)
     verdict = Contents.of(publication).card.validation
     assert (verdict.verdict, verdict.validators, verdict.scenarios) == ("failed", 3, 1)
+    assert verdict.independent == 3
     file = opened_by_anyone(publication.links.get(), "download/").getvalue().decode()
     assert "Brittle bones break." in file
     people = [(each.name, each.email, str(each.pseudonym_id)) for each in study.panellists.all()]
@@ -200,12 +206,29 @@ def test_only_the_version_that_met_patients_says_so(version, study):
     assert card.tested_on_patients
     assert card.patient_testing == "Flu (yes): ROC area 0.81 (patients: 40)."
     assert not card.poor_on_patients
+    link = published(version).links.get()
     poor = result | {"auc": 0.45, "auc_low": 0.3}
     study.analyses.create(dataset=dataset, version=version, kind="accuracy", result=poor)
     assert evidence_differs(version, card)
-    page = opened_by_anyone(published(version).links.get(), "download/").getvalue().decode()
+    page = opened_by_anyone(link).text
     assert "did not do clearly better than chance" in page
     assert not evidence_for(stored(study, FLU)).tested_on_patients
+
+
+def test_the_card_says_what_a_pass_did_not_test():
+    said = validation_sentences(Validation("passed", untested=("Cancer",), independent=0))
+    assert "the test was not independent" in said[1]
+    assert said[2] == "Serious conditions that no case tested: Cancer."
+    assert len(validation_sentences(Validation("passed", independent=3))) == 1
+
+
+def test_a_rare_condition_that_triples_is_a_change(study):
+    links = [
+        published(stored(study, replace(FLU, table=np.array([1 - p, p])))).links.get()
+        for p in (0.0001, 0.0003)
+    ]
+    page = opened_by_anyone(links[0], "changes/").text
+    assert re.findall(r'<td class="number">(.*?)<', page) == ["0.0100", "0.0300"]
 
 
 def test_a_network_too_large_is_refused_and_nothing_is_stored(study):

@@ -30,6 +30,8 @@ class Validation:
     difference: float | None = None  # The mean absolute difference from the validators.
     baseline: float | None = None  # The same, with every finding ignored.
     missed: tuple[str, ...] = ()  # Serious conditions whose flag it failed to raise.
+    untested: tuple[str, ...] = ()  # Serious conditions that no scenario had.
+    independent: int | None = None  # Validators who were not on the panel, if that is known.
 
     def with_figures(self, criteria: Criteria | None) -> "Validation":
         """The network and its baseline are compared over the same questions: those on targets."""
@@ -42,6 +44,7 @@ class Validation:
             difference=(criteria.pass_mark.mean_difference if own is None else own) / 100,
             baseline=None if ignoring is None else ignoring / 100,
             missed=tuple(sorted({case.condition for case in criteria.no_serious_missed.missed})),
+            untested=tuple(criteria.no_serious_missed.untested),
         )
 
 

@@ -24,6 +24,8 @@ def validation_sentences(validation: Validation | None) -> list[str]:
     if validation.scenarios:
         counts = {"validators": validation.validators, "scenarios": validation.scenarios}
         sentences.append(_("Experts: %(validators)s. Cases: %(scenarios)s.") % counts)
+    if validation.independent == 0:
+        sentences.append(_("The same experts built the model, so the test was not independent."))
     if validation.difference is not None:
         text = _("Mean absolute difference from the experts: %(difference)s.")
         sentences.append(text % {"difference": percent(validation.difference)})
@@ -33,6 +35,9 @@ def validation_sentences(validation: Validation | None) -> list[str]:
     if validation.missed:
         text = _("Serious conditions that it missed: %(conditions)s.")
         sentences.append(text % {"conditions": "; ".join(validation.missed)})
+    if validation.untested:
+        text = _("Serious conditions that no case tested: %(conditions)s.")
+        sentences.append(text % {"conditions": "; ".join(validation.untested)})
     return sentences
 
 

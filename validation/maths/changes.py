@@ -5,10 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bnbuild.maths.network import Network, Node
+from bnbuild.maths.network import FloatArray, Network, Node
 from probabilities.maths.answers import Question
 
 LEAST_POINTS = 0.05
+LEAST_RATIO = 1.5  # A rare figure's odds can change this much while it hardly moves in points.
+POINTS_PER_DOUBLING = 2
+RAREST = 1e-4  # In points: 1 in a million.
 
 
 @dataclass(frozen=True)
@@ -41,17 +44,25 @@ def changes(before: Network, after: Network, earlier_name: Mapping[str, str]) ->
         elif change := _largest(after, after[name], before[was], parents):
             tables.append(change)
     return NetworkChanges(
-        tables=sorted(tables, key=lambda change: -abs(change.after - change.before)),
+        tables=sorted(tables, key=lambda change: -float(_size(change.before, change.after))),
         added=sorted(set(after.names) - set(earlier_name)),
         removed=sorted(set(before.names) - set(earlier_name.values())),
         relinked=sorted(relinked),
     )
 
 
+def _size(old: FloatArray | float, new: FloatArray | float) -> FloatArray:
+    """A move in points or, where that is more, by how often its odds doubled or halved."""
+    before, after = (np.clip(each, RAREST, 100 - RAREST) for each in (old, new))
+    doublings = np.abs(np.log2(after / (100 - after) * (100 - before) / before))
+    by_odds = np.where(doublings >= np.log2(LEAST_RATIO), POINTS_PER_DOUBLING * doublings, 0)
+    return np.maximum(np.abs(np.subtract(new, old)), by_odds)
+
+
 def _largest(network: Network, node: Node, was: Node, parents: list[str]) -> TableChange | None:
     old = 100 * was.table.transpose([*map(was.parents.index, parents), len(parents)])
     new = 100 * node.table
-    gaps = np.abs(new - old)
+    gaps = _size(old, new)
     by_row = gaps.max(axis=-1)
     if by_row.max() < LEAST_POINTS:
         return None

@@ -71,12 +71,25 @@ def evidence_differs(version: NetworkVersion, card: ModelCard) -> bool:
     )
 
 
+def with_later_failures(version: NetworkVersion, card: ModelCard) -> ModelCard:
+    """A failure reaches the clinic at once. A success waits to be published."""
+    if (now := _validation(version)) and now.verdict == "failed":
+        card = replace(card, validation=now)
+    if did_poorly_on_patients(version):
+        with in_language(version.study.language):
+            found = _patient_testing(version)
+        card = replace(card, tested_on_patients=True, poor_on_patients=True, patient_testing=found)
+    return card
+
+
 def _validation(version: NetworkVersion) -> Validation | None:
     """An earlier version's verdict says nothing of this one."""
     found = validation_of(version)
     if found.status == "none" or not found.is_this_version:
         return None
-    verdict = Validation(found.status, found.validators, found.scenarios)
+    verdict = Validation(
+        found.status, found.validators, found.scenarios, independent=found.independent
+    )
     return verdict.with_figures(found.assessment.criteria if found.assessment else None)
 
 

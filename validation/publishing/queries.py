@@ -14,6 +14,7 @@ from validation.explorer.queries.probabilities import compile_network
 from validation.maths.decision import DecisionPolicy, patients_meant
 from validation.maths.targets import targets_of
 from validation.models import ClinicLink, Publication
+from validation.publishing.card import with_later_failures
 from validation.publishing.stored import Contents
 from variables.maths.definitions import Category
 
@@ -77,7 +78,7 @@ def page_of(link: ClinicLink, *, online: bool) -> Page:
         if newest and (newer := same_clinic(link, newest)):
             successor = Successor(_edition(newest, publication), newer.get_absolute_url())
     card = replace(
-        Contents.of(publication).card,
+        with_later_failures(publication.version, Contents.of(publication).card),
         clinic=link.name,
         superseded_by=successor,
         changes_url=changes_url,
