@@ -211,7 +211,11 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "elicitation.people.studies.context.nouns",
             ],
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "elicitation.templatetags.components",
+            ],
             "loaders": [
                 (
                     "django.template.loaders.cached.Loader",
