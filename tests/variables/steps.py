@@ -33,7 +33,7 @@ def type_variables(page, lines):
     page.get_by_role("link", name="Add variables").click()
     page.get_by_label("Variables, one on each line").fill("\n".join(lines))
     page.get_by_role("button", name="Add variables").click()
-    page.get_by_role("link", name="Back to the study").click()
+    page.get_by_role("link", name="See what comes next").click()
 
 
 def define(page, name, kind, states, normal=""):

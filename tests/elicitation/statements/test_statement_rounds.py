@@ -121,8 +121,9 @@ def test_an_uploaded_export_gives_its_authors_proportions(study, researcher, liv
     expect(page.get_by_text("People: 65. Statements: 61. Scale: 1–7.")).to_be_visible()
     expect_accessible(page)
     page.get_by_role("button", name="Import as a finished round").click()
+    page.get_by_text("Downloads").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download the results").click()
+        page.get_by_role("link", name="Results (CSV)").click()
     enlight.assert_as_published(download.value.path().read_text("utf-8-sig"))
 
 
