@@ -14,7 +14,7 @@ from elicitation.rounds.workshops import actions
 from tests.browsing import as_clinician, expect_accessible, expect_saved
 from tests.cast import finalised, opened, owner_of
 from tests.elicitation.workshops.rooms import AGE, Room
-from tests.structure.steps import square
+from tests.structure.steps import chip, square
 from tests.structure.studies import confirm_variables, keys_of, scored_round
 from tests.test_never_lost import hang_up
 from tests.variables.steps import answers_for, listed
@@ -99,6 +99,7 @@ def test_r_spares_the_phones_score_and_neither_back_nor_no_signal_leaves_the_pag
     confirm_variables(study, LISTS)
     round_ = opened(study, "structure")
     phone, laptop = devices(round_)
+    chip(phone, "Cancer").tap()
     phone.get_by_role("radio", name="3: Always").first.tap()
     expect_saved(phone)
     for press, scores in [("r", ["3", "0", "", ""]), ("u", ["3", "", "", ""])]:
@@ -150,7 +151,7 @@ def test_no_shortcut_overrides_an_earlier_score_that_a_new_link_hides(devices, s
     scored_round(study, panel, {CANCER: [3, 0, 0]}, release=True)
     panel[0].path = issue_link(panellist=panel[0].panellist, by=owner_of(study))
     phone, _laptop = devices(opened(study, "structure"))
-    expect(phone.locator("#one-factor [data-rest]")).to_be_disabled()
+    expect(phone.locator("#one-factor [data-rest]")).to_have_attribute("hidden", "")
 
 
 def test_a_suggestion_is_kept_without_add(devices, study, researcher, panel):

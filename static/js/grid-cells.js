@@ -38,6 +38,9 @@ export function markOf(cell) {
   return { answered: String(value), outside_expertise: "x", blank: "" }[status];
 }
 
+export const inWords = (cell) =>
+  isHidden(cell) ? words.hidden : ({ "": words.blank, x: words.outside }[markOf(cell)] ?? markOf(cell));
+
 export function mark(cell, typed) {
   if (typed === markOf(cell)) return;
   if (typed === "") answers.clear(cell.key);
@@ -58,9 +61,8 @@ export function element(tag, text = "") {
   return Object.assign(document.createElement(tag), { textContent: text });
 }
 
-// The cell as a question, with both names in bold.
-export function sentence(cell) {
-  const text = cell.effect.treatment ? words.treatmentSentence : words.sentence;
+// The cell as a question, with the names in bold.
+export function sentence(cell, text = cell.effect.treatment ? words.treatmentSentence : words.sentence) {
   const parts = text.split(/\{(\w+)\}/);
   return parts.map((part, index) => (index % 2 ? element("b", namesOf(cell)[part]) : part));
 }

@@ -1,17 +1,20 @@
-// Filling the rest of a row, with 0 or with the person's earlier scores, and taking that back.
+// Filling the rest of a row, with one answer or with the person's earlier scores, and taking that back.
 import * as answers from "./answers.js";
 import { byKey, fill, markOf, words } from "./grid-cells.js";
 
-const done = []; // { row, keeps, cells, marks }, latest last.
-const keysIn = (row) => row.cells.map(({ key }) => key);
+const done = []; // { row, said, cells, marks }, latest last.
+const keysOf = (cells) => cells.map(({ key }) => key);
 
 // The latest of all, or of one row.
 export const lastFilled = (row) => done.findLast((each) => !row || each.row === row);
 
-export function fillRow(row) {
-  const { keys, keeps } = answers.fillRest(keysIn(row), 0);
+// `among` are the cells that it may fill. A value of null is outside my expertise.
+export function fillRow(row, among = row.cells, value = 0) {
+  const { keys, keeps } = answers.fillRest(keysOf(among), value);
   const cells = keys.map((key) => byKey.get(key));
-  if (cells.length) done.push({ row, keeps, cells, marks: cells.map(markOf) });
+  const text = keeps ? words.kept : value === null ? words.passed : words.zeroed;
+  const said = fill(text, { cause: row.cause.name, count: cells.length });
+  if (cells.length) done.push({ row, said, cells, marks: cells.map(markOf) });
 }
 
 // A score that was changed in the meantime stays.
@@ -21,17 +24,16 @@ export function undo(filled) {
 }
 
 // Returns how many cells the shortcut would fill.
-export function paintShortcut(root, row) {
-  const { keys, keeps } = answers.restOf(keysIn(row));
+export function paintShortcut(root, among) {
+  const { keys, keeps } = answers.restOf(keysOf(among));
   const label = root.querySelector("[data-zero]");
-  const text = keeps || (!keys.length && row.cells.some(({ key }) => answers.earlier(key)?.own)) ? words.keep : label.dataset.zero;
+  const text = keeps || (!keys.length && among.some(({ key }) => answers.earlier(key)?.own)) ? words.keep : fill(label.dataset.zero, { count: keys.length });
   if (label.textContent !== text) label.textContent = text;
   return keys.length;
 }
 
 export function paintUndo(root, filled) {
-  const facts = filled && { cause: filled.row.cause.name, count: filled.cells.length };
-  const said = filled ? fill(filled.keeps ? words.kept : words.zeroed, facts) : "";
+  const said = filled?.said ?? "";
   const status = root.querySelector(".undo [role=status]");
   if (status.textContent !== said) status.textContent = said;
   root.querySelector("[data-undo]").hidden = !filled;

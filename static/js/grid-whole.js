@@ -1,8 +1,8 @@
 // A whole grid at a time, scored with digits and arrow keys, or with the buttons beside it.
 import { markPlace } from "./answers.js";
 import {
-  afterChanges, blanks, byKey, cells, changeLayout, element, fill, grids, isHidden, isShownWhole, labelOf,
-  leftIn, mark, markOf, namesOf, rows, sentence, words,
+  afterChanges, blanks, byKey, cells, changeLayout, element, fill, grids, inWords, isHidden, isShownWhole,
+  labelOf, leftIn, mark, markOf, namesOf, rows, sentence, words,
 } from "./grid-cells.js";
 import { reasonsFor } from "./grid-reasons.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
@@ -80,10 +80,9 @@ function squareFor(cell) {
 
 function paint(cell) {
   const [square, typed] = [squares.get(cell), markOf(cell)];
-  const said = isHidden(cell) ? words.hidden : ({ "": words.blank, x: words.outside }[typed] ?? typed);
   square.textContent = isHidden(cell) ? "•" : typed.toUpperCase();
   square.className = /\d/.test(typed) ? `shade-${typed}` : "";
-  square.ariaLabel = `${labelOf(cell)}: ${said}`;
+  square.ariaLabel = `${labelOf(cell)}: ${inWords(cell)}`;
 }
 
 function paintControls() {
@@ -94,7 +93,7 @@ function paintControls() {
   for (const button of root.querySelectorAll("[data-answer]")) {
     button.ariaPressed = button.dataset.answer === markOf(current);
   }
-  paintShortcut(root, rowInHand);
+  paintShortcut(root, rowInHand.cells);
   paintUndo(root, lastFilled());
 }
 

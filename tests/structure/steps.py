@@ -9,6 +9,10 @@ def square(page, cause, effect):
     return page.get_by_role("gridcell", name=f"{cause} → {effect}:")
 
 
+def chip(page, effect):
+    return page.get_by_role("checkbox", name=effect, exact=True)
+
+
 def score_grids(page, scores):
     """On the answer page, at either size: give these scores, set the rest to 0, and submit.
 
@@ -45,8 +49,10 @@ def _by_touch(page, left):
         for card in page.locator("#factor-links fieldset").all():
             link = tuple(card.locator("legend b").all_text_contents())
             if link in left:
+                if not card.is_visible():
+                    chip(page, link[1]).tap()
                 card.locator(f"input[value='{left.pop(link)}']").tap()
-        if rest.is_enabled():
+        if rest.is_visible():
             rest.tap()
         if not onward.is_visible():
             return

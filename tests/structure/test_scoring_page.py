@@ -7,7 +7,7 @@ from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, expect_accessible, expect_saved, tab_to
 from tests.cast import finalised, opened
-from tests.structure.steps import square
+from tests.structure.steps import chip, square
 from tests.structure.studies import confirm_variables, keys_of, scored_round
 
 LISTS = {"risk": ["Age", "Smoking"], "judgement": ["Cancer", "Fracture"]}
@@ -57,6 +57,7 @@ def test_by_touch_alone_with_an_undo_and_a_break(live_server, new_page, round_, 
         page.get_by_role(role, name=name).first.tap()
 
     tap("link", "Score the links")
+    tap("checkbox", "Cancer")
     tap("radio", "3: Always")
     tap("button", "Set the rest")
     expect_accessible(page)
@@ -69,7 +70,8 @@ def test_by_touch_alone_with_an_undo_and_a_break(live_server, new_page, round_, 
     tap("button", "Set the rest")
     tap("link", "Check and submit")
     tap("link", "No answer yet for Fracture")
-    page.locator("fieldset:focus-within").get_by_label("Outside my expertise").tap()
+    expect(chip(page, "Fracture")).to_be_focused()
+    tap("button", "The rest are outside my expertise")
     tap("link", "Check and submit")
     tap("button", "Submit")
     assert submitted(page, round_) == [3, None, 0, 0]
