@@ -4,6 +4,8 @@ from bnbuild.actions.revising import store_revision
 from bnbuild.actions.versions import build_version, store_network
 from bnbuild.maths.kept import flat_network
 from bnbuild.models import NetworkVersion, current_network
+from bnbuild.navigation import SECTION as NETWORK_SECTION
+from bnbuild.navigation import has_versions, version_shown
 from bnbuild.queries.asked import asked_rows
 from bnbuild.queries.inputs import why_version_stale
 from bnbuild.queries.planner import kept as kept_variables
@@ -14,11 +16,13 @@ from elicitation.api.operations import STUDY
 
 __all__ = [
     "NETWORK",
+    "NETWORK_SECTION",
     "NetworkVersion",
     "asked_rows",
     "build_version",
     "current_network",
     "flat_network",
+    "has_versions",
     "kept_variables",
     "patients_behind",
     "reasons_of",
@@ -26,6 +30,7 @@ __all__ = [
     "store_network",
     "store_revision",
     "variables_of",
+    "version_shown",
     "why_version_stale",
 ]
 

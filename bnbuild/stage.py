@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bnbuild import api, sources_api
+from bnbuild import api, navigation, sources_api
 from bnbuild.actions.versions import request_build
 from bnbuild.exchange import report
 from bnbuild.exchange.dictionary import model_dictionary
@@ -28,6 +28,8 @@ def build_example(simulation: Simulation) -> None:
 plugin = Plugin(
     papers={ProbabilitiesStage.key: partial(ProbabilitiesPaper, planner=planner)},
     parts=[ProbabilitiesWithNetwork(planner), NetworkPart()],
+    tabs=navigation.TABS,
+    drawing=navigation.current_drawing,
     api=[*api.urlpatterns, *sources_api.urlpatterns],
     transfer=NetworkTransfer(),
     in_use=IN_USE,

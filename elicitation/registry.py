@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from elicitation.exchange.transfer.base import Transfer
     from elicitation.jobs import Progress
     from elicitation.rounds.actions.setting_aside import InUse
+    from elicitation.rounds.navigation import Tab
     from elicitation.rounds.queries.groups import Measure
 
 
@@ -44,17 +45,17 @@ class Status:
     step: Step | None = None
     done: bool = False  # Any step is then optional.
     stale: bool = False  # Whether `StudyPart.why_stale` gives a reason.
-    pages: tuple[tuple[str, str], ...] = ()  # (label, URL)
     stands_alone: bool = False  # It was done without the parts before it.
 
 
 class StudyPart(ABC):
-    """A section of the study page."""
+    """A section of the navigation, whose status the overview shows."""
 
     key: ClassVar[str]
     title: ClassVar["StrOrPromise"]
     order: ClassVar[int]
-    pages_need: ClassVar[str] = "view"  # The right that opens its pages.
+    purpose: ClassVar[str] = ""  # One sentence, for the page of its progress.
+    manual: ClassVar[str] = ""  # Its page of the manual, if that is not named after its key.
     optional: ClassVar[bool] = False  # A study is complete without it.
 
     @abstractmethod
@@ -84,6 +85,8 @@ class Plugin:
     """Mappings are by stage, unless a comment says otherwise. Celery finds an app's jobs itself."""
 
     parts: Sequence[StudyPart] = ()
+    tabs: Sequence["Tab"] = ()  # In any section of the navigation.
+    drawing: Callable[[Study], str] = lambda study: ""  # SVG, for the overview.
     api: Sequence["URLPattern"] = ()
     results: Mapping[str, Callable[[Round], dict[str, Any]]] = field(default_factory=dict)  # API.
     # What the page of results by group compares.

@@ -9,13 +9,13 @@ from elicitation.exchange.report.assemble import ReportPart
 from elicitation.models import Panellist, Study
 from elicitation.people.mail.outbox import unsent
 from elicitation.registry import Plugin, Status, Step, StudyPart
+from elicitation.rounds.navigation import OVERVIEW, SETTINGS, Tab
 
 
 class PanelPart(StudyPart):
     key = "panel"
     title = gettext_lazy("Panel")
     order = 0
-    pages_need = "run"
 
     def status(self, study: Study) -> Status:
         if study.sealed_at:
@@ -33,11 +33,32 @@ class PanelPart(StudyPart):
             summary += " " + gettext("Asking to join: %(count)s.") % {"count": applied}
         if stuck := unsent(study).exclude(problem="").count():
             summary += " " + gettext("Emails that could not be sent: %(count)s.") % {"count": stuck}
-        return Status(summary, done=True, pages=((gettext("People and their links"), url),))
+        return Status(summary, done=True)
 
 
 plugin = Plugin(
     parts=[PanelPart(), ReportPart()],
+    tabs=[
+        Tab(OVERVIEW, 0, "Overview", "study", manual="tutorial"),
+        Tab("panel", 10, "People", "panel"),
+        Tab(
+            "panel",
+            20,
+            "Information and consent",
+            "consent_wording",
+            also=("consent_register",),
+            manual="ethics",
+        ),
+        Tab("panel", 30, "Groups", "groups"),
+        Tab("panel", 40, "Email and reminders", "mail"),
+        Tab("report", 10, "Documents", "report"),
+        Tab(SETTINGS, 10, "Study and method", "change_study", manual="tutorial"),
+        Tab(SETTINGS, 20, "Team", "team", manual="team"),
+        Tab(SETTINGS, 30, "Export or copy", "export_study", manual="team"),
+        Tab(SETTINGS, 40, "Retention and sealing", "privacy", manual="ethics"),
+        Tab(SETTINGS, 50, "History", "history", also=("download_history",), manual="team"),
+        Tab(SETTINGS, 60, "Archive or delete", "remove_study", manual="team"),
+    ],
     sections={
         0: assemble.out_of_date,
         10: sections.methods,

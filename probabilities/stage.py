@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +15,7 @@ from elicitation.models import Item, Job, Round, Study
 from elicitation.models.round import State
 from elicitation.registry import Plugin, Status, Step
 from elicitation.rounds.actions.outcomes import is_stale
+from elicitation.rounds.navigation import Tab, after, latest_results, stage_tabs
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan, Stage
 from probabilities import api, wording
@@ -59,6 +59,7 @@ class ProbabilitiesStage(Stage):
     key = STAGE
     title = gettext_lazy("Probabilities")
     order = 30
+    purpose = "The panel gives the figures from which each variable's table is fitted."
     task = gettext_lazy("Say how common things are")
     seconds_per_item = SECONDS_PER_QUESTION
     summary_queue = Job.Queue.HEAVY
@@ -72,30 +73,20 @@ class ProbabilitiesStage(Stage):
         return self.planner.missing(study, chosen, [])
 
     def status_between_rounds(self, study: Study) -> Status:
-        rounds = list(finished_rounds(study).filter(snapshot__isnull=False))
-        pages = tuple(
-            (_("Results of round %(number)s") % {"number": r.number}, self.url("results", r))
-            for r in rounds
-        )
+        was_asked = finished_rounds(study).filter(snapshot__isnull=False).exists()
         chosen, stale = chosen_structure(study), bool(self.why_stale(study))
         if chosen is None or why_structure_stale(study):
             summary = _("Waiting for the structure to be confirmed.")
-            return Status(summary, stale=stale, pages=pages)
-        pages += _pages(study)
-        if rounds:
-            url = reverse("probabilities:discussion", args=[study.pk])
-            pages += ((_("Discuss the figures"), url),)
+            return Status(summary, stale=stale)
         if problems := self.planner.source_problems(study, chosen):
             url = reverse("bnbuild:sources", args=[study.pk])
             step = Step(_("A kept table needs a new source."), _("Sources"), url, edits=True)
-            return Status(" ".join(problems[:MOST_NAMED]), step, stale=stale, pages=pages)
+            return Status(" ".join(problems[:MOST_NAMED]), step, stale=stale)
         if self.planner.kept(study, chosen) == set(chosen.rows):
-            return Status(
-                _("Every table is kept, so there is nothing to ask."), done=True, pages=pages
-            )
+            return Status(_("Every table is kept, so there is nothing to ask."), done=True)
         count = len(never_asked(study, chosen, self.planner))
-        if rounds and not count:
-            return replace(self._after_asking(study, chosen), pages=pages)
+        if was_asked and not count:
+            return self._after_asking(study, chosen)
         summary = ngettext(
             "%(count)s question that the network needs has not been asked.",
             "%(count)s questions that the network needs have not been asked.",
@@ -103,12 +94,12 @@ class ProbabilitiesStage(Stage):
         )
         text = (
             _("The variables or links have changed. Ask the panel the new questions.")
-            if rounds
+            if was_asked
             else _("Ask the panel for the probabilities.")
             + _invitation(study, chosen, self.planner)
         )
         step = self.new_round_step(study, text)
-        return Status(summary % {"count": count}, step, stale=stale, pages=pages)
+        return Status(summary % {"count": count}, step, stale=stale)
 
     def why_stale(self, study: Study) -> str:
         return why_answers_stale(study, self.planner)
@@ -282,6 +273,12 @@ def _most_each(
 
 # `bnbuild` adds the stage, its booklets and its chapter of the example, as they need its planner.
 plugin = Plugin(
+    tabs=[
+        *stage_tabs(STAGE),
+        Tab(STAGE, 30, "Minutes", "probabilities:minutes", when=after("structure")),
+        Tab(STAGE, 40, "Proofread", "probabilities:proofread", when=after("structure")),
+        Tab(STAGE, 95, "Discussion", "probabilities:discussion", when=latest_results(STAGE)),
+    ],
     results={STAGE: api.round_results},
     measures={STAGE: measures},
     transfer=ProbabilitiesTransfer(),

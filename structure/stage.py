@@ -15,6 +15,7 @@ from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs import Progress
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
+from elicitation.rounds.navigation import Tab, after, stage_tabs
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Counts, Topic, Verdict
@@ -50,6 +51,7 @@ class StructureStage(StageOnVariables):
     key = STAGE
     title = gettext_lazy("Structure")
     order = 20
+    purpose = "The panel scores the possible links, to settle what affects what."
     task = gettext_lazy("Score the links")
     seconds_per_item = 2.5
     picture_page = "structure:picture"
@@ -176,6 +178,12 @@ def _suggested_links(round_: Round, value: Any) -> list[str]:
 
 plugin = Plugin(
     parts=[StructureStage()],
+    tabs=[
+        *stage_tabs(STAGE),
+        Tab(STAGE, 10, "Grids and proposed links", "structure:asking", when=after("variables")),
+        Tab(STAGE, 95, "Links that go forward", "structure:links", when=after("variables")),
+        Tab(STAGE, 96, "Edit the structure", "structure:editor", when=after("variables")),
+    ],
     api=api.urlpatterns,
     results={STAGE: api.round_results},
     measures={STAGE: measures},

@@ -12,7 +12,7 @@ _TABLE = [
     (TEAM, TEAM, {
         "": """study history round preview job workshop_minutes read_report report_protocol.docx
             report_report.html report_report.docx report_tables.xlsx report_tables.zip
-            report_figures.zip download_history round_groups""",
+            report_figures.zip download_history round_groups progress""",
         "statements:": "lists results download",
         "variables:": "results",
         "structure:": "links results picture",

@@ -6,6 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
+from tests.navigating import go_to
 from tests.probabilities.steps import answer_questions
 from tests.site import delphinet, running_site
 from tests.structure.steps import confirm_structure, review_links, score_grids
@@ -110,7 +111,7 @@ def test_three_clinicians_take_a_new_study_through_all_four_stages(new_page, tmp
 
         team.goto(study_url)
         type_variables(team, [name for names in LISTS.values() for name in names] + ["Height"])
-        team.get_by_role("link", name="Variables and definitions").click()
+        go_to(team, "Variables", "Variables and definitions")
         define(team, "Pain", "ranked", ["mild", "moderate", "severe"], normal="mild")
         run_round(team, study_url, clinicians, lambda page: sort_and_rank(page, LISTS))
         confirm_variables(team)

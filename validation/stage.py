@@ -1,6 +1,5 @@
 """What stage 4 and testing against patients add to the site."""
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -17,6 +16,7 @@ from validation.exchange.transfer import ValidationTransfer
 from validation.expectations import api as expectations_api
 from validation.expectations import exchange as expectations
 from validation.letters.actions import delete_batch
+from validation.navigation import TABS
 from validation.patients.actions import delete_dataset
 from validation.patients.spool import clear_abandoned
 from validation.publishing import api as publishing_api
@@ -53,21 +53,13 @@ class PatientsPart(StudyPart):
         return Vocabulary.of(study).cases_title
 
     def status(self, study: Study) -> Status:
-        pages = (
-            (
-                _("Datasets of %(cases)s") % study.nouns,
-                reverse("validation:datasets", args=[study.pk]),
-            ),
-            (_("Referral letters"), reverse("validation:letters", args=[study.pk])),
-            (_("Triage baselines"), reverse("validation:baselines", args=[study.pk])),
-        )
         if count := study.datasets.count():
             summary = ngettext("%(n)s dataset.", "%(n)s datasets.", count) % {"n": count}
             why = self.why_stale(study)
             summary = f"{summary} {why}".strip()
-            return Status(summary, done=not why, stale=bool(why), pages=pages, stands_alone=True)
+            return Status(summary, done=not why, stale=bool(why), stands_alone=True)
         text = _("If you have data on %(cases)s, test the network against it.") % study.nouns
-        return Status(text, pages=pages)
+        return Status(text)
 
     def why_stale(self, study: Study) -> str:
         return why_analyses_stale(study)
@@ -75,6 +67,7 @@ class PatientsPart(StudyPart):
 
 plugin = Plugin(
     parts=[ValidationStage(), PatientsPart(), PublishingPart()],
+    tabs=TABS,
     api=[
         *api.urlpatterns,
         *expectations_api.urlpatterns,

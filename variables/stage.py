@@ -13,6 +13,7 @@ from elicitation.jobs import Progress
 from elicitation.languages import in_language
 from elicitation.models import Item, Round, Study
 from elicitation.registry import Plugin, Status
+from elicitation.rounds.navigation import Tab, stage_tabs
 from elicitation.rounds.queries import responses
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread
 from elicitation.rounds.stage import Plan
@@ -72,6 +73,7 @@ class VariablesStage(StageOnVariables):
     key = STAGE
     title = gettext_lazy("Variables")
     order = 10
+    purpose = "The panel sorts and ranks the candidates, to choose what the network holds."
     task = gettext_lazy("Sort and rank what matters")
     closing_task = gettext_lazy("Rank every list again")
     seconds_per_item = 5  # To sort a variable, and as long again to rank it.
@@ -220,6 +222,12 @@ def _is_to_sort(item: Item) -> bool:
 
 plugin = Plugin(
     parts=[VariablesStage()],
+    tabs=[
+        *stage_tabs(STAGE),
+        Tab(STAGE, 10, "Variables and definitions", "variables:list"),
+        Tab(STAGE, 20, "Categories", "variables:categories"),
+        Tab(STAGE, 95, "What goes forward", "variables:decide"),
+    ],
     api=api.urlpatterns,
     results={STAGE: api.round_results},
     measures={STAGE: measures},

@@ -1,4 +1,4 @@
-"""The network's section of the study page."""
+"""The network's status."""
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -18,47 +18,39 @@ class NetworkPart(StudyPart):
     key = "bnbuild"
     title = gettext_lazy("Network")
     order = 40
+    purpose = "Each build fits the tables to the panel's answers, and stores a new version."
+    manual = "network"
 
     def status(self, study: Study) -> Status:
         version = current_network(study)
-        uploads = (
-            (_("Sources"), reverse("bnbuild:sources", args=[study.pk])),
-            (_("Upload a table"), reverse("bnbuild:upload_table", args=[study.pk])),
-            (_("Import a network"), reverse("bnbuild:import_network", args=[study.pk])),
-        )
         if version is None:
             if problem := why_not_buildable(study):
-                return Status(problem, pages=uploads)
+                return Status(problem)
             text = _("Fit each variable's table to the panel's answers.")
-            return Status(_("There is no network yet."), _build_step(study, text), pages=uploads)
+            return Status(_("There is no network yet."), _build_step(study, text))
         summary = _("Version %(number)s is the current network.") % {"number": version.number}
-        review = reverse("bnbuild:review", args=[study.pk, version.number])
-        see = (_("See the network"), version.get_absolute_url())
-        pages: tuple[tuple[str, str], ...] = (see, *uploads)
         if version.elicited.origin != version.Origin.BUILT:
             roles = reverse("bnbuild:roles", args=[study.pk, version.number])
-            pages = (see, (_("Roles and normal states"), roles), *uploads)
             was_built = study.networks.filter(origin=version.Origin.BUILT).exists()
             if was_built or why_not_buildable(study):
                 if version.network.has_roles or study.variables.exists():
-                    return Status(summary, done=True, pages=pages, stands_alone=True)
+                    return Status(summary, done=True, stands_alone=True)
                 text = _("The network's roles and normal states are only suggestions so far.")
                 step = Step(text, _("Confirm the roles"), roles)
-                return Status(summary, step, pages=pages, stands_alone=True)
+                return Status(summary, step, stands_alone=True)
             text = _("The panel's answers can now make a network of their own.")
-            return Status(summary, _build_step(study, text), pages=pages)
-        pages = (see, (_("Review the fits"), review), *uploads)
+            return Status(summary, _build_step(study, text))
         if not (why := why_version_stale(version)):
-            return Status(summary, done=True, pages=pages)
+            return Status(summary, done=True)
         if why_not_buildable(study):  # An earlier stage has the step that mends this.
-            return Status(f"{summary} {why}", stale=True, pages=pages)
+            return Status(f"{summary} {why}", stale=True)
         if version != version.elicited and not study.table_sources.exists():
             why += (
                 " "
                 + _("A new build starts from the panel's answers, without the %(cases)s.")
                 % study.nouns
             )
-        return Status(summary, _build_step(study, why), stale=True, pages=pages)
+        return Status(summary, _build_step(study, why), stale=True)
 
     def why_stale(self, study: Study) -> str:
         version = current_network(study)

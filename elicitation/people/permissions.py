@@ -74,6 +74,7 @@ def team_view(
             except InputError as error:
                 return _back_with(error, request)
 
+        guarded.need = need  # type: ignore[attr-defined]  # The navigation reads it.
         return guarded
 
     return decorate

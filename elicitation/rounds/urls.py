@@ -4,7 +4,16 @@ from django.views.generic import TemplateView
 from elicitation.people.privacy import history
 from elicitation.rounds import api
 from elicitation.rounds.mail import views as mail_views
-from elicitation.rounds.views import comments, groups, joining, own_data, panel, privacy, team
+from elicitation.rounds.views import (
+    comments,
+    groups,
+    joining,
+    overview,
+    own_data,
+    panel,
+    privacy,
+    team,
+)
 
 STUDY = "studies/<int:study_id>/"
 TEAM = STUDY + "rounds/"
@@ -17,6 +26,8 @@ offline_worker = TemplateView.as_view(
 )
 
 urlpatterns = [
+    path(STUDY, overview.overview, name="study"),
+    path(STUDY + "progress/<slug:stage>/", overview.progress, name="progress"),
     path(TEAM + "new/<slug:stage>/", team.new_round, name="new_round"),
     path(TEAM + "<int:round_id>/", team.round_page, name="round"),
     path(TEAM + "<int:round_id>/move/", team.move_round, name="move_round"),

@@ -12,6 +12,7 @@ from elicitation.exchange.example.simulation import Chapter
 from elicitation.jobs import Progress
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.registry import Plugin, Status
+from elicitation.rounds.navigation import Tab, stage_tabs
 from elicitation.rounds.queries.sheet import AnswerSheet, Spread
 from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Choice, Counts, Term, Topic, Verdict, WorkshopStage
@@ -41,21 +42,21 @@ class StatementsStage(WorkshopStage):
     key = STAGE
     title = gettext_lazy("Statements")
     order = 90
+    purpose = "The panel rates any statements, until it agrees or is clearly split."
     task = gettext_lazy("Rate the statements")
     seconds_per_item = 15
     optional = True
 
     def status_between_rounds(self, study: Study) -> Status:
         """It offers no step, because a study is complete without it."""
-        pages = ((_("Lists of statements"), reverse("statements:lists", args=[study.pk])),)
         keys, figures = [statement.key for statement in listed(study)], latest_figures(study)
         if not keys:
             summary = _("Have the panel rate any statements, such as definitions.")
-            return Status(summary, pages=pages)
+            return Status(summary)
         agreed = sum(figures[key].is_agreed for key in keys if key in figures)
         summary = _("Statements agreed: %(agreed)s of %(all)s.")
         done = all(key in figures for key in keys)
-        return Status(summary % {"agreed": agreed, "all": len(keys)}, done=done, pages=pages)
+        return Status(summary % {"agreed": agreed, "all": len(keys)}, done=done)
 
     def is_planned(self, study: Study) -> bool:
         return study.statement_lists.exists()
@@ -156,6 +157,11 @@ def _stakes(before: RatingSummary | None) -> float:
 
 plugin = Plugin(
     parts=[StatementsStage()],
+    tabs=[
+        *stage_tabs(STAGE),
+        Tab(STAGE, 10, "Lists of statements", "statements:lists"),
+        Tab(STAGE, 20, "Import ratings", "statements:import"),
+    ],
     results={STAGE: queries.round_results},
     measures={STAGE: measures},
     papers={STAGE: StatementsPaper},

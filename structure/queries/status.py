@@ -45,15 +45,10 @@ def stage_status(stage: Stage, study: Study) -> Status:
         return Status(_("Starts when the variables are confirmed."))
     proposal, outcome = proposal_for(study), current_outcome(study, stage.key)
     url = reverse("structure:links", args=[study.pk])
-    asking = reverse("structure:asking", args=[study.pk])
-    pages = (
-        (_("Grids and proposed links"), asking),
-        (_("Links and drawing"), url),
-    )
     why = why_structure_stale(study, proposal)
     if is_confirmed(proposal, outcome):
         summary = f"{why or _('Confirmed.')} {_size(proposal)}"
-        return Status(summary, done=not why, stale=bool(why), pages=pages)
+        return Status(summary, done=not why, stale=bool(why))
     # Links that were confirmed without being scored need no round when one of them changes.
     if proposal.never_asked and (outcome is None or is_stale(outcome)):
         summary = _("Links to score: %(count)s.") % {"count": proposal.never_asked}
@@ -61,7 +56,7 @@ def stage_status(stage: Stage, study: Study) -> Status:
     else:
         summary = _size(proposal)
         step = Step(_advice(proposal, outcome), _("Review the links"), url)
-    return Status(f"{why} {summary}".strip(), step, stale=bool(why), pages=pages)
+    return Status(f"{why} {summary}".strip(), step, stale=bool(why))
 
 
 def is_confirmed(proposal: Proposal, outcome: Outcome | None) -> bool:

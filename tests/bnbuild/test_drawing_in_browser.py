@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from bnbuild.files.likelihoods import TEMPLATE
 from tests.browsing import as_team, expect_accessible
+from tests.navigating import go_to
 
 
 def test_an_uploaded_network_is_highlighted_by_keyboard_and_saved_as_a_png(
@@ -11,7 +12,7 @@ def test_an_uploaded_network_is_highlighted_by_keyboard_and_saved_as_a_png(
 ):
     page = as_team(new_page(), live_server, researcher)
     page.goto(live_server.url + study.get_absolute_url())
-    page.get_by_role("link", name="Upload a table").click()
+    go_to(page, "Network", "Upload a table")
     file = {"name": "t.csv", "mimeType": "text/csv", "buffer": TEMPLATE.encode()}
     page.get_by_label("Table, as CSV").set_input_files(file)
     page.get_by_label("Percentages").check()

@@ -55,7 +55,7 @@ def discussing(study):
 
 def test_the_team_is_offered_what_moves_the_targets_and_may_change_it(study, panel, team_client):
     url, labels = reverse("probabilities:discussion", args=[study.pk]), question_labels(study)
-    assert url in team_client.get(study.get_absolute_url()).text
+    assert url in team_client.get(reverse("progress", args=[study.pk, "probabilities"])).text
     assert "Release round 1" in team_client.post(url, follow=True).text
     draft = drafted(study)
     first, *middle, last = discussion_questions(draft)

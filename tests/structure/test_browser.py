@@ -6,6 +6,7 @@ from structure.handover import chosen_structure
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, as_team, expect_saved
 from tests.cast import opened
+from tests.navigating import go_to
 from tests.structure import steps
 from tests.structure.studies import AGREED, confirm_variables, keys_of, scored_round
 
@@ -60,7 +61,7 @@ def test_the_team_decides_adds_and_confirms(live_server, new_page, study, panel,
     steps.decide_link(page, "Smoking", "Fracture", "Drop", "No agreement")
     steps.add_link(page, "Tenderness", "Age", "A slip")
     expect(page.get_by_role("alert")).to_contain_text("form a cycle")
-    page.get_by_role("link", name="Links that go forward").click()
+    go_to(page, "Structure", "Links that go forward")
     steps.add_link(page, "Age", "Night pain", "In the guideline")
     expect(page.locator("svg [data-cause]")).to_have_count(3)
     steps.confirm_structure(page)

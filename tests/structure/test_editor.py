@@ -139,7 +139,7 @@ def test_the_team_edits_by_mouse_and_keyboard(live_server, new_page, study, rese
     confirm_variables(study)
     page = as_team(new_page(), live_server, researcher)
     page.goto(live_server.url + reverse("structure:links", args=[study.pk]))
-    page.get_by_role("link", name="Edit the structure").click()
+    page.get_by_role("link", name="Edit the structure").first.click()
     links = page.locator(".editor-link:not(.refused)")
 
     def box(name):

@@ -24,6 +24,7 @@ from structure.stage import StructureStage
 from tests.browsing import as_clinician, as_team, expect_saved
 from tests.cast import finalised, opened, owner_of, with_token
 from tests.folders import folder_of
+from tests.navigating import go_to
 from tests.structure import steps
 from tests.structure.room import vote, workshop_on
 from tests.structure.studies import AGREED, confirm_variables, keys_of, scored_round
@@ -200,7 +201,7 @@ def test_a_phone_suggests_a_link_that_the_team_did_not_propose(
     confirm_variables(study)
     team = as_team(new_page(), live_server, researcher)
     team.goto(live_server.url + study.get_absolute_url())
-    team.get_by_role("link", name="Grids and proposed links").click()
+    go_to(team, "Structure", "Grids and proposed links")
     for grid in team.get_by_role("checkbox").all():
         grid.uncheck()
     team.get_by_role("button", name="Save the grids").click()

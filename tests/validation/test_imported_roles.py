@@ -274,7 +274,7 @@ def test_seventy_variables_are_confirmed_on_a_phone(live_server, new_page, study
     expect(page.get_by_role("button", name="Confirm")).to_be_in_viewport()
     expect_accessible(page)
     page.get_by_role("button", name="Confirm").click()
-    page.get_by_role("link", name="Try a case").click()
+    page.get_by_role("link", name="Try a case").first.click()
     # Carcinoma, at 6 in 100, is over the threshold, but no flag is raised before any finding.
     expect(page.locator("#glance")).to_contain_text("PBC")
     page.get_by_role("group", name="sex", exact=True).get_by_label("female").check()

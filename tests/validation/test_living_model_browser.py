@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from elicitation.jobs import run_waiting
 from structure.actions import confirm_structure, decide_link
 from tests.browsing import as_team, expect_accessible
+from tests.navigating import go_to
 from tests.structure.studies import confirm_variables
 from tests.validation.studies import VARIABLES, build, elicit
 from tests.validation.test_saved_cases import published
@@ -53,7 +54,7 @@ def test_a_saved_case_leads_to_a_new_published_version(
         team.locator("#next").get_by_text(name, exact=True).click()
 
     team.goto(live_server.url + study.get_absolute_url())
-    team.get_by_role("link", name="Open a saved case").click()
+    go_to(team, "Publish", "Open a saved case")
     team.get_by_label("Saved case").set_input_files(saving.value.path())
     press(team, "Open the case")
     expect(team.get_by_role("row", name="Sciatica Looks wrong")).to_contain_text("16.7")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browsing import as_clinician, as_team, expect_saved
 from tests.cast import finalised, opened
+from tests.navigating import go_to
 from tests.variables import steps
 from variables.handover import chosen_variables
 
@@ -27,7 +28,7 @@ def test_a_team_and_a_phone_take_variables_from_typing_to_confirmed(
     finalised(round_)
     team.reload()
     steps.confirm_variables(team, accept=["<b>Sleep</b>"])
-    team.get_by_role("link", name="Variables and definitions").click()
+    go_to(team, "Variables", "Variables and definitions")
     steps.define(team, "Age", "ranked", ["young", "middle", "old"], normal="Middle")
     chosen = chosen_variables(study).definitions
     assert [each.name for each in chosen] == ["Age", "Trauma", "Rest", "Usual care"]

@@ -24,6 +24,7 @@ from structure.queries.proposal import proposal_for
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
 from tests.cast import Clinician, finalised, opened, with_token
 from tests.folders import folder_of
+from tests.navigating import go_to
 from tests.structure.room import vote, workshop_on
 from tests.variables.steps import answers_for, listed
 from variables.actions.categories import change_categories
@@ -222,7 +223,7 @@ def test_a_team_starts_from_the_general_model_and_adds_a_category(
     page.get_by_label("Title").fill("Lakes")
     page.get_by_label("Population").fill("lowland lakes")
     page.get_by_role("button", name="Create study").click()
-    page.get_by_role("link", name="Categories").click()
+    go_to(page, "Variables", "Categories")
     lakes = Study.objects.get(title="Lakes")
     assert (lakes.category_list, lakes.cases) == (GENERAL, "cases")
     new = page.get_by_role("group", name="Add a category")

@@ -21,14 +21,8 @@ class PublishingPart(StudyPart):
         version, last = current_network(study), study.publications.last()
         if version is None:
             return Status(_("Once there is a network, publish it as a calculator."))
-        pages = (
-            (_("Publications"), reverse("validation:publications", args=[study.pk])),
-            (_("Open a saved case"), reverse("validation:open_case", args=[study.pk])),
-        )
         if last is None:
-            return Status(
-                _("Publish a version as a calculator that needs no account."), pages=pages
-            )
+            return Status(_("Publish a version as a calculator that needs no account."))
         count, card = last.open_links.count(), Contents.of(last).card
         summary = ngettext(
             "Version %(version)s is published, with %(count)s open link.",
@@ -43,4 +37,4 @@ class PublishingPart(StudyPart):
         if why:
             url = reverse("validation:publish", args=[study.pk])
             step = Step(why, _("Publish a version"), url, edits=True)
-        return Status(summary, step, done=not (step and count), pages=pages, stands_alone=True)
+        return Status(summary, step, done=not (step and count), stands_alone=True)

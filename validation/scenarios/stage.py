@@ -44,6 +44,7 @@ class ValidationStage(Stage):
     key = "validation"
     title = gettext_lazy("Validation")
     order = 50
+    purpose = "Scenarios are judged without the network, and compared with its answers."
     task = gettext_lazy("Judge some scenarios")
     seconds_per_item = 8
     summary_queue = Job.Queue.HEAVY
@@ -56,9 +57,6 @@ class ValidationStage(Stage):
                 _("Once there is a network, %(experts)s judge scenarios to test it.") % study.nouns
             )
         url = reverse("validation:scenarios", args=[study.pk])
-        explorer = reverse("validation:explorer", args=[study.pk, version.number])
-        pages: tuple[tuple[str, str], ...] = ((_("Try a case"), explorer), (_("Scenarios"), url))
-        pages += ((_("Expectations"), reverse("validation:expectations", args=[study.pk])),)
         count = study.scenarios.count()
 
         def step(text: str) -> Step:
@@ -71,28 +69,25 @@ class ValidationStage(Stage):
         if last is None:
             summary = _("Scenarios written: %(count)s.") % {"count": count}
             if study.publications.exists():  # It must not stand before publishing the next version.
-                return Status(summary, pages=pages)
+                return Status(summary)
             text = (
                 _("Ask %(experts)s to judge the scenarios, without seeing the network's answers.")
                 % study.nouns
             )
-            return Status(summary, step(text), pages=pages)
+            return Status(summary, step(text))
         results = self.url("results", last)
-        pages += ((_("Results"), results),)
-        if version.number > 1:
-            pages += ((_("Compare versions"), reverse("validation:compare", args=[study.pk])),)
         summary, passed = verdict_summary(last), ValidationSnapshot.of(last).overall.passed
         if why := self.why_round_stale(last):
             if why_version_stale(version):  # A round is of no use until the network is built again.
-                return Status(f"{summary} {why}", stale=True, pages=pages)
+                return Status(f"{summary} {why}", stale=True)
             text = _("The network has changed since. Run a round on the new version.")
-            return Status(summary, step(text), stale=True, pages=pages)
+            return Status(summary, step(text), stale=True)
         if passed is None:
-            return Status(summary, step(_("Invite more validators, and run a round.")), pages=pages)
+            return Status(summary, step(_("Invite more validators, and run a round.")))
         if passed:
-            return Status(summary, done=True, pages=pages)
+            return Status(summary, done=True)
         text = _("See where the network and the validators differ, and send those questions back.")
-        return Status(summary, Step(text, _("See the results"), results), pages=pages)
+        return Status(summary, Step(text, _("See the results"), results))
 
     def why_stale(self, study: Study) -> str:
         last = self.finished_rounds(study).filter(snapshot__isnull=False).defer("snapshot").last()

@@ -162,32 +162,26 @@ def why_variables_stale(study: Study, results: Sequence[VariableResult] | None =
 def stage_status(study: Study, first_round: Step) -> Status:
     results, outcome = results_of(study), current_outcome(study, STAGE)
     listing, deciding = (reverse(f"variables:{p}", args=[study.pk]) for p in ("list", "decide"))
-    categories = (_("Categories"), reverse("variables:categories", args=[study.pk]))
     if not results:
         step = Step(
             _("Type or upload the starting variables."), _("Add variables"), listing, edits=True
         )
-        return Status(_("No variables yet."), step, pages=(categories,))
-    pages = (
-        (_("Variables and definitions"), listing),
-        (_("What goes forward"), deciding),
-        categories,
-    )
+        return Status(_("No variables yet."), step)
     count = len(results)
     summary = ngettext("%(count)s variable.", "%(count)s variables.", count) % {"count": count}
     stale = bool(why_variables_stale(study, results))
     if study.variables.filter(standing=Standing.SUGGESTED).exists():
         text = _("Decide on the panel's suggestions, then confirm what goes forward.")
     elif outcome and not stale:
-        return Status(_confirmed(VariablesOutcome.of(outcome), results), done=True, pages=pages)
+        return Status(_confirmed(VariablesOutcome.of(outcome), results), done=True)
     elif outcome:
         text = _("What would go forward has changed, and is not confirmed yet.")
     elif any(result.status or result.override for result in results):
         text = _("Merge any duplicates, then run a further round or confirm what goes forward.")
     else:
-        return Status(summary, first_round, pages=pages)
+        return Status(summary, first_round)
     step = Step(text, _("Tidy and confirm"), deciding, edits=True)
-    return Status(summary, step, stale=stale, pages=pages)
+    return Status(summary, step, stale=stale)
 
 
 def _confirmed(outcome: VariablesOutcome, results: list[VariableResult]) -> str:

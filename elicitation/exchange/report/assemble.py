@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -81,10 +80,7 @@ class ReportPart(StudyPart):
     optional = True
 
     def status(self, study: Study) -> Status:
-        return Status(
-            _("A protocol for the ethics committee, and a report of the study so far."),
-            pages=((_("Documents to download"), reverse("report", args=[study.pk])),),
-        )
+        return Status(_("A protocol for the ethics committee, and a report of the study so far."))
 
 
 def report_html(study: Study) -> str:

@@ -19,7 +19,6 @@ from elicitation.people.panel.access import studies_signed_in_to
 from elicitation.people.permissions import ALLOWED, Can, TeamRequest, team_view
 from elicitation.people.studies import actions
 from elicitation.people.studies.forms import DeleteForm, MethodForm, StartForm, StudyForm
-from elicitation.registry import parts
 
 
 @team_view(Can.VIEW)
@@ -77,26 +76,6 @@ def change_study(request: TeamRequest, study: Study) -> HttpResponse:
         return redirect(study)
     context = {"form": form, "method_form": method_form}
     return render(request, "elicitation/study_form.html", context)
-
-
-@team_view(Can.VIEW)
-def study_page(request: TeamRequest, study: Study) -> HttpResponse:
-    rounds = list(study.rounds.defer("context", "snapshot"))
-    sections = [
-        (part, part.status(study), [round_ for round_ in rounds if round_.stage == part.key])
-        for part in parts()
-    ]
-    # If a round of an earlier part is under way, that part still gives the next step.
-    start = next((part.order for part, status, _rounds in sections if status.stands_alone), 0)
-    if any(own for part, _status, own in sections if part.order < start):
-        start = 0
-    needed = (section for section in sections if section[0].order >= start)
-    pending = ((part, s.step) for part, s, _rounds in needed if s.step and not s.done)
-    next_part, next_step = next(pending, (None, None))
-    titled = [(*section, section[0].title_in(study)) for section in sections]
-    context = {"sections": titled, "next_part": next_part, "next_step": next_step, "start": start}
-    retention = {"expires": study.expires_soon, "erased_at": study.erased_at}
-    return render(request, "elicitation/study.html", context | retention)
 
 
 @team_view(Can.OWN)

@@ -25,7 +25,6 @@ from elicitation.exchange.transfer.export import export_study, export_zip
 from elicitation.exchange.transfer.importing import copy_study, import_study
 from elicitation.files.folder import StudyFolder
 from elicitation.models import Answer, Ballot, Pseudonym, Study
-from elicitation.registry import parts
 from elicitation.rounds.actions.lifecycle import draft_round, open_round
 from elicitation.rounds.stage import stage_of
 from elicitation.statements.queries import results_of as statement_results
@@ -150,7 +149,8 @@ def test_an_imported_study_has_its_pages_and_takes_a_new_panel(example, exported
     study = Study.objects.latest("pk")
     assert response.url == study.get_absolute_url() != example.get_absolute_url()
     urls = [response.url, reverse("export_study", args=[study.pk])]
-    urls += [url for part in parts() for _, url in part.status(study).pages]
+    for section in client.get(response.url).context["links"].values():
+        urls += [tab.url for tab in client.get(section.url).wsgi_request.place.tabs]
     for round_ in study.rounds.all():
         urls += [round_.get_absolute_url(), stage_of(round_).url("results", round_)]
     assert [url for url in urls if client.get(url, follow=True).status_code != 200] == []
