@@ -88,6 +88,9 @@ class Round(models.Model):
     number = models.PositiveIntegerField()
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     is_workshop = models.BooleanField(default=False)
+    minutes_available = models.PositiveIntegerField(null=True)  # A workshop's. None is no limit.
+    # By key, True for a topic that the facilitator moved onto the agenda, and False for off it.
+    moved_topics = models.JSONField(default=dict)
     # Frozen when it opens: a threshold chosen after the answers can manufacture consensus.
     settings = models.JSONField(default=dict)
     context = models.JSONField(default=dict)  # Whatever else its stage froze.

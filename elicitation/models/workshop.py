@@ -13,6 +13,7 @@ class Workshop(models.Model):
     version = models.PositiveIntegerField(default=0)
     keys = models.JSONField(default=list)  # The topics before the room.
     shows_picture = models.BooleanField(default=False)
+    started_at = models.DateTimeField(null=True)  # When its minutes began to run.
     timer_ends_at = models.DateTimeField(null=True)
     recording_started_at = models.DateTimeField(null=True)
 
@@ -23,6 +24,17 @@ class AgendaItem(models.Model):
     class Aside(models.TextChoices):
         SKIPPED = "skipped"
         PARKED = "parked"  # It comes up again after the rest.
+        NO_TIME = "no_time"  # It is off the agenda, unless it is moved back.
+
+    class Fallback(models.TextChoices):
+        """How a topic is settled if no vote decides it."""
+
+        STANDS = "stands", "The panel's earlier answers stand"
+        KEPT = "kept", "Kept on the panel's earlier scores, unless the team decides otherwise"
+        OUT = "out", "Left out on the panel's earlier scores, unless the team decides otherwise"
+        CYCLE = "cycle", "Left out as the weakest link in a loop, unless the team decides otherwise"
+        UNAGREED = "unagreed", "Left out for lack of agreement, unless the team decides otherwise"
+        TEAM = "team", "The team's own decision stands"
 
     round = models.ForeignKey("Round", models.CASCADE, related_name="agenda")
     position = models.PositiveIntegerField()  # From 1.
@@ -36,6 +48,7 @@ class AgendaItem(models.Model):
     stakes = models.FloatField()
     group = models.TextField(blank=True)
     aside = models.CharField(max_length=10, choices=Aside, blank=True)
+    fallback = models.CharField(max_length=10, choices=Fallback, default=Fallback.STANDS)
     notes = models.TextField(blank=True)  # The facilitator's.
 
     class Meta:
@@ -73,6 +86,7 @@ class Event(models.Model):
         REDONE = "redone"
         CLARIFIED = "clarified"
         CLOSING = "closing"
+        REPLANNED = "replanned"
 
     round = models.ForeignKey("Round", models.CASCADE, related_name="events")
     kind = models.CharField(max_length=20, choices=Kind)

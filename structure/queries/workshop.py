@@ -7,7 +7,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from elicitation.maths.settings import MethodSettings
-from elicitation.models import Round, Study, Workshop
+from elicitation.models import AgendaItem, Round, Study, Workshop
 from elicitation.models.round import State
 from elicitation.rounds.queries.responses import counted
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
@@ -30,6 +30,7 @@ from structure.stored import StructureContext
 from variables.maths.definitions import Category
 
 OUTWEIGHED = "outweighed"
+Fallback = AgendaItem.Fallback
 
 
 def topics_of(proposal: Proposal, settings: MethodSettings, voters: int) -> list[Topic]:
@@ -55,7 +56,9 @@ def _topic(proposal: Proposal, cell: GridCell, settings: MethodSettings, voters:
     if cell.key in proposal.listed:
         choices.append(Choice(REVERSED, _("Reversed"), str(OTHER_WAY)))
         before = (before[0] - figures.reversals, *before[1:], figures.reversals)
+    fallback = Fallback.KEPT if figures.kept else Fallback.OUT
     if link in proposal.selection.cycles:
+        fallback = Fallback.CYCLE
         prompt, stakes = _("This is the weakest link in a loop of causes. Which comes first?"), 1
     return Topic(
         key=cell.key,
@@ -67,6 +70,7 @@ def _topic(proposal: Proposal, cell: GridCell, settings: MethodSettings, voters:
         before=before if figures.n else None,
         stakes=0 if link in proposal.overrides else stakes,
         group=group % names,
+        fallback=Fallback.TEAM if link in proposal.overrides else fallback,
     )
 
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from elicitation.maths.categories import PROTOCOL
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import exact
-from elicitation.models import Item, Round, Study
+from elicitation.models import AgendaItem, Item, Round, Study
 from elicitation.rounds.workshops.stage import Choice, Counts, Topic, Verdict
 from variables.maths.consensus import VariableStatus, verdict, verdict_code, verdicts_among
 from variables.maths.selection import chance_of_agreeing
@@ -42,6 +42,7 @@ def _topic(study: Study, result: VariableResult, voters: int, percent: float) ->
         term_ids=(row.pk,),
         before=(*figures.counts, figures.unplaced) if figures.counts else None,
         stakes=0 if result.override else float(chance),
+        fallback=AgendaItem.Fallback.TEAM if result.override else AgendaItem.Fallback.UNAGREED,
     )
 
 

@@ -29,7 +29,7 @@ PARTS: dict[str, tuple[Any, str]] = {
     "items": (Item, "key label payload"),
     "agenda": (
         AgendaItem,
-        "position key label ask prompt choices term_ids before stakes group aside",
+        "position key label ask prompt choices term_ids before stakes group aside fallback",
     ),
     "ballots": (Ballot, "number keys snapshot"),
     "comments": (Comment, "key label text redacted"),
@@ -112,6 +112,8 @@ def dump_round(round_: Round, ids: Ids) -> Record:
 def load_round(record: Record, study: Study, ids: Ids) -> Round:
     msgspec.convert(record, RoundRecord)
     _translate(record, ids)
+    for topic in record["agenda"]:
+        topic.setdefault("fallback", AgendaItem.Fallback.STANDS)
     round_: Round = row_from(Round, ROUND, record, study=study)
     if round_.state not in FINISHED:
         raise InputError("Only a final round can be imported.")

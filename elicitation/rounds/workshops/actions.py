@@ -1,9 +1,11 @@
 """The facilitator's moves. A workshop opens, closes and becomes final as any round does."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
@@ -12,12 +14,17 @@ from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Ballot, Event, Round, Study, User, Workshop
 from elicitation.models.round import State
 from elicitation.rounds.stage import stage_of
-from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.agenda import still_to_do, workshop_stage
 from elicitation.rounds.workshops.room import log, moving, named, require_no_ballot, topics_keyed
+from elicitation.rounds.workshops.timing import (
+    MINUTES_TO_OPEN,
+    MOST_TOGETHER,
+    USUAL_MINUTES,
+    discussions,
+)
 from elicitation.rounds.workshops.votes import decided, snapshot_of
 
 Kind = Event.Kind
-MOST_TOGETHER = 4  # As many as a projector can show to the back of a room.
 
 
 @transaction.atomic
@@ -32,7 +39,8 @@ def draft_workshop(*, study: Study, stage: str, by: User) -> Round:
         raise InputError(_("A workshop's agenda comes from a finished round. Run one first."))
     workshop_stage(round_).proposed_agenda(round_)  # Refuses if there is nothing to discuss.
     round_.is_workshop, round_.deadline = True, None
-    round_.save(update_fields=["is_workshop", "deadline"])
+    round_.minutes_available = USUAL_MINUTES
+    round_.save(update_fields=["is_workshop", "deadline", "minutes_available"])
     record(study, by, f"Made round {round_.number} of the {stage} stage a workshop")
     return round_
 
@@ -175,6 +183,7 @@ def open_closing(*, round_: Round, by: User, version: int | None = None) -> Ball
         if not stage.closing_task:
             raise InputError(_("This workshop has no closing ballot."))
         require_no_ballot(round_)
+        _keep_time(room)
         stage.prepare_closing(round_, decided(round_))
         ballot = round_.ballots.create(number=round_.ballots.count() + 1, kind=Ballot.Kind.CLOSING)
         room.keys, room.shows_picture, room.timer_ends_at = [], False, None
@@ -182,20 +191,14 @@ def open_closing(*, round_: Round, by: User, version: int | None = None) -> Ball
     return ballot
 
 
-def still_to_do(round_: Round) -> list[AgendaItem]:
-    """Parked topics come last."""
-    closed = round_.ballots.filter(snapshot__isnull=False, undone=False)
-    voted = {key for keys in closed.values_list("keys", flat=True) for key in keys}
-    left = round_.agenda.exclude(aside=AgendaItem.Aside.SKIPPED)
-    return sorted(
-        (topic for topic in left if topic.key not in voted or topic.aside),
-        key=lambda topic: bool(topic.aside),
-    )
+def _keep_time(room: Workshop) -> None:
+    """If nobody started the clock, the opening is taken to have lasted its allowance."""
+    room.started_at = room.started_at or timezone.now() - timedelta(minutes=MINUTES_TO_OPEN)
 
 
 def _show_next(room: Workshop, by: User) -> None:
     others = [topic for topic in still_to_do(room.round) if topic.key not in room.keys]
-    _show(room, others[:1], by)
+    _show(room, discussions(others)[0] if others else [], by)
 
 
 def _show(room: Workshop, topics: Sequence[AgendaItem], by: User) -> None:
@@ -207,4 +210,6 @@ def _show(room: Workshop, topics: Sequence[AgendaItem], by: User) -> None:
     if (keys := [topic.key for topic in topics]) != room.keys:
         room.keys, room.timer_ends_at = keys, None
         if topics:
+            _keep_time(room)
+            room.round.agenda.filter(key__in=keys, aside=AgendaItem.Aside.NO_TIME).update(aside="")
             log(room, by, Kind.DISCUSSED, f"{_('Turned to')}: {named(topics)}")

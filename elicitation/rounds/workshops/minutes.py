@@ -38,6 +38,7 @@ class Minute:
     votes: Sequence[VoteCount]
     deciding: VoteCount | None
     on_recording: str  # When the room first turned to it.
+    was_reached: bool
 
 
 def minutes_of(round_: Round, *, with_names: bool) -> Document:
@@ -84,6 +85,7 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
             return VoteCount(name, _("Did not count"))
         return judged(name, topic, vote, topic.before)
 
+    reached = {key for event in events for key in event.keys}
     in_place = stage.decisions_in_place(round_)
     for topic in round_.agenda.all():
         held = enumerate((ballot for ballot in ballots if topic.key in ballot.keys), 1)
@@ -96,6 +98,7 @@ def _minutes(round_: Round, events: Sequence[Event]) -> Iterator[Minute]:
             list(votes.values()),
             votes[deciding[topic.key]] if topic.key in deciding else None,
             times.get(topic.key, ""),
+            bool(votes) or topic.key in reached,
         )
 
 
@@ -106,6 +109,8 @@ def _opening(round_: Round) -> Iterator[Block]:
         "day": date(localtime(round_.opened_at), "j F Y"),
     }
     yield Paragraph(_("%(stage)s, round %(number)s. Opened on %(day)s.") % facts)
+    if round_.minutes_available:
+        yield Paragraph(_("Time available: %s minutes.") % round_.minutes_available)
     if round_.study.is_simulated:
         yield Paragraph(_("This is an example study, and its votes are simulated."))
     if round_.state == State.CANCELLED:
@@ -180,17 +185,27 @@ def _table(minute: Minute) -> Table:
 
 def _undecided(minutes: Sequence[Minute]) -> Iterator[Block]:
     if minutes:
-        rows = [(m.topic.label, _why_undecided(m), "\n".join(_remarks(m))) for m in minutes]
-        header = [_("Topic"), _("What happened"), _("Notes")]
+        rows = [
+            (
+                minute.topic.label,
+                _why_undecided(minute),
+                minute.topic.get_fallback_display(),
+                "\n".join(_remarks(minute)),
+            )
+            for minute in minutes
+        ]
+        header = [_("Topic"), _("What happened"), _("How it is settled"), _("Notes")]
         yield Heading(_("Not decided"))
         yield Table(_("Topics that stay as the last round left them."), header, rows)
 
 
 def _why_undecided(minute: Minute) -> str:
     reasons = [f"{tally.name}: {tally.result}" for tally in minute.votes]
-    if aside := minute.topic.aside:
-        reasons.append(_("Parked") if aside == AgendaItem.Aside.PARKED else _("Skipped"))
-    return "\n".join(reasons) or _("No vote")
+    if minute.topic.aside == AgendaItem.Aside.NO_TIME and not minute.was_reached:
+        reasons.append(_("Not discussed"))
+    elif minute.topic.aside:
+        reasons.append(minute.topic.get_aside_display())
+    return "\n".join(reasons) or (_("No vote") if minute.was_reached else _("Not discussed"))
 
 
 def _remarks(minute: Minute) -> Iterator[str]:

@@ -85,32 +85,43 @@ def ballot_details(shown: dict[str, Any]) -> dict[str, Any]:
     return {}
 
 
-def scene(room: Workshop) -> dict[str, Any]:
-    shown, round_ = before_the_room(room), room.round
-    votes = decided(round_)
+def slides_of(shown: dict[str, Any], votes: dict[str, Vote]) -> list[Slide]:
+    """Given `before_the_room`, and each topic's deciding vote."""
+    round_, stage = shown["round"], shown["stage"]
     closed = round_.ballots.filter(snapshot__isnull=False, undone=False).order_by("number")
     last = {key: ballot for ballot in closed for key in ballot.keys if not shown["ballot"]}
-    is_decided = votes.keys() & set(room.keys)
-    in_place = workshop_stage(round_).decisions_in_place(round_) if is_decided else {}
-    slides = [
-        slide_of(
-            round_, topic, votes.get(topic.key), last.get(topic.key), in_place.get(topic.key, "")
-        )
-        for topic in shown["topics"]
-    ]
-    comments, stage = _comments(round_, room.keys), shown["stage"]
-    if isinstance(stage, FigureStage):
-        deciding = deciding_ballots(round_)
-        for place, slide in enumerate(slides):
-            key = slide.topic.key
-            summary = votes[key].summary if key in votes else None
-            slides[place] = replace(slide, details=stage.slide_details(round_, key, summary))
-            comments = [*(reasons_in(deciding[key], key) if summary else ()), *comments]
+    in_place = stage.decisions_in_place(round_) if votes.keys() & set(shown["room"].keys) else {}
+    slides = []
+    for topic in shown["topics"]:
+        vote = votes.get(topic.key)
+        slide = slide_of(round_, topic, vote, last.get(topic.key), in_place.get(topic.key, ""))
+        if isinstance(stage, FigureStage):
+            summary = vote.summary if vote else None
+            slide = replace(slide, details=stage.slide_details(round_, topic.key, summary))
+        slides.append(slide)
+    return slides
+
+
+def results(shown: dict[str, Any]) -> list[Slide]:
+    """For a phone, once the topics before the room have had a vote."""
+    closed = shown["round"].ballots.filter(snapshot__isnull=False, undone=False)
+    voted = {key for keys in closed.values_list("keys", flat=True) for key in keys}
+    if any(topic.key in voted for topic in shown["topics"]):
+        return slides_of(shown, decided(shown["round"]))
+    return []
+
+
+def scene(room: Workshop) -> dict[str, Any]:
+    shown, round_ = before_the_room(room), room.round
+    votes, comments = decided(round_), _comments(round_, room.keys)
+    for topic in shown["topics"]:
+        if topic.key in votes and votes[topic.key].summary:
+            comments = [*reasons_in(deciding_ballots(round_)[topic.key], topic.key), *comments]
     return shown | {
-        "slides": slides,
+        "slides": slides_of(shown, votes),
         "decided": votes,
         "comments": comments,
-        "total": round_.agenda.count(),
+        "total": round_.agenda.exclude(aside=AgendaItem.Aside.NO_TIME).count(),
         "pulse": pulse(room),
     }
 

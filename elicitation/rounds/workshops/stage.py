@@ -1,9 +1,11 @@
 """What a stage adds so that one of its rounds can be a workshop."""
 
+import math
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.utils.translation import gettext as _
@@ -13,6 +15,7 @@ from elicitation.languages import in_language
 from elicitation.models import AgendaItem, Answer, Round, Study, User, Workshop
 from elicitation.rounds.actions.lifecycle import draft_round
 from elicitation.rounds.stage import Stage
+from elicitation.rounds.workshops import timing
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
@@ -88,6 +91,7 @@ class Topic:
     before: Counts | None  # None where too few answered for figures to be shown.
     stakes: float  # From 0 to 1: how likely discussion is to change what goes forward.
     group: str = ""  # Topics of one group are related, and can share a vote.
+    fallback: str = AgendaItem.Fallback.STANDS
 
 
 @dataclass(frozen=True)
@@ -115,6 +119,15 @@ class WorkshopStage(Stage):
     # The URL name of a team page, taking a study and a round, that is the room's live picture.
     picture_page: ClassVar[str] = ""
 
+    @property
+    def closing_minutes(self) -> int:
+        return timing.MINUTES_TO_CLOSE if self.closing_task else 0
+
+    @property
+    def fixed_minutes(self) -> int:
+        """What a workshop takes besides its topics."""
+        return timing.MINUTES_TO_OPEN + self.closing_minutes
+
     @abstractmethod
     def agenda(self, study: Study) -> list[Topic]:
         """Among the items that `plan` would give now. Stores nothing."""
@@ -124,15 +137,23 @@ class WorkshopStage(Stage):
         return draft_round(study=study, stage=self.key, by=by)
 
     def proposed_agenda(self, round_: Round) -> list[AgendaItem]:
-        """What it would be if the workshop opened now, in the panel's language. Not saved."""
+        """What it would be if the workshop opened now, in the panel's language. Not saved.
+
+        The topics that the minutes available leave out come last.
+        """
         with in_language(round_.study.language):
             topics = sorted(self.agenda(round_.study), key=lambda topic: -topic.stakes)
         if not (topics or self.closing_task):
             raise InputError(_("Nothing lacks consensus, so a workshop has nothing to discuss."))
-        return [
-            AgendaItem(round=round_, position=position, **asdict(topic))
-            for position, topic in enumerate(topics, 1)
-        ]
+        items = [AgendaItem(round=round_, **asdict(topic)) for topic in topics]
+        minutes = (round_.minutes_available or math.inf) - self.fixed_minutes
+        fit = timing.fitting(items, minutes, round_.moved_topics)
+        planned = timing.discussions(item for item in items if item.key in fit)
+        agenda = [*chain.from_iterable(planned), *(item for item in items if item.key not in fit)]
+        for position, item in enumerate(agenda, 1):
+            item.position = position
+            item.aside = "" if item.key in fit else AgendaItem.Aside.NO_TIME
+        return agenda
 
     def freeze_agenda(self, round_: Round) -> None:
         AgendaItem.objects.bulk_create(self.proposed_agenda(round_))

@@ -9,6 +9,7 @@ PANEL = "panel/<int:study_id>/workshops/<int:round_id>/"
 urlpatterns = [
     path(TEAM + "new/<slug:stage>/", team.new_workshop, name="new_workshop"),
     path(ROOM, team.control, name="workshop_control"),
+    path(ROOM + "agenda/", team.change_agenda, name="workshop_agenda"),
     path(ROOM + "projector/", team.projector, name="workshop_projector"),
     path(ROOM + "pulse/", team.team_pulse, name="workshop_pulse"),
     path(ROOM + "notes/", team.notes, name="workshop_notes"),

@@ -37,6 +37,17 @@ function swapWriting(shown, next) {
   shown.append(...[...next.children].filter((part) => !document.getElementById(part.id)));
 }
 
+function showPace(pace) {
+  const standing = pace && ["behind", "on-time", "ahead"][Math.sign(pace.ahead) + 1];
+  const states = pace ? [standing, pace.left < 0 ? "over" : "left"] : [];
+  for (const part of document.querySelectorAll("[data-pace]")) {
+    part.hidden = !states.includes(part.dataset.pace);
+  }
+  for (const figure of pace ? document.querySelectorAll("[data-minutes]") : []) {
+    figure.textContent = Math.abs(pace[figure.dataset.minutes]);
+  }
+}
+
 listen(async (pulse) => {
   if (pulse.stamp !== room().dataset.stamp) await refresh();
   for (const part of document.querySelectorAll(".left-behind")) if (!isInUse(part)) part.remove();
@@ -44,6 +55,7 @@ listen(async (pulse) => {
     const text = String(pulse[figure.dataset.live]);
     if (figure.textContent !== text) figure.textContent = text;
   }
+  showPace(pulse.pace);
   const timer = document.querySelector("[data-timer]");
   timer.hidden = pulse.seconds === null;
   timer.textContent = `${Math.floor(pulse.seconds / 60)}:${String(pulse.seconds % 60).padStart(2, "0")}`;

@@ -13,7 +13,13 @@ from elicitation.people.panel.links import digest
 from elicitation.rounds.actions.answering import rounds_visible_to, sheet_for
 from elicitation.rounds.queries.sheet import saved_for
 from elicitation.rounds.workshops.facilitating import arrive
-from elicitation.rounds.workshops.screens import ballot_details, before_the_room, rooms, stamp
+from elicitation.rounds.workshops.screens import (
+    ballot_details,
+    before_the_room,
+    results,
+    rooms,
+    stamp,
+)
 
 ADMITTED_SECONDS = 20
 LOOK_SECONDS = 0.2
@@ -39,6 +45,8 @@ def follow(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
         context |= ballot_details(context)
         context |= {"sheet": sheet, "saved": saved_for(sheet) | {"url": url}}
         context["values"] = {topic.key: topic.values for topic in context["topics"]}
+    else:
+        context["results"] = results(context)
     return render(request, "elicitation/workshop/phone.html", context)
 
 

@@ -1,6 +1,7 @@
 """The team's pages for a workshop: its overview, the control screen and the projector."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from dataclasses import asdict
 from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse
@@ -10,15 +11,21 @@ from django.views.decorators.http import require_POST
 
 from elicitation.errors import InputError
 from elicitation.languages import use_language
-from elicitation.models import Round, Study, Workshop
+from elicitation.models import AgendaItem, Round, Study, Workshop
 from elicitation.models.panellist import by_name, named_people
 from elicitation.models.round import State
 from elicitation.people.panel.links import site_address
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of, stages
-from elicitation.rounds.workshops import actions, facilitating
-from elicitation.rounds.workshops.agenda import minutes_for, workshop_stage
+from elicitation.rounds.workshops import actions, facilitating, planning, timing
+from elicitation.rounds.workshops.agenda import (
+    agenda_of,
+    by_fallback,
+    pace_of,
+    still_to_do,
+    workshop_stage,
+)
 from elicitation.rounds.workshops.facilitating import LONGEST_NOTES, save_notes
 from elicitation.rounds.workshops.screens import pulse, scene, slide_of
 from elicitation.rounds.workshops.views.shared_device import shared_path
@@ -28,21 +35,34 @@ from elicitation.rounds.workshops.votes import decided
 def overview(round_: Round) -> dict[str, Any]:
     """The context of a workshop's own page: how many have voted or finished, and never who."""
     try:
-        agenda = (
-            workshop_stage(round_).proposed_agenda(round_)
-            if round_.state == State.DRAFT
-            else [*round_.agenda.all()]
-        )
+        agenda = agenda_of(round_)
     except InputError as error:
         return {"obstacles": error.problems}
     finished = responses.submitted(round_)
-    return {
-        "agenda": agenda,
-        "minutes": minutes_for(round_, agenda),
-        "decided": len(decided(round_)),
+    votes = decided(round_)
+    return _plan(round_, agenda, votes) | {
+        "decided": len(votes),
+        "may_move": round_.state == State.DRAFT,
         "came": round_.attendance.count(),
         "finished": len(finished),
         "unsubmitted": len(responses.started(round_) - finished),
+    }
+
+
+def _plan(round_: Round, agenda: list[AgendaItem], voted: Container[str]) -> dict[str, Any]:
+    rest = [t for t in agenda if t.aside == AgendaItem.Aside.NO_TIME and t.key not in voted]
+    off = {topic.key for topic in rest}
+    planned = [topic for topic in agenda if topic.key not in off]
+    stage = workshop_stage(round_)
+    return {
+        "planned": planned,
+        "discussions": [(d, timing.minutes_of_talk(d)) for d in timing.discussions(planned)],
+        "rest": by_fallback(rest),
+        "rest_count": len(rest),
+        "opening_minutes": timing.MINUTES_TO_OPEN,
+        "minutes": stage.fixed_minutes + timing.minutes_of_talk(planned),
+        "fewest_minutes": planning.fewest_minutes(round_),
+        "most_minutes": planning.MOST_MINUTES,
     }
 
 
@@ -60,23 +80,41 @@ def new_workshop(request: TeamRequest, study: Study, stage: str) -> HttpResponse
 
 
 @team_view(Can.RUN)
+@require_POST
+def change_agenda(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
+    round_, post = get_object_or_404(study.rounds.workshops(), pk=round_id), request.POST
+    if "minutes" in post:
+        planning.set_minutes(round_=round_, minutes=_number(request, "minutes"), by=request.user)
+    else:
+        key = post.get("in", post.get("out", ""))
+        planning.move_topic(round_=round_, key=key, wanted="in" in post, by=request.user)
+    if round_.state == State.DRAFT:
+        return redirect(round_.get_absolute_url() + ("" if "minutes" in post else "#agenda"))
+    return redirect("workshop_control", study.pk, round_id)
+
+
+@team_view(Can.RUN)
 def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     room = room_or_404(study, round_id)
     if request.method == "POST":
         _move(request, room)
         return redirect("workshop_control", study.pk, round_id)
     round_, shown = room.round, scene(room)
-    agenda, left = list(round_.agenda.all()), actions.still_to_do(round_)
+    agenda, left = list(round_.agenda.all()), still_to_do(round_)
     group = shown["topics"][0].group if shown["topics"] else ""
     undoable, redoable = actions.last_undoable(round_), actions.last_redoable(round_)
     votes = shown["decided"]
-    context = {
-        "agenda": [(t, votes.get(t.key) and slide_of(round_, t, votes[t.key])) for t in agenda],
+    plan = _plan(round_, agenda, votes)
+    context = plan | {
+        "agenda": [
+            (t, votes.get(t.key) and slide_of(round_, t, votes[t.key])) for t in plan["planned"]
+        ],
+        "may_move": shown["is_open"] and round_.is_voting,
+        "to_come": [topic for topic in left if topic.key not in room.keys],
         "related": [topic for topic in agenda if group and topic.group == group],
-        "most_together": actions.MOST_TOGETHER,
+        "most_together": timing.MOST_TOGETHER,
         "longest_notes": LONGEST_NOTES,
         "left": len(left),
-        "minutes": minutes_for(round_, left),
         "undoable": undoable and actions.described(undoable),
         "redoable": redoable and actions.described(redoable),
         "events": round_.events.reverse()[:8],
@@ -88,16 +126,15 @@ def control(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
 def projector(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     room = room_or_404(study, round_id)
     use_language(study.language)
-    return _screen(
-        request, "projector", scene(room) | {"left": len(actions.still_to_do(room.round))}
-    )
+    return _screen(request, "projector", scene(room) | {"left": len(still_to_do(room.round))})
 
 
 @team_view(Can.RUN)
 def team_pulse(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
     room = room_or_404(study, round_id)
     written = room.round.agenda.filter(key__in=room.keys).values_list("key", "notes")
-    return JsonResponse(pulse(room) | {"notes": dict(written)})
+    pace = pace_of(room) if room.started_at and room.round.state == State.OPEN else None
+    return JsonResponse(pulse(room) | {"notes": dict(written), "pace": pace and asdict(pace)})
 
 
 @team_view(Can.RUN)
@@ -151,6 +188,8 @@ def _move(request: TeamRequest, room: Workshop) -> None:
         "undo": (actions.undo, version),
         "redo": (actions.redo, version),
         "closing": (actions.open_closing, version),
+        "start": (planning.start_clock, version),
+        "trim": (planning.trim, version),
         "timer": (facilitating.set_timer, version | {"seconds": _number(request, "seconds")}),
         "picture": (facilitating.show_picture, version | {"shown": not room.shows_picture}),
         "recording": (facilitating.mark_recording, version),
