@@ -14,7 +14,6 @@ from elicitation.rounds.workshops import actions, planning
 from elicitation.rounds.workshops.agenda import agenda_of
 from elicitation.rounds.workshops.minutes import minutes_of
 from elicitation.rounds.workshops.timing import fitting, minutes_of_talk
-from tests.cast import finalised
 from tests.elicitation.workshops.rooms import AGE, NIGHT, SMOKING, Room
 
 
@@ -87,7 +86,7 @@ def test_a_room_that_falls_behind_trims_the_rest_and_the_minutes_say_so(room):
     assert planned(room) == {AGE, SMOKING, NIGHT}
     assert "already moved on" in change(room, out=room.keys[AGE])
     change(room, out=room.keys[NIGHT])
-    minutes = body_html(minutes_of(finalised(room.round), with_names=False))
+    minutes = body_html(minutes_of(room.round, with_names=False))
     assert minutes.count("Not discussed") == 1
     assert minutes.count("Kept on the panel") == 3
 

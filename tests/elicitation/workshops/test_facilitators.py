@@ -52,6 +52,7 @@ def test_a_rewording_does_not_replace_one_that_its_writer_never_saw(room):
 
 
 def test_notes_go_under_the_topic_that_their_box_names(room, live_server, new_page):
+    room.round.agenda.update(group="")
     room.do(actions.go_on)
     first, second = room.round.agenda.all()[:2]
     people = room.by, team_member("facilitator", room.study)

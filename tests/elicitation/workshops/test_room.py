@@ -62,10 +62,11 @@ def test_a_second_facilitators_stale_click_changes_nothing(room):
     room.do(actions.go_on)
     for _ in range(2):
         room.team.post(room.url("workshop_control"), {"move": "skip", "version": 1})
-    assert room.round.agenda.filter(aside="skipped").count() == 1
+    assert room.round.agenda.filter(aside="skipped").count() == 2  # The related pair, once.
 
 
 def test_a_parked_topic_comes_back_last_and_a_skip_can_be_undone(room):
+    room.round.agenda.update(group="")
     room.do(actions.go_on)
     room.do(actions.set_aside, park=True)
     room.do(actions.set_aside, park=False)

@@ -50,6 +50,9 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
     expect_legible(projector, "4 voted", "voting")
     press(control, "Close the vote and reveal")
     expect_legible(projector, "After", "revealed")
+    expect(projector.get_by_text("min ahead")).to_be_visible()
+    expect(phones[0].get_by_text("Link kept")).to_be_visible(**WAIT)
+    expect_accessible(phones[0])
     photograph(control, "control")
     expect_accessible(control)
     assert decided(room.round) == {room.keys[AGE]: Vote((0, 0, 0, 4))}
@@ -59,7 +62,7 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
     room.round.agenda.update(group="all", label=long)
     phones[2].context.set_offline(True)  # It sleeps while the room moves on.
     control.reload()
-    control.get_by_text("Take related topics together").click()
+    control.get_by_text("Choose which topics share this vote").click()
     for box in control.get_by_role("checkbox").all():
         box.check()
     press(control, "Show these together")
