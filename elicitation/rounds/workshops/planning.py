@@ -68,10 +68,10 @@ def move_topic(*, round_: Round, key: str, wanted: bool, by: User) -> None:
 
 
 def start_clock(*, round_: Round, by: User, version: int | None = None) -> None:
+    """Or start it again, as after a rehearsal or on a second day."""
     with moving(round_, version) as room:
-        if not room.started_at:
-            room.started_at = timezone.now()
-            log(room, by, Event.Kind.REPLANNED, _("Started the clock"))
+        room.started_at = timezone.now()
+        log(room, by, Event.Kind.REPLANNED, _("Started the clock"))
 
 
 def trim(*, round_: Round, by: User, version: int | None = None) -> None:
