@@ -82,7 +82,7 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
     expect(projector.locator(".picture svg").first).to_be_visible(**WAIT)
     photograph(projector, "picture")
     press(control, "End the workshop")
-    expect(phones[0].get_by_role("heading")).to_have_text("The workshop has ended", **WAIT)
+    expect(phones[0].get_by_role("heading", level=1)).to_have_text("The workshop has ended", **WAIT)
 
 
 def test_a_vote_tapped_before_the_script_arrives_is_saved(study, live_server, new_page):
