@@ -62,7 +62,7 @@ _TABLE = [
     (RUNNERS, RUNNERS, {
         "": """retry_mail remind new_round move_round paper paper_questions paper_entry retry_job
             new_workshop workshop_control workshop_projector workshop_pulse workshop_notes
-            workshop_attendance workshop_simulate""",
+            workshop_attendance workshop_simulate workshop_agenda""",
         "bnbuild:": "build",
         "validation:": "prepare send_back",
     }),
