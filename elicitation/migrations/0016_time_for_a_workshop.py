@@ -4,40 +4,81 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('elicitation', '0015_study_imported_as_simulated'),
+        ("elicitation", "0015_study_imported_as_simulated"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='agendaitem',
-            name='fallback',
-            field=models.CharField(choices=[('stands', "The panel's earlier answers stand"), ('kept', "Kept on the panel's earlier scores, unless the team decides otherwise"), ('out', "Left out on the panel's earlier scores, unless the team decides otherwise"), ('cycle', 'Left out as the weakest link in a loop, unless the team decides otherwise'), ('unagreed', 'Left out for lack of agreement, unless the team decides otherwise'), ('team', "The team's own decision stands")], default='stands', max_length=10),
+            model_name="agendaitem",
+            name="fallback",
+            field=models.CharField(
+                choices=[
+                    ("stands", "The panel's earlier answers stand"),
+                    (
+                        "kept",
+                        "Kept on the panel's earlier scores, unless the team decides otherwise",
+                    ),
+                    (
+                        "out",
+                        "Left out on the panel's earlier scores, unless the team decides otherwise",
+                    ),
+                    (
+                        "cycle",
+                        "Left out as the weakest link in a loop, unless the team decides otherwise",
+                    ),
+                    (
+                        "unagreed",
+                        "Left out for lack of agreement, unless the team decides otherwise",
+                    ),
+                    ("team", "The team's own decision stands"),
+                ],
+                default="stands",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='round',
-            name='minutes_available',
+            model_name="round",
+            name="minutes_available",
             field=models.PositiveIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='round',
-            name='moved_topics',
+            model_name="round",
+            name="moved_topics",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='workshop',
-            name='started_at',
+            model_name="workshop",
+            name="started_at",
             field=models.DateTimeField(null=True),
         ),
         migrations.AlterField(
-            model_name='agendaitem',
-            name='aside',
-            field=models.CharField(blank=True, choices=[('skipped', 'Skipped'), ('parked', 'Parked'), ('no_time', 'No Time')], max_length=10),
+            model_name="agendaitem",
+            name="aside",
+            field=models.CharField(
+                blank=True,
+                choices=[("skipped", "Skipped"), ("parked", "Parked"), ("no_time", "No Time")],
+                max_length=10,
+            ),
         ),
         migrations.AlterField(
-            model_name='event',
-            name='kind',
-            field=models.CharField(choices=[('recording', 'Recording'), ('discussed', 'Discussed'), ('vote_opened', 'Vote Opened'), ('revealed', 'Revealed'), ('skipped', 'Skipped'), ('parked', 'Parked'), ('undone', 'Undone'), ('redone', 'Redone'), ('clarified', 'Clarified'), ('closing', 'Closing'), ('replanned', 'Replanned')], max_length=20),
+            model_name="event",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("recording", "Recording"),
+                    ("discussed", "Discussed"),
+                    ("vote_opened", "Vote Opened"),
+                    ("revealed", "Revealed"),
+                    ("skipped", "Skipped"),
+                    ("parked", "Parked"),
+                    ("undone", "Undone"),
+                    ("redone", "Redone"),
+                    ("clarified", "Clarified"),
+                    ("closing", "Closing"),
+                    ("replanned", "Replanned"),
+                ],
+                max_length=20,
+            ),
         ),
     ]

@@ -7,7 +7,6 @@ import pytest
 from django.db.models import F
 
 from elicitation.documents.writers import body_html
-from elicitation.errors import InputError
 from elicitation.models import AgendaItem, Workshop
 from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops import actions, planning
