@@ -34,6 +34,7 @@ export function show(cell, focus = true) {
   const caption = Object.assign(element("span", row.grid.title), { className: "caption" });
   heading.replaceChildren(...(picked.length ? sentence(cell, question) : [caption, " ", element("b", row.cause.name)]));
   document.getElementById("factor-note").textContent = row.cause.note;
+  document.getElementById("effect-of").replaceChildren(...sentence(cell, words.effectOf));
   root.classList.toggle("under-way", row !== rows[0]);
   related.hidden = !picked.length;
   chips.clear();

@@ -96,6 +96,7 @@ def test_only_a_score_or_a_confirmation_answers(live_server, new_page, study, pa
     expect_marks("✓", "✓", "")
     expect(page.locator("#scored")).to_have_text("0 of 6 done")
 
+    expect(page.get_by_text("Effect of Age:")).to_be_visible()
     page.context.set_offline(True)
     card.get_by_label("2: Sometimes").tap()
     card.get_by_text("Comment").tap()
