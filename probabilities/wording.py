@@ -42,18 +42,35 @@ def assume(cases: str) -> str:
 
 def phrase(variable: Definition, state: int) -> str:
     """Completes "patients who …"."""
-    if variable.phrases and variable.phrases[state]:
-        return variable.phrases[state]
-    facts = {"name": variable.name, "state": variable.states[state]}
+    if own := _own_phrase(variable, state):
+        return own
+    name, applies = _description(variable, state)
+    if applies:
+        # Translators: Completes "patients who …", so Dutch ends in the verb. The name may be a
+        # noun, an adjective or a clause.
+        return _("are in the “%(name)s” group") % {"name": name}
+    # Translators: Completes "patients who …", so Dutch ends in the verb.
+    return _("are not in the “%(name)s” group") % {"name": name}
+
+
+def _own_phrase(variable: Definition, state: int) -> str:
+    return variable.phrases[state] if variable.phrases else ""
+
+
+def _description(variable: Definition, state: int) -> tuple[str, bool]:
+    """What to call a state that has no phrase, and whether that name applies or is denied.
+
+    A name may be "Fever", "Smoker" or "Lives alone", so sentences quote it and never build on it.
+    """
     yes = yes_among(variable.states, current_language())
     if yes is None:
-        # Translators: Completes "patients who …". Dutch ends in the verb: "“…” hebben".
-        return _("have “%(name)s: %(state)s”") % facts
-    if state == yes:
-        # Translators: Completes "patients who …". Dutch ends in the verb: "“…” hebben".
-        return _("have “%(name)s”") % facts
-    # Translators: Completes "patients who …". Dutch ends in the verb: "geen “…” hebben".
-    return _("do not have “%(name)s”") % facts
+        return f"{variable.name}: {variable.states[state]}", True
+    return variable.name, state == yes
+
+
+def is_usually_absent(variable: Definition) -> bool:
+    """Whether its normal state is a plain "no", so that its name can join a list of absences."""
+    return not _description(variable, variable.normal)[1]
 
 
 def ask(variable: Definition, improvement: str) -> str:
@@ -65,20 +82,27 @@ def ask(variable: Definition, improvement: str) -> str:
     elif variable.category is Category.TREATMENT:
         # Translators: "All" are the 100 cases, of either gender, which may be things.
         text = _("If all were given “%(name)s”, how many of them would improve?")
-    elif variable.kind is Kind.BINARY:
-        facts["phrase"] = phrase(variable, counted_state(variable))
+    elif variable.kind is not Kind.BINARY:
+        text = _("For “%(name)s”, how many of them are in each group?")
+    elif own := _own_phrase(variable, counted_state(variable)):
+        facts["phrase"] = own
         # Translators: The phrase completes "patients who …". In Dutch it ends in its verb, so it
         # needs a relative clause: "Hoeveel zijn er die een hernia hebben?" In Spanish let no word
         # agree with the study's noun: "De esos 100 casos, ¿cuántos tienen una hernia?"
         text = _("How many of them %(phrase)s?")
     else:
-        text = _("For “%(name)s”, how many of them are in each group?")
+        facts["name"], applies = _description(variable, counted_state(variable))
+        text = (
+            _("To how many of them does “%(name)s” apply?")
+            if applies
+            else _("To how many of them does “%(name)s” not apply?")
+        )
     return text % facts
 
 
 def ask_range(variable: Definition) -> str:
     # Translators: The name may be of any gender or number, so speak of "the value of" it.
-    text = _("What is their most likely “%(name)s”, and what range holds 8 in 10 of them?")
+    text = _("For “%(name)s”, which value is most likely, and what range holds 8 in 10 of them?")
     return f"{text % {'name': variable.name}} {scale(variable)}"
 
 

@@ -143,16 +143,16 @@ def test_the_api_changes_one_word_and_keeps_the_rest(tmp_path, researcher):
 @pytest.mark.parametrize(
     ("states", "counted", "asked"),
     [
-        (("ja", "nee"), None, "have “Bloom: ja”"),
-        (("nee", "ja"), None, "have “Bloom: ja”"),
-        (("dense", "thin"), None, "have “Bloom: thin”"),
-        (("dense", "thin"), 0, "have “Bloom: dense”"),
-        (("no", "yes"), 0, "do not have “Bloom”"),
+        (("ja", "nee"), None, "“Bloom: ja” apply"),
+        (("nee", "ja"), None, "“Bloom: ja” apply"),
+        (("dense", "thin"), None, "“Bloom: thin” apply"),
+        (("dense", "thin"), 0, "“Bloom: dense” apply"),
+        (("no", "yes"), 0, "“Bloom” not apply"),
     ],
 )
 def test_a_question_asks_for_the_counted_state(states, counted, asked):
     variable = Definition("Bloom", Category.JUDGEMENT, states=states, counted=counted)
-    assert ask(variable, "") == f"How many of them {asked}?"
+    assert ask(variable, "") == f"To how many of them does {asked}?"
 
 
 @pytest.mark.parametrize(

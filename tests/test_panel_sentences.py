@@ -62,7 +62,10 @@ def test_a_round_is_worded_in_the_studys_language_whoever_opens_it(dutch):
     round_ = opened(dutch, "probabilities")
     worded = {each["name"]: each for each in round_.context["wording"]["variables"].values()}
     assert worded["Hernia"]["ask"].endswith(" die een hernia hebben?")
-    assert worded["Overgewicht"]["phrases"] == ["“Overgewicht” hebben", "geen “Overgewicht” hebben"]
+    assert worded["Overgewicht"]["phrases"] == [
+        "in de groep “Overgewicht” vallen",
+        "niet in de groep “Overgewicht” vallen",
+    ]
     assert [each["counted"] for each in worded.values()] == [0, 0, 0]
     item = round_.items.get(label="Hernia (referentiegroep)")
     with in_language("nl"), pytest.raises(InputError, match="50,5") as refused:
@@ -96,9 +99,9 @@ def test_spanish_default_phrases_say_has_and_has_not():
     hernia = Definition("Hernia", Category.JUDGEMENT, states=("Sí", "no"))
     with in_language("es"):
         has, lacks = (wording.phrase(hernia, state) for state in (0, 1))
-        assert has == "presentan «Hernia»"
+        assert has == "están en el grupo «Hernia»"
         assert lacks == f"no {has}"
-        assert wording.ask(hernia, "").endswith(f" {has}?")
+        assert wording.ask(hernia, "") == "¿A cuántos de esos 100 casos se aplica «Hernia»?"
 
 
 @pytest.mark.parametrize(("language", "rare"), [("nl", "1 op 1.000"), ("es", "1 de cada 1.000")])

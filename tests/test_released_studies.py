@@ -33,12 +33,12 @@ V4,V2,5,0.0,0.0,0.0,fixed,no
 V4,V5,5,3.0,0.0,3.0,fixed,yes
 """
 QUESTIONS = {
-    *(f"Think of 100 adults. How many of them have “{root}”?" for root in ("V0", "V3")),
+    *(f"Think of 100 adults. To how many of them does “{root}” apply?" for root in ("V0", "V3")),
     *(
-        f"Think of 100 adults, who all: - {have} “{cause}” In other ways, they are the usual mix "
-        f"of such patients. How many of them have “{effect}”?"
+        f"Think of 100 adults, who all: - {are} in the “{cause}” group In other ways, they are "
+        f"the usual mix of such patients. To how many of them does “{effect}” apply?"
         for cause, effect in (("V0", "V1"), ("V1", "V2"), ("V3", "V4"), ("V4", "V5"))
-        for have in ("have", "do not have")
+        for are in ("are", "are not")
     ),
 }
 

@@ -29,6 +29,7 @@ from probabilities.queries.training import (
 )
 from probabilities.stored import ProbabilitiesContext, QuestionPayload
 from probabilities.views.planning import for_page
+from probabilities.wording import is_usually_absent
 
 NUMBERS = {str(number): number for number in range(1, len(EXERCISES) + 1)}
 
@@ -80,7 +81,10 @@ def answer(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> 
     discussion = is_discussion(sheet.round)
     if is_live and not discussion and exercises_owed(sheet):
         return exercise_page(request, sheet)
-    asked = ProbabilitiesContext.of(sheet.round).wording.as_json() | {
+    opened = ProbabilitiesContext.of(sheet.round)
+    asked = opened.wording.as_json() | {
+        "usuallyAbsent": [int(pk) for pk, v in opened.definitions.items() if is_usually_absent(v)],
+        "improvement": request.study.improvement.strip().rstrip("."),
         "questions": for_page(sheet.items),
         "discussion": discussion,
         "seenUrl": is_live

@@ -13,7 +13,7 @@ class Shown:
     """A question as the page shows it."""
 
     variable: str
-    changed: tuple[str, ...]  # The highlighted bullets, such as "have “Sciatica”".
+    changed: tuple[str, ...]  # The highlighted bullets, such as "are over 60".
 
 
 def shown(page):

@@ -126,7 +126,7 @@ def test_ranges_are_screened_on_the_most_likely_value_and_the_fence_itself_is_in
 )
 def test_two_states_are_asked_by_the_one_that_means_having_it(states, asked):
     sign = Definition("Sign", Category.SIGN, states=states)
-    assert ask(sign, "") == f"How many of them have “Sign: {asked}”?"
+    assert ask(sign, "") == f"To how many of them does “Sign: {asked}” apply?"
     stored = {"shares": [20 if state == asked else 80 for state in states]}
     assert answer_text(sign, read_value(sign, stored)) == f"{asked}: 20 in 100"
 

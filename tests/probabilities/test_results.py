@@ -57,9 +57,9 @@ def test_a_question_reads_as_a_count_of_patients():
     assert question_text(structure, question, "adults with back pain").splitlines() == [
         "Think of 100 adults with back pain, who all:",
         "- are 80 or over",
-        "- do not have “Trauma”",
+        "- are not in the “Trauma” group",
         "In other ways, they are the usual mix of such patients.",
-        "How many of them have “Fracture”?",
+        "To how many of them does “Fracture” apply?",
     ]
 
 

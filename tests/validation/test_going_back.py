@@ -112,8 +112,8 @@ def test_a_network_from_a_file_is_validated_on_drawn_scenarios(study, panel, tea
     NetworkVersion.objects.create(study=study, number=1, data=data, origin="imported")
     team_client.post(url("draw_scenarios", study), {"count": 8, "seed": 1})
     assert sorted(study.scenarios.values_list("vignette", flat=True)) == [
-        "Think of adults with low back pain. They do not have “Fever”.",
-        "Think of adults with low back pain. They have “Fever”.",
+        "Think of adults with low back pain. They are in the “Fever” group.",
+        "Think of adults with low back pain. They are not in the “Fever” group.",
     ]
     edit = reverse("validation:change_scenario", args=[study.pk, study.scenarios.first().pk])
     assert " selected>" in team_client.get(edit).text

@@ -65,5 +65,5 @@ function limit(label, scale, value) {
 
   show(value);
   const isWrong = () => [rare, common].some(({ wrong }) => wrong() !== null);
-  return { node: element("div", {}, row.node, rare.node, common.node), held: () => value, isWrong };
+  return { node: element("div", { className: "limit-figure" }, row.node, rare.node, common.node), held: () => value, isWrong };
 }

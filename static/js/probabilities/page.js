@@ -9,7 +9,7 @@ import { pager } from "../pager.js";
 import { withLimits } from "./limits.js";
 import { arriveAt, refreshAfter } from "./list.js";
 import { asked } from "./parts.js";
-import { describe } from "./patients.js";
+import { compare, describe, fitToScreen, writeAsk } from "./patients.js";
 import { rangeForm } from "./range.js";
 import { doubtAbout, inWords } from "./reference.js";
 import { sharesForm } from "./shares.js";
@@ -34,12 +34,14 @@ function go(index) {
   if (asked.discussion) byId("comment").querySelector("summary").firstChild.textContent = say("reason");
   Object.assign(byId("question"), { hidden: false }).dataset.key = key;
   byId("position").textContent = say("position", { number: place + 1, count: questions.length });
-  describe(questions[place]);
+  describe(questions[place], questions[place - 1]);
+  compare(questions[place]);
   byId("never").hidden = !variable.treatment;
   byId("back").hidden = place === 0;
   byId("next").hidden = place === questions.length - 1;
   byId("finish").hidden = !byId("next").hidden;
   showForm();
+  fitToScreen();
 }
 
 const latest = () => halves.get(key) ?? answers.get(key).value;
@@ -50,7 +52,7 @@ function showForm(asRange = variable.askRange && !latest()?.shares) {
   if (asked.discussion) form = withLimits(form, variable, latest());
   editing = editor(key, form, showReading);
   byId("figures").replaceChildren(form.node);
-  byId("ask").textContent = form.ask;
+  writeAsk(form.ask);
   byId("form").hidden = !variable.askRange;
   byId("form").textContent = say(asRange ? "useShares" : "useRange");
   byId("doubt").hidden = true;
@@ -147,7 +149,7 @@ answers.onChange((changed) => {
   if (changed === key && !same(value, shown) && !editing.isBusy()) showForm();
   if (changed === key) shown = value;
   showStanding();
-  describe(questions[place]);
+  compare(questions[place]);
 });
 halves.onOtherTab((changed) => changed === key && !editing.isBusy() && showForm());
 

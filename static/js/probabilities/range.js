@@ -32,7 +32,7 @@ export function rangeForm(variable, stored) {
   marks.append(...states.map((name) => element("span", {}, name)));
   const preview = element("div", { className: "preview card" });
   const picture = people();
-  const node = element("div", {}, rows[0].node, marks, rows[1].node, rows[2].node, preview);
+  const node = element("div", { className: "range-figures" }, rows[0].node, marks, rows[1].node, rows[2].node, preview);
 
   function scaled() {
     const [mode, ...ends] = values.map((value) => onScale(value, cuts));
@@ -54,6 +54,7 @@ export function rangeForm(variable, stored) {
   function show() {
     rows.forEach((row, index) => row.show(values[index]));
     const counts = read().value ? patientsFor(values, variable) : null;
+    preview.classList.toggle("waiting", !counts);
     const drawn = picture.show(counts ?? []);
     const bars = (counts ?? states.map(() => 0)).map((patients, state) =>
       element(

@@ -26,13 +26,13 @@ export function sharesForm(variable, stored) {
     const words = !isBinary ? "rare" : state === counted ? "rareCounted" : "rareRest";
     return rarePrompt(say(words, { state: name }), (share) => setRare(state, share));
   });
-  const note = element("p");
+  const note = element("p", { className: "hint" });
   const fix = element("button", { type: "button", className: "secondary small", onclick: complete });
   const parts = rows.flatMap((row, state) => (isBinary ? row.node : [row.node, prompts[state].node]));
-  const after = isBinary ? prompts.map(({ node }) => node) : [element("p", {}, fix)];
+  const after = isBinary ? prompts.map(({ node }) => node) : [fix];
   const picture = people();
   const tip = element("p", { className: "hint" }, say("rareTip"));
-  const node = element("div", { tabIndex: -1 }, picture.node, ...parts, note, tip, ...after);
+  const node = element("div", { tabIndex: -1, className: isBinary ? "one-figure" : "many-states" }, picture.node, ...parts, note, tip, ...after);
 
   function set(state, share) {
     shares[state] = share;
@@ -74,9 +74,11 @@ export function sharesForm(variable, stored) {
       const facts = { rest: brief(shares[1 - counted] ?? 0), state: states[1 - counted] };
       const isShown = !missing.length && !outOfBounds();
       note.textContent = isShown ? say(variable.treatment ? "restUntreated" : "rest", facts) : "";
+      tip.hidden ||= isShown;
       return;
     }
-    note.textContent = say("total", { total: brief(sum) });
+    tip.hidden ||= missing.length < states.length;
+    note.textContent = tip.hidden ? say("total", { total: brief(sum) }) : "";
     const isNoHelp = missing.length ? missing.length > 1 || sum > 100 : sum <= 0 || Math.abs(sum - 100) < 0.001;
     fix.hidden = isNoHelp || shares.some(isUnreadable);
     fix.textContent = missing.length
