@@ -1,4 +1,7 @@
-"""The example studies. Running them takes many seconds, so one test process does it for all."""
+"""The full example with a further round open in every stage, so that tests meet both states.
+
+Running it takes many seconds, so one test process does it for all.
+"""
 
 import os
 import pickle
@@ -7,11 +10,13 @@ from pathlib import Path
 
 from django.apps import apps
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import connection, transaction
 from filelock import FileLock
 
-from elicitation.exchange.example.load import demo_links
+from elicitation.exchange.example.load import load_finished, open_rounds
+from elicitation.exchange.example.simulation import PANEL_SIZE
 from elicitation.models import Study
+from validation.exchange.example import send_back_questions
 
 _ROWS = {}
 
@@ -33,7 +38,10 @@ def load_examples():
 
 def _load():
     if not _ROWS:
-        demo_links()
+        with transaction.atomic():
+            simulation = load_finished()
+            send_back_questions(simulation)
+            open_rounds(simulation, PANEL_SIZE)
         ours = (m for m in apps.get_models() if not m.__module__.startswith("django."))
         _ROWS.update({model: list(model._base_manager.all()) for model in ours})
         return

@@ -24,6 +24,8 @@ from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
+from elicitation.rounds.actions.lifecycle import open_round
+from elicitation.rounds.workshops.actions import draft_workshop, go_on
 from elicitation.statements.actions import import_survey, save_list, wording_for
 from elicitation.statements.files.exported import RATINGS, VERDICTS
 from elicitation.statements.files.surveys import read_survey
@@ -69,6 +71,10 @@ def complete(simulation: Simulation) -> None:
     new = StatementList(study=simulation.study)
     save_list(statement_list=new, fields=LIST, texts=list(SIMULATED_RATINGS), by=simulation.by)
     simulation.hold_round(STAGE, respond)
+    if simulation.is_under_way:
+        workshop = draft_workshop(study=simulation.study, stage=STAGE, by=simulation.by)
+        open_round(round_=workshop, by=simulation.by)
+        go_on(round_=workshop, by=simulation.by)
 
 
 class StatementsPaper(Paper):

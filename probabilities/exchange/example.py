@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logit
 
-from elicitation.exchange.example.simulation import NAME, OUTSIDE_EXPERTISE, Simulation, candidates
+from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation, candidates
 from elicitation.models import Item, Round
 from probabilities.actions.assigning import replan
 from probabilities.actions.lists import list_for
@@ -37,7 +37,7 @@ def respond_in_example(
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
     if person % SMALLEST_GROUP == 0 and Workload.of(round_).planned:
         replan(round_, planner)
-    panellist = round_.study.panellists.get(name=f"{NAME} {person + 1}")
+    panellist = round_.study.panellists.order_by("pk")[person]
     # Seeded by the person alone, who therefore has the same traits in every round.
     answer = partial(Respondents(PanelProfile(), np.random.default_rng(person)).shares, person)
     for item in list_for(round_, panellist.pseudonym_id):

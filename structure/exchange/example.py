@@ -65,10 +65,13 @@ def hold_workshop(simulation: Simulation) -> None:
 
 def complete(simulation: Simulation) -> None:
     study, by = simulation.study, simulation.by
-    grounds = {Link(*ends): Grounds(text) for *ends, text in content()["rationales"]}
-    explain_links(study=study, links=grounds, by=by)
-    simulation.hold_round(STAGE, respond)
-    hold_workshop(simulation)
+    if simulation.is_under_way:
+        simulation.hold_round(STAGE, respond)
+    else:
+        grounds = {Link(*ends): Grounds(text) for *ends, text in content()["rationales"]}
+        explain_links(study=study, links=grounds, by=by)
+        simulation.hold_round(STAGE, respond)
+        hold_workshop(simulation)
     reason = "The panel agreed this link, and it adds only one question."
     for cause, effect in proposal_for(study).selection.cut:
         decide_link(study=study, cause=cause, effect=effect, decision=KEEP, reason=reason, by=by)

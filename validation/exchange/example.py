@@ -140,7 +140,7 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, o
         yield item.key, OUTSIDE_EXPERTISE if chance.random() < OUTSIDE_RATE else [given]
 
 
-def _send_back(simulation: Simulation) -> None:
+def send_back_questions(simulation: Simulation) -> None:
     study, keys = simulation.study, list[str]()
     chosen = chosen_structure(study)
     asked = asked_questions(study, chosen) if chosen else {}
@@ -158,13 +158,26 @@ def _add_flag_actions(simulation: Simulation) -> None:
     save_rule(version=version, rule=DecisionPolicy(flags=flags), by=simulation.by)
 
 
+def _add_scenarios(simulation: Simulation) -> None:
+    for scenario in content()["scenarios"]:
+        if simulation.is_under_way and scenario["title"] not in content()["under_way"]["scenarios"]:
+            continue
+        add_scenario(
+            study=simulation.study,
+            title=scenario["title"],
+            vignette=scenario["vignette"],
+            findings={n: s for n, s in scenario["findings"].items() if n in simulation.variables},
+            by=simulation.by,
+        )
+
+
 def complete(simulation: Simulation) -> None:
     _add_flag_actions(simulation)
-    for scenario in content()["scenarios"]:
-        written = {field: scenario[field] for field in ("title", "vignette", "findings")}
-        add_scenario(study=simulation.study, by=simulation.by, **written)
+    _add_scenarios(simulation)
+    if simulation.is_under_way:
+        send_back_questions(simulation)
+        return
     simulation.hold_round(ValidationStage.key, respond)
-    _send_back(simulation)
     claims = read_expectations(EXPECTATIONS, require_network(simulation.study).network)
     add_expectations(study=simulation.study, claims=claims, by=simulation.by)
     add_letters(simulation)

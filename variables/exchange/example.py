@@ -66,14 +66,15 @@ def _starting_variable(name: str, entry: dict[str, Any]) -> StartingVariable:
 
 def complete(simulation: Simulation) -> None:
     study, by = simulation.study, simulation.by
-    starting = [_starting_variable(name, entry) for name, entry in candidates().items()]
+    entries = {name: entry for name, entry in candidates().items() if name in simulation.variables}
+    starting = [_starting_variable(name, entry) for name, entry in entries.items()]
     add_variables(study=study, variables=starting, by=by)
     simulation.hold_round(STAGE, respond)
     rows = {row.name: row for row in study.variables.all()}
     kept, duplicate = (rows[name] for name in content()["suggestion"]["names"])
     decide_suggestion(variable=kept, accept=True, by=by)
     merge_variables(duplicate=duplicate, into=kept, by=by)
-    for name, entry in candidates().items():
+    for name, entry in entries.items():
         if reason := entry.get("reason"):
             overrule_variable(variable=rows[name], decision=entry["category"], reason=reason, by=by)
     confirm_variables(study=study, by=by)

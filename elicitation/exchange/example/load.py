@@ -1,26 +1,83 @@
-"""Loading the example study, and the links that sign in to it."""
+"""Loading the example studies, and the links that sign in to them."""
 
 from django.db import transaction
 
-from elicitation.exchange.example.simulation import Simulation, content
+from elicitation.exchange.example.simulation import VISITOR, Chapter, Simulation, content
+from elicitation.maths.settings import MethodSettings
 from elicitation.models import Membership, Panellist, Study, User
+from elicitation.models.round import State
 from elicitation.people.accounts.authentication import demo_path
+from elicitation.people.panel.groups import name_groups
 from elicitation.people.panel.invitations import Invitee, invite
 from elicitation.people.panel.links import issue_link
 from elicitation.people.studies.actions import create_study
 from elicitation.registry import plugins
 
-VISITOR = "Visiting clinician"
+ANSWERED = 9  # How many have finished each open round of the study under way.
 
 
 @transaction.atomic
 def demo_links() -> dict[str, str]:
-    """URL paths by role. The first call loads the study; later ones only make fresh links."""
+    """URL paths by role. The first call loads the studies; later ones only make fresh links."""
     researcher, facilitator = _demo_user("researcher"), _demo_user("facilitator")
-    examples = Study.objects.filter(is_example=True).order_by("pk")
-    study = examples.first() or _load(researcher, facilitator)
+    examples = Study.objects.filter(is_example=True, sealed_at=None).order_by("pk")
+    if not Study.objects.filter(is_example=True).exists():
+        load_finished()
+        load_under_way()
     links = {"Researcher": demo_path(researcher), "Facilitator": demo_path(facilitator)}
-    return links if study.sealed_at else links | {"Clinician": _clinician_path(study, researcher)}
+    to_try = (
+        examples.filter(panellists__name=VISITOR).first()
+        or examples.filter(rounds__state=State.OPEN).first()
+    )
+    return links | {"Clinician": _clinician_path(to_try, researcher)} if to_try else links
+
+
+def load_finished() -> Simulation:
+    """The full study, with nothing left to do, and then the examples that have no panel."""
+    simulation = _simulate(content()["title"], MethodSettings(), is_under_way=False)
+    for plugin in plugins():
+        for load in plugin.further_examples:
+            _add_facilitator(load(simulation.by))
+    return simulation
+
+
+def load_under_way() -> Simulation:
+    """A small study that has built a first network, and has a round open in every stage."""
+    outline = content()["under_way"]
+    method = MethodSettings(minutes_each=outline["minutes_each"])
+    simulation = _simulate(outline["title"], method, is_under_way=True)
+    open_rounds(simulation, ANSWERED)
+    return simulation
+
+
+def open_rounds(simulation: Simulation, answered: int) -> None:
+    """One in each stage that has none open, which the first few of the panel have finished."""
+    for stage, chapter in _chapters().items():
+        is_open = simulation.study.rounds.filter(stage=stage, state=State.OPEN).exists()
+        if chapter.respond and not is_open:
+            simulation.ask(stage, chapter.respond, answered)
+
+
+def _chapters() -> dict[str, Chapter]:
+    return {key: chapter for each in plugins() for key, chapter in each.chapters.items()}
+
+
+def _simulate(title: str, method: MethodSettings, *, is_under_way: bool) -> Simulation:
+    by = _demo_user("researcher")
+    described = {field: content()[field] for field in ("population", "improvement")}
+    study = create_study(title=title, **described, method=method, by=by, is_example=True)
+    _add_facilitator(study)
+    if not is_under_way:
+        name_groups(study=study, names=content()["groups"], by=by)
+    simulation = Simulation(study, by, is_under_way)
+    for chapter in _chapters().values():
+        chapter.complete(simulation)
+    return simulation
+
+
+def _add_facilitator(study: Study) -> None:
+    role = Membership.Role.FACILITATOR
+    Membership.objects.create(study=study, user=_demo_user("facilitator"), role=role)
 
 
 def _demo_user(role: str) -> User:
@@ -30,22 +87,6 @@ def _demo_user(role: str) -> User:
         user.set_unusable_password()
         user.save()
     return user
-
-
-def _load(researcher: User, facilitator: User) -> Study:
-    described = {field: content()[field] for field in ("title", "population", "improvement")}
-    study = create_study(**described, by=researcher, is_example=True)
-    chapters = {key: chapter for each in plugins() for key, chapter in each.chapters.items()}
-    simulation = Simulation(study, researcher)
-    for chapter in chapters.values():
-        chapter.complete(simulation)
-    for stage, chapter in chapters.items():
-        if chapter.respond:
-            simulation.ask(stage, chapter.respond)
-    further = [load(researcher) for plugin in plugins() for load in plugin.further_examples]
-    for each in (study, *further):
-        Membership.objects.create(study=each, user=facilitator, role=Membership.Role.FACILITATOR)
-    return study
 
 
 def _clinician_path(study: Study, by: User) -> str:

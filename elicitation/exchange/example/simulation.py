@@ -11,16 +11,18 @@ from typing import Any
 
 from elicitation.errors import InputError
 from elicitation.jobs import kind_named, run
+from elicitation.maths.groups import NO_GROUP
 from elicitation.models import Answer, Job, Panellist, Round, Study, User
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent
 from elicitation.people.panel.invitations import Invitee, invite
+from elicitation.people.panel.links import issue_link
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 
 CATEGORIES = ("risk", "judgement", "sign", "treatment")
 PANEL_SIZE = 12
-NAME = "Simulated panellist"
+NAME, VISITOR = "Simulated panellist", "Visiting clinician"
 OUTSIDE_EXPERTISE = object()
 # Given a round, a panellist's number (from 0) and their own generator: a value for each item key.
 Respond = Callable[[Round, int, Random], Iterable[tuple[str, Any]]]
@@ -44,18 +46,29 @@ def candidates() -> dict[str, dict[str, Any]]:
 
 
 class Simulation:
-    def __init__(self, study: Study, by: User) -> None:
-        self.study, self.by = study, by
-        invitees = [Invitee(f"{NAME} {n + 1}") for n in range(PANEL_SIZE)]
+    """The study under way has only some of the variables, and the visitor is last on its panel."""
+
+    def __init__(self, study: Study, by: User, is_under_way: bool) -> None:
+        self.study, self.by, self.is_under_way = study, by, is_under_way
+        self.variables = set(content()["under_way"]["variables"] if is_under_way else candidates())
+        names, groups = [f"{NAME} {n + 1}" for n in range(PANEL_SIZE)], study.groups or [NO_GROUP]
+        if is_under_way:
+            names[-1] = VISITOR
+        invitees = [
+            Invitee(name, group=groups[place * len(groups) // PANEL_SIZE])
+            for place, name in enumerate(names)
+        ]
         self._panel = invite(study=study, invitees=invitees, role=Panellist.Role.PANELLIST, by=by)
         for panellist in self._panel:
             give_consent(panellist=panellist, text=study.consent_texts.latest())
+        if is_under_way:
+            issue_link(panellist=self._panel[-1], by=by)
 
-    def ask(self, stage: str, respond: Respond) -> Round:
-        """Open a round, and leave it open with every simulated panellist's answers submitted."""
+    def ask(self, stage: str, respond: Respond, answered: int = PANEL_SIZE) -> Round:
+        """Open a round, and leave it open with that many panellists' answers submitted."""
         round_ = lifecycle.draft_round(study=self.study, stage=stage, by=self.by)
         lifecycle.open_round(round_=round_, by=self.by)
-        for person, panellist in enumerate(self._panel):
+        for person, panellist in enumerate(self._panel[:answered]):
             chance = Random(f"{stage} {round_.number} {person}")
             _answer(panellist, round_, respond(round_, person, chance))
         return round_
@@ -78,14 +91,16 @@ class Simulation:
 
 @dataclass(frozen=True)
 class Chapter:
-    """What one part of the study page adds to the example study."""
+    """What one part of the study page adds to the example studies."""
 
     complete: Callable[[Simulation], None]
-    respond: Respond | None = None  # For the further round that a stage leaves open.
+    respond: Respond | None = None  # For the round that the study under way has open.
 
 
 def _answer(panellist: Panellist, round_: Round, values: Iterable[tuple[str, Any]]) -> None:
-    device = uuid.uuid4()
+    # People see only what they answered through their own link, and only the visitor has one.
+    link = panellist.sign_in_links.first()
+    device = link.access if link else uuid.uuid4()
     visitor = SignedInPanellist(panellist, device, frozenset([device]))
     revisions = [
         Revision(uuid.uuid4(), device, sequence, key, Answer.Status.OUTSIDE_EXPERTISE)
