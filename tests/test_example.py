@@ -127,7 +127,7 @@ def test_each_treatment_helps_the_right_patients_most(chances, findings, best):
     assert max(treatments, key=chances(findings).get) == best
 
 
-def test_every_stage_has_a_released_round_and_an_open_one(example):
+def test_other_tests_get_a_released_round_and_an_open_one_in_every_stage(example):
     online = example.rounds.filter(is_workshop=False)
     for state in ("released", "open"):
         assert sorted(online.filter(state=state).values_list("stage", flat=True)) == STAGES
