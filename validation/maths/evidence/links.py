@@ -1,12 +1,13 @@
 """Bayes factors for each variable's causes, against fewer of them and against one more."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from math import log
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.linalg import helmert
 from scipy.special import gammaln
 
@@ -31,8 +32,8 @@ def bdeu(counts: FloatArray) -> float:
     return float(cells.sum() - (gammaln(totals[totals > 0] + row) - gammaln(row)).sum())
 
 
-def logistic(counts: FloatArray, effect_sds: Sequence[float]) -> float:
-    """The additive model's, by Laplace's approximation.
+def logistic(counts: FloatArray, effect_sds: ArrayLike) -> FloatArray:
+    """The additive model's, by Laplace's approximation, for each row of `effect_sds` at once.
 
     Each cause's log odds ratios are normal about 0, with that cause's standard deviation.
     """
@@ -40,28 +41,30 @@ def logistic(counts: FloatArray, effect_sds: Sequence[float]) -> float:
     filled = np.flatnonzero(rows.any(axis=1))
     rows, sizes = rows[filled], counts.shape[:-1]
     states = np.unravel_index(filled, sizes) if sizes else ()
-    causes = zip(effect_sds, sizes, states, strict=True)
-    effects = [sd * _contrasts(size)[state] for sd, size, state in causes]
-    design = np.column_stack([np.full(len(rows), INTERCEPT_SD), *effects])
-    outcome = _contrasts(rows.shape[1])
+    effects = [_contrasts(size)[state] for size, state in zip(sizes, states, strict=True)]
+    sds = np.repeat(np.atleast_2d(effect_sds), [size - 1 for size in sizes], axis=1)
+    sds = np.column_stack([np.full(len(sds), INTERCEPT_SD), sds])
+    design = np.column_stack([np.ones(len(rows)), *effects]) * sds[:, None]  # Prior, row, term.
+    outcome, totals = _contrasts(rows.shape[1]), rows.sum(axis=1, keepdims=True)
 
-    def height(weights: FloatArray) -> tuple[float, FloatArray]:
+    def height(weights: FloatArray) -> tuple[FloatArray, FloatArray]:
         logits = design @ weights @ outcome.T
-        logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        return float((rows * logits).sum() - (weights**2).sum() / 2), np.exp(logits)
+        logits -= np.logaddexp.reduce(logits, axis=2, keepdims=True)
+        return (rows * logits).sum(axis=(1, 2)) - (weights**2).sum(axis=(1, 2)) / 2, np.exp(logits)
 
-    weights, totals = np.zeros((design.shape[1], outcome.shape[1])), rows.sum(axis=1)
+    weights = np.zeros((*sds.shape, outcome.shape[1]))
     best, shares = height(weights)
     for _ in range(MOST_STEPS):
-        slope = design.T @ (rows - totals[:, None] * shares) @ outcome - weights
+        slope = design.mT @ (rows - totals * shares) @ outcome - weights
         curvature = _curvature(design, outcome, shares, totals)
-        step = np.linalg.solve(curvature, slope.ravel()).reshape(weights.shape)
-        if (step * slope).sum() < CONVERGED * (1 - best):
+        step = np.linalg.solve(curvature, slope.reshape(len(sds), -1, 1)).reshape(weights.shape)
+        step[(step * slope).sum(axis=(1, 2)) < CONVERGED * (1 - best)] = 0
+        if not step.any():
             break
-        while (tried := height(weights + step))[0] < best:
-            step /= 2
+        while (worse := (tried := height(weights + step))[0] < best).any():
+            step[worse] /= 2
         weights, (best, shares) = weights + step, tried
-    return best - float(np.linalg.slogdet(curvature)[1]) / 2
+    return best - np.linalg.slogdet(curvature)[1] / 2
 
 
 @cache
@@ -73,12 +76,12 @@ def _contrasts(size: int) -> FloatArray:
 def _curvature(
     design: FloatArray, outcome: FloatArray, shares: FloatArray, totals: FloatArray
 ) -> FloatArray:
-    centred = outcome - (shares @ outcome)[:, None]
-    spread = (centred * (shares * totals[:, None])[..., None]).transpose(0, 2, 1) @ centred
-    terms, odds = design.shape[1], outcome.shape[1]
-    weighted = (design[:, :, None, None] * spread[:, None]).reshape(len(design), -1)
-    blocks = (design.T @ weighted).reshape(terms, terms, odds, odds).transpose(0, 2, 1, 3)
-    return blocks.reshape(terms * odds, -1) + np.eye(terms * odds)
+    centred = outcome - (shares @ outcome)[:, :, None]
+    spread = (centred * (shares * totals)[..., None]).mT @ centred
+    (priors, rows, terms), odds = design.shape, outcome.shape[1]
+    weighted = (design[..., None, None] * spread[:, :, None]).reshape(priors, rows, -1)
+    blocks = (design.mT @ weighted).reshape(priors, terms, terms, odds, odds).swapaxes(2, 3)
+    return blocks.reshape(priors, terms * odds, -1) + np.eye(terms * odds)
 
 
 @dataclass(frozen=True)
@@ -159,11 +162,9 @@ def additions_to(node: Node, tally: PatientCounts) -> list[LinkTest]:
 def _log10_factor(counts: FloatArray, tested: tuple[int, ...]) -> float:
     """The Bayes factor for the causes on the `tested` axes, against the other causes alone."""
     axes = range(counts.ndim - 1)
-    with_them = [
-        logistic(counts, [sd if axis in tested else OTHER_CAUSES_SD for axis in axes])
-        for sd in EFFECT_SDS
-    ]
-    without = logistic(counts.sum(axis=tested), [OTHER_CAUSES_SD] * (len(axes) - len(tested)))
+    # A standard deviation of 0 leaves a cause out.
+    priors = [[sd if a in tested else OTHER_CAUSES_SD for a in axes] for sd in (0, *EFFECT_SDS)]
+    without, *with_them = logistic(counts, priors)
     return float(np.logaddexp.reduce(with_them) - log(len(EFFECT_SDS)) - without) / log(10)
 
 
