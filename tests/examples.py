@@ -40,6 +40,7 @@ def _load():
     if not _ROWS:
         with transaction.atomic():
             simulation = load_finished()
+            assert not simulation.study.rounds.exclude(state="released").exists()
             send_back_questions(simulation)
             open_rounds(simulation, PANEL_SIZE)
             demo_links()  # It invites a visitor, who has yet to join.

@@ -17,15 +17,17 @@ from elicitation.people.panel.access import SignedInPanellist
 from elicitation.people.panel.consent import give_consent
 from elicitation.people.panel.links import link_for
 from elicitation.people.studies.actions import delete_study
+from elicitation.registry import parts
 from elicitation.rounds.actions.answering import Revision, save_answers, sheet_for
-from elicitation.rounds.actions.lifecycle import open_round
+from elicitation.rounds.actions.lifecycle import cancel_round, open_round
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.votes import decided
 from probabilities.handover import asked_questions
 from probabilities.maths.questions import core_questions
 from structure.handover import chosen_structure
-from tests.cast import finalised
+from tests.cast import finalised, owner_of
+from validation.templatetags.example_tour import example_tour
 
 pytestmark = pytest.mark.django_db
 
@@ -132,6 +134,21 @@ def test_other_tests_get_a_released_round_and_an_open_one_in_every_stage(example
     for state in ("released", "open"):
         assert sorted(online.filter(state=state).values_list("stage", flat=True)) == STAGES
     assert example.rounds.get(stage="validation", number=1).snapshot["overall"]["passed"]
+
+
+def test_without_those_rounds_the_study_is_finished_and_has_a_tour(example, client, settings):
+    settings.DEMO = True
+    for round_ in example.rounds.filter(state="open"):
+        cancel_round(round_=round_, by=owner_of(example))
+    statuses = [part.status(example) for part in parts()]
+    assert not any(status.stale or (status.step and not status.done) for status in statuses)
+    page = client.post(demo_links()["Researcher"], follow=True)
+    assert page.request["PATH_INFO"] == example.get_absolute_url()
+    tour = example_tour(page.wsgi_request)
+    assert [client.get(step.url).status_code for step in tour["steps"]] == [200] * 5
+    assert len(tour["cases"]) == 2
+    for title, fields in tour["cases"]:
+        assert client.post(tour["explorer"], fields).context["case"].findings == SCENARIOS[title]
 
 
 def test_the_open_round_has_every_kind_of_probability_question_to_try(example):

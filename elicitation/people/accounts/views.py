@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.generic import FormView
 
 from elicitation.forms import posted
-from elicitation.models import User
+from elicitation.models import Membership, Round, User
+from elicitation.models.round import State
 from elicitation.people.accounts import authentication
 from elicitation.people.accounts.authentication import sign_in_new_account, sign_in_to_demo
 from elicitation.people.mail.outbox import obstacle, queue_reset
@@ -85,4 +86,8 @@ def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         return render(request, "elicitation/demo_sign_in.html", {"demo_user": user})
     sign_in_to_demo(request, user)
-    return redirect(user.memberships.earliest("pk").study)
+    theirs = user.memberships.filter(role=Membership.Role.FACILITATOR).values("study")
+    if live := Round.objects.workshops().filter(study__in=theirs, state=State.OPEN).first():
+        return redirect("workshop_control", live.study_id, live.pk)
+    first = user.memberships.order_by("pk").first()
+    return redirect(first.study if first else "home")
