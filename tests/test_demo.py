@@ -68,6 +68,7 @@ def test_the_facilitator_arrives_at_a_workshop_that_takes_simulated_votes(under_
     client, page = arrive("Facilitator")
     round_, by = under_way.rounds.get(is_workshop=True), owner_of(under_way)
     assert page.request["PATH_INFO"] == reverse("workshop_control", args=[under_way.pk, round_.pk])
+    actions.go_on(round_=round_, by=by)
     actions.open_vote(round_=round_, by=by)
     client.post(reverse("workshop_simulate", args=[under_way.pk, round_.pk]))
     actions.close_vote(round_=round_, by=by)

@@ -163,7 +163,8 @@ def test_the_clinician_consents_and_can_open_every_stage(example):
     client = Client()
     asked_to_consent = client.post(demo_links()["Clinician"], follow=True)
     assert asked_to_consent.request["PATH_INFO"] == reverse("consent", args=[example.pk])
-    client.post(asked_to_consent.request["PATH_INFO"], {"agree": "on", "version": 1})
+    agreed = {"agree": "on", "version": example.consent_texts.latest().version}
+    client.post(asked_to_consent.request["PATH_INFO"], agreed)
     for round_ in example.rounds.filter(state="open"):
         assert client.get(stage_of(round_).url("answer", round_)).status_code == 200
 

@@ -25,7 +25,7 @@ from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
 from elicitation.rounds.actions.lifecycle import open_round
-from elicitation.rounds.workshops.actions import draft_workshop, go_on
+from elicitation.rounds.workshops.actions import draft_workshop
 from elicitation.statements.actions import import_survey, save_list, wording_for
 from elicitation.statements.files.exported import RATINGS, VERDICTS
 from elicitation.statements.files.surveys import read_survey
@@ -74,7 +74,6 @@ def complete(simulation: Simulation) -> None:
     if simulation.is_under_way:
         workshop = draft_workshop(study=simulation.study, stage=STAGE, by=simulation.by)
         open_round(round_=workshop, by=simulation.by)
-        go_on(round_=workshop, by=simulation.by)
 
 
 class StatementsPaper(Paper):
