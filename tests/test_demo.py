@@ -60,7 +60,7 @@ def test_the_clinician_has_figures_of_their_own_in_the_feedback_after_any_restar
     round_ = under_way.rounds.get(stage="probabilities", state="released")
     for _ in range(2):
         page = arrive("Clinician")[0].get(stage_of(round_).url("feedback", round_))
-        assert len(page.context["questions"]) > 10
+        assert page.context["questions"] and "You gave no figures" not in page.text
     assert (Study.objects.count(), under_way.panellists.filter(name=VISITOR).count()) == (1, 1)
 
 

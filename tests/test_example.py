@@ -19,7 +19,7 @@ from elicitation.people.panel.links import link_for
 from elicitation.people.studies.actions import delete_study
 from elicitation.registry import parts
 from elicitation.rounds.actions.answering import Revision, save_answers, sheet_for
-from elicitation.rounds.actions.lifecycle import cancel_round, open_round
+from elicitation.rounds.actions.lifecycle import cancel_round, close_round, open_round
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.votes import decided
@@ -139,6 +139,7 @@ def test_other_tests_get_a_released_round_and_an_open_one_in_every_stage(example
 def test_without_those_rounds_the_study_is_finished_and_has_a_tour(example, client, settings):
     settings.DEMO = True
     for round_ in example.rounds.filter(state="open"):
+        close_round(round_=round_, by=owner_of(example))
         cancel_round(round_=round_, by=owner_of(example))
     statuses = [part.status(example) for part in parts()]
     assert not any(status.stale or (status.step and not status.done) for status in statuses)
