@@ -2,6 +2,18 @@
 
 import math
 
+from bnbuild.maths.network import Node
+from variables.maths.definitions import Category
+from variables.maths.states import counted_among
+
+
+def state_words(node: Node, state: str) -> str:
+    """What a probability is of. A treatment's “yes” would read as the share who are given it."""
+    if node.category != Category.TREATMENT or len(node.states) != 2:
+        return state
+    improves = counted_among(node.states) if node.improves is None else node.improves
+    return "share who improve" if state == node.states[improves] else "share who do not improve"
+
 
 def percent_text(percent: float) -> str:
     """One decimal place, or more where two significant figures need it at either end."""

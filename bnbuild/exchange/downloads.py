@@ -36,6 +36,18 @@ FILES: dict[str, Callable[[NetworkVersion], str]] = {
     "fits.csv": lambda version: fits_csv_text(fits_from_json(version.elicited.fits)),
     "network.svg": drawing,
 }
+PURPOSES = {
+    "tables.csv": "Every probability",
+    "names.csv": "Names in other programs",
+    "network.cmpx": "AgenaRisk",
+    "network.xdsl": "GeNIe",
+    "network.net": "Hugin",
+    "network.dne": "Netica",
+    "network.bif": "bnlearn and pgmpy",
+    "network.xmlbif": "Weka and pgmpy",
+    "fits.csv": "How well each table fits",
+    "network.svg": "The drawing, for print",
+}
 
 
 def saved_name(version: NetworkVersion, name: str) -> str:

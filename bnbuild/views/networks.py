@@ -101,7 +101,7 @@ def network(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "variables": [(place, node, fits.get(node.name)) for place, node in by_name],
         "sources": by_source(version).items(),
         "flagged": sum(bool(fit.concerns) for fit in fits.values()),
-        "files": [name for name in downloads.FILES if fits or name != "fits.csv"],
+        "files": [pair for pair in downloads.PURPOSES.items() if fits or pair[0] != "fits.csv"],
         "png_name": downloads.saved_name(version, "network.png"),
         "can_build": versions[0].origin != version.Origin.BUILT and not why_not_buildable(study),
     }

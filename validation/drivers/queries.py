@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from bnbuild.handover import NetworkVersion, kept_variables, settled_by_figures
 from bnbuild.maths.inference import Engine, TooDenseError
 from bnbuild.maths.prevalence import Prevalences, with_prevalence
+from bnbuild.wording import state_words
 from probabilities.handover import asked_questions
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
@@ -58,7 +59,7 @@ class Tracer:
             label=label(self._structure, question)
             if key and self._structure
             else describe(question),
-            state=driver.state,
+            state=state_words(self._engine.network[question.variable], driver.state),
             percent=driver.percent,
             points=abs(driver.points),
             higher=(driver.points > 0) == too_low,

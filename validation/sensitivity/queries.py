@@ -10,6 +10,7 @@ from django.urls import reverse
 from bnbuild.handover import NetworkVersion, asked_rows
 from bnbuild.maths.inference import query
 from bnbuild.maths.network import Network
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import Table
 from elicitation.documents.tornado import Bar, Tornado
 from elicitation.errors import InputError
@@ -53,7 +54,8 @@ class WhatMatters:
 
     @property
     def name(self) -> str:
-        return "{}: {}".format(*self.result)
+        variable, state = self.result
+        return f"{variable}: {state_words(self.network[variable], state)}"
 
     @property
     def chance(self) -> str:
@@ -91,7 +93,7 @@ class WhatMatters:
     def _answer(self, swing: RowSwing, linked: bool) -> tuple[Bar, str, str]:
         name, given = swing.question.variable, swing.question.given
         unusual = [(p, s) for p, s in given if s != self.network[p].states[self.network[p].normal]]
-        label = f"{name}: {swing.state}"
+        label = f"{name}: {state_words(self.network[name], swing.state)}"
         if len(given) > 1 and not unusual:
             label += ", with every cause normal"
         elif given:
