@@ -101,7 +101,7 @@ def results(request: TeamRequest, study: Study, round_id: int) -> HttpResponse:
         "target_title": words.title(Role.TARGET),
         "treatment_title": words.title(Role.TREATMENT),
         "network": network,
-        "treatments": {v.variable for each in compared for v in each.treatment.variables},
+        "treatments": {v.variable for s in snapshot.scenarios for v in s.treatment.variables},
         "round": round_,
         "stage": stage_of(round_),
         "has_newer": network != actions.network_to_validate(study).number,
