@@ -23,6 +23,10 @@ class TableResult:
         return any(row.fitted for row in self.rows)
 
     @property
+    def is_split(self) -> bool:
+        return any(row.camps for row in self.rows)
+
+    @property
     def axis(self) -> Axis:
         shares = (share for row in self.rows for share in row.fitted)
         ends = (end for share in shares for end in (share.low, share.fitted, share.high))
