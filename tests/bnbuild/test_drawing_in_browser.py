@@ -21,6 +21,7 @@ def test_an_uploaded_network_is_highlighted_by_keyboard_and_saved_as_a_png(
     expect(page.locator("[data-causes]")).to_have_text("Diagnosis")
     expect(page.locator("[data-effect=Smoker]")).to_have_css("opacity", "0.1")
     expect_accessible(page)
+    page.get_by_text("Downloads", exact=True).click()
     with page.expect_download() as saved:
         page.get_by_role("button", name="network.png").click()
     assert Path(saved.value.path()).read_bytes().startswith(b"\x89PNG")

@@ -1,13 +1,15 @@
 import csv
 import io
 
+import numpy as np
 import pytest
 from django.test import Client
 from django.urls import reverse
 
 from bnbuild.files.xmlbif import read_xmlbif
+from bnbuild.maths.network import Node
 from bnbuild.queries.status import NetworkPart
-from bnbuild.wording import percent_text
+from bnbuild.wording import percent_text, state_words
 from elicitation.errors import InputError
 from tests.cast import team_member
 from tests.validation.studies import build, build_from_scratch, confirm_structure, elicit
@@ -29,6 +31,17 @@ def test_there_is_nothing_to_build_until_a_round_of_probabilities_is_final(study
         build(study)
     elicit(study, panel)
     assert NetworkPart().status(study).step.button == "Build the network"
+
+
+def test_a_treatments_figure_says_that_it_is_the_share_who_improve():
+    def words(states, **known):
+        node = Node("Antibiotics", states, (), np.array([0.2, 0.8]), **known)
+        return [state_words(node, state) for state in states]
+
+    good, bad = "share who improve", "share who do not improve"
+    assert words(("no", "yes"), category="treatment") == [bad, good]
+    assert words(("cured", "ill"), category="treatment", improves=0) == [good, bad]
+    assert words(("no", "yes"), category="risk") == ["no", "yes"]
 
 
 def test_building_twice_stores_one_version(study, version):

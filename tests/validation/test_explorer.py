@@ -152,7 +152,7 @@ def test_a_case_is_explored_on_a_phone_and_carried_between_versions(study, live_
     page.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#results")).to_be_visible()
-    page.get_by_text("Try it on another version").click()
+    page.get_by_text("With this case").click()
     page.get_by_role("button", name="Version 1").click()
     expect(page.get_by_text("left out: Numbness: yes")).to_be_visible()
     page.get_by_role("button", name="Clear all").click()

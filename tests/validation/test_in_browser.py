@@ -5,6 +5,7 @@ from elicitation.jobs import run_waiting
 from elicitation.rounds.actions.answering import sheet_for
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved, tab_to
 from tests.cast import finalised, opened
+from tests.navigating import go_to
 from tests.pressing import pressing
 from tests.validation import steps, studies
 from validation.scenarios.stage import ValidationStage
@@ -31,7 +32,7 @@ def test_a_network_is_built_judged_and_reported(live_server, new_page, study, pa
     steps.build_network(team, run_waiting)
     expect(team.locator("svg [data-variable]")).to_have_count(7)
     assert "Sciatica" in steps.download(team, "tables.csv")
-    team.get_by_role("link", name="Carry on with the study").click()
+    go_to(team, "Overview")
     team.get_by_role("link", name="Write scenarios").click()
     steps.write_scenario(team, "After a fall", "Slipped on ice.", studies.FINDINGS)
     steps.write_scenario(team, "No leg pain", "Woke with a stiff back.", {"Leg pain": "no"})

@@ -230,6 +230,7 @@ def test_the_starters_rows_are_added_after_a_studys_own_once_saved(
     own = lexicon_of(study).entries
     page = as_team(new_page(), live_server, researcher)
     page.goto(live_server.url + url(study, "lexicon"))
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Add the starter’s missing rows").click()
     expect(page.get_by_text("rows from the starter follow yours")).to_be_visible()
     assert lexicon_of(study).entries == own
@@ -237,6 +238,7 @@ def test_the_starters_rows_are_added_after_a_studys_own_once_saved(
     expect(page.get_by_text("The lexicon is saved.")).to_be_visible()
     saved = lexicon_of(study)
     assert saved.entries[:2] == own and "Fever = yes" in saved.labels
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Add the starter’s missing rows").click()
     expect(page.get_by_text("has every row of the starter")).to_be_visible()
 
