@@ -17,8 +17,11 @@ def build_network(page, run_jobs=lambda: None):
 
 def download(page, name):
     """From the network's page, the text of one of its files."""
+    link = page.get_by_role("link", name=name)
+    if not link.is_visible():
+        page.get_by_text("Downloads", exact=True).click()
     with page.expect_download() as started:
-        page.get_by_role("link", name=name).click()
+        link.click()
     return started.value.path().read_text(encoding="utf-8")
 
 
