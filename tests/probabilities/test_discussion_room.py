@@ -214,6 +214,7 @@ def test_a_discussion_round_in_the_room(study, live_server, new_page):
     for text in ("yes: 8 in 100", "<b>dockers</b>", "Heavy work matters.", "Job: manual"):
         expect(projector.locator("#room")).to_contain_text(text)
     photograph(control, "figures-control")
+    expect(phone.locator(".result")).to_contain_text("yes: 8 in 100", **WAIT)
 
     ranked = "Pain (Sciatica: yes)"
     press(control, ranked)
