@@ -222,7 +222,7 @@ def test_a_discussion_round_in_the_room(study, live_server, new_page):
     fill(phone, **{"Lowest most likely value": "50", "Highest most likely value": "70"})
     fill(phone, **{"Most likely": "60", "8 in 10 are from": "30", "8 in 10 are up to": "90"})
     others_vote(keys(room.round)[ranked], [{"range": [n, 30, 90]} for n in (40, 50, 60)])
-    expect(control.locator(".turnout")).to_contain_text("4 voted", **WAIT)
+    expect(control.locator(".headcount")).to_contain_text("4 voted", **WAIT)
     press(control, "Close the vote and reveal")
     expect_legible(projector, "most likely: 55", "figures-ranked")
     expect(projector.get_by_text("what range holds 8 in 10")).to_be_visible()
@@ -231,7 +231,7 @@ def test_a_discussion_round_in_the_room(study, live_server, new_page):
     fill(phone, **{"Lowest for “desk”": "30", "Highest for “desk”": "50"})
     for state, share in {"desk": "40", "manual": "35", "<b>none</b>": "25"}.items():
         fill(phone, **{f"Best estimate for “{state}”": share})
-    expect(control.locator(".turnout")).to_contain_text("1 voted", **WAIT)
+    expect(control.locator(".headcount")).to_contain_text("1 voted", **WAIT)
     assert room.round.ballots.latest().answers.last().value["shares"] == [40, 35, 25]
     expect_legible(projector, "Give your lowest", "figures-labelled")
     room.do(actions.undo)

@@ -74,7 +74,7 @@ def test_a_facilitator_a_projector_and_phones_run_a_workshop(study, live_server,
         for choice in phone.locator("input[value='1']").all():
             choice.tap()
         expect_saved(phone)
-    expect(control.locator(".turnout")).to_contain_text("3 voted", **WAIT)
+    expect(control.locator(".headcount")).to_contain_text("3 voted", **WAIT)
     press(control, "Close the vote and reveal")
     expect_legible(projector, "After (3)", "together")
     assert decided(room.round)[room.keys[SMOKING]].counts == (0, 3, 0, 0)
