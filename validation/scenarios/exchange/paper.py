@@ -31,11 +31,14 @@ class ValidationPaper(Paper):
             scenario = scenarios[asked.scenario]
             findings = [f"• {name}: {state_name(state)}" for name, state in scenario.findings]
             is_treatment = asked.category == Category.TREATMENT
-            ask = _("How many improve with “%s”?") if is_treatment else _("How many have “%s”?")
+            if is_treatment:
+                ask = _("How many improve with “%s”?") % asked.name
+            else:
+                ask = _("To how many of them does “%(name)s” apply?") % {"name": asked.name}
             yield PaperQuestion(
                 item,
                 scenario.title,
-                ask % asked.name,
+                ask,
                 tuple(_("%s, of 100") % state_name(state) for state in asked.states),
                 asked.question,
                 "\n".join([scenario.vignette, *findings]).strip(),
