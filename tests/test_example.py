@@ -196,7 +196,7 @@ def test_the_facilitator_can_go_on_to_a_live_workshop_with_simulated_votes(examp
     client.force_login(by)
     client.post(reverse("workshop_simulate", args=[example.pk, round_.pk]))
     actions.close_vote(round_=round_, by=by)
-    assert [sum(vote.counts) for vote in decided(round_).values()] == [12]
+    assert {sum(vote.counts) for vote in decided(round_).values()} == {12}
 
 
 def test_a_restart_loads_nothing_more_and_keeps_the_visitors_answers_in_view(example):

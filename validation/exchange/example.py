@@ -66,6 +66,8 @@ RULE = DecisionPolicy(
     ),
 )
 NAME, PATIENTS = "Simulated patients (sampled from the network)", 200
+# For each analysis. So few patients include enough of a common condition only.
+OPTIONS = {"accuracy": {"condition": ["Nerve root pain", "yes"]}}
 LETTERS = (
     "Reason for referral: rehabilitation.\nBack pain for a year. No trauma, but night pain.",
     "Reason for referral: surgical opinion.\nLeg pain below the knee. No bladder disturbance.",
@@ -111,8 +113,8 @@ def add_patients(simulation: Simulation) -> None:
     cases = Cases(NAME, findings, tuple(range(2, PATIENTS + 2)), (), ())
     dataset = store_dataset(study=study, name=NAME, network=network, cases=cases, by=simulation.by)
     study.mappings.create(name=NAME, text=mapping_text(MappingRow(n, n) for n in network.names))
-    for key, kind in kinds().items():
-        options = kind.example(version)
+    for key in kinds():
+        options = OPTIONS.get(key, {})
         row = study.analyses.create(dataset=dataset, version=version, kind=key, options=options)
         complete_analysis(row, lambda done, total: None)
 

@@ -36,7 +36,6 @@ class AnalysisKind:
     form_url_name: str  # Takes `study_id` and `dataset_id`.
     result_url_name: str  # Takes `study_id` and `analysis_id`.
     work: Work
-    example: Callable[[NetworkVersion], dict[str, Any]]  # Its options in the example study.
 
 
 def analysis(
@@ -44,14 +43,12 @@ def analysis(
     title: "StrOrPromise",
     form_url_name: str,
     result_url_name: str = "",
-    *,
-    example: Callable[[NetworkVersion], dict[str, Any]] = lambda version: {},
 ) -> Callable[[Work], AnalysisKind]:
     """For a plugin's `analyses`. The result's page defaults to `validation:<kind>`."""
 
     def declare(work: Work) -> AnalysisKind:
         page = result_url_name or f"validation:{kind}"
-        return AnalysisKind(kind, title, form_url_name, page, work, example)
+        return AnalysisKind(kind, title, form_url_name, page, work)
 
     return declare
 
