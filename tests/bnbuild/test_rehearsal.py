@@ -186,4 +186,4 @@ def test_the_page_offers_realistic_people_and_a_request_without_any_is_mild(stud
     options |= {"repeats": 1, "in_turn": False}
     assert "choose tidy people" in team_client.post(url, options | {"people": "human"}).text
     run_rehearsal(study.rehearsals.create(options=options), lambda done, total: None)
-    assert "<dd>Tidy" in team_client.get(url).text
+    assert "Simulated people: Tidy" in team_client.get(url).text

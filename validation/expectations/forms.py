@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from bnbuild.handover import NetworkVersion
+from bnbuild.wording import state_words
 from elicitation.errors import InputError
 from elicitation.forms import MergesEdits
 from validation.maths.expectations import MAX_CITATION, MAX_TITLE, Claim
@@ -61,8 +62,12 @@ class ExpectationForm(forms.Form):
                 choices=[("", _("nothing else") if i else _("no findings")), *choices],
                 required=False,
             )
+        results = [
+            (key, f"{name}: {state_words(version.network[name], state)}")
+            for key, (name, state) in self._states.items()
+        ]
         self.fields["target"] = forms.ChoiceField(
-            label=_("What is expected"), choices=[("", _("Choose")), *choices]
+            label=_("What is expected"), choices=[("", _("Choose")), *results]
         )
         for name in (*self._given, "target", "at_least", "at_most"):
             self.fields[name].widget.attrs["aria-label"] = self.fields[name].label

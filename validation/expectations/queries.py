@@ -1,9 +1,10 @@
 """A study's expectations in one version's words, and how many that version meets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine
+from bnbuild.wording import state_words
 from validation.maths.expectations import Check, Claim, check
 from validation.models import Expectation
 from validation.scenarios.queries.findings import resolve_among
@@ -29,6 +30,8 @@ def claim_in(row: Expectation, version: NetworkVersion) -> tuple[Claim, list[str
         problems += lost
     *findings, (name, state) = parts
     claim = Claim(dict(findings), name, state, row.at_least, row.at_most, row.title, row.citation)
+    if not problems:
+        claim = replace(claim, state_words=state_words(version.network[name], state))
     return claim, problems
 
 

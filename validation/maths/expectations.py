@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -23,6 +23,7 @@ class Claim:
     at_most: float | None = None
     title: str = ""
     citation: str = ""
+    state_words: str = field(default="", compare=False)  # Where the state's name would mislead.
 
     @property
     def name(self) -> str:
@@ -39,7 +40,7 @@ class Claim:
     @property
     def sentence(self) -> str:
         given = " and ".join(f"“{name}: {state}”" for name, state in self.findings.items())
-        chance = f"the chance of “{self.variable}: {self.state}”"
+        chance = f"the chance of “{self.variable}: {self.state_words or self.state}”"
         return f"With {given or 'no findings'}, {chance} should be {self.limits}."
 
     def problems(self) -> list[str]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from bnbuild.maths.inference import Findings
 from bnbuild.maths.network import FloatArray, Network
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import Block, Cell, Figure, Paragraph, Table
 from elicitation.documents.charts import GREY, Axis, Chart, Line, Point, Scatter
 from elicitation.jobs import Progress
@@ -91,7 +92,7 @@ def _cells(network: Network, name: str, result: Result) -> Iterator[tuple[Any, .
     for label, row, own in zip(row_labels(network, name), counts, figures.tolist(), strict=True):
         for place, state in enumerate(node.states):
             if len(node.states) > 2 or place != node.normal:
-                yield label, state, int(row.sum()), *own[place]
+                yield label, state_words(node, state), int(row.sum()), *own[place]
 
 
 def _plot(cells: list[tuple[Any, ...]], words: Vocabulary) -> Figure:
