@@ -99,7 +99,7 @@ def test_the_page_keeps_what_was_typed_previews_and_publishes(version, study, te
         network = calculator_for(version, Contents.of(publication), link.shares).network
         chances.append(query(Engine(network), {"Fever": "yes"})["Flu"]["yes"])
     assert chances == pytest.approx([0.09 / (0.09 + 0.18), 0.45 / (0.45 + 0.1)])
-    assert page.count("<svg") == 2
+    assert page.count('class="qr"') == 2
     assert study.audit.filter(text="Published version 1, as publication 1").exists()
     assert 'value="50"' in team_client.get(url).text
 
