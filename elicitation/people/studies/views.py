@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from elicitation.jobs import kind_named
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Job, Study
 from elicitation.models.panellist import named_people
+from elicitation.models.round import FINISHED, State
 from elicitation.people.panel.access import studies_signed_in_to
 from elicitation.people.permissions import ALLOWED, Can, TeamRequest, team_view
 from elicitation.people.studies import actions
@@ -42,6 +44,10 @@ def retry(request: TeamRequest, study: Study, job_id: int) -> HttpResponse:
 def home(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         memberships = request.user.memberships.select_related("study").order_by("-study_id")
+        memberships = memberships.annotate(
+            open_rounds=Count("study__rounds", filter=Q(study__rounds__state=State.OPEN)),
+            held_rounds=Count("study__rounds", filter=Q(study__rounds__state__in=FINISHED)),
+        )
         context = {
             "memberships": memberships.filter(study__archived_at=None),
             "archived": memberships.exclude(study__archived_at=None),
