@@ -4,11 +4,15 @@ import re
 from html import unescape
 
 import pytest
-from django.urls import reverse
+from django.db import connection
+from django.test import Client, RequestFactory
+from django.test.utils import CaptureQueriesContext
+from django.urls import resolve, reverse
 
+from elicitation.people.permissions import Can
 from elicitation.registry import parts
-from elicitation.rounds.navigation import OVERVIEW, all_tabs, tab_of
-from tests.cast import team_member
+from elicitation.rounds.navigation import OVERVIEW, Place, all_tabs, tab_of
+from tests.cast import owner_of, team_member
 from tests.routes import routes
 
 pytestmark = pytest.mark.django_db
@@ -67,3 +71,59 @@ def test_an_analyst_is_offered_only_what_an_analyst_may_open(study, client):
     sections = navigation(client.get(study.get_absolute_url()), "sections")
     assert "Panel" not in sections
     assert sections["Settings"][0] == reverse("history", args=[study.pk])
+
+
+def shows_a_page(response):
+    return response.status_code == 200 and not response.streaming and "<h1" in response.text
+
+
+def test_links_lead_from_the_navigation_to_every_page_and_each_says_where_it_is(example):
+    client = Client()
+    client.force_login(owner_of(example))
+    waiting, reached, places = [example.get_absolute_url()], set(), {}
+    stage_of_round = {each.pk: each.stage for each in example.rounds.all()}
+    followed = set()
+    while waiting:
+        match = resolve((url := waiting.pop(0)).partition("?")[0])
+        ids = match.kwargs
+        stage = stage_of_round.get(ids.get("round_id"))
+        one_of_many = ids.get("round_id") if match.view_name == "round" else ids.get("analysis_id")
+        kind = (match.view_name, ids.get("stage", stage), one_of_many)
+        reached.add(match.view_name)
+        if kind in followed or re.search("/files/|/report/.|/preview/|/projector/", url):
+            continue
+        followed.add(kind)
+        response = client.get(url)
+        if response.status_code == 302 and response.url.startswith("/studies/"):
+            waiting.append(response.url)
+        elif shows_a_page(response):
+            waiting += map(unescape, re.findall(r'href="(/studies/\d[^"#]+)', response.text))
+            section, *tab = marked(response)
+            assert len(tab) == bool(navigation(response, "section-tabs")), url
+            assert stage in (None, section.lower()), url
+            assert ">Help</a>" in response.text, url
+            places[match.view_name] = (section, *tab, response.wsgi_request.place.manual)
+    assert places["validation:explorer"] == ("Network", "Try a case", "network")
+    assert places["validation:lexicon"] == ("Patients", "Referral letters", "letters")
+    assert places["variables:change"] == ("Variables", "Variables and definitions", "variables")
+    assert places["paper"][1:] == ("Progress", "paper")
+
+    unreached = {
+        route.name
+        for route in routes()
+        if route.is_for_team and route.name not in reached and not route.repeats_the_report
+        if any(shows_a_page(client.get(url)) for url in route.urls(example))
+    }
+    assert unreached == set()
+
+
+def test_the_navigation_takes_three_queries_at_most_and_works_out_no_status(study, monkeypatch):
+    for part in parts():
+        monkeypatch.setattr(type(part), "status", None)
+    for part in ("probabilities", "bnbuild", "validation"):
+        request = RequestFactory().get(reverse("progress", args=[study.pk, part]))
+        request.study, request.can, request.resolver_match = study, set(Can), resolve(request.path)
+        with CaptureQueriesContext(connection) as queries:
+            place = Place(request)
+            assert (place.section.key, place.tabs[0].key) == (part, "progress")
+        assert len(queries) <= 3
