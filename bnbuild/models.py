@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.uncertainty import DRAWS, table_draws
+from elicitation.maths.memo import memoised
 from elicitation.models import Outcome, Round, Study
 from elicitation.models.append_only import AppendOnly
 from structure.stored import StructureOutcome
@@ -84,15 +85,19 @@ class NetworkVersion(AppendOnly):
 
     @property
     def inherited_links(self) -> int:
-        """How many links the build added, by giving each treatment the causes of usual care."""
+        return len(self.inherited)
+
+    @cached_property
+    def inherited(self) -> set[tuple[str, str]]:
+        """The links that the build added, by giving each treatment the causes of usual care."""
         if (outcome := self.structure_outcome) is None:
-            return 0
+            return set()
         ids = {
             name: int(key.partition(".")[0]) for name, key in self.elicited.variable_keys.items()
         }
         chosen = {(link.cause, link.effect) for link in StructureOutcome.of(outcome).links}
         built = set(self.elicited.network.links) & set(self.network.links)
-        return sum((ids[cause], ids[effect]) not in chosen for cause, effect in built)
+        return {link for link in built if (ids[link[0]], ids[link[1]]) not in chosen}
 
     @cached_property
     def rounds(self) -> list[Round]:
@@ -153,6 +158,7 @@ class TableSource(models.Model):
     patients = models.JSONField(default=dict)
 
 
+@memoised
 def current_network(study: Study) -> NetworkVersion | None:
     """Its tables and fits are large, so each is loaded when first read."""
     return study.networks.defer("data", "fits", "unaided_tables").last()

@@ -1,7 +1,7 @@
 """What an app adds to the site. Its `stage.py` says so in one `Plugin`, named `plugin`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django.apps import apps
 from django.utils.module_loading import import_string, module_has_submodule
 
+from elicitation.documents.rules import PLANNED, Rule, Used, stated
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Panellist, Round, Study, User
@@ -18,7 +19,8 @@ if TYPE_CHECKING:
     from django_stubs_ext import StrOrPromise
 
     from elicitation.documents.blocks import Block
-    from elicitation.documents.common import FlowStep
+    from elicitation.documents.common import Edit
+    from elicitation.documents.flow import FlowStep
     from elicitation.exchange.example.simulation import Chapter
     from elicitation.exchange.paper.booklets import Paper
     from elicitation.exchange.transfer.base import Transfer
@@ -101,9 +103,11 @@ class Plugin:
 
     # The report and the protocol.
     sections: Mapping[int, Section] = field(default_factory=dict)  # By place in the report.
-    rules: Mapping[str, Callable[[MethodSettings, Vocabulary], list[str]]] = field(
+    rules: Mapping[str, Callable[[MethodSettings, Vocabulary], Sequence[Rule]]] = field(
         default_factory=dict
     )
+    rules_used: Callable[[Study], Iterable[Used]] = lambda study: ()
+    edits: Callable[[Study], Iterable["Edit"]] = lambda study: ()
     flow: Callable[[Study], Iterable["FlowStep"]] = lambda study: ()
     robustness: Section = lambda study: ()  # Under "How firm the outcome is".
     samples: Section = lambda study: ()  # The protocol's sample questions.
@@ -125,8 +129,9 @@ def parts() -> list[StudyPart]:
     return sorted((part for each in plugins() for part in each.parts), key=lambda part: part.order)
 
 
-def rules_of(stage: str, settings: MethodSettings, words: Vocabulary) -> list[str]:
+def rules_of(
+    stage: str, settings: MethodSettings, words: Vocabulary, used: Container[Used] = PLANNED
+) -> list[str]:
     """The stage's method, in sentences."""
-    return next(
-        (each.rules[stage](settings, words) for each in plugins() if stage in each.rules), []
-    )
+    own = (each.rules[stage](settings, words) for each in plugins() if stage in each.rules)
+    return stated(next(own, []), used)

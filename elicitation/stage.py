@@ -4,7 +4,7 @@ from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
-from elicitation.exchange.report import assemble, groups, sections
+from elicitation.exchange.report import assemble, edits, groups, sections
 from elicitation.exchange.report.assemble import ReportPart
 from elicitation.models import Panellist, Study
 from elicitation.people.mail.outbox import unsent
@@ -66,6 +66,7 @@ plugin = Plugin(
         25: sections.response_rates,
         30: assemble.flow,
         60: sections.workshops,
+        85: edits.edits,
         140: groups.groups,
         150: sections.time_spent,
         200: assemble.robustness,

@@ -285,6 +285,7 @@ plugin = Plugin(
     in_use=IN_USE,
     rules={STAGE: rules},
     samples=report.samples,
+    rules_used=report.rules_used,
     sections={75: report.discussions},
     api=api.urlpatterns,
 )

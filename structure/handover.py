@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from elicitation.maths.memo import memoised
 from elicitation.models import Outcome, Study
 from elicitation.rounds.actions.outcomes import current_outcome
 from structure.actions import confirm_structure, record_choice
@@ -38,6 +39,7 @@ class ChosenStructure:
     scores: dict[Link, float | None]  # None for a link that the team added.
 
 
+@memoised
 def chosen_structure(study: Study) -> ChosenStructure | None:
     outcome = current_outcome(study, "structure")
     if outcome is None:

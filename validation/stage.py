@@ -93,6 +93,7 @@ plugin = Plugin(
         109: publishing.report,
     },
     rules={ValidationStage.key: report.rules},
+    rules_used=report.rules_used,
     samples=report.samples,
     chapters={ValidationStage.key: Chapter(example.complete, example.respond)},
     further_examples=[example.load_chest_pain],

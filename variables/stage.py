@@ -20,7 +20,7 @@ from elicitation.rounds.stage import Plan
 from elicitation.rounds.workshops.stage import Counts, RankedEntry, RankedList, Topic, Verdict, Vote
 from variables import api
 from variables.actions.decisions import gather_suggestions
-from variables.exchange import example, report
+from variables.exchange import example, flow, report
 from variables.exchange.paper import VariablesPaper
 from variables.exchange.transfer import VariablesTransfer
 from variables.files.sections import rules
@@ -235,7 +235,9 @@ plugin = Plugin(
     transfer=VariablesTransfer(),
     in_use=IN_USE,
     sections={40: report.variables},
-    flow=report.flow,
+    flow=flow.flow,
+    edits=report.edits,
+    rules_used=report.rules_used,
     robustness=report.robustness,
     rules={STAGE: rules},
     samples=report.samples,

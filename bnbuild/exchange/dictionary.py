@@ -25,6 +25,7 @@ def model_dictionary(study: Study) -> Iterator[Block]:
         study.category_list,
         sources_of(version),
         {link: _votes(reasons) for link, reasons in links_of(version).items()},
+        version.inherited,
     )
 
 

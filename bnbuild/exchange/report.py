@@ -1,20 +1,25 @@
 """The current network in the report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from bnbuild.files import sections
+from bnbuild.files.labels import state_text
 from bnbuild.maths.leave_one_out import ranges
+from bnbuild.maths.network import Network
 from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.fitting import build_from
 from bnbuild.queries.groups import group_blocks, stored_groups
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
+from bnbuild.queries.reasons import variables_of
 from bnbuild.queries.sources import by_source
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
-from bnbuild.wording import percent_text
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
-from elicitation.documents.common import FlowStep
+from elicitation.documents.common import Edit
+from elicitation.documents.flow import FlowStep, Held
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
 from elicitation.maths.vocabulary import Vocabulary
@@ -25,14 +30,26 @@ from probabilities.handover import answers_for
 LEFT_OUT = "one left out"  # The outcome that keeps the ranges.
 
 
+def estimation(study: Study) -> Iterator[Block]:
+    """The end of the methods."""
+    if (version := current_network(study)) is None:
+        return
+    built, words = version.elicited, Vocabulary.of(study)
+    if built.fits:
+        yield from sections.estimation(
+            bias_from_json(built.bias), built.is_corrected, built.noise, words
+        )
+    if any(each["kind"] == Amendment.Kind.FIGURE for each in built.amendments):
+        yield Paragraph(sections.FIGURES.format(cases=words.cases))
+    if any(source["kind"] != "panel" for source in built.sources.values()):
+        yield Paragraph(sections.KEPT)
+
+
 def network(study: Study) -> Iterator[Block]:
     if (version := current_network(study)) is None:
         return
     built, stale = version.elicited, why_version_stale(version)
     if built.fits:
-        yield from sections.estimation(
-            bias_from_json(built.bias), built.is_corrected, built.noise, Vocabulary.of(study)
-        )
         yield from sections.fits(fits_from_json(built.fits), _smallest_group(built))
     if by_group := stored_groups(version):
         yield from group_blocks(version, by_group)
@@ -51,7 +68,7 @@ def network(study: Study) -> Iterator[Block]:
         version.arranged, version.study.category_list, " ".join(notes), caption
     )
     sources = [(words, ", ".join(names)) for words, names in by_source(version).items()]
-    yield Table("Where each table came from.", ["Source", "Variables"], sources)
+    yield Table("Where each table came from.", ["Source", "Variables"], sources, supplementary=True)
     if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")
     yield Paragraph(f"The SHA-256 digest of its inputs is {version.inputs_hash}.")
@@ -61,9 +78,7 @@ def _amendments(version: NetworkVersion) -> Iterator[Block]:
     if version.amendments:
         yield Heading("Literature figures and amendments")
     figures = [a for a in version.amendments if a["kind"] == Amendment.Kind.FIGURE]
-    yield Table(
-        "Published figures, beside what the network implies before they are used and after.",
-        ["Figure", "Source", "Before", "After", "Conflict"],
+    yield sections.literature(
         [
             (
                 figure["wording"],
@@ -85,24 +100,63 @@ def _implied(version: NetworkVersion, figure: dict[str, Any], when: str) -> str:
     """Blank for a version that did not record it."""
     if when not in figure:
         return ""
-    states = version.network[figure["variable"]].states
-    return ", ".join(
-        f"{state} {percent_text(100 * share)}%"
-        for state, share, stated in zip(states, figure[when], figure["proportions"], strict=True)
-        if stated is not None
-    )
+    stated = (state for state, share in enumerate(figure["proportions"]) if share is not None)
+    return sections.shares_text(version.network[figure["variable"]], figure[when], stated)
 
 
 def flow(study: Study) -> Iterator[FlowStep]:
-    if study.rounds.exists() and (version := current_network(study)):
-        built = version.network
-        yield FlowStep(
-            [
-                f"The network, version {version.number} ({version.origin})",
-                f"Variables: {len(built.nodes)}",
-                f"Links, with any inherited: {len(built.links)}",
-            ]
+    if not (version := current_network(study)) or not study.outcomes.exists():
+        return
+    pks = {name: row.pk for name, row in variables_of(version).items()}
+
+    def ids(links: Iterable[tuple[str, str]]) -> set[object]:
+        return {(pks.get(cause, cause), pks.get(effect, effect)) for cause, effect in links}
+
+    now, then = ids(version.network.links), ids(version.elicited.network.links)
+    variables = Held({pks.get(name, name) for name in version.network.names})
+    cases = Vocabulary.of(study).cases
+    links = Held(
+        now,
+        {
+            "inherited from usual care": ids(version.inherited),
+            f"added from {cases}' data": now - then,
+        },
+        {f"dropped on {cases}' data": then - now},
+    )
+    if version.elicited.origin != NetworkVersion.Origin.BUILT:
+        variables, links = (
+            Held(each.members, {"in the imported file": each.members}, otherwise="not in that file")
+            for each in (variables, links)
         )
+    yield FlowStep(f"The network, version {version.number}", variables, links)
+
+
+def edits(study: Study) -> Iterator[Edit]:
+    earlier = None
+    for version in study.networks.defer("fits", "uncertainty", "unaided_tables"):
+        how = (
+            version.origin.capitalize() + " with the panel's bias taken out" * version.is_corrected
+        )
+        changes = _differences(earlier, version.network) if earlier else ()
+        reason = version.settings.get("change", "")
+        subject = f"The network, version {version.number}"
+        yield Edit(version.created_at, subject, ". ".join([how, *changes]), reason)
+        earlier = version.network
+
+
+def _differences(before: Network, after: Network) -> Iterator[str]:
+    """By name, so a renamed variable is removed and added."""
+    was, now = ({*n.names, *map(" → ".join, n.links)} for n in (before, after))
+    moved = {
+        node.name
+        for node in after.nodes
+        if node.name in was and not np.array_equal(node.table, before[node.name].table)
+    }
+    for words, names in (("Added", now - was), ("Removed", was - now)):
+        if names:
+            yield f"{words}: {'; '.join(sorted(names))}"
+    if moved:
+        yield f"Tables that changed: {len(moved)}"
 
 
 def _built(study: Study) -> NetworkVersion | None:
@@ -150,8 +204,8 @@ def robustness(study: Study) -> Iterator[Block]:
     if (version := _built(study)) is None:
         return
     if (stored := _stored(version)) is None:
-        yield Paragraph(
-            "The network's range with one panellist left out has not been worked out. With the "
+        yield ToWrite(
+            "The network's range with one panellist left out is missing. With the "
             "network up to date, choose “Work out the ranges” on the study's report page."
         )
         return
@@ -163,5 +217,5 @@ def robustness(study: Study) -> Iterator[Block]:
     yield Table(
         "Headline probabilities before any finding, with any one panellist left out.",
         ["Variable", "State", "With everyone (%)", "Lowest (%)", "Highest (%)"],
-        stored.rows,
+        [(n, state_text(version.network[n], state), *rest) for n, state, *rest in stored.rows],
     )

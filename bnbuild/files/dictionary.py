@@ -1,8 +1,9 @@
 """The reasons behind a network, as its files' descriptions and the report's model dictionary."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from bnbuild.files.labels import state_text
 from bnbuild.maths.network import Network, Node
 from elicitation.documents.blocks import Block, Heading, Table
 from elicitation.files.folder import StudyFolder
@@ -68,6 +69,7 @@ def dictionary(
     categories: Categories,
     sources: Mapping[str, str],
     votes: Mapping[Link, str],
+    inherited: Container[tuple[str, str]],
 ) -> Iterator[Block]:
     """`definitions` and `votes` may lack some of the network's variables and links."""
     defined = {each.name: each for each in definitions}
@@ -79,24 +81,37 @@ def dictionary(
             if known
             else ""
         )
-        states = (f"{s} (normal)" if n == node.normal else s for n, s in enumerate(node.states))
+        states = (
+            " = ".join(dict.fromkeys([s, state_text(node, s)])) + " (normal)" * (n == node.normal)
+            for n, s in enumerate(node.states)
+        )
         code = known.category_code if known else node.category
         category = next((c.name for c in categories if c.code == code), code)
         grounds = reasons.variables.get(node.name, NO_GROUNDS)
         meaning = words or node.description
         return node.name, meaning, "; ".join(states), category, sources[node.name], *grounds
 
+    def origin(link: Link) -> str:
+        own = votes.get(link, "")
+        return (
+            f"{own} Inherited from usual care.".strip()
+            if link in inherited
+            else own or "Not scored"
+        )
+
     yield Heading("Model dictionary")
     yield Table(
         "Dictionary of the variables.",
         ["Variable", "Definition", "States", "Category", "Its table", "Rationale", "References"],
         [variable(node) for node in sorted(network.nodes, key=lambda node: node.name.casefold())],
+        supplementary=True,
     )
     yield Table(
         "Dictionary of the links. The votes are how many gave 0, 1, 2 and 3.",
         ["Cause", "Effect", "Votes", "Rationale", "References"],
         [
-            (*link, votes.get(link) or "Not scored", *reasons.links.get(link, NO_GROUNDS))
+            (*link, origin(link), *reasons.links.get(link, NO_GROUNDS))
             for link in sorted(Link(*pair) for pair in network.links)
         ],
+        supplementary=True,
     )

@@ -9,12 +9,15 @@ from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from elicitation.documents import blocks as b
 from elicitation.documents.common import PERCENTILES, settings_table, software
+from elicitation.documents.rules import Used, stated
+from elicitation.documents.supplement import with_supplement
 from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder, frozen_rounds
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from probabilities.files import sections as probabilities
+from probabilities.files.answers import read_answers
 from probabilities.maths.questions import describe
 from structure.files import sections as links
 from structure.files.study import rated_variables, read_rating_rounds, read_structure
@@ -39,31 +42,79 @@ def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block]
     ]
     words = Vocabulary(folder.categories, folder.own_words)
     blocks: list[b.Block] = [b.Heading("Methods"), b.Paragraph(PERCENTILES)]
+    used: set[Used] = set()
+    for finding in (_used_on_variables, _used_on_links, _used_on_probabilities):
+        with suppress(InputError):  # The stage's results say what is wrong.
+            used.update(finding(folder))
     for _, title, rules, _ in stages:
-        blocks += [b.Heading(title, 2), b.Bullets(rules(_settings(folder, title.lower()), words))]
+        own = stated(rules(_settings(folder, title.lower()), words), used)
+        blocks += [b.Heading(title, 2), b.Bullets(own)]
     blocks += [
         b.Heading("Probabilities", 2),
-        b.Bullets(probabilities.rules(folder.settings, words)),
+        b.Bullets(stated(probabilities.rules(folder.settings, words), used)),
+        *sections.estimation(build.bias, folder.settings.correct_bias, build.noise, words),
+        *[b.Paragraph(sections.FIGURES.format(cases=words.cases))] * bool(build.figures),
+        *[b.Paragraph(sections.KEPT)] * folder.has("kept"),
+        *b.supplementary([b.Heading("Settings"), settings_table(folder.settings)]),
     ]
-    blocks.append(settings_table(folder.settings))
     for table, _, _, results in stages:
         try:
             blocks += list(results(folder, build))
         except InputError as error:  # The network does not rest on a file that it never read.
             blocks += [b.Heading(f"The {table} could not be read"), b.Bullets(error.problems)]
     blocks += [
-        *sections.estimation(build.bias, folder.settings.correct_bias, build.noise, words),
         *sections.fits(build.fits, SMALLEST_GROUP),
         *by_group,
+        b.Heading("Literature figures and amendments"),
+        *_known(folder, build),
         *sections.network(
             build.network, folder.categories, "It was built from the folder's answers."
         ),
-        _known(folder, build),
         *_dictionary(folder, build),
-        _sources(build),
-        *software(),
+        *b.supplementary([_sources(build), *software()]),
     ]
-    return to_html(b.Document(folder.title or "Study", "Report from a study folder", blocks))
+    title = folder.title or "Study"
+    return to_html(b.Document(title, "Report from a study folder", with_supplement(blocks)))
+
+
+def _used_on_variables(folder: StudyFolder) -> Iterator[Used]:
+    if not folder.has("rankings"):
+        return
+    listed = listed_variables(folder)
+    rounds, decisions = read_ranking_rounds(folder, listed), read_team_decisions(folder, listed)
+    happened = {
+        Used.VARIABLES_AGAIN: rounds[1:],
+        Used.VARIABLES_WORKSHOP: any(round_.votes is not None for round_ in rounds),
+        Used.ABSTAINING: any(round_.abstentions for round_ in rounds),
+        Used.SUGGESTIONS: decisions.accepted or decisions.declined,
+        Used.MERGES: decisions.merges,
+    }
+    yield from (rule for rule, evidence in happened.items() if evidence)
+
+
+def _used_on_links(folder: StudyFolder) -> Iterator[Used]:
+    if not folder.has("ratings"):
+        return
+    rated = rated_variables(folder)
+    rounds = read_rating_rounds(folder, rated)
+    cells = summarise_cells(rounds).values()
+    happened = {
+        Used.STANDARD_GRIDS if folder.grids is None else Used.OWN_GRIDS: True,
+        Used.PROPOSED_LINKS: folder.has("proposed") or any(cell.reversals for cell in cells),
+        Used.LINKS_AGAIN: rounds[1:],
+        Used.CYCLES: weakest_in_cycles(cells, heirs_among(rated)),
+    }
+    yield from (rule for rule, evidence in happened.items() if evidence)
+
+
+def _used_on_probabilities(folder: StudyFolder) -> Iterator[Used]:
+    structure = read_structure(folder)
+    yield from probabilities.rules_for(structure.variables)
+    answers = read_answers(folder, structure)
+    if any(answer.discussed for answer in answers):
+        yield Used.DISCUSSION
+    if any(answer.round > 1 and not answer.discussed for answer in answers):
+        yield Used.PROBABILITIES_AGAIN
 
 
 def _sources(build: Build) -> b.Table:
@@ -85,6 +136,7 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
     listed = listed_variables(folder)
     rounds = read_ranking_rounds(folder, listed)
     smallest = _smallest_group(rounds)
+    codes = {each.name: each.category_code for each in read_structure(folder).variables}
     yield from variables.consensus(
         [
             variables.VariableRow(
@@ -93,7 +145,7 @@ def _variables(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
                 r.status,
                 r.share,
                 (r.median, r.ipr, r.score) if r.ranked_by >= smallest else (None,) * 3,
-                r.variable in build.network.names,
+                codes.get(r.variable),
             )
             for r in summarise_variables(rounds, read_team_decisions(folder, listed)).values()
         ],
@@ -120,29 +172,35 @@ def _dictionary(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
             votes = {link: votes_in_words(cell, smallest) for link, cell in cells.items()}
     sources = dict.fromkeys(build.network.names, "Kept, from kept.csv.")
     sources |= {fit.variable: f"Fitted, with the {fit.model} model." for fit in build.fits}
-    variables, reasons = read_structure(folder).variables, read_reasons(folder)
-    return dictionary(build.network, reasons, variables, folder.categories, sources, votes)
+    structure, reasons = read_structure(folder), read_reasons(folder)
+    inherited = set(build.network.links) - set(structure.links)
+    return dictionary(
+        build.network, reasons, structure.variables, folder.categories, sources, votes, inherited
+    )
 
 
 def _smallest_group(rounds: Sequence[RankingRound | RatingRound]) -> int:
     return min(SMALLEST_GROUP, max(round_.panel_size for round_ in rounds))
 
 
-def _known(folder: StudyFolder, build: Build) -> b.Table:
-    rows = [
-        (
-            describe(f.question),
-            ", ".join(
-                f"{build.network[f.question.variable].states[state]} {100 * share:.6g}%"
-                for state, share in f.stated.items()
-            )
-            + (f" (n = {f.n:,})" if f.n else ""),
-            f.citation + " (from the study's own population)" * f.same_population,
+def _known(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
+    rows = []
+    for each in build.comparisons:
+        figure, node = each.figure, build.network[each.figure.question.variable]
+        published = [share or 0 for share in figure.proportions]
+        implied = ([state.probability for state in side] for side in (each.before, each.after))
+        given, *moved = (
+            sections.shares_text(node, s, figure.stated) for s in (published, *implied)
         )
-        for f in build.figures
-    ] + [
-        (describe(cell.question), f"“{cell.state}” is impossible", cell.reason)
-        for cell in read_impossible(folder, read_structure(folder))
-    ]
-    caption = "Figures from the literature, and cells marked impossible."
-    return b.Table(caption, ["Question", "Figure", "Source or reason"], rows)
+        size = f" (n = {figure.n:,})" if figure.n else ""
+        source = figure.citation + " (from the study's own population)" * figure.same_population
+        rows.append(
+            (f"{describe(figure.question)}: {given}{size}", source, *moved, bool(each.conflict))
+        )
+    yield sections.literature(rows)
+    cells = read_impossible(folder, read_structure(folder))
+    yield b.Table(
+        "Cells marked impossible.",
+        ["Question", "State", "Reason"],
+        [(describe(cell.question), cell.state, cell.reason) for cell in cells],
+    )

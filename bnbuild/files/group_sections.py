@@ -2,11 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 
+from bnbuild.files.labels import state_text
 from bnbuild.maths.group_differences import ALPHA, Comparison
 from bnbuild.maths.group_networks import GroupNetwork
 from bnbuild.maths.leave_one_out import headlines
 from bnbuild.maths.network import Network
-from elicitation.documents.blocks import OURS, Block, Bullets, Heading, Paragraph, Table
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Bullets,
+    Heading,
+    Paragraph,
+    Table,
+)
 from elicitation.maths.groups import FEWEST_EXPORTED, FEWEST_SHOWN
 from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.definitions import ROLES
@@ -80,7 +88,10 @@ def _networks(whole: Network, found: Sequence[GroupNetwork]) -> Iterator[Block]:
     yield Table(
         "Probabilities before any finding (%), in each group's own network.",
         ["Variable", "State", "Whole panel", *(each.group for each in found)],
-        [[*key, figure, *(each[key] for each in own)] for key, figure in headlines(whole).items()],
+        [
+            [name, state_text(whole[name], state), figure, *(each[name, state] for each in own)]
+            for (name, state), figure in headlines(whole).items()
+        ],
     )
     counts = "; ".join(f"{each.group}, {len(each.own)} of {len(whole.nodes)}" for each in found)
     yield Paragraph(

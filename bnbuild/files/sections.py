@@ -1,14 +1,27 @@
 """How a network was fitted: the report's sections, the method's sentences and fits.csv."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 
 from scipy.special import expit, logit
 
+from bnbuild.files.labels import state_text
 from bnbuild.maths.fitting.bias import LEAST_FIGURES, Bias
 from bnbuild.maths.fitting.report import Fit
 from bnbuild.maths.inference import Engine, TooDenseError, query
-from bnbuild.maths.network import Network
-from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table
+from bnbuild.maths.leave_one_out import headlines
+from bnbuild.maths.network import Network, Node
+from bnbuild.wording import percent_text
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Cell,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    supplementary,
+)
 from elicitation.files.output import csv_text
 from elicitation.maths.categories import Categories, Role
 from elicitation.maths.vocabulary import Vocabulary
@@ -44,6 +57,17 @@ NOT_ESTIMATED = (
     f"The bias that the panel shares was not estimated. That takes {LEAST_FIGURES} published "
     "figures from the study's own population, on rows that the panel answered."
 )
+
+FIGURES = (
+    "A published figure with a sample size counts as that many {cases}, beside the panel, whose "
+    "members may share an error. Without a size it is all but exact. A prevalence moves a table "
+    f"as a whole, and keeps the panel's effects {OURS}."
+)
+KEPT = (
+    "Some tables were kept as they stood, from an earlier version, a file, a rule or data. No "
+    f"answer, published figure or correction changed them in this build {OURS}."
+)
+MOST_ROWS = 8  # A larger table is given one cause at a time.
 
 
 def fits_csv_text(fits: Iterable[Fit]) -> str:
@@ -94,7 +118,7 @@ def estimation(
     bias: Bias | None, is_corrected: bool, noise: float | None, words: Vocabulary
 ) -> Iterator[Block]:
     """`noise` is None for a version that 0.1.0 built."""
-    yield Heading("How the tables were estimated")
+    yield Heading("How the tables were estimated", 2)
     if noise is None:
         yield Paragraph(f"{FIRST_MODEL} {UNCORRECTED}")
         return
@@ -105,7 +129,19 @@ def estimation(
 
 
 def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
+    dropped, given = sum(fit.outliers for fit in fitted), sum(fit.answers for fit in fitted)
+    counts = [fit.screened for fit in fitted if fit.screened is not None]
+    screened = f" Questions with enough answers for the outlier rule: {sum(counts)}." * bool(counts)
     yield Heading("Fits")
+    yield Paragraph(
+        f"Tables fitted to the panel's answers: {len(fitted)}, of which "
+        f"{sum(bool(fit.concerns) for fit in fitted)} had a flag. Answers dropped or discounted as "
+        f"outliers: {dropped} of {given}. All stay on record.{screened}"
+    )
+    yield from supplementary(_each_fit(fitted, smallest_group))
+
+
+def _each_fit(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
     yield Paragraph(
         "The worst miss is the largest gap, in points out of 100, between the model and the panel "
         "in a row that was answered. Disagreement is how far an answer usually lies from its "
@@ -118,11 +154,6 @@ def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
     )
     concerns = [(fit.variable, text) for fit in fitted for text in fit.concerns]
     yield Table("What the fits flagged.", ["Variable", "Flag"], concerns)
-    yield Heading("Outliers")
-    dropped, given = sum(fit.outliers for fit in fitted), sum(fit.answers for fit in fitted)
-    yield Paragraph(f"Answers dropped or discounted: {dropped} of {given}. All stay on record.")
-    if counts := [fit.screened for fit in fitted if fit.screened is not None]:
-        yield Paragraph(f"Questions with enough answers for the outlier rule: {sum(counts)}.")
     rows = [(describe(question), count) for fit in fitted for question, count in fit.dropped]
     yield Table("Outliers by question.", ["Question", "Outliers"], rows)
 
@@ -144,16 +175,64 @@ def network(
     drawn = draw(nodes, built.links, headings=role_titles(categories), positions=built.positions)
     yield Figure(caption, drawn)
     try:
-        chances = query(Engine(built), {})
+        chances, main = query(Engine(built), {}), headlines(built)
     except TooDenseError:
         yield Paragraph("The network is too dense for its probabilities to be worked out here.")
         return
     yield Table(
+        "The main probabilities, before any finding.",
+        ["Variable", "State", "Probability (%)"],
+        [(name, state_text(built[name], state), share) for (name, state), share in main.items()],
+    )
+    yield Table(
         "Each variable's probabilities before any finding.",
         ["Variable", "Causes", "State", "Probability (%)"],
         [
-            (node.name, "" if place else "; ".join(node.parents), state, 100 * chance)
+            (node.name, "" if n else "; ".join(node.parents), state_text(node, state), 100 * chance)
             for node in built.nodes
-            for place, (state, chance) in enumerate(chances[node.name].items())
+            for n, (state, chance) in enumerate(chances[node.name].items())
         ],
+        supplementary=True,
+    )
+    yield Table(
+        f"The probability tables. One of over {MOST_ROWS} rows is given with every cause in its "
+        "normal state, then with one changed at a time. The network's files hold every row.",
+        ["Variable", "Causes that are not in their normal state", "Probabilities (%)"],
+        [row for node in built.nodes if node.parents for row in _table_rows(built, node)],
+        supplementary=True,
+    )
+
+
+def _table_rows(built: Network, node: Node) -> Iterator[Sequence[Cell]]:
+    causes = [built[name] for name in node.parents]
+    normal = tuple(cause.normal for cause in causes)
+    rows: list[tuple[int, ...]]
+    if node.table.size <= MOST_ROWS * len(node.states):
+        rows = list(product(*(range(len(cause.states)) for cause in causes)))
+    else:
+        rows = [
+            (*normal[:place], state, *normal[place + 1 :])
+            for place, cause in enumerate(causes)
+            for state in range(len(cause.states))
+        ]
+    for row in dict.fromkeys([normal, *rows]):
+        given = (
+            f"{c.name}: {c.states[s]}" for c, s in zip(causes, row, strict=True) if s != c.normal
+        )
+        shares = zip(node.states, node.table[row].tolist(), strict=True)
+        figures = (f"{state_text(node, state)} {percent_text(100 * p)}" for state, p in shares)
+        yield node.name, "; ".join(given) or "None", "; ".join(figures)
+
+
+def shares_text(node: Node, shares: Sequence[float], states: Iterable[int]) -> str:
+    return ", ".join(
+        f"{state_text(node, node.states[s])} {percent_text(100 * shares[s])}%" for s in states
+    )
+
+
+def literature(rows: Sequence[Sequence[Cell]]) -> Table:
+    return Table(
+        "Published figures, beside what the network implies before they are used and after.",
+        ["Figure", "Source", "Before", "After", "Conflict"],
+        rows,
     )

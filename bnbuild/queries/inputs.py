@@ -13,6 +13,7 @@ from bnbuild.models import Amendment, NetworkVersion, current_network
 from bnbuild.queries.amendments import Meaning, ModelChoice, amended, meanings, variable_of, worded
 from bnbuild.queries.sources import Sources, sources_for
 from elicitation.errors import InputError
+from elicitation.maths.memo import memoised
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Study
 from probabilities.handover import finished_rounds, settings_for, still_applying
@@ -92,6 +93,7 @@ def is_built_from(version: NetworkVersion, inputs: Inputs) -> bool:
     return not still_applying(inputs.chosen, later)
 
 
+@memoised
 def inputs_of(study: Study) -> Inputs:
     """Raises `InputError` while there is nothing to build from."""
     rounds = tuple(finished_rounds(study).values_list("pk", flat=True))
@@ -110,6 +112,7 @@ def inputs_with(study: Study, chosen: ChosenStructure, rounds: tuple[int, ...]) 
     return Inputs(chosen, settings_for(study), rounds, applying, sources_for(study, chosen))
 
 
+@memoised
 def why_version_stale(version: NetworkVersion) -> str:
     """An earlier version that differs from the current one only in its words is as good as it."""
     current = current_network(version.study) or version

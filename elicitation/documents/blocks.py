@@ -1,8 +1,8 @@
 """What a document is made of. All of its text is plain, and each writer keeps it so."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import TypeVar
 
@@ -12,30 +12,35 @@ TO_WRITE = "The authors must write"
 
 
 @dataclass(frozen=True)
-class Heading:
-    text: str
-    level: int = 1  # 1 or 2.
+class _Placed:
+    supplementary: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
-class Paragraph:
+class Heading(_Placed):
+    text: str
+    level: int = 1  # 1 or 2. In a supplement each is one lower.
+
+
+@dataclass(frozen=True)
+class Paragraph(_Placed):
     text: str
 
 
 @dataclass(frozen=True)
-class Bullets:
+class Bullets(_Placed):
     items: Sequence[str]
 
 
 @dataclass(frozen=True)
-class ToWrite:
+class ToWrite(_Placed):
     """Something that no data can supply."""
 
     text: str
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(_Placed):
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -50,7 +55,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Figure(_Placed):
     caption: str
     svg: str  # Drawn by Delphinet, with its text escaped.
 
@@ -66,16 +71,23 @@ class Document:
     blocks: Sequence[Block]
 
     def numbered(self) -> Iterator[tuple[str, Block]]:
-        """Each block with its label, such as "Table 3". A table with no rows is left out."""
+        """Each block with its label, such as "Table 3" or "Table S3". Empty tables are left out."""
         seen: dict[str, int] = {}
         for block in self.blocks:
             if not isinstance(block, Table) or block.rows:
                 kind = type(block).__name__
-                seen[kind] = seen.get(kind, 0) + 1
-                yield f"{kind} {seen[kind]}", block
+                series = f"{kind} {'S' * block.supplementary}"
+                seen[series] = seen.get(series, 0) + 1
+                yield f"{series}{seen[series]}", block
 
     def every(self, kind: type[B]) -> list[tuple[str, B]]:
         return [(label, block) for label, block in self.numbered() if isinstance(block, kind)]
+
+
+def supplementary(blocks: Block | Iterable[Block]) -> list[Block]:
+    """Marks detail that a paper's main text has no room for."""
+    each = blocks if isinstance(blocks, Iterable) else [blocks]
+    return [replace(block, supplementary=True) for block in each]
 
 
 def shown(cell: Cell) -> str:

@@ -1,15 +1,14 @@
-"""Tables, and the flow chart, that a study's report, a folder's report and the protocol share."""
+"""Tables that a study's report, a folder's report and the protocol share."""
 
 import platform
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
+from datetime import datetime
 from importlib.metadata import version
-from typing import Any
-from xml.etree.ElementTree import Element, tostring
+from typing import Any, NamedTuple
 
 from elicitation.documents.blocks import Block, Cell, Heading, Paragraph, Table
-from elicitation.documents.charts import BLUE, GREY, INK, PALE_BLUE, add
 from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 
@@ -20,7 +19,6 @@ PERCENTILES = (
 )
 LABELS = {setting.name: setting.metadata["label"] for setting in fields(MethodSettings)}
 Outcome = Callable[[Mapping[str, float]], Collection[Any]]  # From a step for each named setting.
-BOX, GAP, LINE, PADDING = 290, 36, 19, 9
 
 
 def settings_table(settings: MethodSettings) -> Table:
@@ -32,8 +30,8 @@ def settings_table(settings: MethodSettings) -> Table:
 
 
 def software() -> Iterator[Block]:
-    yield Heading("Software")
     rows = [("Python", platform.python_version()), *((name, version(name)) for name in PACKAGES)]
+    yield Heading("Software")
     yield Table("Versions that wrote this document.", ["Program", "Version"], rows)
 
 
@@ -77,39 +75,10 @@ def left_out(things: str, actual: Collection[Any], others: Sequence[Collection[A
     return Table(caption, ["Outcome", things], rows)
 
 
-@dataclass(frozen=True)
-class FlowStep:
-    lines: Sequence[str]
-    aside: Sequence[str] = ()
+class Edit(NamedTuple):
+    """Something that the team changed."""
 
-
-def flow_chart(steps: Sequence[FlowStep]) -> str:
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img", fill=INK)
-    paper, top, middle = add(svg, "rect", fill="#fff"), 2, 2 + BOX / 2
-    for place, step in enumerate(steps):
-        if place:
-            add(svg, "path", d=f"M{middle} {top}v24m-5-7l5 7l5-7", stroke=GREY, fill="none")
-            top += 24
-        height = LINE * max(len(step.lines), len(step.aside)) + 2 * PADDING
-        _box(svg, step.lines, 2, top, height, PALE_BLUE)
-        if step.aside:
-            across = f"M{2 + BOX} {top + height / 2}h{GAP}m-7-5l7 5l-7 5"
-            add(svg, "path", d=across, stroke=GREY, fill="none")
-            _box(svg, step.aside, 2 + BOX + GAP, top, height, "#fff")
-        top += height
-    size = {"width": str(2 * BOX + GAP + 4), "height": str(top + 2)}
-    paper.attrib |= size
-    svg.attrib |= size | {
-        "viewBox": "0 0 {width} {height}".format(**size),
-        "font-family": "Arial, sans-serif",
-        "font-size": "13",
-        "aria-label": ". ".join(line for step in steps for line in (*step.lines, *step.aside)),
-    }
-    return tostring(svg, encoding="unicode")
-
-
-def _box(svg: Element, lines: Sequence[str], x: int, y: int, height: int, fill: str) -> None:
-    add(svg, "rect", x=x, y=y, width=BOX, height=height, rx=4, fill=fill, stroke=BLUE)
-    first = y + (height - LINE * len(lines)) / 2 + 14
-    for place, line in enumerate(lines):
-        add(svg, "text", line, x=x + 12, y=first + LINE * place)
+    at: datetime
+    subject: str
+    change: str
+    reason: str = ""

@@ -34,7 +34,9 @@ def to_word(document: b.Document) -> bytes:
 def _add(word: Any, label: str, block: b.Block) -> None:
     match block:
         case b.Heading(text, level):
-            word.add_heading(legal(text), level)
+            heading = word.add_heading(legal(text), level)
+            if block.supplementary and level == 1:
+                heading.paragraph_format.page_break_before = True
         case b.Paragraph(text):
             word.add_paragraph(legal(text))
         case b.Bullets(items):

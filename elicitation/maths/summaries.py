@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 Number = int | float | Fraction
@@ -39,6 +40,8 @@ def largest_turnout(rounds: Iterable[Iterable[_Answer]]) -> int:
 
 def exact(value: Number) -> Fraction:
     """A float is taken as the decimal that was typed, so that an IPR of 1 on paper is 1."""
+    if isinstance(value, Fraction):
+        return value
     return Fraction(str(value)) if isinstance(value, float) else Fraction(value)
 
 
@@ -54,9 +57,14 @@ def median_and_ipr(values: Iterable[Number]) -> tuple[Fraction, Fraction]:
 
 
 def _of_sorted(ordered: Sequence[Number], percent: Number) -> Fraction:
-    below, part = divmod((len(ordered) - 1) * exact(percent) / 100, 1)
+    below, part = _position(len(ordered), percent)
     low = exact(ordered[below])
     return low + part * (exact(ordered[below + 1]) - low) if part else low
+
+
+@lru_cache(maxsize=1024)
+def _position(count: int, percent: Number) -> tuple[int, Fraction]:
+    return divmod((count - 1) * exact(percent) / 100, 1)
 
 
 def pooled_counts(labels: Iterable[str], smallest: int) -> list[tuple[str, int]]:

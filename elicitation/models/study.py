@@ -91,6 +91,7 @@ class Study(models.Model):
     overdue_since = models.DateTimeField(null=True)  # When erasure was put off.
     archived_at = models.DateTimeField(null=True)
     sealed_at = models.DateTimeField(null=True)
+    imported_panel = models.JSONField(default=dict)  # The `PanelCounts` that came with an export.
     sealed_panel = models.JSONField(default=list)  # The report's pooled description of the panel.
 
     def get_absolute_url(self) -> str:

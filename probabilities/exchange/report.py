@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 
-from elicitation.documents.blocks import OURS, Block, Heading, Paragraph, Table, ToWrite
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Heading,
+    Paragraph,
+    Table,
+    ToWrite,
+    supplementary,
+)
+from elicitation.documents.rules import Used
 from elicitation.languages import in_language
 from elicitation.models import Study
+from probabilities.files.sections import rules_for
 from probabilities.queries.answers import finished_rounds, rows_of
 from probabilities.queries.discussion import is_discussion
 from probabilities.queries.planner import single_cause_questions
+from probabilities.stored import Discussion
 from probabilities.wording import question_text
 from structure.handover import chosen_structure
 from structure.maths.graph import Link, Structure
@@ -27,6 +38,18 @@ def samples(study: Study) -> Iterator[Block]:
         yield Paragraph(text)
 
 
+def rules_used(study: Study) -> Iterator[Used]:
+    if chosen := chosen_structure(study):
+        yield from rules_for(chosen.structure.variables)
+    for place, kind in enumerate(map(Discussion.of, finished_rounds(study))):
+        if kind.discussion:
+            yield Used.DISCUSSION
+        elif place:
+            yield Used.PROBABILITIES_AGAIN
+            if kind.asked_again:
+                yield Used.SENT_BACK
+
+
 def discussions(study: Study) -> Iterator[Block]:
     if not (rounds := list(filter(is_discussion, finished_rounds(study)))):
         return
@@ -39,7 +62,9 @@ def discussions(study: Study) -> Iterator[Block]:
         "Those answers are not independent, so their agreement narrows no interval."
     )
     rows = [(r.number, row.label, row.answers) for r in rounds for row in rows_of(r)]
-    yield Table("Questions that were discussed.", ["Round", "Question", "Answers"], rows)
+    yield from supplementary(
+        Table("Questions that were discussed.", ["Round", "Question", "Answers"], rows)
+    )
     yield ToWrite("Why the discussion was held.")
 
 

@@ -1,22 +1,32 @@
 """Stage 2 in the report and the protocol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
-from elicitation.documents.common import FlowStep, left_out, moved, neighbours
-from elicitation.models import Study
+from elicitation.documents.common import Edit, left_out, moved, neighbours
+from elicitation.documents.flow import FlowStep, Held
+from elicitation.documents.rules import Used
+from elicitation.models import Round, Study
+from elicitation.models.round import State
 from structure.files import sections
 from structure.maths.consensus import CellStatus, RatingRound, summarise_cells
 from structure.maths.graph import Link
-from structure.maths.selection import select_links
-from structure.queries.cells import MEANINGS
-from structure.queries.proposal import Proposal, proposal_for
-from structure.queries.snapshots import figures_in, ratings_in, summarised_rounds
-from variables.handover import chosen_variables, sample_name
+from structure.maths.selection import LinkSelection, select_links
+from structure.queries.cells import MEANINGS, STAGE, link_of
+from structure.queries.proposal import DROP, KEEP, Proposal, proposal_for
+from structure.queries.snapshots import figures_in, ratings_in, reported_figures, summarised_rounds
+from structure.stored import Proposer, StructureContext
+from variables.handover import chosen_variables, names_by_key, sample_name
 from variables.maths.definitions import Category
 
 STEPS = {"keep_median": (-0.5, 0.5), "fixed_ipr": (-0.5, 0.5), "max_parents": (-2, 2)}
+SOURCES = {
+    None: "in the grids",
+    Proposer.TEAM: "proposed by the team",
+    Proposer.PANEL: "suggested by the panel",
+    Proposer.REVERSAL: "said to run the other way",
+}
 
 
 def _proposal(study: Study) -> Proposal | None:
@@ -24,10 +34,14 @@ def _proposal(study: Study) -> Proposal | None:
     return proposal if proposal and (proposal.round or proposal.overrides) else None
 
 
+def _by_the_rules(proposal: Proposal) -> LinkSelection:
+    return select_links(proposal.chosen.definitions, proposal.cells.values(), proposal.settings)
+
+
 def links(study: Study) -> Iterator[Block]:
     if (proposal := _proposal(study)) is None:
         return
-    selection, computed = proposal.selection, replace(proposal, overrides={}).selection.links
+    selection, computed = proposal.selection, _by_the_rules(proposal).links
     smallest = proposal.round.smallest_group if proposal.round else 1
     yield from sections.consensus(proposal.reported.values(), set(selection.links), smallest)
     if listed := proposal.context.listed:
@@ -39,6 +53,7 @@ def links(study: Study) -> Iterator[Block]:
                 for each in listed
                 if (link := proposal.link_keyed(each.key))
             ],
+            supplementary=True,
         )
     if proposal.context.grids is not None:
         titles = [grid.title for grid in proposal.grids if not grid.listed]
@@ -49,7 +64,9 @@ def links(study: Study) -> Iterator[Block]:
         [
             (*link, "keep" if link in computed else "drop", row.decision, row.reason)
             for link, row in proposal.overrides.items()
+            if (link in computed) != (row.decision == KEEP)
         ],
+        supplementary=proposal.round is None,
     )
     for words, names in (
         ("Kept, but over the limit on causes", [" → ".join(link) for link in selection.cut]),
@@ -61,31 +78,71 @@ def links(study: Study) -> Iterator[Block]:
 
 
 def flow(study: Study) -> Iterator[FlowStep]:
+    """A link goes by the ids of its cause and effect."""
     if (proposal := _proposal(study)) is None:
         return
-    keys = {proposal.key_of(link) for link in proposal.cells}
-    yield FlowStep([f"Possible links: {len(keys)}"])
-    for round_ in summarised_rounds(study):
-        cells = [cell for key, cell in figures_in(round_).items() if key in keys]
-        fixed, kept = sum(c.status is CellStatus.FIXED for c in cells), sum(c.kept for c in cells)
-        lines = [f"Fixed: {fixed}. Open: {len(keys) - fixed}", f"Kept: {kept}"]
-        yield FlowStep(
-            [f"Links after round {round_.number}", *lines], [f"Not kept: {len(keys) - kept}"]
-        )
-    selection = proposal.selection
-    agreed, going = {link for link, c in proposal.cells.items() if c.kept}, set(selection.links)
-    changes = {
-        "Links over the limit on causes": len(selection.cut),
-        "Links left out of a cycle": len(selection.cycles),
-        "Links dropped by the team": len(agreed - going - {*selection.cut, *selection.cycles}),
-        "Links added by the team": len(going - agreed),
-        "Variables left with no link": len(selection.discarded),
-    }
-    left = len(proposal.chosen.definitions) - len(selection.discarded)
+    rows, selection, computed = proposal.chosen.rows, proposal.selection, _by_the_rules(proposal)
+
+    def ids(links: Iterable[Link]) -> set[tuple[int, int]]:
+        return {(rows[link.cause].pk, rows[link.effect].pk) for link in links}
+
+    if proposal.round:
+        cells, proposers = proposal.cells, {e.key: e.proposer for e in proposal.context.listed}
+        keys = {link: proposal.key_of(link) for link in cells}
+        gained = {
+            why: ids(link for link, key in keys.items() if proposers.get(key) is proposer)
+            for proposer, why in SOURCES.items()
+        }
+        notes = [_statuses(round_, set(keys.values())) for round_ in summarised_rounds(study)]
+        yield FlowStep("Possible links", links=Held(ids(cells), gained), notes=notes)
+        lost = {
+            "left out as the weakest of a cycle": ids(computed.cycles),
+            "over the limit on causes": ids(computed.cut),
+            "not scored": ids(link for link, c in cells.items() if not (c.n or c.hidden)),
+            "scored too low, or by too few": ids(cells),
+        }
+        yield FlowStep("Links selected by the rules", links=Held(ids(computed.links), lost=lost))
+    going, discarded = ids(selection.links), {rows[name].pk for name in selection.discarded}
+    added, dropped = (ids(k for k, v in proposal.wanted.items() if v is w) for w in (True, False))
     yield FlowStep(
-        [f"Links going forward: {len(going)}", f"Variables, with any usual care: {left}"],
-        [f"{words}: {count}" for words, count in changes.items() if count],
+        "The structure",
+        Held({row.pk for row in rows.values()} - discarded, lost={"with no link": discarded}),
+        Held(
+            going,
+            {"added by the team": added, "let in by the team's changes": going},
+            {
+                "dropped by the team": dropped,
+                "displaced by the team's changes": ids(computed.links),
+            },
+        ),
     )
+
+
+def _statuses(round_: Round, keys: set[str]) -> str:
+    cells = [cell for key, cell in figures_in(round_).items() if key in keys]
+    fixed, kept = sum(c.status is CellStatus.FIXED for c in cells), sum(c.kept for c in cells)
+    return f"Round {round_.number}: {fixed} fixed, {len(keys) - fixed} open; {kept} kept"
+
+
+def rules_used(study: Study) -> Iterator[Used]:
+    rounds = study.rounds.filter(stage=STAGE).exclude(state__in=[State.DRAFT, State.CANCELLED])
+    for place, round_ in enumerate(rounds):
+        context = StructureContext.of(round_)
+        yield Used.STANDARD_GRIDS if context.grids is None else Used.OWN_GRIDS
+        if place:
+            yield Used.LINKS_AGAIN
+        if context.listed:
+            yield Used.PROPOSED_LINKS
+        if any(cell.status is CellStatus.CYCLE for cell in reported_figures(round_).values()):
+            yield Used.CYCLES
+
+
+def edits(study: Study) -> Iterator[Edit]:
+    names = names_by_key(study)
+    changes = {KEEP: "Kept or added", DROP: "Dropped", "": "Back to the computed result"}
+    for row in study.overrides.filter(stage=STAGE).order_by("pk"):
+        ends = (names.get(key, "A removed variable") for key in link_of(row.key))
+        yield Edit(row.at, " → ".join(ends), changes.get(row.decision, row.decision), row.reason)
 
 
 def robustness(study: Study) -> Iterator[Block]:

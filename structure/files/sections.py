@@ -3,32 +3,54 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 
-from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table, count_of
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    count_of,
+    supplementary,
+)
 from elicitation.documents.charts import BLUE, GREY, Axis, Chart, Point, Scatter
+from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Role
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
-from structure.maths.consensus import CellConsensus
+from structure.maths.consensus import CellConsensus, CellStatus
 from structure.maths.graph import Link
 
 
-def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
     cause, target, finding = map(words.one, (Role.BACKGROUND, Role.TARGET, Role.FINDING))
     response = f"Each {target} is also scored against the response to each treatment {OURS}."
     absent = "count" if settings.carry_absentees else "do not count"
     return [
-        "Each panellist scores possible links from 0 (no relationship) to 3 (always a large "
-        f"effect). The standard grids are {cause} to {target}, and {target} to {finding}.",
-        *[response] * words.has_treatments,
-        f"With {count_of(settings.quorum, 'score')} (or all of a smaller panel's), "
-        f"a link's score is fixed at "
-        f"its median when its IPR is at most {settings.fixed_ipr:g}. Otherwise it stays open.",
-        "A later round asks only about open links. Its figures replace the earlier ones if at "
-        f"least half as many people score the link. Absentees' earlier scores {absent}.",
-        f"A link is kept when its median is at least {settings.keep_median:g} {OURS}.",
-        "A study may score other grids, and a list of proposed links. “It runs the other way” "
-        f"counts as 0, and from over a quarter it proposes the opposite link {OURS}.",
-        f"Where kept links form a cycle, the weakest is left out {OURS}.",
+        "Each panellist scores possible links: 0, no relationship; 1, sometimes a small effect; "
+        "2, sometimes a large effect or always a small one; 3, always a large effect.",
+        When(
+            Used.STANDARD_GRIDS,
+            f"The grids are {cause} to {target}, and {target} to {finding}."
+            + f" {response}" * words.has_treatments,
+        ),
+        When(Used.OWN_GRIDS, f"The team may choose which pairs of categories are scored {OURS}."),
+        When(
+            Used.PROPOSED_LINKS,
+            "Links proposed between any two variables are scored one by one. “It runs the other "
+            f"way” counts as 0, and from over a quarter it proposes the opposite link {OURS}.",
+        ),
+        f"A link's score is fixed at its median when it has {count_of(settings.quorum, 'score')} "
+        f"(or all of a smaller panel's) and its IPR is at most {settings.fixed_ipr:g}. Otherwise "
+        "it stays open.",
+        When(
+            Used.LINKS_AGAIN,
+            "A later round asks only about open links. Its figures replace the earlier ones if at "
+            f"least half as many people score the link. Absentees' earlier scores {absent}.",
+        ),
+        f"A link with enough scores is kept when its median is at least "
+        f"{settings.keep_median:g} {OURS}.",
+        When(Used.CYCLES, f"Where kept links form a cycle, the weakest is left out {OURS}."),
         f"Links are ordered by median × (1 − IPR ÷ 6) {OURS}. A variable takes its "
         f"{settings.max_parents} strongest causes, and any serious condition. One with no link is "
         f"discarded{', unless it is a treatment' * words.has_treatments}.",
@@ -42,7 +64,20 @@ def consensus(
     shown = [cell for cell in cells if cell.hidden or cell.n >= smallest_group]
     shown.sort(key=lambda cell: -(cell.score or 0))
     yield Heading("Links")
-    if withheld := len(cells) - len(shown):
+    fixed = sum(cell.status is CellStatus.FIXED for cell in cells)
+    yield Paragraph(
+        f"The panel scored {count_of(len(cells), 'link')}, and reached a fixed score on {fixed}. "
+        f"The structure has {count_of(len(forward), 'link')}."
+        if cells
+        else f"The team chose {count_of(len(forward), 'link')}. The panel has scored none."
+    )
+    yield from supplementary(_detail(shown, len(cells) - len(shown), forward))
+
+
+def _detail(
+    shown: list[CellConsensus], withheld: int, forward: Collection[Link]
+) -> Iterator[Block]:
+    if withheld:
         yield Paragraph(f"Links that too few people scored to show: {withheld}.")
     if any(cell.hidden for cell in shown):
         yield Paragraph("A dash stands for a figure that could point at someone. Its scores count.")
@@ -60,6 +95,9 @@ def consensus(
             for c in shown
             if (c.link in forward) == wanted
         ]
+        if wanted:
+            unscored = sorted(set(forward) - {cell.link for cell in shown})
+            rows += [(*link, None, None, None, None, "no figures") for link in unscored]
         yield Table(caption, header, rows)
 
 

@@ -91,12 +91,14 @@ def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
     for round_, by_link in scores_by_round(rounds):
         in_doubt = on_cycles([link for link, cell in results.items() if cell.kept], round_.heirs)
         for link, scores in by_link.items():
-            earlier = results.setdefault(link, CellConsensus(link))
+            earlier = results.get(link) or results.setdefault(link, CellConsensus(link))
             counts = [scores.given.count(answer) for answer in ANSWERS]
             later = judge_cell(link, counts, round_.settings, round_.panel_size)
             if (earlier.status is CellStatus.OPEN or link in in_doubt) and replaces(later, earlier):
                 opposite = later.proposes_opposite or earlier.proposes_opposite
-                results[link] = replace(later, hidden=scores.hidden, proposes_opposite=opposite)
+                if scores.hidden or opposite:
+                    later = replace(later, hidden=scores.hidden, proposes_opposite=opposite)
+                results[link] = later
         results.update({cell.link: cell for cell in round_.verdicts})
     return dict(sorted(results.items()))
 
@@ -171,13 +173,19 @@ def replaces(later: CellConsensus, earlier: CellConsensus) -> bool:
 def judge_cell(
     link: Link, counts: Sequence[int], settings: MethodSettings, panel_size: int
 ) -> CellConsensus:
-    cell = figures_of(link, counts)
-    if cell.median is None or cell.ipr is None:
-        return cell
-    quorate = has_quorum(cell.n, settings.quorum, panel_size)
-    fixed = quorate and cell.ipr <= exact(settings.fixed_ipr)
-    return replace(
-        cell,
-        status=CellStatus.FIXED if fixed else CellStatus.OPEN,
-        kept=quorate and cell.median >= exact(settings.keep_median),
-    )
+    thresholds = settings.quorum, settings.fixed_ipr, settings.keep_median
+    return CellConsensus(link, **_judged(tuple(counts), panel_size, *thresholds))
+
+
+@lru_cache(maxsize=4096)
+def _judged(
+    counts: tuple[int, ...], panel_size: int, quorum: int, fixed_ipr: float, keep_median: float
+) -> dict[str, Any]:
+    if not (figures := _figures(counts)):
+        return {}
+    quorate = has_quorum(sum(counts), quorum, panel_size)
+    fixed = quorate and figures["ipr"] <= exact(fixed_ipr)
+    return figures | {
+        "status": CellStatus.FIXED if fixed else CellStatus.OPEN,
+        "kept": quorate and figures["median"] >= exact(keep_median),
+    }

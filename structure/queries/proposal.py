@@ -8,6 +8,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
+from elicitation.maths.memo import memoised
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Override, Panellist, Round, Study
 from elicitation.rounds.actions.outcomes import current_overrides
@@ -173,6 +174,7 @@ class Proposal:
         return StructureOutcome(listed, links).as_json()
 
 
+@memoised
 def proposal_for(study: Study) -> Proposal:
     chosen = chosen_variables(study)
     if chosen is None:

@@ -220,6 +220,7 @@ def test_an_export_keeps_the_correction_and_builds_it_again(
     assert words in capsys.readouterr().err
     report = (tmp_path / "out/report.html").read_text()
     assert "one hierarchical likelihood" in report
+    assert "before they are used and after" in report and "counts as that many patients" in report
     assert "enough answers for the outlier rule: 0." in report  # Three people answered.
 
 

@@ -122,7 +122,9 @@ def test_a_discussion_is_exported_imported_and_reported(study, panel):
         value = percent(12) | {"lowest": [None, 8], "highest": [None, 20]}
         answer_all(round_, person, **{SPLIT: value, "Pain": None})
     finalised(round_)
-    assert "a departure from the protocol" in report_html(study)
+    report = report_html(study)
+    assert "a departure from the protocol" in report and "The panel may discuss" in report
+    assert "may send a question back" not in report
     answers = answers_for(study, chosen_structure(study))
     split = [a for a in answers if a.question.given == (("Job", "desk"),)]
     assert [(a.value.typed[1], a.discussed, len(a.replaced)) for a in split] == [(12, True, 4)] * 3

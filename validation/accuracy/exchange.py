@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from elicitation.documents.blocks import Block, Heading, Paragraph, ToWrite
+from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite, supplementary
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from validation.accuracy.actions import KIND
@@ -32,4 +32,10 @@ def accuracy(study: Study) -> Iterator[Block]:
     for (_, name, number, *_condition), result in latest.items():
         yield Heading(f"Version {number} on “{name}”", 2)
         yield from stale_note(study, number)
-        yield from accuracy_blocks(result, words)
+        blocks = list(accuracy_blocks(result, words))
+        # The main text ends with the table of measures, if there were enough records for them.
+        end = next((n + 1 for n, block in enumerate(blocks) if isinstance(block, Table)), 1)
+        end = end if result.get("roc") else 1
+        yield from (*blocks[:end], *supplementary(blocks[end:]))
+        if not (result.get("roc") or result.get("refused")):
+            yield Paragraph("Too few had the condition, or lacked it, to measure discrimination.")

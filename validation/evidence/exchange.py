@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
-from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
+from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table, supplementary
 from elicitation.jobs import Progress
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
@@ -61,9 +61,11 @@ def report(study: Study) -> Iterator[Block]:
         yield Heading(f"Links and tables against {words.cases}")
     for row in latest.values():
         yield Heading(f"{kinds()[row.kind].title}: {row.dataset.name}", 2)
-        yield Paragraph(f"Version {row.version.number}. {words.cases_title}: {row.dataset.size:,}.")
+        about = f"Version {row.version.number}. {words.cases_title}: {row.dataset.size:,}."
+        first, *rest = blocks(row)
+        yield Paragraph(f"{about} {first.text}" if isinstance(first, Paragraph) else about)
         yield from stale_note(study, row.version.number)
-        yield from blocks(row)
+        yield from supplementary(rest if isinstance(first, Paragraph) else [first, *rest])
     if changes:
         yield Heading("Changes that the team accepted", 2)
         yield Bullets(changes)

@@ -81,4 +81,5 @@ def report(study: Study) -> Iterator[Block]:
             )
             for each in checks.values()
         ],
+        supplementary=True,
     )

@@ -78,9 +78,10 @@ def report(study: Study) -> Iterator[Block]:
     if rows:
         tested = f"Tested on {Vocabulary.of(study).cases}"
         yield Heading("Published calculators")
-        yield Paragraph("Each supersedes those before it. Its model card is as it was on that day.")
+        how = "Each supersedes those before it. Its model card is as it was on that day."
+        yield Paragraph(how, supplementary=True)
         header = ["Version", "Published", "Review date", "Validation", tested, "Intended use"]
-        yield Table("Versions published as a calculator.", header, rows)
+        yield Table("Versions published as a calculator.", header, rows, supplementary=True)
 
 
 def publish_example(simulation: Simulation) -> None:

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 
 from bnbuild.handover import current_network
-from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph
+from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, supplementary
 from elicitation.errors import InputError
 from elicitation.models import Study
 from validation.queries import stale_note
 from validation.sensitivity.queries import what_matters
 
 
-def report(study: Study) -> Iterator[Block]:
+def report(study: Study) -> list[Block]:
+    return supplementary(_blocks(study))
+
+
+def _blocks(study: Study) -> Iterator[Block]:
     if (version := current_network(study)) is None:
         return
     yield Heading("What matters most")

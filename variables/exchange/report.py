@@ -1,28 +1,33 @@
 """Stage 1 in the report and the protocol."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
-from elicitation.documents.common import FlowStep, left_out, moved, neighbours
+from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table, supplementary
+from elicitation.documents.common import Edit, left_out, moved, neighbours
+from elicitation.documents.rules import Used
 from elicitation.maths.categories import Role
 from elicitation.models import Round, Study
+from elicitation.models.round import State
 from elicitation.rounds.queries.responses import counted, counted_people
+from variables.exchange.flow import suggested_by_panel
 from variables.files import sections
-from variables.maths.consensus import RankingRound, VariableStatus, summarise_variables
+from variables.maths.consensus import RankingRound, summarise_variables
 from variables.maths.definitions import keys_with
 from variables.maths.selection import select_variables
 from variables.models import Rewording
+from variables.queries.answers import LEAVE_OUT
+from variables.queries.outcome import names_by_key
 from variables.queries.results import (
+    STAGE,
     Standing,
     VariableResult,
     results_of,
     summarised_rounds,
     team_decisions,
 )
-from variables.queries.tally import ranking_round
+from variables.queries.tally import allows_abstaining, ranking_round
 from variables.wording import lists_of
 
 STEPS = {"agreement_percent": (-10, -5, 5, 10), "quorum": (-1, 1), "max_variables": (-10, 10)}
@@ -34,7 +39,8 @@ def variables(study: Study) -> Iterator[Block]:
         yield from sections.consensus([_row(result) for result in results], study.category_list)
     elif any(result.override for result in results):
         yield Heading("Variables")
-        yield sections.categories_table(study.category_list)
+        yield Paragraph("The team chose the variables. The panel was not asked to sort them.")
+        yield from supplementary(sections.categories_table(study.category_list))
     else:
         return
     yield Table(
@@ -48,8 +54,9 @@ def variables(study: Study) -> Iterator[Block]:
                 r.override.reason,
             )
             for r in results
-            if r.override
+            if r.override and r.forward != r.computed
         ],
+        supplementary=not summarised_rounds(study),
     )
     rows = study.variables.in_bulk()
     yield Table(
@@ -63,12 +70,7 @@ def variables(study: Study) -> Iterator[Block]:
             for v in rows.values()
             if v.standing in (Standing.MERGED, Standing.DECLINED)
         ],
-    )
-    changes = Rewording.objects.filter(variable__study=study).order_by("pk")
-    yield Table(
-        "Changes to definitions.",
-        ["Variable", "Before", "After", "Meaning changed"],
-        list(changes.values_list("variable__name", "before", "after", "changed_meaning")),
+        supplementary=True,
     )
 
 
@@ -80,37 +82,36 @@ def _row(result: VariableResult) -> sections.VariableRow:
         status,
         figures.share,
         figures.ranks,
-        bool(result.forward),
+        result.forward_code,
     )
 
 
-def flow(study: Study) -> Iterator[FlowStep]:
-    if not (rounds := summarised_rounds(study)):
-        return
-    standings = Counter(
-        study.variables.exclude(standing=Standing.COMPARATOR).values_list("standing", flat=True)
+def rules_used(study: Study) -> Iterator[Used]:
+    rounds = list(
+        study.rounds.filter(stage=STAGE).exclude(state__in=[State.DRAFT, State.CANCELLED])
     )
-    gone = (Standing.MERGED, Standing.DECLINED, Standing.SUGGESTED)
-    words = ("Merged as duplicates", "Declined", "Suggested, not yet decided")
-    aside = [f"{word}: {standings[s]}" for word, s in zip(words, gone, strict=True) if standings[s]]
-    yield FlowStep([f"Variables listed or suggested: {standings.total()}"], aside)
-    for round_ in rounds:
-        results = results_of(study, round_)
-        found = Counter(result.status for result in results)
-        lines = [f"{status.capitalize()}: {found[status]}" for status in VariableStatus]
-        unasked = [f"Not asked: {found[None]}"] * bool(found[None])
-        yield FlowStep([f"Variables after round {round_.number}", *lines[:2]], lines[2:] + unasked)
-    changes = {
-        "Agreed, but ranked too low": [
-            r.status is VariableStatus.AGREED and not r.computed for r in results
-        ],
-        "Held back by the team": [bool(r.computed and not r.forward) for r in results],
-        "Added by the team": [bool(r.forward and not r.computed) for r in results],
+    happened = {
+        Used.VARIABLES_AGAIN: len(rounds) > 1,
+        Used.VARIABLES_WORKSHOP: any(round_.format.has_votes for round_ in rounds),
+        Used.ABSTAINING: any(r.snapshot is None or allows_abstaining(r) for r in rounds),
+        Used.SUGGESTIONS: bool(suggested_by_panel(study)),
+        Used.MERGES: study.variables.filter(standing=Standing.MERGED).exists(),
     }
-    yield FlowStep(
-        [f"Variables going forward: {sum(bool(r.forward) for r in results)}"],
-        [f"{words}: {sum(which)}" for words, which in changes.items() if any(which)],
-    )
+    return (rule for rule, is_used in happened.items() if is_used)
+
+
+def edits(study: Study) -> Iterator[Edit]:
+    names = names_by_key(study)
+    changes = {key: f"Sent forward in “{w.category.name}”" for key, w in lists_of(study).items()}
+    changes |= {LEAVE_OUT: "Left out", "": "Back to the computed result"}
+    for row in study.overrides.filter(stage=STAGE).order_by("pk"):
+        change = changes.get(row.decision, "Sent forward in a category that was later removed")
+        yield Edit(row.at, names.get(row.key, "A removed variable"), change, row.reason)
+    for each in (
+        Rewording.objects.filter(variable__study=study).select_related("variable").reverse()
+    ):
+        how = "Given a new meaning" if each.changed_meaning else "Reworded"
+        yield Edit(each.at, each.variable.name, f"{how}, from “{each.before}” to “{each.after}”")
 
 
 def robustness(study: Study) -> Iterator[Block]:

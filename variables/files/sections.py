@@ -4,8 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from elicitation.documents.blocks import OURS, Block, Figure, Heading, Paragraph, Table
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Figure,
+    Heading,
+    Table,
+    supplementary,
+)
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
+from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Categories
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
@@ -19,10 +27,10 @@ class VariableRow:
     status: str
     share: Fraction | None
     ranks: Sequence[float | Fraction | None]  # The median, the IPR and the score.
-    forward: bool
+    goes_as: str | None  # The code of the category in which it goes forward, if it does.
 
 
-def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
     treatments = ", agreed treatments" * words.has_treatments
     return [
         "Each panellist sorts variables into a list for each of the study's categories, "
@@ -31,7 +39,29 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
         f"list, and at least {settings.quorum} of the panel (or all of a smaller one) place it.",
         f"Otherwise it is contested when more than {settings.contested_percent:g}% place it "
         f"anywhere, and else dropped {OURS}.",
-        f"Those who mark it outside their expertise are left out of its shares {OURS}.",
+        When(
+            Used.ABSTAINING,
+            f"Those who mark it outside their expertise are left out of its shares {OURS}.",
+        ),
+        When(
+            Used.SUGGESTIONS,
+            "Panellists may suggest variables in the first round. The team accepts or declines "
+            "each, and an accepted one starts as contested, since nobody else saw it.",
+        ),
+        When(
+            Used.MERGES,
+            "The team merges duplicates. A person who placed both counts once, at the higher "
+            "position.",
+        ),
+        When(
+            Used.VARIABLES_AGAIN,
+            "In a later round an agreed variable keeps its category, and the lists are ranked "
+            "again. The last round's limit decides what goes forward.",
+        ),
+        When(
+            Used.VARIABLES_WORKSHOP,
+            "In a workshop, a private vote after discussion gives a variable its shares.",
+        ),
         f"Its score is median rank × (1 − IPR ÷ 2) {OURS}.",
         f"The {settings.max_variables} agreed variables with the highest scores go forward, with "
         f"ties{treatments} and agreed serious conditions besides.",
@@ -48,13 +78,23 @@ def categories_table(categories: Categories) -> Table:
 
 def consensus(rows: Sequence[VariableRow], categories: Categories) -> Iterator[Block]:
     yield Heading("Variables")
-    yield categories_table(categories)
-    yield Paragraph("A dash stands for a figure that could point at someone.")
+    forward = {c.name: [r.name for r in rows if r.goes_as == c.code] for c in categories}
     yield Table(
-        "Consensus on variables, after the last final round.",
+        "Variables that went forward, with the highest scores first.",
+        ["Category", "Number", "Variables"],
+        [(name, len(own), "; ".join(own)) for name, own in forward.items() if own],
+    )
+    yield from supplementary(_detail(rows, categories))
+
+
+def _detail(rows: Sequence[VariableRow], categories: Categories) -> Iterator[Block]:
+    yield categories_table(categories)
+    yield Table(
+        "Consensus on variables, after the last final round. A dash stands for a figure that "
+        "does not exist, or could point at someone.",
         ["Variable", "List", "Status", "Share (%)", "Median rank", "IPR", "Score", "Forward"],
         [
-            (r.name, r.category, r.status, r.share and 100 * r.share, *r.ranks, r.forward)
+            (r.name, r.category, r.status, r.share and 100 * r.share, *r.ranks, bool(r.goes_as))
             for r in rows
         ],
     )

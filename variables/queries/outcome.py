@@ -12,6 +12,7 @@ from django.utils.translation import ngettext
 from elicitation.errors import InputError
 from elicitation.languages import in_language
 from elicitation.maths.categories import Role, StudyCategory
+from elicitation.maths.memo import memoised
 from elicitation.maths.names import name_key
 from elicitation.models import Outcome, Study
 from elicitation.registry import Status, Step
@@ -59,6 +60,7 @@ def variables_at(states_keys: Mapping[str, str]) -> dict[str, Variable]:
     return rows
 
 
+@memoised
 def variables_in(outcome: Outcome) -> ChosenVariables:
     """From the outcome of stage 1 or 2."""
     by_id = Variable.objects.filter(study_id=outcome.study_id).in_bulk()

@@ -7,6 +7,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from elicitation.maths.categories import Role
+from elicitation.maths.memo import memoised
 from elicitation.maths.names import name_key
 from elicitation.models import Override, Round, Study
 from elicitation.models.round import FINISHED
@@ -96,6 +97,7 @@ def summarised_rounds(study: Study) -> list[Round]:
     return list(study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False))
 
 
+@memoised
 def results_of(study: Study, up_to: Round | None = None) -> list[VariableResult]:
     """Every listed variable, highest score first."""
     rounds = [r for r in summarised_rounds(study) if not up_to or r.number <= up_to.number]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from uuid import UUID
 
+from elicitation.maths.memo import memoised
 from elicitation.maths.names import name_key
 from elicitation.models import Item, Round, Study
 from elicitation.rounds.queries.responses import (
@@ -21,6 +22,7 @@ from variables.queries.answers import category_keys, is_order, is_suggestion, ow
 from variables.stored import VariablesSnapshot
 
 
+@memoised
 def ranking_round(round_: Round) -> RankingRound:
     """Its variables are named by `Variable.key`."""
     items = [item for item in round_.items.all() if not is_order(item.key)]

@@ -15,10 +15,14 @@ from elicitation.documents.blocks import (
     Paragraph,
     Table,
     ToWrite,
+    supplementary,
 )
-from elicitation.documents.common import flow_chart, software
+from elicitation.documents.common import software
+from elicitation.documents.flow import flow_chart
+from elicitation.documents.supplement import with_supplement
 from elicitation.documents.writers import to_html
 from elicitation.exchange.report.protocol import protocol
+from elicitation.maths.memo import memoising
 from elicitation.models import Study
 from elicitation.registry import Status, StudyPart, parts, plugins
 
@@ -45,7 +49,7 @@ ASKED: tuple[tuple[str, str, tuple[str, ...]], ...] = (
     ("Meetings of the panel", ACCORD, ("Workshops",)),
     ("A flow chart of the steps", CREDES, ("Flow of variables and links",)),
     ("Results, including items that were not agreed", BOTH, RESULTS),
-    ("Items added, changed or removed, with reasons", BOTH, RESULTS[:2]),
+    ("Items added, changed or removed, with reasons", BOTH, (*RESULTS[:2], "Edits and versions")),
     ("Departures from the protocol, with reasons", BOTH, ()),
     ("Checking of the result from outside the panel", CREDES, ("Validation",)),
     ("Strengths, limitations, and conclusions beside other evidence", BOTH, ()),
@@ -87,13 +91,15 @@ def report_html(study: Study) -> str:
     return to_html(report_of(study))
 
 
+@memoising()
 def report_of(study: Study) -> Document:
     sections = {place: section for each in plugins() for place, section in each.sections.items()}
     blocks = [
         *(block for place in sorted(sections) for block in sections[place](study)),
-        *software(),
+        *supplementary(software()),
     ]
-    return _document(study, "Study report", [*blocks, *checklist(blocks)])
+    blocks += supplementary(checklist(blocks))
+    return _document(study, "Study report", with_supplement(blocks))
 
 
 def protocol_of(study: Study) -> Document:
@@ -119,17 +125,18 @@ def stale_parts(study: Study) -> list[tuple[str, str]]:
 def flow(study: Study) -> Iterator[Block]:
     if steps := [step for each in plugins() for step in each.flow(study)]:
         yield Heading("Flow of variables and links")
-        yield Figure("Variables and links at each step.", flow_chart(steps))
+        caption = "Variables and links at each step, with all that was added (+) or left out (−)."
+        yield Figure(caption, flow_chart(steps))
 
 
 def robustness(study: Study) -> Iterator[Block]:
     blocks = [block for each in plugins() for block in each.robustness(study)]
     if any(not isinstance(block, Table) or block.rows for block in blocks):
         yield Heading("How firm the outcome is")
-        yield Paragraph(
+        how = Paragraph(
             "Each stage is worked out again from the answers that were given, taking the stages "
             "before it as they were. A threshold moves by the same step in every round. A real "
             "panel would have been asked other questions in later rounds, so these figures are "
             "a guide. The analysis is Delphinet's own."
         )
-        yield from blocks
+        yield from supplementary([how, *blocks])

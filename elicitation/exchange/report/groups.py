@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from elicitation.documents.blocks import OURS, Block, Cell, Heading, Paragraph, Table
+from elicitation.documents.blocks import OURS, Block, Cell, Heading, Paragraph, Table, supplementary
 from elicitation.files.headers import quoted
 from elicitation.models import Study
 from elicitation.rounds.queries.by_group import HOW_FLAGGED, as_table, compare_groups, is_compared
@@ -30,4 +30,4 @@ def groups(study: Study) -> Iterator[Block]:
             header = ["Item", "Figure", *headings]
             tables.append(Table(f"Where the groups differ: {name}.", header, rows))
     yield Table("Figures compared between groups.", ["Round", "Compared", "Flagged"], counts)
-    yield from tables
+    yield from supplementary(tables)

@@ -17,27 +17,32 @@ from elicitation.documents.blocks import (
     Paragraph,
     Table,
     ToWrite,
+    supplementary,
 )
 from elicitation.documents.common import PERCENTILES
+from elicitation.documents.rules import Used
 from elicitation.maths.vocabulary import Vocabulary
-from elicitation.models import Event, Panellist, Round, Study
+from elicitation.models import Event, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
-from elicitation.people.panel.demographics import described
-from elicitation.registry import rules_of
+from elicitation.people.panel.counts import panel_counts
+from elicitation.registry import plugins, rules_of
 from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
-from elicitation.rounds.queries.responses import counted_people, counted_revisions
+from elicitation.rounds.queries.responses import counted_revisions
+from elicitation.rounds.queries.turnout import turnout
 from elicitation.rounds.stage import stages
-from elicitation.rounds.workshops.agenda import workshop_stage
+from elicitation.rounds.workshops.agenda import by_fallback, workshop_stage
 from elicitation.rounds.workshops.stage import FigureStage
 from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, is_hidden
 
+HIDDEN_COUNTS = (
+    " Where one or two people coming or going could explain a workshop's new counts, the vote "
+    "counts and only its verdict is shown."
+)
 ANONYMITY = (
     "Answers are stored under a code, apart from names. The team sees who has finished a round, "
     "and never who said what. Group figures are worked out once a round can no longer reopen, and "
-    "are withheld where they rest on fewer than 3 answers (or fewer than all of a smaller panel). "
-    "Where one or two people coming or going could explain a workshop's new counts, the vote "
-    "counts and only its verdict is shown. The panel sees figures when the team releases "
-    "the round."
+    "are withheld where they rest on fewer than 3 answers (or fewer than all of a smaller panel)."
+    f"{HIDDEN_COUNTS} The panel sees figures when the team releases the round."
 )
 FREEZING = "Each round's thresholds are frozen when it opens, before anyone has answered."
 
@@ -69,52 +74,53 @@ def methods(study: Study) -> Iterator[Block]:
     if not rounds:
         yield Paragraph("No round has been held, so no threshold has been used.")
         return
-    yield Paragraph(f"The panel answered in rounds, by a modified Delphi procedure. {ANONYMITY}")
+    used = {rule for each in plugins() for rule in each.rules_used(study)}
+    met = any(round_.format.has_votes for round_ in rounds)
+    privacy = ANONYMITY if met else ANONYMITY.replace(HIDDEN_COUNTS, "")
+    yield Paragraph(f"The panel answered in rounds, by a modified Delphi procedure. {privacy}")
     yield Paragraph(f"{FREEZING} {PERCENTILES} A rule marked {OURS} is not a published one.")
+    if study.groups:
+        yield Paragraph(
+            "Each panellist was in one of the study's groups. Consensus was that of the whole "
+            f"panel, and probability questions were balanced across the groups {OURS}."
+        )
     for stage, own in groupby(rounds, key=lambda round_: round_.stage):
         yield Heading(str(stages()[stage].title), 2)
-        for place, (rules, same) in enumerate(groupby(own, key=_rules)):
-            numbers = [str(round_.number) for round_ in same]
-            which = f"round{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
-            yield Paragraph(f"The rules {'changed for' if place else 'in'} {which}:")
-            yield Bullets(rules)
+        yield from _stage_rules(list(own), used)
 
 
-def _rules(round_: Round) -> list[str]:
-    unsubmitted = ["Answers that were saved but never submitted were counted."]
-    return (
-        rules_of(round_.stage, round_.method, Vocabulary.of(round_.study))
-        + unsubmitted * round_.counts_unsubmitted
-    )
+def _stage_rules(rounds: Sequence[Round], used: set[Used]) -> Iterator[Block]:
+    """The first rounds' rules in full, and then only those that changed."""
+    earlier: list[str] = []
+    for rules, same in groupby(rounds, key=lambda round_: _rules(round_, used)):
+        numbers = [f"{r.number}{' (under way)' * (r.state not in FINISHED)}" for r in same]
+        which = f"round{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+        yield Paragraph(f"The rules {'changed for' if earlier else 'in'} {which}:")
+        yield Bullets([rule for rule in rules if rule not in earlier])
+        earlier = rules
+    if numbers := [str(round_.number) for round_ in rounds if round_.counts_unsubmitted]:
+        which = f"round{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
+        yield Paragraph(f"In {which}, answers that were saved but never submitted were counted.")
+
+
+def _rules(round_: Round, used: set[Used]) -> list[str]:
+    return rules_of(round_.stage, round_.method, Vocabulary.of(round_.study), used)
 
 
 def panel(study: Study) -> Iterator[Block]:
-    if not (people := list(study.panellists.all())):
+    if not (counts := panel_counts(study)).recruited:
         return
     yield Heading("The panel")
     public = "patients" if Vocabulary.of(study).is_clinical else "the public"
     yield ToWrite(f"How panellists were found and chosen, and whether {public} took part.")
-    roles = {str(role.label): [p for p in people if p.role == role] for role in Panellist.Role}
+    header = ["Role", "Invited or applied", "Consented", "Not eligible", "Stopped", "Erased"]
+    yield Table("Recruitment.", header, counts.recruited)
     yield Table(
-        "Recruitment.",
-        ["Role", "Invited or applied", "Consented", "Not eligible", "Stopped", "Erased"],
-        [(role, *_recruitment(own)) for role, own in roles.items() if own],
-    )
-    yield Paragraph(
-        f"Groups of fewer than {SMALLEST_GROUP} are pooled, with the next smallest where "
-        "subtraction would reveal them. If that leaves one group, none is shown."
-    )
-    yield Table(
-        "Those who consented.",
+        f"Those who consented. Groups of fewer than {SMALLEST_GROUP} are pooled, with the next "
+        "smallest where subtraction would reveal them.",
         ["Role", "Characteristic", "Group", "People"],
-        described(study),
+        counts.described,
     )
-
-
-def _recruitment(people: Sequence[Panellist]) -> list[int]:
-    gone = (Panellist.Standing.INELIGIBLE, Panellist.Standing.STOPPED, Panellist.Standing.ERASED)
-    standings = [person.standing for person in people]
-    return [len(people), sum(bool(p.joined_at) for p in people), *map(standings.count, gone)]
 
 
 def response_rates(study: Study) -> Iterator[Block]:
@@ -125,10 +131,11 @@ def response_rates(study: Study) -> Iterator[Block]:
 
 
 def _response(round_: Round) -> Sequence[Cell]:
-    about = (name_of(round_), round_.state, day(round_.opened_at), day(round_.closed_at))
+    state = "final" if round_.state in FINISHED else round_.state
+    about = (name_of(round_), state, day(round_.opened_at), day(round_.closed_at))
     if round_.state not in FINISHED or not round_.panel_size:
         return (*about, None, None, None)
-    answered = len(counted_people(round_))
+    answered = turnout(round_).answered
     return (*about, round_.panel_size, answered, 100 * answered / round_.panel_size)
 
 
@@ -137,15 +144,19 @@ def day(moment: datetime | None) -> str | None:
 
 
 def time_spent(study: Study) -> Iterator[Block]:
-    if rounds := [r for r in held_rounds(study) if r.state in FINISHED and r.format.is_self_paced]:
+    if study.is_simulated:
+        return
+    rounds = [r for r in held_rounds(study) if r.state in FINISHED and r.format.is_self_paced]
+    # A round that was imported or typed in took no time that can be measured.
+    if rows := [row for row in map(_minutes, rounds) if row[-1]]:
         yield Heading("Time spent")
-        yield Paragraph(
+        how = Paragraph(
             f"Time is the sum of the gaps between a person's answers, leaving out any of over "
             f"{BREAK_SECONDS // 60} minutes. It misses reading before the first answer, and says "
             "nothing of answers that were typed in, uploaded or simulated."
         )
         header = ["Round", "People", "Median minutes each", "Minutes in all"]
-        yield Table("Time spent answering.", header, [_minutes(round_) for round_ in rounds])
+        yield from supplementary([how, Table("Time spent answering.", header, rows)])
 
 
 def _minutes(round_: Round) -> Sequence[Cell]:
@@ -170,19 +181,26 @@ def workshops(study: Study) -> Iterator[Block]:
     yield Table("The workshops.", header, [_summary(round_) for round_ in rounds])
     for round_ in rounds:
         caption = f"Deciding votes. {name_of(round_)}."
-        yield Table(caption, ["Topic", "Votes"], list(_votes(round_)))
+        yield from supplementary(Table(caption, ["Topic", "Votes"], list(_votes(round_))))
+        rest = by_fallback(round_.agenda.exclude(key__in=decided(round_)))
+        yield Table(
+            f"Topics that no vote decided. {name_of(round_)}.",
+            ["Topic", "Left for lack of time", "How it was settled"],
+            [(t.label, t.aside == t.Aside.NO_TIME, how) for how, own in rest.items() for t in own],
+            supplementary=True,
+        )
 
 
 def _summary(round_: Round) -> Sequence[Cell]:
     events = list(round_.events.all())
     return (
         name_of(round_),
-        round_.attendance.count(),
+        turnout(round_).came or None,
         round_.agenda.count(),
         len(decided(round_)),
-        round_.ballots.filter(undone=True).count(),
+        round_.ballots.filter(undone=True).count() if events else None,
         round((events[-1].at - events[0].at).total_seconds() / 60) if events else None,
-        any(event.kind == Event.Kind.RECORDING for event in events),
+        any(event.kind == Event.Kind.RECORDING for event in events) if events else None,
     )
 
 

@@ -30,7 +30,9 @@ from elicitation.files.groups import GROUPS
 from elicitation.models import ConsentText, Outcome, Override, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
+from elicitation.people.panel.counts import panel_counts
 from elicitation.rounds.queries.responses import counted_people
+from elicitation.rounds.queries.turnout import turnout
 
 FILE = "study.json"
 STUDY = "title population improvement language cases experts usual_care settings reminder_days"
@@ -67,6 +69,8 @@ def dump_study(study: Study) -> Record:
     rounds = [round_ for stage in transfers() for round_ in final_rounds(study, stage)]
     for number, round_ in enumerate(rounds, 1):
         ids.add(Round, round_.pk, number)
+    workshops = [(r.stage, r.number, *turnout(r)) for r in rounds if r.is_workshop]
+    archive["panel"] = panel_counts(study).as_json() | {"workshops": workshops}
     archive["round"] = [dump_round(r, ids) | {"id": n} for n, r in enumerate(rounds, 1)]
     archive |= {
         rows.name: dump_rows(rows, study, ids, rows.in_export)

@@ -30,6 +30,7 @@ from elicitation.maths.categories import categories_json, check_categories, stor
 from elicitation.maths.groups import group_names
 from elicitation.models import Membership, Round, Study, User
 from elicitation.models.ids import Ids
+from elicitation.people.panel.counts import PanelCounts
 from elicitation.people.panel.groups import name_groups
 from elicitation.people.studies.actions import create_study
 from elicitation.registry import parts
@@ -115,6 +116,7 @@ def load_study(archive: Record, by: User) -> Study:
     check_categories(categories)
     study.categories = categories_json(categories)
     study.groups = group_names(msgspec.convert(archive.get("groups", []), list[str]))
+    study.imported_panel = msgspec.convert(archive.get("panel", {}), PanelCounts).as_json()
     study.settings = asdict(study.method)
     study.save()
     Membership.objects.create(study=study, user=by, role=Membership.Role.OWNER)

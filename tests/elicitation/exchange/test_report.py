@@ -17,14 +17,23 @@ from bnbuild.files.folder_report import folder_report
 from bnbuild.handover import current_network
 from bnbuild.maths.build import Build
 from bnbuild.maths.network import Network, Node
-from elicitation.documents.blocks import Table
+from elicitation.documents.blocks import Document, Table
 from elicitation.exchange.report.assemble import report_html, report_of
+from elicitation.exchange.report.sections import methods, response_rates, workshops
+from elicitation.exchange.report.sections import panel as panel_section
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.exchange.transfer.importing import import_study
 from elicitation.jobs import kind_named
 from elicitation.models import Round
+from structure.actions import decide_link
 from structure.handover import chosen_structure
-from tests.cast import owner_of
+from structure.maths.graph import Link
+from structure.proposing import propose_links
+from tests.cast import Clinician, owner_of
 from tests.folders import folder_of
 from tests.shared import shared
+from tests.structure.studies import confirm_variables, scored_round
+from variables.maths.grounds import NO_GROUNDS
 from variables.queries.results import results_of
 
 pytestmark = pytest.mark.django_db
@@ -78,6 +87,65 @@ def test_the_methods_give_each_rounds_frozen_settings(example):
     assert not [person for person in example.panellists.all() if person.name in html]
 
 
+def test_the_main_text_is_short_and_points_to_a_supplement_with_every_link(example, report):
+    main = [block for block in report.blocks if not block.supplementary]
+    assert main == report.blocks[: len(main)]
+    assert max(len(block.rows) for block in main if isinstance(block, Table)) <= 25
+    labels = {label for label, _ in report.numbered()}
+    cited = re.findall(r"(Table|Figure)s? (S\d+)", repr(main))
+    assert cited and {" ".join(each) for each in cited} <= labels
+    network, links = current_network(example).network, table(report, "Dictionary of the links")
+    assert links.supplementary and {row[:2] for row in links.rows} == set(network.links)
+    inherited = {row[:2] for row in links.rows if "Inherited from usual care" in row[2]}
+    assert inherited == set(network.links) - set(chosen_structure(example).structure.links)
+
+
+def test_a_treatments_figure_is_the_share_who_improve(report):
+    states = {
+        row[each.header.index("State")]
+        for _, each in report.every(Table)
+        if "State" in each.header and "Row" not in each.header
+        for row in each.rows
+        if row[each.header.index("Variable")] == "Exercise therapy"
+    }
+    assert states == {"improve if given it", "do not improve"}
+
+
+def test_an_imported_study_keeps_its_panels_counts(example, report):
+    copy = import_study(source=("study.zip", export_zip(example)), by=owner_of(example))
+    imported = Document("", "", [*panel_section(copy), *response_rates(copy), *workshops(copy)])
+    for caption in ("Recruitment", "Those who consented"):
+        assert table(imported, caption).rows == table(report, caption).rows
+    final = [row for row in table(report, "Response to").rows if row[1] == "final"]
+    assert table(imported, "Response to").rows == final
+    assert (
+        table(imported, "The workshops").rows[0][:4] == table(report, "The workshops").rows[0][:4]
+    )
+
+
+def test_the_methods_state_a_rule_once_it_is_used(study, researcher):
+    people = [Clinician(study) for _ in range(3)]
+    confirm_variables(study)
+    scored_round(study, people)
+    newer = ("runs the other way", "form a cycle", "A later round asks", "workshop", "changed")
+    assert [words for words in newer if words in repr(list(methods(study)))] == []
+    both = {Link("Age", "Smoking"): NO_GROUNDS, Link("Smoking", "Age"): NO_GROUNDS}
+    propose_links(study=study, links=both, by=researcher)
+    scored_round(study, people, dict.fromkeys(both, 3))
+    assert [words for words in newer if words in repr(list(methods(study)))] == [*newer[:3]]
+
+
+def test_an_edit_that_was_undone_is_still_listed(study, researcher):
+    confirm_variables(study)
+    link = {"study": study, "cause": "Age", "effect": "Fracture", "by": researcher}
+    decide_link(**link, decision="keep", reason="A cohort")
+    decide_link(**link, decision="", reason="Retracted")
+    assert [row[1:] for row in table(report_of(study), "Every overrule").rows[-2:]] == [
+        ("Age → Fracture", "Kept or added", "A cohort"),
+        ("Age → Fracture", "Back to the computed result", "Retracted"),
+    ]
+
+
 def test_word_holds_every_table_and_figure(example, report):
     word, figures = docx.Document(fetched(example, "report.docx")), fetched(example, "figures.zip")
     drawings = [fromstring(ZipFile(figures).read(name)) for name in ZipFile(figures).namelist()]
@@ -110,7 +178,7 @@ def test_build_writes_a_report_from_the_folder_alone(tmp_path):
     folder = next(p.parent for p in sorted(shared("cases").rglob("answers.csv")))
     call_command("build", str(folder), out=tmp_path)
     html = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert {"Methods", "Fits", "Outliers", "The network", "Software"} <= {
+    assert {"Methods", "Fits", "The network", "Supplement"} <= {
         *re.findall(r"<h2[^>]*>(.*?)<", html)
     }
 

@@ -2,18 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
-from elicitation.documents.blocks import Block, Cell, Figure, Heading, Paragraph, Table, ToWrite
+from bnbuild.files.labels import state_text
+from elicitation.documents.blocks import (
+    OURS,
+    Block,
+    Cell,
+    Figure,
+    Heading,
+    Paragraph,
+    Table,
+    ToWrite,
+    supplementary,
+)
+from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Role
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Round, Study
-from elicitation.models.round import FINISHED
+from elicitation.models.round import FINISHED, State
 from validation.maths.comparison import PRESENT_ABOVE, Overall
 from validation.maths.passing import Condition, Criteria
 from validation.queries import stale_note
 from validation.scenarios.queries import plots
 from validation.scenarios.queries.snapshot import comparisons_in, fixed_thresholds
-from validation.scenarios.queries.verdict import assessment_of, by_pass_mark_alone
+from validation.scenarios.queries.verdict import assessment_of, by_pass_mark_alone, judged_version
 from validation.scenarios.wording import (
     criteria_results,
     criteria_rules,
@@ -30,14 +42,34 @@ CONDITION_HEADER = (
 )
 
 
-def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
     helping = " and each treatment's chance of helping" * words.has_treatments
     return [
         f"Validators read scenarios and give a probability for each {words.one(Role.TARGET)}"
         f"{helping}, without seeing the network's.",
-        " ".join(["The network passes if it meets three criteria.", *criteria_rules(settings)]),
+        When(
+            Used.THREE_CRITERIA,
+            " ".join(
+                [
+                    f"The network passes if it meets three criteria {OURS}.",
+                    *criteria_rules(settings),
+                ]
+            ),
+        ),
+        When(
+            Used.PASS_MARK_ALONE,
+            "In a round that was final under Delphinet 0.1.0, the network passes on one criterion. "
+            + criteria_rules(settings)[0],
+        ),
         f"For the ROC area, a factor is present where their median is over {PRESENT_ABOVE}%.",
     ]
+
+
+def rules_used(study: Study) -> Iterator[Used]:
+    rounds = study.rounds.filter(stage=STAGE).exclude(state__in=[State.DRAFT, State.CANCELLED])
+    for round_ in rounds:
+        is_old = round_.snapshot and by_pass_mark_alone(round_)
+        yield Used.PASS_MARK_ALONE if is_old else Used.THREE_CRITERIA
 
 
 def validation(study: Study) -> Iterator[Block]:
@@ -67,27 +99,33 @@ def _round(round_: Round) -> Iterator[Block]:
                 )
             ],
         )
-        yield _conditions(found.conditions)
+        yield from supplementary(_conditions(found.conditions))
     agreement = plots.agreement_plot(compared, mark, Vocabulary.of(round_.study))
     for chart in filter(None, (agreement, plots.roc_plot(found.overall))):
-        yield Figure(chart.description, chart.svg())
+        yield Figure(chart.description, chart.svg(), supplementary=chart is not agreement)
+    nodes = {node.name: node for node in judged_version(round_).network.nodes}
+
+    def state(name: str, own: str) -> str:
+        return state_text(nodes[name], own) if name in nodes else own
+
     yield Table(
         "Each scenario, in points out of 100.",
         HEADER,
         [
-            (title, c.variable, row.state, c.answers, row.network)
+            (title, c.variable, state(c.variable, row.state), c.answers, row.network)
             + ((v.median, v.p10, v.p90) if (v := row.validators) else (None,) * 3)
             for title, comparisons in compared.items()
             for c in comparisons
             for row in c.rows
         ],
+        supplementary=True,
     )
 
 
 def _criteria(round_: Round, criteria: Criteria) -> Iterator[Block]:
     mark, mean = criteria.pass_mark.pass_mark, criteria.pass_mark.mean_difference
     others: list[Sequence[Cell]] = [
-        (f"Would be within a mark of {other:g}", mean <= other, "")
+        (f"Would be within a mark of {other:g}", mean <= other)
         for other in (mark - 5, mark + 5)
         if 0 <= other <= 100
     ]
@@ -96,7 +134,9 @@ def _criteria(round_: Round, criteria: Criteria) -> Iterator[Block]:
         if by_pass_mark_alone(round_)
         else "The criteria, fixed before the round opened. They are Delphinet's own."
     )
-    yield Table(caption, ["Criterion", "Met", "Figures"], [*criteria_results(criteria), *others])
+    yield Table(caption, ["Criterion", "Met", "Figures"], list(criteria_results(criteria)))
+    caption = "Other pass marks, which were tried afterwards."
+    yield Table(caption, ["Criterion", "Met"], others, supplementary=True)
     yield Paragraph(flags_in_words(fixed_thresholds(round_)))
 
 

@@ -1,0 +1,37 @@
+"""Costly reads that are done once while a document is written, and afresh at any other time."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+_results: ContextVar[dict[object, Any] | None] = ContextVar("results", default=None)
+
+
+@contextmanager
+def memoising() -> Iterator[None]:
+    """Nothing inside may write to the database, or change what a `memoised` function returns."""
+    token = _results.set({})
+    try:
+        yield
+    finally:
+        _results.reset(token)
+
+
+def memoised(function: Callable[P, R]) -> Callable[P, R]:
+    """Its arguments must be hashable, as saved rows are."""
+
+    @wraps(function)
+    def read(*args: P.args, **kwargs: P.kwargs) -> R:
+        if (results := _results.get()) is None:
+            return function(*args, **kwargs)
+        key = (function, args, *kwargs.items())
+        if key not in results:
+            results[key] = function(*args, **kwargs)
+        result: R = results[key]
+        return result
+
+    return read
