@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from django.apps import apps
 from django.utils.module_loading import import_string, module_has_submodule
 
-from elicitation.documents.rules import PLANNED, Rule, Used, stated
+from elicitation.maths.rules import PLANNED, Rule, Used, stated
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Panellist, Round, Study, User

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from bnbuild.files import sections
-from bnbuild.files.labels import state_text
 from bnbuild.maths.leave_one_out import ranges
 from bnbuild.maths.network import Network
 from bnbuild.models import Amendment, NetworkVersion, current_network
@@ -17,6 +16,7 @@ from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version
 from bnbuild.queries.reasons import variables_of
 from bnbuild.queries.sources import by_source
 from bnbuild.stored import LeftOutOutcome, bias_from_json, fits_from_json
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import Block, Heading, Paragraph, Table, ToWrite
 from elicitation.documents.common import Edit
 from elicitation.documents.flow import FlowStep, Held
@@ -217,5 +217,5 @@ def robustness(study: Study) -> Iterator[Block]:
     yield Table(
         "Headline probabilities before any finding, with any one panellist left out.",
         ["Variable", "State", "With everyone (%)", "Lowest (%)", "Highest (%)"],
-        [(n, state_text(version.network[n], state), *rest) for n, state, *rest in stored.rows],
+        [(n, state_words(version.network[n], state), *rest) for n, state, *rest in stored.rows],
     )

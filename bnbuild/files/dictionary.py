@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from bnbuild.files.labels import state_text
 from bnbuild.maths.network import Network, Node
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import Block, Heading, Table
 from elicitation.files.folder import StudyFolder
 from elicitation.maths.categories import Categories
@@ -82,7 +82,7 @@ def dictionary(
             else ""
         )
         states = (
-            " = ".join(dict.fromkeys([s, state_text(node, s)])) + " (normal)" * (n == node.normal)
+            " = ".join(dict.fromkeys([s, state_words(node, s)])) + " (normal)" * (n == node.normal)
             for n, s in enumerate(node.states)
         )
         code = known.category_code if known else node.category

@@ -9,11 +9,11 @@ from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from elicitation.documents import blocks as b
 from elicitation.documents.common import PERCENTILES, settings_table, software
-from elicitation.documents.rules import Used, stated
 from elicitation.documents.supplement import with_supplement
 from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder, frozen_rounds
+from elicitation.maths.rules import Used, stated
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from probabilities.files import sections as probabilities
@@ -184,7 +184,7 @@ def _smallest_group(rounds: Sequence[RankingRound | RatingRound]) -> int:
 
 
 def _known(folder: StudyFolder, build: Build) -> Iterator[b.Block]:
-    rows = []
+    rows: list[Sequence[b.Cell]] = []
     for each in build.comparisons:
         figure, node = each.figure, build.network[each.figure.question.variable]
         published = [share or 0 for share in figure.proportions]

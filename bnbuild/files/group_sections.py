@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from bnbuild.files.labels import state_text
 from bnbuild.maths.group_differences import ALPHA, Comparison
 from bnbuild.maths.group_networks import GroupNetwork
 from bnbuild.maths.leave_one_out import headlines
 from bnbuild.maths.network import Network
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import (
     OURS,
     Block,
@@ -89,7 +89,7 @@ def _networks(whole: Network, found: Sequence[GroupNetwork]) -> Iterator[Block]:
         "Probabilities before any finding (%), in each group's own network.",
         ["Variable", "State", "Whole panel", *(each.group for each in found)],
         [
-            [name, state_text(whole[name], state), figure, *(each[name, state] for each in own)]
+            [name, state_words(whole[name], state), figure, *(each[name, state] for each in own)]
             for (name, state), figure in headlines(whole).items()
         ],
     )

@@ -5,13 +5,12 @@ from itertools import product
 
 from scipy.special import expit, logit
 
-from bnbuild.files.labels import state_text
 from bnbuild.maths.fitting.bias import LEAST_FIGURES, Bias
 from bnbuild.maths.fitting.report import Fit
 from bnbuild.maths.inference import Engine, TooDenseError, query
 from bnbuild.maths.leave_one_out import headlines
 from bnbuild.maths.network import Network, Node
-from bnbuild.wording import percent_text
+from bnbuild.wording import percent_text, state_words
 from elicitation.documents.blocks import (
     OURS,
     Block,
@@ -182,13 +181,18 @@ def network(
     yield Table(
         "The main probabilities, before any finding.",
         ["Variable", "State", "Probability (%)"],
-        [(name, state_text(built[name], state), share) for (name, state), share in main.items()],
+        [(name, state_words(built[name], state), share) for (name, state), share in main.items()],
     )
     yield Table(
         "Each variable's probabilities before any finding.",
         ["Variable", "Causes", "State", "Probability (%)"],
         [
-            (node.name, "" if n else "; ".join(node.parents), state_text(node, state), 100 * chance)
+            (
+                node.name,
+                "" if n else "; ".join(node.parents),
+                state_words(node, state),
+                100 * chance,
+            )
             for node in built.nodes
             for n, (state, chance) in enumerate(chances[node.name].items())
         ],
@@ -220,13 +224,13 @@ def _table_rows(built: Network, node: Node) -> Iterator[Sequence[Cell]]:
             f"{c.name}: {c.states[s]}" for c, s in zip(causes, row, strict=True) if s != c.normal
         )
         shares = zip(node.states, node.table[row].tolist(), strict=True)
-        figures = (f"{state_text(node, state)} {percent_text(100 * p)}" for state, p in shares)
+        figures = (f"{state_words(node, state)} {percent_text(100 * p)}" for state, p in shares)
         yield node.name, "; ".join(given) or "None", "; ".join(figures)
 
 
 def shares_text(node: Node, shares: Sequence[float], states: Iterable[int]) -> str:
     return ", ".join(
-        f"{state_text(node, node.states[s])} {percent_text(100 * shares[s])}%" for s in states
+        f"{state_words(node, node.states[s])} {percent_text(100 * shares[s])}%" for s in states
     )
 
 

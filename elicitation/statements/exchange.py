@@ -19,11 +19,12 @@ from elicitation.files.folder import StudyFolder
 from elicitation.files.groups import read_groups
 from elicitation.files.notes import note
 from elicitation.maths.names import name_key
+from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Item, Panellist, Round, Study, User
 from elicitation.models.ids import Ids
-from elicitation.models.round import FINISHED
+from elicitation.models.round import FINISHED, State
 from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops.actions import draft_workshop
 from elicitation.statements.actions import import_survey, save_list, wording_for
@@ -95,19 +96,32 @@ class StatementsPaper(Paper):
         return typed.whole_in(question.boxes[0], scale.low, scale.high)
 
 
-def rules(settings: MethodSettings, words: Vocabulary) -> list[str]:
+def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
     band = settings.statement_band
     end = f"the {band} scores at one end" if band else "one side of the middle"
     unsure = "counts" if settings.statement_counts_unsure else "does not count"
     return [
-        "On a 1–9 scale the RAND/UCLA rule applies: there is disagreement when P70 − P30 exceeds "
-        "2.35 + 1.5 × |5 − (P30 + P70) ÷ 2|.",
-        f"Without disagreement, a median of {settings.appropriate_median:g} or more is appropriate "
-        f"and one under {settings.inappropriate_median:g} is inappropriate. All else is uncertain.",
-        f"On other scales a statement is agreed when {settings.statement_percent:g}% choose {end}. "
-        f"“Don't know” {unsure} in the total.",
+        When(
+            Used.RAND_SCALE,
+            "On a 1–9 scale the RAND/UCLA rule applies: there is disagreement when "
+            "P70 − P30 exceeds 2.35 + 1.5 × |5 − (P30 + P70) ÷ 2|. Without disagreement, "
+            f"a median of {settings.appropriate_median:g} or more is appropriate and one "
+            f"under {settings.inappropriate_median:g} is inappropriate. All else is uncertain.",
+        ),
+        When(
+            Used.OTHER_SCALES,
+            f"On a scale other than 1–9, a statement is agreed when "
+            f"{settings.statement_percent:g}% choose {end}. "
+            f"“Don't know” {unsure} in the total.",
+        ),
         f"A verdict needs {count_of(settings.quorum, 'rating')}, or all of a smaller panel's.",
     ]
+
+
+def rules_used(study: Study) -> set[Used]:
+    items = Item.objects.filter(round__study=study, round__stage=STAGE)
+    asked = items.exclude(round__state__in=[State.DRAFT, State.CANCELLED])
+    return {Used.RAND_SCALE if scale_of(item) == RAND else Used.OTHER_SCALES for item in asked}
 
 
 def _rounds(study: Study) -> list[Round]:

@@ -170,6 +170,7 @@ plugin = Plugin(
     sections={70: exchange.statements},
     robustness=exchange.thresholds,
     rules={STAGE: exchange.rules},
+    rules_used=exchange.rules_used,
     samples=exchange.samples,
     chapters={STAGE: Chapter(exchange.complete, exchange.respond)},
 )

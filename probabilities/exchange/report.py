@@ -11,8 +11,8 @@ from elicitation.documents.blocks import (
     ToWrite,
     supplementary,
 )
-from elicitation.documents.rules import Used
 from elicitation.languages import in_language
+from elicitation.maths.rules import Used
 from elicitation.models import Study
 from probabilities.files.sections import rules_for
 from probabilities.queries.answers import finished_rounds, rows_of

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from elicitation.documents.blocks import OURS, count_of
-from elicitation.documents.rules import Rule, Used, When
+from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.definitions import Category, Definition, Kind

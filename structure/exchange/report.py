@@ -6,7 +6,7 @@ from dataclasses import replace
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table
 from elicitation.documents.common import Edit, left_out, moved, neighbours
 from elicitation.documents.flow import FlowStep, Held
-from elicitation.documents.rules import Used
+from elicitation.maths.rules import Used
 from elicitation.models import Round, Study
 from elicitation.models.round import State
 from structure.files import sections

@@ -14,8 +14,8 @@ from elicitation.documents.blocks import (
     supplementary,
 )
 from elicitation.documents.charts import BLUE, GREY, Axis, Chart, Point, Scatter
-from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Role
+from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from structure.maths.consensus import CellConsensus, CellStatus

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from elicitation.documents.blocks import Block, Bullets, Heading, Paragraph, Table, supplementary
 from elicitation.documents.common import Edit, left_out, moved, neighbours
-from elicitation.documents.rules import Used
 from elicitation.maths.categories import Role
+from elicitation.maths.rules import Used
 from elicitation.models import Round, Study
 from elicitation.models.round import State
 from elicitation.rounds.queries.responses import counted, counted_people

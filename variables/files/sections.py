@@ -13,8 +13,8 @@ from elicitation.documents.blocks import (
     supplementary,
 )
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Point, Scatter
-from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Categories
+from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.consensus import VariableStatus

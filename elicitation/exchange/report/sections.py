@@ -20,7 +20,7 @@ from elicitation.documents.blocks import (
     supplementary,
 )
 from elicitation.documents.common import PERCENTILES
-from elicitation.documents.rules import Used
+from elicitation.maths.rules import Used
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Event, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State

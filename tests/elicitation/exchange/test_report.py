@@ -108,7 +108,7 @@ def test_a_treatments_figure_is_the_share_who_improve(report):
         for row in each.rows
         if row[each.header.index("Variable")] == "Exercise therapy"
     }
-    assert states == {"improve if given it", "do not improve"}
+    assert states == {"share who improve", "share who do not improve"}
 
 
 def test_an_imported_study_keeps_its_panels_counts(example, report):

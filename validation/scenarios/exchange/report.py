@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from bnbuild.files.labels import state_text
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import (
     OURS,
     Block,
@@ -14,8 +14,8 @@ from elicitation.documents.blocks import (
     ToWrite,
     supplementary,
 )
-from elicitation.documents.rules import Rule, Used, When
 from elicitation.maths.categories import Role
+from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Round, Study
@@ -106,7 +106,7 @@ def _round(round_: Round) -> Iterator[Block]:
     nodes = {node.name: node for node in judged_version(round_).network.nodes}
 
     def state(name: str, own: str) -> str:
-        return state_text(nodes[name], own) if name in nodes else own
+        return state_words(nodes[name], own) if name in nodes else own
 
     yield Table(
         "Each scenario, in points out of 100.",
