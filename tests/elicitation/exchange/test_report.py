@@ -104,7 +104,7 @@ def test_a_treatments_figure_is_the_share_who_improve(report):
     states = {
         row[each.header.index("State")]
         for _, each in report.every(Table)
-        if "State" in each.header and "Row" not in each.header
+        if {"Variable", "State"} <= set(each.header)
         for row in each.rows
         if row[each.header.index("Variable")] == "Exercise therapy"
     }
