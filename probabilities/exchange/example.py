@@ -32,10 +32,10 @@ Answering = Callable[
 
 
 def respond_in_example(
-    round_: Round, person: int, chance: Random, planner: Planner
+    round_: Round, person: int, chance: Random, planner: Planner | None
 ) -> Iterator[tuple[str, Any]]:
     """People answer in turn. No worker runs while the example loads, so it plans for itself."""
-    if person % SMALLEST_GROUP == 0 and Workload.of(round_).planned:
+    if planner and person % SMALLEST_GROUP == 0 and Workload.of(round_).planned:
         replan(round_, planner)
     panellist = round_.study.panellists.order_by("pk")[person]
     # Seeded by the person alone, who therefore has the same traits in every round.
@@ -119,4 +119,6 @@ def _shares(belief: float | list[float]) -> NDArray[np.float64]:
 
 
 def complete_example(simulation: Simulation, planner: Planner) -> None:
-    simulation.hold_round(STAGE, partial(respond_in_example, planner=planner))
+    """Planning is slow, so the small study keeps the lists that its round opened with."""
+    respond = partial(respond_in_example, planner=None if simulation.is_under_way else planner)
+    simulation.hold_round(STAGE, respond)
