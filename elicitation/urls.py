@@ -2,8 +2,11 @@ from django.conf import settings
 from django.urls import include, path
 
 from elicitation.hosting.health import health
+from elicitation.manual import manual
 
 urlpatterns = [
+    path("manual/", manual, name="manual"),
+    path("manual/<slug:name>/", manual, name="manual_page"),
     path("health/", health, name="health"),
     path("", include("elicitation.people.accounts.urls")),
     path("", include("elicitation.api.urls")),

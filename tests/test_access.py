@@ -34,6 +34,8 @@ OPEN_TO_ALL = {
     "signed_out",
     "erased",
     "health",
+    "manual",
+    "manual_page",
 }
 OPEN_TO_ALL |= {"api_schema", "api_reference", "tokens", "api:studies"}
 OPEN_TO_ALL |= {"change_password", "reset_password", "choose_password", "join_team"}

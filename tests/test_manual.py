@@ -5,7 +5,10 @@ import shlex
 import shutil
 from pathlib import Path
 
+import lxml.html
 import pytest
+from django.contrib.staticfiles.finders import find
+from django.urls import reverse
 
 from elicitation.cli import Delphinet
 
@@ -36,6 +39,24 @@ def test_a_documented_command_prints_what_is_shown(block, tmp_path, monkeypatch,
             assert [*map(cells, printed)] == [pytest.approx(cells(s), abs=1e-12) for s in shown]
 
 
-def test_the_readme_leads_to_every_page():
-    linked = re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
-    assert set(linked) == {page.name for page in PAGES}
+def test_the_contents_lead_to_every_page():
+    linked = re.findall(r"\(([\w-]+\.md)", (ROOT / "docs/README.md").read_text(encoding="utf-8"))
+    assert {*linked, "README.md"} == {page.name for page in PAGES}
+
+
+def test_the_site_serves_every_page_and_no_link_or_picture_is_broken(client):
+    pages = {
+        address: lxml.html.fromstring(client.get(address).text)
+        for address in (reverse("manual_page", args=[page.stem]) for page in PAGES)
+    }
+    broken = []
+    for address, page in pages.items():
+        assert page.xpath("//article/h1"), address
+        for link in page.xpath("//article//a/@href[not(starts-with(., 'http'))]"):
+            path, _, anchor = link.partition("#")
+            found = pages.get(path or address)
+            if found is None or (anchor and anchor not in found.xpath("//@id")):
+                broken.append((address, link))
+        pictures = page.xpath("//article//img/@src")
+        broken += [(address, p) for p in pictures if not find(p.removeprefix("/static/"))]
+    assert broken == []

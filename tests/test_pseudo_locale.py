@@ -52,7 +52,8 @@ PRINTED = {
     "workshop_cards": "//*[contains(@class, 'invitation')]",
 }
 # Routes outside a study's own addresses that no panellist is sent to.
-FOR_THE_TEAM = """health sign_in sign_out first_account demo_sign_in team_invitation choose_password
+FOR_THE_TEAM = """manual manual_page
+    health sign_in sign_out first_account demo_sign_in team_invitation choose_password
     join_team change_password reset_password api_schema api_reference tokens home new_study
     import_study"""
 WORDLESS = "workshop_phone_pulse probabilities:seen"

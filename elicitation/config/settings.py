@@ -17,7 +17,7 @@ from elicitation.config import languages
 from elicitation.config.data import DATA_DIR, stored_secret
 
 PACKAGE = Path(__file__).resolve().parents[1]
-# The wheel holds templates and static files inside this package; a checkout holds them beside it.
+# The wheel holds templates, static files and docs in this package; a checkout, beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SECRET_KEY = os.environ.get("DELPHINET_SECRET_KEY") or lazy(stored_secret, str)()
@@ -231,7 +231,7 @@ TEMPLATES = [
 FORM_RENDERER = "elicitation.forms.Renderer"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", ("manual", ASSETS / "docs" / "images")]
 WHITENOISE_USE_FINDERS = True  # So that there is no collectstatic step.
 WHITENOISE_MAX_AGE = 0  # Browsers revalidate, so an upgrade never mixes old and new scripts.
 
