@@ -47,9 +47,23 @@ def current_drawing(study: Study) -> str:
 
 
 TABS = [
-    Tab(STAGE, 10, "Sources", "bnbuild:sources"),
-    Tab(STAGE, 20, "Published figures", "bnbuild:published", when=after("structure")),
-    Tab(STAGE, 50, "Rehearsal", "bnbuild:rehearsal", when=_can_rehearse),
+    Tab(STAGE, 10, "Sources", "bnbuild:sources", manual="probabilities#choose-each-tables-source"),
+    Tab(
+        STAGE,
+        20,
+        "Published figures",
+        "bnbuild:published",
+        when=after("structure"),
+        manual="probabilities#correct-the-panels-bias",
+    ),
+    Tab(
+        STAGE,
+        50,
+        "Rehearsal",
+        "bnbuild:rehearsal",
+        when=_can_rehearse,
+        manual="probabilities#rehearse",
+    ),
     Tab(SECTION, 10, "Drawing and tables", "bnbuild:network", version_shown),
     Tab(
         SECTION,
@@ -59,8 +73,17 @@ TABS = [
         version_shown,
         _is_built,
         also=("bnbuild:amendments", "bnbuild:correction"),
+        manual="network#check-the-fits",
     ),
-    Tab(SECTION, 30, "Roles", "bnbuild:roles", version_shown, lambda place: not _is_built(place)),
+    Tab(
+        SECTION,
+        30,
+        "Roles",
+        "bnbuild:roles",
+        version_shown,
+        lambda place: not _is_built(place),
+        manual="network#import-a-network",
+    ),
     Tab(
         SECTION,
         60,
@@ -68,8 +91,9 @@ TABS = [
         "bnbuild:groups",
         version_shown,
         lambda place: place.study.groups and _is_built(place),
+        manual="panel#compare-groups",
     ),
     Tab(SECTION, 80, "Build", PROGRESS, lambda place: SECTION, also=("bnbuild:build",)),
-    Tab(SECTION, 90, "Import", "bnbuild:import_network"),
-    Tab(SECTION, 95, "Upload a table", "bnbuild:upload_table", manual="probabilities"),
+    Tab(SECTION, 90, "Import", "bnbuild:import_network", manual="network#import-a-network"),
+    Tab(SECTION, 95, "Upload a table", "bnbuild:upload_table", manual="network#start-from-a-table"),
 ]

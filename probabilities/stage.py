@@ -275,9 +275,30 @@ def _most_each(
 plugin = Plugin(
     tabs=[
         *stage_tabs(STAGE),
-        Tab(STAGE, 30, "Minutes", "probabilities:minutes", when=after("structure")),
-        Tab(STAGE, 40, "Proofread", "probabilities:proofread", when=after("structure")),
-        Tab(STAGE, 95, "Discussion", "probabilities:discussion", when=latest_results(STAGE)),
+        Tab(
+            STAGE,
+            30,
+            "Minutes",
+            "probabilities:minutes",
+            when=after("structure"),
+            manual="probabilities#set-the-minutes",
+        ),
+        Tab(
+            STAGE,
+            40,
+            "Proofread",
+            "probabilities:proofread",
+            when=after("structure"),
+            manual="probabilities#proofread-the-questions",
+        ),
+        Tab(
+            STAGE,
+            95,
+            "Discussion",
+            "probabilities:discussion",
+            when=latest_results(STAGE),
+            manual="probabilities#discuss-the-figures",
+        ),
     ],
     results={STAGE: api.round_results},
     measures={STAGE: measures},

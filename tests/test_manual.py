@@ -11,6 +11,7 @@ from django.contrib.staticfiles.finders import find
 from django.urls import reverse
 
 from elicitation.cli import Delphinet
+from elicitation.rounds.navigation import all_tabs
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -59,4 +60,14 @@ def test_the_site_serves_every_page_and_no_link_or_picture_is_broken(client):
                 broken.append((address, link))
         pictures = page.xpath("//article//img/@src")
         broken += [(address, p) for p in pictures if not find(p.removeprefix("/static/"))]
+    assert broken == []
+
+
+def test_every_tabs_help_leads_to_a_page_and_a_heading(client):
+    broken = []
+    for tab in all_tabs():
+        path, _, anchor = tab.help_url.partition("#")
+        response = client.get(path)
+        if response.status_code != 200 or (anchor and f'<h2 id="{anchor}"' not in response.text):
+            broken.append((tab.label, tab.help_url))
     assert broken == []

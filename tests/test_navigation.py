@@ -9,6 +9,7 @@ from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
+from elicitation.manual import read_page
 from elicitation.people.permissions import Can
 from elicitation.registry import parts
 from elicitation.rounds.navigation import OVERVIEW, Place, all_tabs, tab_of
@@ -101,12 +102,19 @@ def test_links_lead_from_the_navigation_to_every_page_and_each_says_where_it_is(
             section, *tab = marked(response)
             assert len(tab) == bool(navigation(response, "section-tabs")), url
             assert stage in (None, section.lower()), url
-            assert ">Help</a>" in response.text, url
-            places[match.view_name] = (section, *tab, response.wsgi_request.place.manual)
-    assert places["validation:explorer"] == ("Network", "Try a case", "network")
-    assert places["validation:lexicon"] == ("Patients", "Referral letters", "letters")
-    assert places["variables:change"] == ("Variables", "Variables and definitions", "variables")
-    assert places["paper"][1:] == ("Progress", "paper")
+            (guide,) = re.findall(r'href="/manual/([^"]+)">Help</a>', response.text)
+            page, _, heading = guide.partition("/#")
+            assert not heading or heading in dict(read_page(page).sections), url
+            places[match.view_name] = (section, *tab, guide)
+    assert places["validation:explorer"] == ("Network", "Try a case", "network/#try-a-case")
+    assert places["validation:lexicon"] == (
+        "Patients",
+        "Referral letters",
+        "patients/#read-referral-letters",
+    )
+    assert places["variables:change"][:2] == ("Variables", "Variables and definitions")
+    assert places["paper"][1:] == ("Progress", "panel/#use-paper")
+    assert places["panel"][2] == "panel/#invite-the-panel"
 
     unreached = {
         route.name

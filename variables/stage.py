@@ -224,9 +224,21 @@ plugin = Plugin(
     parts=[VariablesStage()],
     tabs=[
         *stage_tabs(STAGE),
-        Tab(STAGE, 10, "Variables and definitions", "variables:list"),
+        Tab(
+            STAGE,
+            10,
+            "Variables and definitions",
+            "variables:list",
+            manual="variables#add-variables",
+        ),
         Tab(STAGE, 20, "Categories", "variables:categories"),
-        Tab(STAGE, 95, "What goes forward", "variables:decide"),
+        Tab(
+            STAGE,
+            95,
+            "What goes forward",
+            "variables:decide",
+            manual="variables#confirm-what-goes-forward",
+        ),
     ],
     api=api.urlpatterns,
     results={STAGE: api.round_results},

@@ -34,8 +34,13 @@ class Tab:
     argument: Callable[["Place"], object] | None = None  # After the study's id. None hides the tab.
     when: Callable[["Place"], object] = lambda place: True
     also: tuple[str, ...] = ()  # Pages of this tab whose addresses do not start with its own.
-    manual: str = ""  # Its page of the manual, if not its section's.
+    manual: str = ""  # Its "page" or "page#heading" of the manual, if not its section's page.
     is_shortcut: bool = False  # The overview offers it too.
+
+    @property
+    def help_url(self) -> str:
+        named = {part.key: part.manual for part in parts()}
+        return manual_url(self.manual or named.get(self.section) or self.section)
 
 
 class Link(NamedTuple):
@@ -76,13 +81,14 @@ class Place:
         return tab_of(self.match.view_name, stage)
 
     @property
-    def manual(self) -> str:
+    def help_url(self) -> str:
         if self.match.view_name.startswith("paper"):
-            return "paper"
+            return manual_url("panel#use-paper")
         if self.round and self.round.is_workshop:
-            return "workshop"
-        named = {part.key: part.manual for part in parts()}
-        return self.tab.manual or named.get(self.tab.section) or self.tab.section
+            return manual_url("workshop")
+        if self.match.view_name == "round":
+            return manual_url("panel#run-a-round")
+        return self.tab.help_url
 
     @cached_property
     def sections(self) -> list[Link]:
@@ -114,6 +120,11 @@ class Place:
             arguments = [self.study.pk, tab.argument(self)] if tab.argument else [self.study.pk]
             if None not in arguments:
                 yield Link(tab.page, tab.label, reverse(tab.page, args=arguments), is_current)
+
+
+def manual_url(topic: str) -> str:
+    page, mark, heading = topic.partition("#")
+    return reverse("manual_page", args=[page]) + mark + heading
 
 
 def stage_tabs(stage: str) -> list[Tab]:

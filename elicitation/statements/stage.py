@@ -160,7 +160,7 @@ plugin = Plugin(
     tabs=[
         *stage_tabs(STAGE),
         Tab(STAGE, 10, "Lists of statements", "statements:lists"),
-        Tab(STAGE, 20, "Import ratings", "statements:import"),
+        Tab(STAGE, 20, "Import ratings", "statements:import", manual="statements#import-ratings"),
     ],
     results={STAGE: queries.round_results},
     measures={STAGE: measures},

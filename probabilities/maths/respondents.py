@@ -1,4 +1,4 @@
-"""How simulated people misjudge a row of a table. `docs/rehearsal.md` has the equation."""
+"""How simulated people misjudge a row of a table. `docs/method.md` has the equation."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""The simulated people and the measures. Expected values are worked from docs/rehearsal.md."""
+"""The simulated people and the measures. Expected values are worked from docs/method.md."""
 
 import json
 from dataclasses import replace
