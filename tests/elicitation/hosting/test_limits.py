@@ -23,6 +23,8 @@ from structure.maths import size
 from tests.cast import with_token
 from tests.folders import folder_of
 from tests.shared import ROOT
+from validation.calculator import compiling
+from validation.calculator.page import MOST_BYTES_WITH_INTERVALS
 from validation.files.letters import read_letters
 from validation.maths.letters.extraction import MAX_CHARACTERS
 from validation.maths.letters.lexicon import MAX_ENTRIES
@@ -31,13 +33,14 @@ from variables.maths import checks
 
 
 def test_the_manual_states_the_limits_in_force():
-    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/operating.md").read_text(encoding="utf-8")
     figures = re.findall(r"\| ([\d,]+)( MB)? \|", page)
     assert [int(n.replace(",", "")) * (10**6 if mb else 1) for n, mb in figures] == [
         *(sources.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, tables_csv.MOST_BYTES),
         *(tables.MAX_ROWS, tables_csv.MOST_ROWS, tables.MAX_CELLS),
         *(MAX_PANEL, checks.MAX_VARIABLES, checks.MAX_STATES),
         *(checks.MAX_NAME, checks.MAX_TEXT, checks.MAX_UNIT, size.MAX_CELLS, assembly.MAX_CELLS),
+        *(compiling.MOST_PROBABILITIES, compiling.MOST_MULTIPLICATIONS, MOST_BYTES_WITH_INTERVALS),
         *(surveys.MAX_STATEMENTS, MAX_CHARACTERS, MAX_ENTRIES),
         *(limits.MAX_PER_VISITOR, limits.MAX_PER_ADDRESS),
     ]
