@@ -113,6 +113,8 @@ def test_links_lead_from_the_navigation_to_every_page_and_each_says_where_it_is(
         "patients/#read-referral-letters",
     )
     assert places["variables:change"][:2] == ("Variables", "Variables and definitions")
+    assert places["variables:overrule"][1] == "What goes forward"
+    assert places["round_groups"][1] == "Results"
     assert places["paper"][1:] == ("Progress", "panel/#use-paper")
     assert places["panel"][2] == "panel/#invite-the-panel"
 

@@ -237,6 +237,7 @@ plugin = Plugin(
             95,
             "What goes forward",
             "variables:decide",
+            also=("variables:overrule",),
             manual="variables#confirm-what-goes-forward",
         ),
     ],

@@ -188,7 +188,8 @@ def tab_of(page: str, stage: str | None = None) -> Tab:
     ]
     found = max(starts, key=lambda pair: pair[0])[1]
     if found.section == OVERVIEW:
-        return next((t for t in tabs if (t.section, t.page) == (stage, PROGRESS)), found)
+        home = f"{stage}:results" if page == "round_groups" else PROGRESS
+        return next((t for t in tabs if (t.section, t.page) == (stage, home)), found)
     return found
 
 

@@ -70,6 +70,8 @@ def _gone(request: HttpRequest) -> HttpResponse:
 
 
 class InvitationForm(forms.ModelForm):
+    role = forms.ChoiceField(choices=Membership.Role.choices, initial=Membership.Role.ANALYST)
+
     class Meta:
         model = TeamInvitation
         fields = ["email", "role"]

@@ -40,8 +40,10 @@ def tasks(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
     rounds = list(rounds_visible_to(visitor.panellist).defer("snapshot"))
     rounds.sort(key=lambda round_: (stage_of(round_).order, round_.number))
     current = [round_ for round_ in rounds if round_.state == State.OPEN]
+    to_answer = [_task(visitor, round_) for round_ in current if not round_.is_voting]
     context = {
-        "tasks": [_task(visitor, round_) for round_ in current if not round_.is_voting],
+        "tasks": to_answer,
+        "first_to_do": next((task for task in to_answer if not task.submitted), None),
         "workshops": [round_ for round_ in current if round_.is_voting],
         "earlier": [
             _past(visitor, round_)

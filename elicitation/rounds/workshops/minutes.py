@@ -8,6 +8,7 @@ from django.template.defaultfilters import date
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from natsort import natsorted, ns
 
 from elicitation.documents.blocks import Block, Bullets, Cell, Document, Heading, Paragraph, Table
 from elicitation.models import AgendaItem, Ballot, Event, Round
@@ -120,7 +121,7 @@ def _opening(round_: Round) -> Iterator[Block]:
 
 
 def _attendance(round_: Round, with_names: bool) -> Iterator[Block]:
-    rows = round_.attendance.order_by("panellist__name").values_list("panellist__name", "present")
+    rows = natsorted(round_.attendance.values_list("panellist__name", "present"), alg=ns.IGNORECASE)
     names = [name if stayed else _("%s (left early)") % name for name, stayed in rows]
     yield Heading(_("Attendance: %s") % len(names))
     if with_names and names:
