@@ -1,34 +1,42 @@
-"""Writes the manual's screenshots: DELPHINET_MANUAL_IMAGES=docs/images pytest THIS_FILE."""
+"""The manual's pictures of the example. `tests/pictures.py` says how to retake them."""
 
-import os
+import re
 from pathlib import Path
 
-from django.test import Client
+import pytest
+from playwright.sync_api import expect
 
-from probabilities.models import Training
-from probabilities.queries.training import EXERCISES
-from tests.cast import Clinician, owner_of
-from tests.test_every_page import browsing_as, example, pages_for  # noqa: F401
+from tests.pictures import FOLDER, photograph
+from tests.probabilities.steps import give, shown, warm_up
+from tests.site import running_site
 
-PHONE = {"tasks": "tasks", "probabilities:answer": "question", "validation:answer": "scenario"}
-DESK = {
-    "study": "study",
-    "variables:results": "variables",
-    "structure:results": "structure",
-    "bnbuild:network": "network",
-    "validation:explorer": "explorer",
-}
+ROOT = Path(__file__).parents[1]
 
 
-def test_the_manuals_pages_are_photographed(example, live_server, new_page, tmp_path):  # noqa: F811
-    folder = os.environ.get("DELPHINET_MANUAL_IMAGES", tmp_path)
-    team, clinician, taken = Client(), Clinician(example), set()
-    team.force_login(owner_of(example))
-    Training.objects.create(panellist=clinician.panellist, done=len(EXERCISES))
-    for client, files in ((clinician.client, PHONE), (team, DESK)):
-        page = browsing_as(client, new_page(phone=files is PHONE), live_server)
-        for name, url in pages_for(client, example, lambda route: route.name in files):  # noqa: B023
-            page.goto(live_server.url + url)
-            page.screenshot(path=Path(folder, f"{files[name]}.png"))
-            taken.add(name)
-    assert taken == {*PHONE, *DESK}
+def test_every_picture_is_shown_and_small():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
+    sizes = {path.name: path.stat().st_size for path in (ROOT / "docs/images").iterdir()}
+    assert set(re.findall(r"images/([\w.-]+)\)", text)) == set(sizes)
+    assert max(sizes.values()) < 80_000
+
+
+@pytest.mark.skipif(not FOLDER, reason="It only retakes the pictures.")
+def test_the_example_is_photographed(new_page, tmp_path):
+    with running_site(tmp_path, "--demo", embedded=True) as site:
+        team = new_page()
+        team.set_viewport_size({"width": 1280, "height": 900})
+        team.goto(site.links["Researcher"])
+        team.locator("main button").click()
+        expect(team.locator("#next")).to_contain_text("The study is complete")
+        photograph(team, "overview")
+
+        phone = new_page(phone=True)
+        phone.goto(site.links["Clinician"])
+        phone.get_by_role("button", name="Continue").click()
+        phone.get_by_role("link", name="Say how common things are").first.click()
+        warm_up(phone)
+        while not shown(phone).changed or phone.locator(".figure input").count() > 1:
+            phone.get_by_role("button", name="Next").click()
+        give(phone, 30)
+        photograph(phone, "question")
