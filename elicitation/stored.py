@@ -38,6 +38,7 @@ class Context(Stored, frozen=True, kw_only=True):
     """What a stage freezes when a round opens."""
 
     relabelled: bool = False  # It came from an export, which relabels people in each round.
+    typed: bool = False  # It was held elsewhere, and came from a folder of tables.
 
     @classmethod
     def of(cls, round_: "Round") -> Self:
@@ -66,6 +67,10 @@ class RoundTraits(Context, frozen=True):
 
     imported: str = ""  # Not blank where its answers came from a survey tool's file.
     budget: int = 0  # Above 0 where each person has questions of their own.
+
+    @property
+    def held_elsewhere(self) -> bool:
+        return self.typed or bool(self.imported)
 
 
 VALIDATORS_ONLY = Q(context__has_key="validators_only", context__validators_only=True)

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from bnbuild.files import sections
 from bnbuild.maths.leave_one_out import ranges
-from bnbuild.maths.network import Network
 from bnbuild.models import Amendment, NetworkVersion, current_network
+from bnbuild.queries.differences import differences
 from bnbuild.queries.fitting import build_from
 from bnbuild.queries.groups import group_blocks, stored_groups
 from bnbuild.queries.inputs import Inputs, inputs_of, is_built_from, why_version_stale
@@ -62,12 +60,19 @@ def network(study: Study) -> Iterator[Block]:
     if stale:
         notes.append(f"It is out of date. {stale}")
     if inherited := version.inherited_links:
-        notes.append(f"Its links include {inherited} that treatments inherit from usual care.")
+        notes.append(
+            f"Its links include {inherited} that treatments inherit from usual care, whatever "
+            "the panel scored them."
+        )
     caption = "The network, which is out of date." if stale else "The network."
     yield from sections.network(
-        version.arranged, version.study.category_list, " ".join(notes), caption
+        version.arranged,
+        version.table_draws(),
+        version.study.category_list,
+        " ".join(notes),
+        caption,
     )
-    sources = [(words, ", ".join(names)) for words, names in by_source(version).items()]
+    sources = [(words, "; ".join(names)) for words, names in by_source(version).items()]
     yield Table("Where each table came from.", ["Source", "Variables"], sources, supplementary=True)
     if built.origin != NetworkVersion.Origin.BUILT:
         yield ToWrite("Where this network's structure and probabilities came from.")
@@ -137,26 +142,11 @@ def edits(study: Study) -> Iterator[Edit]:
         how = (
             version.origin.capitalize() + " with the panel's bias taken out" * version.is_corrected
         )
-        changes = _differences(earlier, version.network) if earlier else ()
+        changes = differences(earlier, version) if earlier else ()
         reason = version.settings.get("change", "")
         subject = f"The network, version {version.number}"
         yield Edit(version.created_at, subject, ". ".join([how, *changes]), reason)
-        earlier = version.network
-
-
-def _differences(before: Network, after: Network) -> Iterator[str]:
-    """By name, so a renamed variable is removed and added."""
-    was, now = ({*n.names, *map(" → ".join, n.links)} for n in (before, after))
-    moved = {
-        node.name
-        for node in after.nodes
-        if node.name in was and not np.array_equal(node.table, before[node.name].table)
-    }
-    for words, names in (("Added", now - was), ("Removed", was - now)):
-        if names:
-            yield f"{words}: {'; '.join(sorted(names))}"
-    if moved:
-        yield f"Tables that changed: {len(moved)}"
+        earlier = version
 
 
 def _built(study: Study) -> NetworkVersion | None:

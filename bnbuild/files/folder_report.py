@@ -7,6 +7,7 @@ from bnbuild.files import sections
 from bnbuild.files.dictionary import dictionary, read_reasons, votes_in_words
 from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
+from bnbuild.maths.uncertainty import table_draws
 from elicitation.documents import blocks as b
 from elicitation.documents.common import PERCENTILES, settings_table, software
 from elicitation.documents.supplement import with_supplement
@@ -68,7 +69,10 @@ def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block]
         b.Heading("Literature figures and amendments"),
         *_known(folder, build),
         *sections.network(
-            build.network, folder.categories, "It was built from the folder's answers."
+            build.network,
+            table_draws(build.network, build.uncertainty),
+            folder.categories,
+            "It was built from the folder's answers.",
         ),
         *_dictionary(folder, build),
         *b.supplementary([_sources(build), *software()]),
@@ -111,6 +115,8 @@ def _used_on_probabilities(folder: StudyFolder) -> Iterator[Used]:
     structure = read_structure(folder)
     yield from probabilities.rules_for(structure.variables)
     answers = read_answers(folder, structure)
+    if folder.has("rounds"):  # Only an export has it. Anyone may have chosen a typed folder's.
+        yield Used.SHARED_OUT
     if any(answer.discussed for answer in answers):
         yield Used.DISCUSSION
     if any(answer.round > 1 and not answer.discussed for answer in answers):
@@ -120,7 +126,7 @@ def _used_on_probabilities(folder: StudyFolder) -> Iterator[Used]:
 def _sources(build: Build) -> b.Table:
     fitted = {fit.variable for fit in build.fits}
     sources = {"The panel.": fitted, "Kept, in kept.csv.": set(build.network.names) - fitted}
-    rows = [(words, ", ".join(sorted(names))) for words, names in sources.items() if names]
+    rows = [(words, "; ".join(sorted(names))) for words, names in sources.items() if names]
     return b.Table("Where each table came from.", ["Source", "Variables"], rows)
 
 

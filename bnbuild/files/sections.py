@@ -1,15 +1,16 @@
 """How a network was fitted: the report's sections, the method's sentences and fits.csv."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from scipy.special import expit, logit
 
 from bnbuild.maths.fitting.bias import LEAST_FIGURES, Bias
 from bnbuild.maths.fitting.report import Fit
-from bnbuild.maths.inference import Engine, TooDenseError, query
+from bnbuild.maths.inference import Engine, TooDenseError, encode, query
+from bnbuild.maths.inference.intervals import intervals
 from bnbuild.maths.leave_one_out import headlines
-from bnbuild.maths.network import Network, Node
+from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.wording import percent_text, state_words
 from elicitation.documents.blocks import (
     OURS,
@@ -31,14 +32,16 @@ from variables.maths.definitions import role_titles
 COLUMNS = ("variable", "model", "answers", "outliers", "worst_miss", "flags", "weights", "variance")
 EXAMPLES = (0.1, 0.5)  # True probabilities, at which the bias is put into figures.
 MODEL = (
-    "The tables were estimated from one hierarchical likelihood. An answer is the true row, seen "
-    "through that person's lean, slope and noise, with heavy tails, occasional slips and rounding. "
-    "A bare 0 or 100 is a bound. People's traits were neither shown nor stored. Each table is a "
+    "The tables were estimated from one hierarchical likelihood. Each answer was taken as the "
+    "true probability, distorted by that person's tendency to answer high or low, to exaggerate or "
+    "hedge, and by heavy-tailed noise, occasional slips and rounding. An answer of 0 or 100 with "
+    "no finer figure was taken as within 1 in 1,000 of that end. "
+    "People's traits were neither shown nor stored. Each table is a "
     "noisy-OR, logistic or truncated-normal model plus Gaussian-process departures from it. Unless "
     "the team set the model, these were averaged by marginal likelihood, with weights shared "
     "across the study. The protocol's outlier rule came first, with a spread never less than the "
-    "study's noise leads one to expect. Intervals come from the posterior. Delphinet chooses "
-    "questions by their expected gain, and its manual gives the equations."
+    "study's noise leads one to expect. Intervals come from the posterior. Delphinet's manual "
+    "gives the equations."
 )
 FIRST_MODEL = (
     "The tables were estimated by Delphinet 0.1.0. After the protocol's outlier rule, each "
@@ -134,8 +137,8 @@ def fits(fitted: Sequence[Fit], smallest_group: int) -> Iterator[Block]:
     yield Heading("Fits")
     yield Paragraph(
         f"Tables fitted to the panel's answers: {len(fitted)}, of which "
-        f"{sum(bool(fit.concerns) for fit in fitted)} had a flag. Answers dropped or discounted as "
-        f"outliers: {dropped} of {given}. All stay on record.{screened}"
+        f"{sum(bool(fit.concerns) for fit in fitted)} were flagged for checking. Answers dropped "
+        f"or discounted as outliers: {dropped} of {given}. All stay on record.{screened}"
     )
     yield from supplementary(_each_fit(fitted, smallest_group))
 
@@ -166,7 +169,11 @@ def _row(fit: Fit, smallest_group: int) -> Sequence[Cell]:
 
 
 def network(
-    built: Network, categories: Categories, origin: str, caption: str = "The network."
+    built: Network,
+    draws: Mapping[str, FloatArray],
+    categories: Categories,
+    origin: str,
+    caption: str = "The network.",
 ) -> Iterator[Block]:
     yield Heading("The network")
     yield Paragraph(f"{origin} Variables: {len(built.nodes)}. Links: {len(built.links)}.")
@@ -174,15 +181,11 @@ def network(
     drawn = draw(nodes, built.links, headings=role_titles(categories), positions=built.positions)
     yield Figure(caption, drawn)
     try:
-        chances, main = query(Engine(built), {}), headlines(built)
+        chances, main = query(Engine(built), {}), _main_probabilities(built, draws)
     except TooDenseError:
         yield Paragraph("The network is too dense for its probabilities to be worked out here.")
         return
-    yield Table(
-        "The main probabilities, before any finding.",
-        ["Variable", "State", "Probability (%)"],
-        [(name, state_words(built[name], state), share) for (name, state), share in main.items()],
-    )
+    yield main
     yield Table(
         "Each variable's probabilities before any finding.",
         ["Variable", "Causes", "State", "Probability (%)"],
@@ -207,6 +210,24 @@ def network(
     )
 
 
+def _main_probabilities(built: Network, draws: Mapping[str, FloatArray]) -> Table:
+    main = headlines(built)
+    names = list(dict.fromkeys(name for name, _ in main)) if draws else []
+    ends = intervals(Engine(built), encode(built, [{}]), names, draws)
+
+    def interval(name: str, state: str) -> list[float]:
+        return list(100 * ends[name][0, built[name].states.index(state)]) if ends else []
+
+    return Table(
+        f"The main probabilities, before any finding{', with 90% intervals' * bool(ends)}.",
+        ["Variable", "State", "Probability (%)", *["From", "To"] * bool(ends)],
+        [
+            (name, state_words(built[name], state), share, *interval(name, state))
+            for (name, state), share in main.items()
+        ],
+    )
+
+
 def _table_rows(built: Network, node: Node) -> Iterator[Sequence[Cell]]:
     causes = [built[name] for name in node.parents]
     normal = tuple(cause.normal for cause in causes)
@@ -224,7 +245,7 @@ def _table_rows(built: Network, node: Node) -> Iterator[Sequence[Cell]]:
             f"{c.name}: {c.states[s]}" for c, s in zip(causes, row, strict=True) if s != c.normal
         )
         shares = zip(node.states, node.table[row].tolist(), strict=True)
-        figures = (f"{state_words(node, state)} {percent_text(100 * p)}" for state, p in shares)
+        figures = (f"{state_words(node, state)}: {percent_text(100 * p)}" for state, p in shares)
         yield node.name, "; ".join(given) or "None", "; ".join(figures)
 
 

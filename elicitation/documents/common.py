@@ -15,7 +15,7 @@ from elicitation.maths.settings import MethodSettings
 PACKAGES = ("delphinet", "django", "numpy", "scipy", "opt-einsum", "pgmpy")
 PERCENTILES = (
     "Percentiles interpolate linearly (type 7). The inter-percentile range (IPR) is P90 − P10 "
-    "unless stated. No answer and “outside my expertise” are never counted as numbers."
+    "unless stated. Neither a blank nor “outside my expertise” counts as a number."
 )
 LABELS = {setting.name: setting.metadata["label"] for setting in fields(MethodSettings)}
 Outcome = Callable[[Mapping[str, float]], Collection[Any]]  # From a step for each named setting.
@@ -55,7 +55,7 @@ def neighbours(
                 changes = len(other), len(other - actual), len(actual - other)
                 rows.append((LABELS[name], used, used + step, *changes))
     header = ["Setting", "Used", "Tried", things, "Gained", "Lost"]
-    return Table(f"{things} under neighbouring thresholds, before overrides.", header, rows)
+    return Table(f"{things} under neighbouring thresholds, before any overrule.", header, rows)
 
 
 def left_out(things: str, actual: Collection[Any], others: Sequence[Collection[Any]]) -> Block:
@@ -71,7 +71,7 @@ def left_out(things: str, actual: Collection[Any], others: Sequence[Collection[A
         ("Lost by leaving out someone", len(whole - whole.intersection(*sets))),
         ("Gained by leaving out someone", len(whole.union(*sets) - whole)),
     ]
-    caption = f"{things} with any one panellist left out, before overrides."
+    caption = f"{things} with any one panellist left out, before any overrule."
     return Table(caption, ["Outcome", things], rows)
 
 

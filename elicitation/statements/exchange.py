@@ -60,7 +60,8 @@ SIMULATED_RATINGS = {
     "Order an MRI scan for leg pain that has lasted four weeks.": (2, 8, 1, 9, 3, 8),
     "Offer manual therapy alongside exercise.": (5, 6, 7, 4, 6),
 }
-HEADER = ("Statement", "Scale", "Rated", "Median", "P30", "P70", "Top end (%)", "Verdict")
+HIGH_END = "The high end is the share whose rating lies in the top band of its scale."
+HEADER = ("Statement", "Scale", "Rated", "Median", "P30", "P70", "High end (%)", "Verdict")
 
 
 def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, object]]:
@@ -133,7 +134,7 @@ def statements(study: Study) -> Iterator[Block]:
         yield Heading("Statements")
     for round_ in rounds:
         rows = [_row(result) for result in results_of(round_)]
-        yield Table(f"Statements, round {round_.number}.", HEADER, rows)
+        yield Table(f"Statements, round {round_.number}. {HIGH_END}", HEADER, rows)
 
 
 def _row(result: StatementResult) -> Sequence[Cell]:

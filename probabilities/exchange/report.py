@@ -14,9 +14,11 @@ from elicitation.documents.blocks import (
 from elicitation.languages import in_language
 from elicitation.maths.rules import Used
 from elicitation.models import Study
+from elicitation.models.round import State
 from probabilities.files.sections import rules_for
 from probabilities.queries.answers import finished_rounds, rows_of
 from probabilities.queries.discussion import is_discussion
+from probabilities.queries.items import STAGE
 from probabilities.queries.planner import single_cause_questions
 from probabilities.stored import Discussion
 from probabilities.wording import question_text
@@ -41,6 +43,9 @@ def samples(study: Study) -> Iterator[Block]:
 def rules_used(study: Study) -> Iterator[Used]:
     if chosen := chosen_structure(study):
         yield from rules_for(chosen.structure.variables)
+    held = study.rounds.filter(stage=STAGE).exclude(state__in=[State.DRAFT, State.CANCELLED])
+    if not all(round_.traits.held_elsewhere for round_ in held):
+        yield Used.SHARED_OUT
     for place, kind in enumerate(map(Discussion.of, finished_rounds(study))):
         if kind.discussion:
             yield Used.DISCUSSION

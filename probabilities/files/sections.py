@@ -24,9 +24,13 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
             "8 in 10, which set a truncated normal distribution. A row fitted from ranges is mixed "
             f"with {settings.flat_percent:g}% of a flat distribution {OURS}.",
         ),
-        f"The questions are shared out for about {count_of(settings.minutes_each, 'minute')} each, "
-        f"so that at least {count_of(settings.probability_quorum, 'person', 'people')} (or all of "
-        "a smaller panel) can judge each variable.",
+        When(
+            Used.SHARED_OUT,
+            "Delphinet chooses the questions that it expects to reduce the network's error most. "
+            f"Each panellist gets about {count_of(settings.minutes_each, 'minute')} of them, so "
+            f"that at least {count_of(settings.probability_quorum, 'person', 'people')} (or all of "
+            "a smaller panel) can judge each variable.",
+        ),
         When(
             Used.PROBABILITIES_AGAIN,
             "A person's later answer replaces their earlier one. The network is built with the "
@@ -48,8 +52,9 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
         f"range, but at least {settings.outlier_floor_log_odds:g} in log-odds or "
         f"{settings.outlier_floor_points:g} scale points. "
         f"A quarter or more who agree are a camp, and stay in {OURS}.",
-        "Rows that were not asked come from a model (noisy-OR, logistic or ranked), which the "
-        "answers choose unless the team sets it. Where the panel agrees on a figure that the model "
+        "Each variable has a table, with a row for each combination of its causes. Rows that were "
+        "not asked are inferred from the models (noisy-OR, logistic or ranked) that fit the "
+        "answers, or from one that the team sets. Where the panel agrees on a figure that a model "
         "cannot reach, the table follows the panel.",
         *[When(Used.TREATMENTS, inheriting)] * words.has_treatments,
         "No probability is under 1 in a million, unless the team marks it impossible.",

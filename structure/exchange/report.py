@@ -21,6 +21,7 @@ from variables.handover import chosen_variables, names_by_key, sample_name
 from variables.maths.definitions import Category
 
 STEPS = {"keep_median": (-0.5, 0.5), "fixed_ipr": (-0.5, 0.5), "max_parents": (-2, 2)}
+DECISIONS = {KEEP: "Kept or added", DROP: "Dropped", "": "Back to the computed result"}
 SOURCES = {
     None: "in the grids",
     Proposer.TEAM: "proposed by the team",
@@ -41,7 +42,12 @@ def _by_the_rules(proposal: Proposal) -> LinkSelection:
 def links(study: Study) -> Iterator[Block]:
     if (proposal := _proposal(study)) is None:
         return
-    selection, computed = proposal.selection, _by_the_rules(proposal).links
+    selection, by_rule = proposal.selection, _by_the_rules(proposal)
+    computed = (
+        dict.fromkeys(by_rule.links, "Kept")
+        | dict.fromkeys(by_rule.cut, "Left out: over the limit on causes")
+        | dict.fromkeys(by_rule.cycles, "Left out: the weakest of a cycle")
+    )
     smallest = proposal.round.smallest_group if proposal.round else 1
     yield from sections.consensus(proposal.reported.values(), set(selection.links), smallest)
     if listed := proposal.context.listed:
@@ -62,9 +68,9 @@ def links(study: Study) -> Iterator[Block]:
         "Links on which the team overruled the computed result.",
         ["Cause", "Effect", "Computed", "Decided", "Reason"],
         [
-            (*link, "keep" if link in computed else "drop", row.decision, row.reason)
+            (*link, computed.get(link, "Left out"), DECISIONS[row.decision], row.reason)
             for link, row in proposal.overrides.items()
-            if (link in computed) != (row.decision == KEEP)
+            if (link in by_rule.links) != (row.decision == KEEP)
         ],
         supplementary=proposal.round is None,
     )
@@ -129,6 +135,8 @@ def rules_used(study: Study) -> Iterator[Used]:
     for place, round_ in enumerate(rounds):
         context = StructureContext.of(round_)
         yield Used.STANDARD_GRIDS if context.grids is None else Used.OWN_GRIDS
+        if not (round_.traits.held_elsewhere or round_.format.has_votes):
+            yield Used.ZERO_FOR_THE_REST
         if place:
             yield Used.LINKS_AGAIN
         if context.listed:
@@ -139,10 +147,9 @@ def rules_used(study: Study) -> Iterator[Used]:
 
 def edits(study: Study) -> Iterator[Edit]:
     names = names_by_key(study)
-    changes = {KEEP: "Kept or added", DROP: "Dropped", "": "Back to the computed result"}
     for row in study.overrides.filter(stage=STAGE).order_by("pk"):
         ends = (names.get(key, "A removed variable") for key in link_of(row.key))
-        yield Edit(row.at, " → ".join(ends), changes.get(row.decision, row.decision), row.reason)
+        yield Edit(row.at, " → ".join(ends), DECISIONS[row.decision], row.reason)
 
 
 def robustness(study: Study) -> Iterator[Block]:

@@ -30,6 +30,11 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
         "Each panellist scores possible links: 0, no relationship; 1, sometimes a small effect; "
         "2, sometimes a large effect or always a small one; 3, always a large effect.",
         When(
+            Used.ZERO_FOR_THE_REST,
+            "A panellist may score the links that they think exist, then set all the rest to 0 in "
+            f"one step. A link counts as 0 only once they have done so {OURS}.",
+        ),
+        When(
             Used.STANDARD_GRIDS,
             f"The grids are {cause} to {target}, and {target} to {finding}."
             + f" {response}" * words.has_treatments,
@@ -88,7 +93,7 @@ def _detail(
     header = ["Cause", "Effect", "Scored by", "Median", "IPR", "Score", "Status"]
     for caption, wanted in (
         ("Links that go forward.", True),
-        ("Links that do not go forward.", False),
+        ("Links that do not go forward on their scores.", False),
     ):
         rows = [
             (*c.link, c.n or None, c.median, c.ipr, c.score, c.status.value)

@@ -26,9 +26,10 @@ def _blocks(study: Study) -> Iterator[Block]:
         return
     stated = " A range marked as stated halves and doubles the odds." * found.has_stated_range
     yield Paragraph(
-        f"Before any finding, version {version.number} gives “{found.name}” {found.chance}, at any "
-        "local prevalences. One at a time, each answer was moved across its 90% interval, with the "
-        f"rows inferred from it, and each finding was given each of its states {OURS}.{stated}"
+        f"Before any finding, version {version.number} gives “{found.name}” {found.chance}. Local "
+        "prevalences apply where the team set them. One at a time, each answer was moved across "
+        "its 90% interval, with the rows inferred from it, and each finding was given each of its "
+        f"states {OURS}.{stated}"
     )
     for section in found.sections(linked=False):
         if section.count:

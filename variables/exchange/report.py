@@ -43,14 +43,15 @@ def variables(study: Study) -> Iterator[Block]:
         yield from supplementary(sections.categories_table(study.category_list))
     else:
         return
+    names = {each.code: each.name for each in study.category_list}
     yield Table(
         "Variables on which the team overruled the computed result.",
         ["Variable", "Computed", "Decided", "Reason"],
         [
             (
                 r.variable.name,
-                r.computed_code or "left out",
-                r.forward_code or "left out",
+                names.get(r.computed_code or "", "Left out"),
+                names.get(r.forward_code or "", "Left out"),
                 r.override.reason,
             )
             for r in results

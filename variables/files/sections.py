@@ -62,7 +62,7 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
             Used.VARIABLES_WORKSHOP,
             "In a workshop, a private vote after discussion gives a variable its shares.",
         ),
-        f"Its score is median rank × (1 − IPR ÷ 2) {OURS}.",
+        f"A variable's score is median rank × (1 − IPR ÷ 2) {OURS}.",
         f"The {settings.max_variables} agreed variables with the highest scores go forward, with "
         f"ties{treatments} and agreed serious conditions besides.",
     ]
@@ -88,13 +88,21 @@ def consensus(rows: Sequence[VariableRow], categories: Categories) -> Iterator[B
 
 
 def _detail(rows: Sequence[VariableRow], categories: Categories) -> Iterator[Block]:
+    names = {each.code: each.name for each in categories}
     yield categories_table(categories)
     yield Table(
         "Consensus on variables, after the last final round. A dash stands for a figure that "
         "does not exist, or could point at someone.",
         ["Variable", "List", "Status", "Share (%)", "Median rank", "IPR", "Score", "Forward"],
         [
-            (r.name, r.category, r.status, r.share and 100 * r.share, *r.ranks, bool(r.goes_as))
+            (
+                r.name,
+                names.get(r.category or ""),
+                r.status,
+                r.share and 100 * r.share,
+                *r.ranks,
+                bool(r.goes_as),
+            )
             for r in rows
         ],
     )

@@ -10,6 +10,8 @@ from elicitation.registry import plugins
 
 def edits(study: Study) -> Iterator[Block]:
     made = sorted((edit for each in plugins() for edit in each.edits(study)), key=lambda e: e.at)
+    if not made:
+        return
     yield Heading("Edits and versions")
     yield from supplementary(
         Table(

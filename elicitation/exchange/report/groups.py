@@ -22,7 +22,8 @@ def groups(study: Study) -> Iterator[Block]:
     for stage in stages().values():
         for round_ in filter(is_compared, stage.finished_rounds(study).exclude(snapshot=None)):
             name = f"{stage.title_in(study)}, round {round_.number}{round_.format.name_suffix}"
-            shown = compare_groups(round_)
+            if not (shown := compare_groups(round_)):
+                continue
             flagged = [each for each in shown if each.differs]
             counts.append([name, len(shown), len(flagged)])
             headings, cells = as_table(flagged)

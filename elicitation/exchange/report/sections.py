@@ -17,20 +17,22 @@ from elicitation.documents.blocks import (
     Paragraph,
     Table,
     ToWrite,
+    count_of,
     supplementary,
 )
 from elicitation.documents.common import PERCENTILES
 from elicitation.maths.rules import Used
 from elicitation.maths.vocabulary import Vocabulary
-from elicitation.models import Event, Round, Study
+from elicitation.models import AgendaItem, Event, Round, Study
 from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
 from elicitation.people.panel.counts import panel_counts
 from elicitation.registry import plugins, rules_of
+from elicitation.rounds.actions.outcomes import current_overrides
 from elicitation.rounds.pace import BREAK_SECONDS, working_seconds
 from elicitation.rounds.queries.responses import counted_revisions
 from elicitation.rounds.queries.turnout import turnout
 from elicitation.rounds.stage import stages
-from elicitation.rounds.workshops.agenda import by_fallback, workshop_stage
+from elicitation.rounds.workshops.agenda import workshop_stage
 from elicitation.rounds.workshops.stage import FigureStage
 from elicitation.rounds.workshops.votes import WHY_HIDDEN, decided, is_hidden
 
@@ -45,12 +47,18 @@ ANONYMITY = (
     f"{HIDDEN_COUNTS} The panel sees figures when the team releases the round."
 )
 FREEZING = "Each round's thresholds are frozen when it opens, before anyone has answered."
+NO_VOTE = {
+    AgendaItem.Aside.NO_TIME.value: "Left off the agenda for lack of time",
+    AgendaItem.Aside.SKIPPED.value: "Skipped",
+    AgendaItem.Aside.PARKED.value: "Put off until later",
+    "": "On the agenda, but not put to a vote that counted",
+}
 
 
 def held_rounds(study: Study) -> list[Round]:
     """Those that have opened, in the order of the stages."""
     order = list(stages())
-    rounds = study.rounds.exclude(state=State.DRAFT).defer("snapshot", "context")
+    rounds = study.rounds.exclude(state=State.DRAFT).defer("snapshot")
     return sorted(rounds, key=lambda round_: (order.index(round_.stage), round_.number))
 
 
@@ -75,18 +83,40 @@ def methods(study: Study) -> Iterator[Block]:
         yield Paragraph("No round has been held, so no threshold has been used.")
         return
     used = {rule for each in plugins() for rule in each.rules_used(study)}
-    met = any(round_.format.has_votes for round_ in rounds)
-    privacy = ANONYMITY if met else ANONYMITY.replace(HIDDEN_COUNTS, "")
-    yield Paragraph(f"The panel answered in rounds, by a modified Delphi procedure. {privacy}")
-    yield Paragraph(f"{FREEZING} {PERCENTILES} A rule marked {OURS} is not a published one.")
+    yield from _procedure(rounds)
+    yield Paragraph(f"{PERCENTILES} Rules that are in no published method are marked {OURS}.")
+    if study.overrides.exists():
+        yield Paragraph(
+            "The team could overrule a computed result, with a reason. The supplement lists each "
+            "time that it did, under “Edits and versions”."
+        )
     if study.groups:
+        balanced = f" Probability questions were balanced across the groups {OURS}."
         yield Paragraph(
             "Each panellist was in one of the study's groups. Consensus was that of the whole "
-            f"panel, and probability questions were balanced across the groups {OURS}."
+            f"panel.{balanced * (Used.SHARED_OUT in used)}"
         )
     for stage, own in groupby(rounds, key=lambda round_: round_.stage):
         yield Heading(str(stages()[stage].title), 2)
         yield from _stage_rules(list(own), used)
+
+
+def _procedure(rounds: Sequence[Round]) -> Iterator[Block]:
+    """Delphinet vouches only for the rounds that it ran."""
+    elsewhere = [name_of(round_) for round_ in rounds if round_.traits.held_elsewhere]
+    if len(elsewhere) < len(rounds):
+        met = any(round_.format.has_votes for round_ in rounds)
+        privacy = ANONYMITY if met else ANONYMITY.replace(HIDDEN_COUNTS, "")
+        yield Paragraph(
+            f"The panel answered in rounds, by a modified Delphi procedure. {privacy} {FREEZING}"
+        )
+    if elsewhere:
+        yield Paragraph(
+            f"Some answers were collected outside Delphinet and imported: {'; '.join(elsewhere)}. "
+            "For these it applied the rules below to the answers, and has no record of the dates, "
+            "of who was asked, of anonymity and feedback, or of when the thresholds were chosen."
+        )
+        yield ToWrite("How and when the imported answers were collected.")
 
 
 def _stage_rules(rounds: Sequence[Round], used: set[Used]) -> Iterator[Block]:
@@ -101,6 +131,21 @@ def _stage_rules(rounds: Sequence[Round], used: set[Used]) -> Iterator[Block]:
     if numbers := [str(round_.number) for round_ in rounds if round_.counts_unsubmitted]:
         which = f"round{'s' * (len(numbers) > 1)} {', '.join(numbers)}"
         yield Paragraph(f"In {which}, answers that were saved but never submitted were counted.")
+    for round_ in rounds:
+        if round_.format.has_votes:
+            yield Paragraph(_workshop_rules(round_))
+
+
+def _workshop_rules(round_: Round) -> str:
+    rules = f"Round {round_.number} was a workshop, with a private vote after open discussion."
+    if round_.minutes_available is None:
+        return rules
+    return (
+        f"{rules} It had {count_of(round_.minutes_available, 'minute')}. The agenda held as "
+        "many topics as fitted, from those most likely to change the outcome, and the "
+        f"facilitator could move any on or off the agenda {OURS}. A topic with no vote was "
+        "settled on the earlier answers."
+    )
 
 
 def _rules(round_: Round, used: set[Used]) -> list[str]:
@@ -111,6 +156,11 @@ def panel(study: Study) -> Iterator[Block]:
     if not (counts := panel_counts(study)).recruited:
         return
     yield Heading("The panel")
+    if study.imported_panel:
+        yield Paragraph(
+            "The study was imported from an export. That keeps the panel's counts, but no times "
+            "of answering and no datasets, so analyses of those are not repeated here."
+        )
     public = "patients" if Vocabulary.of(study).is_clinical else "the public"
     yield ToWrite(f"How panellists were found and chosen, and whether {public} took part.")
     header = ["Role", "Invited or applied", "Consented", "Not eligible", "Stopped", "Erased"]
@@ -133,6 +183,8 @@ def response_rates(study: Study) -> Iterator[Block]:
 def _response(round_: Round) -> Sequence[Cell]:
     state = "final" if round_.state in FINISHED else round_.state
     about = (name_of(round_), state, day(round_.opened_at), day(round_.closed_at))
+    if round_.traits.held_elsewhere:
+        return name_of(round_), "imported", None, None, None, turnout(round_).answered, None
     if round_.state not in FINISHED or not round_.panel_size:
         return (*about, None, None, None)
     answered = turnout(round_).answered
@@ -182,24 +234,49 @@ def workshops(study: Study) -> Iterator[Block]:
     for round_ in rounds:
         caption = f"Deciding votes. {name_of(round_)}."
         yield from supplementary(Table(caption, ["Topic", "Votes"], list(_votes(round_))))
-        rest = by_fallback(round_.agenda.exclude(key__in=decided(round_)))
-        yield Table(
-            f"Topics that no vote decided. {name_of(round_)}.",
-            ["Topic", "Left for lack of time", "How it was settled"],
-            [(t.label, t.aside == t.Aside.NO_TIME, how) for how, own in rest.items() for t in own],
-            supplementary=True,
-        )
+        yield from _undecided(round_)
+
+
+def _undecided(round_: Round) -> Iterator[Block]:
+    if not (topics := list(round_.agenda.exclude(key__in=decided(round_)))):
+        return
+    late = sum(topic.aside == AgendaItem.Aside.NO_TIME for topic in topics)
+    yield Paragraph(
+        f"{name_of(round_)} left {count_of(len(topics), 'topic')} without a deciding vote"
+        + f", {late} of them for lack of time" * bool(late)
+        + "."
+    )
+    overruled = current_overrides(round_.study, round_.stage)
+    later = round_.study.rounds.filter(
+        stage=round_.stage, number__gt=round_.number, state__in=FINISHED
+    )
+    asked_again = dict(later.values_list("items__key", "number"))
+
+    def settled(topic: AgendaItem) -> str:
+        if row := overruled.get(topic.key):
+            return f"By the team's decision: {row.reason}"
+        if number := asked_again.get(topic.key):
+            return f"Asked again in round {number}"
+        return topic.get_fallback_display().removesuffix(", unless the team decides otherwise")
+
+    yield Table(
+        f"Topics that no vote decided. {name_of(round_)}.",
+        ["Topic", "Why not", "How it was settled"],
+        [(topic.label, NO_VOTE[topic.aside], settled(topic)) for topic in topics],
+        supplementary=True,
+    )
 
 
 def _summary(round_: Round) -> Sequence[Cell]:
     events = list(round_.events.all())
+    is_timed = events and not round_.study.is_simulated
     return (
         name_of(round_),
         turnout(round_).came or None,
         round_.agenda.count(),
         len(decided(round_)),
         round_.ballots.filter(undone=True).count() if events else None,
-        round((events[-1].at - events[0].at).total_seconds() / 60) if events else None,
+        round((events[-1].at - events[0].at).total_seconds() / 60) if is_timed else None,
         any(event.kind == Event.Kind.RECORDING for event in events) if events else None,
     )
 

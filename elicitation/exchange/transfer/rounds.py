@@ -22,7 +22,7 @@ from elicitation.stored import BallotSnapshot, Context
 
 ROUND = (
     "stage number state is_workshop settings context counts_unsubmitted panel_size snapshot "
-    "opened_at closed_at"
+    "opened_at closed_at minutes_available"
 )
 # The facilitator's notes are not among them, because they may name people.
 PARTS: dict[str, tuple[Any, str]] = {
@@ -114,7 +114,7 @@ def load_round(record: Record, study: Study, ids: Ids) -> Round:
     _translate(record, ids)
     for topic in record["agenda"]:
         topic.setdefault("fallback", AgendaItem.Fallback.STANDS)
-    round_: Round = row_from(Round, ROUND, record, study=study)
+    round_: Round = row_from(Round, ROUND, {"minutes_available": None} | record, study=study)
     if round_.state not in FINISHED:
         raise InputError("Only a final round can be imported.")
     round_.settings = asdict(round_.method)
@@ -157,7 +157,7 @@ def typed_round(
     panel_size: int,
 ) -> None:
     """A round that was run on paper, stored as final."""
-    round_ = add_final_round(study, stage, context, panel_size)
+    round_ = add_final_round(study, stage, context | {"typed": True}, panel_size)
     round_.refresh_from_db()
     for item in items:
         item.round = round_

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from bnbuild.handover import NetworkVersion, patients_behind
+from bnbuild.wording import state_words
 from elicitation.documents.blocks import Block, Figure, Paragraph, Table
 from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Point, Scatter
 from elicitation.errors import InputError
@@ -139,7 +140,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
 def _largest_changes(analysis: Analysis) -> Iterator[tuple[str, str, str, float, float]]:
     network = analysis.version.network
     for name, table in analysis.result["tables"].items():
-        states = network[name].states
+        states = [state_words(network[name], state) for state in network[name].states]
         before, after = (100 * np.ravel(own) for own in (network[name].table, table))
         if abs(after - before)[cell := int((after - before).argmax())] > 1e-6:
             row, state = divmod(cell, len(states))

@@ -18,8 +18,9 @@ from elicitation.maths.categories import Role
 from elicitation.maths.rules import Rule, Used, When
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
-from elicitation.models import Round, Study
+from elicitation.models import Panellist, Round, Study
 from elicitation.models.round import FINISHED, State
+from elicitation.people.panel.counts import panel_counts
 from validation.maths.comparison import PRESENT_ABOVE, Overall
 from validation.maths.passing import Condition, Criteria
 from validation.queries import stale_note
@@ -61,7 +62,8 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
             "In a round that was final under Delphinet 0.1.0, the network passes on one criterion. "
             + criteria_rules(settings)[0],
         ),
-        f"For the ROC area, a factor is present where their median is over {PRESENT_ABOVE}%.",
+        f"For the ROC area, a {words.one(Role.TARGET)} is present where the validators' median is "
+        f"over {PRESENT_ABOVE}%.",
     ]
 
 
@@ -75,6 +77,13 @@ def rules_used(study: Study) -> Iterator[Used]:
 def validation(study: Study) -> Iterator[Block]:
     if rounds := list(study.rounds.filter(stage=STAGE, state__in=FINISHED, snapshot__isnull=False)):
         yield Heading("Validation")
+        roles = [role for role, _, consented, *_ in panel_counts(study).recruited if consented]
+        has_validators = any(role.startswith(str(Panellist.Role.VALIDATOR.label)) for role in roles)
+        if roles and not (has_validators or any(r.traits.held_elsewhere for r in rounds)):
+            yield Paragraph(
+                "No separate validators took part. The panel judged the scenarios itself, so this "
+                "is not a check from outside it."
+            )
         yield ToWrite("Who the validators were, and how independent of the panel and the team.")
     for round_ in rounds:
         yield from _round(round_)
@@ -129,10 +138,11 @@ def _criteria(round_: Round, criteria: Criteria) -> Iterator[Block]:
         for other in (mark - 5, mark + 5)
         if 0 <= other <= 100
     ]
+    beforehand = ", fixed before the round opened" * (not round_.traits.held_elsewhere)
     caption = (
         "The criteria. This round was judged by the first alone, and keeps that verdict."
         if by_pass_mark_alone(round_)
-        else "The criteria, fixed before the round opened. They are Delphinet's own."
+        else f"The criteria{beforehand}. They are Delphinet's own."
     )
     yield Table(caption, ["Criterion", "Met", "Figures"], list(criteria_results(criteria)))
     caption = "Other pass marks, which were tried afterwards."
