@@ -9,7 +9,7 @@ from bnbuild.files.study import read_impossible
 from bnbuild.maths.build import Build
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.documents import blocks as b
-from elicitation.documents.common import PERCENTILES, settings_table, software
+from elicitation.documents.common import PERCENTILES, SIMULATED, settings_table, software
 from elicitation.documents.supplement import with_supplement
 from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
@@ -42,7 +42,11 @@ def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block]
         if folder.has(table)
     ]
     words = Vocabulary(folder.categories, folder.own_words)
-    blocks: list[b.Block] = [b.Heading("Methods"), b.Paragraph(PERCENTILES)]
+    blocks: list[b.Block] = [
+        b.Heading("Methods"),
+        *[b.Paragraph(SIMULATED)] * folder.is_simulated,
+        b.Paragraph(PERCENTILES),
+    ]
     used: set[Used] = set()
     for finding in (_used_on_variables, _used_on_links, _used_on_probabilities):
         with suppress(InputError):  # The stage's results say what is wrong.
@@ -105,6 +109,7 @@ def _used_on_links(folder: StudyFolder) -> Iterator[Used]:
     happened = {
         Used.STANDARD_GRIDS if folder.grids is None else Used.OWN_GRIDS: True,
         Used.PROPOSED_LINKS: folder.has("proposed") or any(cell.reversals for cell in cells),
+        Used.ZERO_FOR_THE_REST: folder.has("rounds"),
         Used.LINKS_AGAIN: rounds[1:],
         Used.CYCLES: weakest_in_cycles(cells, heirs_among(rated)),
     }

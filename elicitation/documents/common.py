@@ -17,6 +17,7 @@ PERCENTILES = (
     "Percentiles interpolate linearly (type 7). The inter-percentile range (IPR) is P90 − P10 "
     "unless stated. Neither a blank nor “outside my expertise” counts as a number."
 )
+SIMULATED = "This is an example study. No real panel gave its answers on this site."
 LABELS = {setting.name: setting.metadata["label"] for setting in fields(MethodSettings)}
 Outcome = Callable[[Mapping[str, float]], Collection[Any]]  # From a step for each named setting.
 

@@ -17,7 +17,7 @@ from elicitation.documents import blocks as b
 from elicitation.documents.charts import legal
 
 WIDEST_MM, TALLEST_MM, MM_A_PIXEL, DOTS_A_MM = 170, 225, 0.25, 10
-MM_A_LETTER, MM_OF_MARGINS, MOST_LETTERS = 2, 4, 16
+MM_A_LETTER, MM_OF_MARGINS, MOST_LETTERS = 2, 6, 14
 PLAIN_FIRST_COLUMN = {qn("w:firstColumn"): "0", qn("w:val"): "0420"}
 
 

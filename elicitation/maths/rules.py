@@ -12,6 +12,7 @@ class Used(Enum):
     VARIABLES_WORKSHOP = auto()
     ABSTAINING = auto()
     SUGGESTIONS = auto()
+    SERIOUS = auto()
     MERGES = auto()
     ZERO_FOR_THE_REST = auto()
     STANDARD_GRIDS = auto()

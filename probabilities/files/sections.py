@@ -63,6 +63,8 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
 
 def rules_for(variables: Iterable[Definition]) -> Iterator[Used]:
     for variable in variables:
+        if variable.serious:
+            yield Used.SERIOUS
         if variable.kind is Kind.RANKED:
             yield Used.RANGES
         if variable.category is Category.TREATMENT:

@@ -57,8 +57,9 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
         f"{settings.keep_median:g} {OURS}.",
         When(Used.CYCLES, f"Where kept links form a cycle, the weakest is left out {OURS}."),
         f"Links are ordered by median × (1 − IPR ÷ 6) {OURS}. A variable takes its "
-        f"{settings.max_parents} strongest causes, and any serious condition. One with no link is "
+        f"{settings.max_parents} strongest causes. One with no link is "
         f"discarded{', unless it is a treatment' * words.has_treatments}.",
+        When(Used.SERIOUS, "That limit never cuts a cause that the team marks serious."),
     ]
 
 

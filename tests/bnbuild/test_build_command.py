@@ -96,7 +96,7 @@ def test_an_exports_report_follows_its_merges_and_frozen_rounds(tmp_path):
         (tmp_path / f"{name}.csv").write_text(text)
     html = folder_report(StudyFolder(tmp_path), Build(Network((binary("Age", [], 0.5),)), (), {}))
     text = " ".join(re.sub("<[^>]+>", " ", html).split())
-    assert "Age risk contested 75 " in text  # Three of the four who submitted.
+    assert "Age Risk factor contested 75 " in text  # Three of the four who submitted.
     assert "Years" not in text
     assert "Age Flu 3 2 0.8 1.73 open" in text
     assert "its IPR is at most 0.5" in text

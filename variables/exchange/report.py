@@ -96,6 +96,7 @@ def rules_used(study: Study) -> Iterator[Used]:
         Used.VARIABLES_WORKSHOP: any(round_.format.has_votes for round_ in rounds),
         Used.ABSTAINING: any(r.snapshot is None or allows_abstaining(r) for r in rounds),
         Used.SUGGESTIONS: bool(suggested_by_panel(study)),
+        Used.SERIOUS: study.variables.filter(serious=True).exists(),
         Used.MERGES: study.variables.filter(standing=Standing.MERGED).exists(),
     }
     return (rule for rule, is_used in happened.items() if is_used)

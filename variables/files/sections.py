@@ -31,7 +31,7 @@ class VariableRow:
 
 
 def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
-    treatments = ", agreed treatments" * words.has_treatments
+    treatments = " and agreed treatments" * words.has_treatments
     return [
         "Each panellist sorts variables into a list for each of the study's categories, "
         "and orders each list. A rank runs from 1 at the top to 0 at the bottom.",
@@ -64,7 +64,8 @@ def rules(settings: MethodSettings, words: Vocabulary) -> list[Rule]:
         ),
         f"A variable's score is median rank × (1 − IPR ÷ 2) {OURS}.",
         f"The {settings.max_variables} agreed variables with the highest scores go forward, with "
-        f"ties{treatments} and agreed serious conditions besides.",
+        f"ties{treatments} besides.",
+        When(Used.SERIOUS, "An agreed variable that the team marks serious goes forward too."),
     ]
 
 

@@ -20,7 +20,7 @@ from elicitation.documents.blocks import (
     count_of,
     supplementary,
 )
-from elicitation.documents.common import PERCENTILES
+from elicitation.documents.common import PERCENTILES, SIMULATED
 from elicitation.maths.rules import Used
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import AgendaItem, Event, Round, Study
@@ -68,7 +68,7 @@ def name_of(round_: Round) -> str:
 
 def scope(study: Study) -> Iterator[Block]:
     if study.is_simulated:
-        yield Paragraph("This is an example study. No real panel gave its answers on this site.")
+        yield Paragraph(SIMULATED)
     yield Paragraph(f"The population is {study.population.rstrip('.')}.")
     if study.improvement:
         yield Paragraph(f"Improvement means {study.improvement.rstrip('.')}.")
@@ -227,7 +227,6 @@ def workshops(study: Study) -> Iterator[Block]:
     ):
         return
     yield Heading("Workshops")
-    yield Paragraph("Discussion was in the open, and votes were cast in private.")
     yield ToWrite("Where each workshop met, who led it, and how everyone was given a say.")
     header = ["Workshop", "Came", "Topics", "Voted on", "Votes undone", "Minutes", "Recorded"]
     yield Table("The workshops.", header, [_summary(round_) for round_ in rounds])

@@ -89,10 +89,17 @@ def choose_links(study, people, random):
     round_ = opened(study, "structure")
     keys = keys_of(round_)
     usual = {link: 3 if link in both else random.choice((0, 2, 3)) for link in sorted(keys)}
-    for person in people:
-        given = {keys[k]: v if random.random() < 0.85 else 1 for k, v in usual.items()}
+    answers = [
+        {keys[k]: v if random.random() < 0.85 else 1 for k, v in usual.items()} for _ in people
+    ]
+    for person, given in zip(people, answers, strict=True):
         person.answer(round_, given)
     finalised(round_)
+    _, reasons = read_chart(study)
+    assert (reasons["in the grids"], reasons["proposed by the team"]) == (len(keys) - 2, 2)
+    # The middle one of three scores is their median.
+    low = sum(sorted(scores)[1] < 2 for scores in zip(*map(dict.values, answers), strict=True))
+    assert reasons["scored too low, or by too few"] == low
     new = [NewVariable("Drawn", "sign"), NewVariable("Alone", "sign")]
     edits = Edits(new, keep=[Link("E", "Drawn"), Link("E", "Usual care")])
     save_edits(study=study, edits=edits, reason="Why", by=by)

@@ -200,6 +200,7 @@ def test_a_folders_rankings_and_ratings_are_in_its_report(tmp_path):
     )
     network = Network((Node("Age", ("no", "yes"), (), np.array([0.5, 0.5])),))
     html = folder_report(folder, Build(network, (), {}, noise=0.5))
+    assert "Delphinet chooses the questions" not in html and "rest to 0" not in html
     text = " ".join(re.sub("<[^>]+>", " ", html).split())
     assert "Age Risk factor agreed 100 1 0 1 yes" in text
     assert "Age Flu 3 2 0.8 1.73 fixed" in text  # 2 × (1 − 0.8 ÷ 6)

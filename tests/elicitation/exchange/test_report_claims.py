@@ -11,6 +11,7 @@ from bnbuild.maths.network import Network, Node
 from elicitation.documents.blocks import Document, Table
 from elicitation.documents.word import to_word
 from elicitation.exchange.report.assemble import report_of
+from elicitation.exchange.report.sections import methods
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
 from elicitation.maths.categories import PROTOCOL
@@ -85,6 +86,13 @@ def test_a_panel_that_validates_its_own_network_is_said_to(study, panel):
         judge(round_, person)
     finalised(round_)
     assert "The panel judged the scenarios itself" in repr(report_of(study))
+
+
+def test_the_rule_on_serious_causes_waits_for_a_serious_variable(study):
+    Room(study)
+    assert "serious" not in repr(list(methods(study)))
+    study.variables.filter(name="Fracture").update(serious=True)
+    assert "never cuts a cause that the team marks serious" in repr(list(methods(study)))
 
 
 def test_the_checklist_points_to_no_section_that_is_missing(study):
