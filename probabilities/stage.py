@@ -202,10 +202,9 @@ class ProbabilitiesStage(Stage):
         return super().seconds_left(sheet) + exercises_owed(sheet) * SECONDS_EACH
 
     def spreads(self, round_: Round) -> dict[str, Spread]:
-        line = _("%(of)s: %(middle)s (most said %(low)s to %(high)s)")
         spreads = {}
         for row in rows_of(round_):
-            lines = [line % wording.spread_words(spread) for spread in row.spreads]
+            lines = [wording.spread_text(s, is_alone=len(row.spreads) == 1) for s in row.spreads]
             if not lines and row.answers:
                 lines = [_fitted_line(row)]
             if row.never_offer:
@@ -227,7 +226,12 @@ def _fitted_line(row: QuestionResult) -> str:
         "%(count)s answers, too few to show a spread.",
         row.answers,
     )
-    lines = ["{of}: {middle}".format(**wording.fitted_words(share)) for share in row.fitted]
+    lines = [
+        wording.named_figure(
+            share.of, wording.rounded_frequency(share.fitted), is_alone=len(row.fitted) == 1
+        )
+        for share in row.fitted
+    ]
     if lines:
         lines.append(_("This is fitted from the answers to this and related questions."))
     return "\n".join([*lines, count % {"count": row.answers}])

@@ -246,6 +246,22 @@ def figure_name(name: str) -> str:
     return {IMPROVE: _("improve"), MOST_LIKELY: _("most likely")}.get(name) or state_name(name)
 
 
+def named_figure(name: str, figure: str, *, is_alone: bool) -> str:
+    """As it would be said. The only figure of a yes-or-no question needs no name."""
+    if name == IMPROVE:
+        # Translators: As in "70 in 100 improve". Let the verb suit "1 in 1,000" too.
+        return _("%(figure)s improve") % {"figure": figure}
+    if name == MOST_LIKELY:
+        return f"{figure_name(name)} {figure}"
+    return figure if is_alone and name == "yes" else f"{figure_name(name)}: {figure}"
+
+
+def spread_text(spread: AnswerSpread, *, is_alone: bool) -> str:
+    words = spread_words(spread)
+    words["middle"] = named_figure(spread.of, words["middle"], is_alone=is_alone)
+    return _("%(middle)s (most said %(low)s to %(high)s)") % words
+
+
 def answer_text(variable: Definition, value: Value) -> str:
     """The panellist's own figures."""
     limits = _limits_text(variable, value) if isinstance(value, Shares | Range) else []
@@ -273,9 +289,10 @@ def _limits_text(variable: Definition, value: Shares | Range) -> list[str]:
 
 def _best_text(variable: Definition, value: Value) -> str:
     if isinstance(value, Shares):
+        shown = shown_states(variable)
         return "\n".join(
-            f"{figure_name(name)}: {frequency(value.typed[state])}"
-            for state, name in shown_states(variable).items()
+            named_figure(name, frequency(value.typed[state]), is_alone=len(shown) == 1)
+            for state, name in shown.items()
         )
     if isinstance(value, Range):
         likely, low, high = value.typed

@@ -153,8 +153,7 @@ def _after(variable: Definition, vote: VoteSummary) -> Side:
 
 def _side(variable: Definition, spreads: Sequence[AnswerSpread], never_offer: int) -> Side:
     drawn = _one_to_draw(variable, spreads)
-    line = _("%(of)s: %(middle)s (most said %(low)s to %(high)s)")
-    lines = [line % wording.spread_words(drawn)] if drawn else []
+    lines = [wording.spread_text(drawn, is_alone=len(spreads) == 1)] if drawn else []
     lines += [_middle(spread) for spread in spreads if spread is not drawn]
     if never_offer:
         never = ngettext(

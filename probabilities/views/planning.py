@@ -141,8 +141,9 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
             str(chosen.rows[name].pk): _section(study, chosen, name, list(asked))
             for name, asked in groupby(questions, lambda question: question.variable)
         }
+    opened = (request.POST or request.GET).get("variable", "")
     if request.method == "POST":
-        section = sections.get(request.POST.get("variable", ""))
+        section = sections.get(opened)
         if section is None:
             raise Http404
         row, typed = section["row"], [text.strip() for text in request.POST.getlist("phrase")]
@@ -153,9 +154,10 @@ def proofread(request: TeamRequest, study: Study) -> HttpResponse:
             section.update(problems=error.problems, phrases=zip(row.states, typed, strict=False))
         else:
             messages.success(request, _("The phrases are saved."))
-            return redirect(f"{request.path}#v{row.pk}")
+            return redirect(f"{request.path}?variable={row.pk}#v{row.pk}")
     context = {
         "sections": sections.values(),
+        "opened": opened or next(iter(sections), ""),
         "assume": assume,
         "guide": phrase_guide(study),
         "is_fixed": study.rounds.filter(stage=STAGE, state__in=[State.OPEN, State.CLOSED]).exists(),

@@ -7,7 +7,7 @@ from elicitation.errors import InputError
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Range, Shares, read_value
 from probabilities.maths.summary import screen
-from probabilities.wording import answer_text, ask, scale
+from probabilities.wording import answer_text, ask, named_figure, scale
 from tests.probabilities.examples import variable
 from variables.maths.definitions import Category, Definition, Kind
 
@@ -131,9 +131,15 @@ def test_two_states_are_asked_by_the_one_that_means_having_it(states, asked):
     assert answer_text(sign, read_value(sign, stored)) == f"{asked}: 20 in 100"
 
 
+def test_yes_is_named_only_where_there_are_other_figures():
+    fever = Definition("Fever", Category.SIGN)
+    assert answer_text(fever, read_value(fever, {"shares": [80, 20]})) == "20 in 100"
+    assert named_figure("yes", "20 in 100", is_alone=False) == "yes: 20 in 100"
+
+
 def test_a_treatments_stored_answer_keeps_those_who_improve_in_its_second_state():
     drug = Definition("Drug", Category.TREATMENT, states=("pain", "no pain"))
-    assert answer_text(drug, read_value(drug, {"shares": [30, 70]})) == "improve: 70 in 100"
+    assert answer_text(drug, read_value(drug, {"shares": [30, 70]})) == "70 in 100 improve"
 
 
 @pytest.mark.parametrize("stored", [{"shares": [9, 20, 30, 40]}, {"range": [40, 12.5, 80]}])

@@ -85,7 +85,7 @@ def test_a_clinician_gives_lowest_highest_and_best_on_a_phone(live_server, study
     url = live_server.url + stages()["probabilities"].url("answer", round_)
     page.goto(url)
     # The median of 5, 20, 40 and 70 is 30.
-    for words in ("30 in 100", "<i>70", "You said: yes: 5 in 100"):
+    for words in ("30 in 100", "<i>70", "You said: 5 in 100"):
         expect(page.locator("#earlier")).to_contain_text(words)
     give(page, (30, 10))
     expect(page.locator("#problem")).to_contain_text("lowest is above your highest")

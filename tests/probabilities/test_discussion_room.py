@@ -211,10 +211,10 @@ def test_a_discussion_round_in_the_room(study, live_server, new_page):
     others_vote(room.key, map(figures, [8, 9, 10]))
     press(control, "Close the vote and reveal")
     expect_legible(projector, "goes from", "figures-after")
-    for text in ("yes: 8 in 100", "<b>dockers</b>", "Heavy work matters.", "Job: manual"):
+    for text in ("8 in 100 (most said", "<b>dockers</b>", "Heavy work matters.", "Job: manual"):
         expect(projector.locator("#room")).to_contain_text(text)
     photograph(control, "figures-control")
-    expect(phone.locator(".result")).to_contain_text("yes: 8 in 100", **WAIT)
+    expect(phone.locator(".result")).to_contain_text("8 in 100 (most said", **WAIT)
 
     ranked = "Pain (Sciatica: yes)"
     press(control, ranked)
@@ -224,7 +224,7 @@ def test_a_discussion_round_in_the_room(study, live_server, new_page):
     others_vote(keys(room.round)[ranked], [{"range": [n, 30, 90]} for n in (40, 50, 60)])
     expect(control.locator(".headcount")).to_contain_text("4 voted", **WAIT)
     press(control, "Close the vote and reveal")
-    expect_legible(projector, "most likely: 55", "figures-ranked")
+    expect_legible(projector, "most likely 55", "figures-ranked")
     expect(projector.get_by_text("what range holds 8 in 10")).to_be_visible()
     press(control, "Job")
     press(control, "Open the vote")

@@ -125,7 +125,7 @@ def test_the_spread_of_too_few_answers_is_not_shown(round_, panel):
     for clinician, yes, job in zip(panel, (10, 20, 30), ({}, {}, {"Job": None}), strict=True):
         answer_all(round_, clinician, **{label: percent(yes)}, **job)
     spreads = stage.spreads(finalised(round_, release=True))
-    assert spreads[keys(round_)[label]].text == "yes: 20 in 100 (most said 12 to 28)"
+    assert spreads[keys(round_)[label]].text == "20 in 100 (most said 12 to 28)"
     few = spreads[keys(round_)["Job"]].text
     assert "most said" not in few
     assert few.endswith("2 answers, too few to show a spread.")

@@ -85,6 +85,7 @@ def test_real_files_go_through_the_browser_unedited(live_server, new_page, study
     assert np.bincount(findings[:, 1]).tolist() == [164, 139]  # As the UCI repository gives.
     assert (findings[:2, 0].tolist(), heart.score("(chol)")[:2].tolist()) == ([1, 1], [233, 286])
     assert not list(spool.SPOOL.iterdir())
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Delete this dataset").click()
     page.get_by_role("button", name="Delete the dataset").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Patients")

@@ -28,7 +28,11 @@ from validation.patients.forms import ColumnsForm, StatesForm, values_by_column
 
 @team_view(Can.VIEW)
 def datasets(request: TeamRequest, study: Study) -> HttpResponse:
-    context = {"datasets": study.datasets.defer("packed"), "mappings": study.mappings.all()}
+    context = {
+        "datasets": study.datasets.defer("packed"),
+        "mappings": study.mappings.all(),
+        "has_network": study.networks.exists(),
+    }
     return render(request, "validation/patients/datasets.html", context)
 
 

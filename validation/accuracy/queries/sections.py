@@ -140,6 +140,8 @@ def accuracy_blocks(result: Metrics, words: Vocabulary) -> Iterator[Block]:
     if result["calibration"]:
         yield calibration_plot(result["calibration"], words.cases)
     yield measures_table(scores, words)
+    hidden = ", ".join(f"“{name}”" for name in (result["target"], *result["withheld"]))
+    yield Paragraph(_("Not used as evidence: %s.") % hidden)
     if "compared" in result:
         yield _paired(result, words)
     if len(result["confusion"]["states"]) > 2 and result["n"]:
@@ -169,8 +171,7 @@ def _patients(result: Metrics, words: Vocabulary) -> Iterator[Block]:
         "impossible": _("Left out because the network holds their findings impossible: %d."),
     }
     said = [left_out[cause] % count for cause, count in result["left_out"].items() if count]
-    hidden = ", ".join(f"“{name}”" for name in (result["target"], *result["withheld"]))
-    yield Paragraph(" ".join([text, *said, _("Not used as evidence: %s.") % hidden]))
+    yield Paragraph(" ".join([text, *said]))
 
 
 def _paired(result: Metrics, words: Vocabulary) -> Table:
