@@ -140,8 +140,8 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
     assert "Confirm the structure first" in team_client.get(url).text
     confirm_structure(study)
     draft = lifecycle.draft_round(study=study, stage="probabilities", by=owner_of(study))
-    for page in (study, draft):
-        assert url in team_client.get(page.get_absolute_url()).text
+    for page in (reverse("progress", args=[study.pk, "probabilities"]), draft.get_absolute_url()):
+        assert url in team_client.get(page).text
     row = "“Leg pain” given Sciatica = yes"
     [suggestion] = [s for s in team_client.get(url).context["suggestions"] if s.row == row]
     form = team_client.get(suggestion.url.partition("#")[0]).context["form"]

@@ -73,7 +73,7 @@ def test_a_round_frozen_without_fitted_figures_shows_its_medians(round_, team_cl
     Round.objects.filter(pk=round_.pk).update(snapshot={"questions": old})
     response = feedback(round_, 5)
     assert [q.result.label for q in response.context["questions"]] == [RARE, COMMON, LONE]
-    assert "yes: 45 in 100" in response.text
+    assert "Your answer</span> 45 in 100" in response.text
     assert "<strong>40 in 100" in response.text
     assert "Combined" not in response.text
     assert "<strong>1 in 1,000" in results(round_, team_client)
