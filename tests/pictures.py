@@ -16,5 +16,5 @@ def photograph(page, name):
     """What is on the screen, in 256 colours, which makes the file a third of the size."""
     if FOLDER:
         picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
-        small = picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        small = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1)
         small.save(Path(FOLDER, f"{name}.png"), optimize=True)
