@@ -71,6 +71,6 @@ def test_results_by_group_leave_out_a_question_that_two_of_a_group_answered(stud
     response = team_client.get(reverse("round_groups", args=[study.pk, round_.pk]))
     three = "(n\xa0=\xa03)"
     assert [(row.item, row.figure, cells) for row, cells in response.context["rows"]] == [
-        ("Age", "Median most likely value (years)", [("A", f"30 {three}"), ("B", f"60 {three}")]),
-        ("Sciatica", "Median % for “yes”", [("A", f"0.02 {three}"), ("B", f"30 {three}")]),
+        ("Age", "Median most likely value (years)", [f"30 {three}", f"60 {three}"]),
+        ("Sciatica", "Median % for “yes”", [f"0.02 {three}", f"30 {three}"]),
     ]

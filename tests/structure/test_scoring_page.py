@@ -118,5 +118,5 @@ def test_the_page_of_links_counts_those_that_treatments_inherit(study, panel, te
     confirm_variables(study, {"judgement": ["Fracture"], "treatment": ["Usual care", "Rest"]})
     scored_round(study, panel, {("Fracture", "Usual care"): 3})
     page = team_client.get(reverse("structure:links", args=[study.pk])).text
-    assert "Links: <b>1</b>" in page
+    assert "<dt>Links kept</dt><dd>1</dd>" in page
     assert "The network will have 2 links" in page

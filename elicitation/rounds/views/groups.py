@@ -27,10 +27,7 @@ def results_by_group(request: TeamRequest, study: Study, round_id: int) -> HttpR
         "stage": stage_of(round_),
         "results_url": stage_of(round_).url("results", round_),
         "groups": groups,
-        "rows": [
-            (each, list(zip(groups, row, strict=True)))
-            for each, row in zip(shown, cells, strict=True)
-        ],
+        "rows": list(zip(shown, cells, strict=True)),
         "flagged": sum(each.differs for each in shown),
         "how_flagged": HOW_FLAGGED,
     }
