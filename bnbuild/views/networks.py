@@ -23,7 +23,7 @@ from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 
-ROWS_A_PAGE = 256
+ROWS_A_PAGE = 64
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,8 @@ def imported(study):
 def test_a_yearly_update_asks_only_what_is_reopened(study, panel, team_client, monkeypatch):
     first = build_from_scratch(study, panel)
     page = keep(team_client, study, 1, "Fall", "Fracture", "Exercise").text
-    assert "3 of 7. Questions that the network still needs: 4." in page
+    assert "left to the panel</dt><dd>3 <small>of 7<" in page
+    assert "still needs</dt><dd>4<" in page
     assert stages()[STAGE].plan(study).seconds_each == 4 * 30
     answers = tables_of(study)["answers.csv"]
     assert "Leg pain" in answers and "Fracture" not in answers
