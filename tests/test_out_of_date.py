@@ -166,7 +166,8 @@ def warnings(study, client):
     return found | {
         "Word": b"The network, which is out of date" in word.read("word/document.xml"),
         "HTML": "Parts of this report are out of date" in report,
-        "sections": report.count("These results are out of date") == 3,
+        # What matters most, validation, accuracy and the strength of the links.
+        "sections": report.count("These results are out of date") == 4,
         "download": "out-of-date" in file["Content-Disposition"],
         "API": bool(api.get(reverse("api:network", args=[pk, 1])).json()["out_of_date"]),
         **{
@@ -282,7 +283,7 @@ def test_pages_say_why_their_counts_differ(built, team_client):
     network = team_client.get(built.networks.get().get_absolute_url())
     assert "Links: 7. Treatments inherit 1 of them from usual care." in words(network)
     results = team_client.get(reverse("probabilities:results", args=[built.pk, round_.pk]))
-    assert f"Questions: {len(round_.snapshot['questions'])}." in words(results)
+    assert f"<dt>Questions</dt><dd>{len(round_.snapshot['questions'])}</dd>" in results.text
 
 
 def test_a_dropped_link_leads_to_confirming_and_not_to_a_round(built):
