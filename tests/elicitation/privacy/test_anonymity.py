@@ -63,7 +63,7 @@ def without_buttons(found):
     """Those that need a panel, which a sealed study's pages leave out."""
     gone = (
         r"(?s)<form(?:(?!</form>).)*?(?:Release to the panel|a further round|round under way"
-        r"|Prepare a round).*?</form>|<div class=.actions.><button>Send the ticked.*?</div>"
+        r"|Prepare a round).*?</form>|<div class=.actions.><button[^>]*>Send the ticked.*?</div>"
         r"|<a [^>]*>Attendance and shared device</a>| before you release them\."
     )
     return {key: re.sub(gone, "", text).split() for key, text in found.items()}
