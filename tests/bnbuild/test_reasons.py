@@ -128,9 +128,11 @@ def test_the_panel_opens_the_reasons_on_a_phone(live_server, new_page, study, pa
     page = new_page(phone=True)
     as_clinician(page, live_server, panel[0])
     page.goto(live_server.url + reverse("structure:answer", args=[study.pk, round_.pk]))
-    expect(page.get_by_text("<b>Wear</b>")).to_be_hidden()
-    page.get_by_text("The team's reasons").click()
-    expect(page.get_by_text("<b>Wear</b>")).to_be_visible()
+    shown = page.get_by_text("<b>Wear</b>").filter(visible=True)
+    expect(shown).to_have_count(0)
+    page.get_by_role("button", name="Definitions").click()
+    page.get_by_text("The team's reasons").filter(visible=True).click()
+    expect(shown).to_have_count(1)
 
 
 def test_stage_1_offers_a_variables_reasons(study, panel, researcher):

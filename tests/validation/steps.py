@@ -71,6 +71,8 @@ def next_scenario(page, number):
 
 def network_figure(page, variable, scenario=0):
     """From the results page, what the network says, out of 100."""
+    for summary in page.locator("details:has(.comparison):not([open]) > summary").element_handles():
+        summary.click()
     header = page.get_by_role("rowheader", name=variable, exact=True)
     row = page.locator("table.comparison").get_by_role("row").filter(has=header).nth(scenario)
     return float(row.get_by_role("cell").first.inner_text().lstrip("<>"))
