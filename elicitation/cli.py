@@ -56,13 +56,13 @@ class Delphinet(ManagementUtility):
                 initial_indent=f"  {name:<13}",
                 subsequent_indent=" " * 15,
             )
-            for name, app in _own_commands().items()
+            for name, app in own_commands().items()
         )
         return HELP.format(commands="\n".join(lines))
 
     def fetch_command(self, subcommand: str) -> BaseCommand:
         command = super().fetch_command(subcommand)
-        if subcommand in _own_commands():
+        if subcommand in own_commands():
             command.suppressed_base_arguments = DJANGO_OPTIONS
         asks_for_help = self.argv[1] == "help" or {"-h", "--help"} & set(self.argv)
         if getattr(command, "needs_database", True) and not asks_for_help:
@@ -77,7 +77,7 @@ class Delphinet(ManagementUtility):
         return command
 
 
-def _own_commands() -> dict[str, str]:
+def own_commands() -> dict[str, str]:
     """Each command's app, in the order of a study's stages."""
     found = sorted(get_commands().items())
     apps = ["elicitation", *settings.STAGE_APPS]

@@ -14,7 +14,6 @@ from django.db import connection, transaction
 from filelock import FileLock
 
 from elicitation.exchange.example.load import demo_links, load_finished, open_rounds
-from elicitation.exchange.example.simulation import PANEL_SIZE
 from elicitation.models import Study
 from validation.exchange.example import send_back_questions
 
@@ -42,7 +41,7 @@ def _load():
             simulation = load_finished()
             assert not simulation.study.rounds.exclude(state="released").exists()
             send_back_questions(simulation)
-            open_rounds(simulation, PANEL_SIZE)
+            open_rounds(simulation)
             demo_links()  # It invites a visitor, who has yet to join.
         ours = (m for m in apps.get_models() if not m.__module__.startswith("django."))
         _ROWS.update({model: list(model._base_manager.all()) for model in ours})

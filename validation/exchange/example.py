@@ -16,6 +16,7 @@ from scipy.special import expit, logit
 from bnbuild.files.likelihoods import Unit, read_likelihoods
 from bnbuild.handover import NetworkVersion, store_network
 from bnbuild.maths.likelihoods import DIAGNOSIS
+from bnbuild.maths.sampling import sample_patients
 from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation, content
 from elicitation.files.output import csv_text
 from elicitation.models import Round, Study, User
@@ -24,7 +25,7 @@ from probabilities.handover import asked_questions, send_back
 from structure.handover import chosen_structure
 from validation.decisions.actions import save_rule
 from validation.expectations.actions import add_expectations
-from validation.files.cases import Cases, no_findings
+from validation.files.cases import Cases
 from validation.files.expectations import read_expectations
 from validation.files.lexicon import starter_lexicon
 from validation.files.mapping import MappingRow, mapping_text
@@ -65,7 +66,7 @@ RULE = DecisionPolicy(
         for state, threshold in THRESHOLDS.items()
     ),
 )
-NAME, PATIENTS = "Simulated patients (sampled from the network)", 200
+NAME = "Simulated patients (sampled from the network)"
 # For each analysis. So few patients include enough of a common condition only.
 OPTIONS = {"accuracy": {"condition": ["Nerve root pain", "yes"]}}
 LETTERS = (
@@ -104,13 +105,9 @@ def load_chest_pain(by: User) -> Study:
 
 def add_patients(simulation: Simulation) -> None:
     study, version = simulation.study, require_network(simulation.study)
-    network, chance = version.network, np.random.default_rng(1)
-    findings, place = no_findings(network, PATIENTS), network.names.index
-    for name in network.order:
-        rows = network[name].table[tuple(findings[:, place(p)] for p in network[name].parents)]
-        passed = chance.random((PATIENTS, 1)) > rows.cumsum(axis=-1)[..., :-1]
-        findings[:, place(name)] = passed.sum(axis=1)
-    cases = Cases(NAME, findings, tuple(range(2, PATIENTS + 2)), (), ())
+    network = version.network
+    findings = sample_patients(network, simulation.patients, np.random.default_rng(1))
+    cases = Cases(NAME, findings, tuple(range(2, len(findings) + 2)), (), ())
     dataset = store_dataset(study=study, name=NAME, network=network, cases=cases, by=simulation.by)
     study.mappings.create(name=NAME, text=mapping_text(MappingRow(n, n) for n in network.names))
     for key in kinds():

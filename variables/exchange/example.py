@@ -22,7 +22,9 @@ from variables.queries.results import STAGE
 from variables.stored import VariablePayload, VariablesContext
 
 DISSENT_RATE = 0.02
-MINORITY = 4  # How many want a dropped variable, or put a contested one in the other list.
+MINORITY = (
+    1 / 3
+)  # Of the panel, who want a dropped variable, or put a contested one in the other list.
 RANK_NOISE = 3  # In places.
 
 
@@ -47,7 +49,7 @@ def respond(round_: Round, person: int, chance: Random) -> Iterator[tuple[str, A
 
 def _choice(name: str, round_: Round, person: int, chance: Random) -> str:
     entry = candidates().get(name, content()["suggestion"] | {"dropped": True})
-    in_minority = person < MINORITY
+    in_minority = person < MINORITY * Simulation.panel_size
     if entry.get("dropped"):
         return entry["category"] if in_minority else LEAVE_OUT
     if "contested_with" in entry:

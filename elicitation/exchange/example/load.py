@@ -32,9 +32,9 @@ def demo_links() -> dict[str, str]:
     return links | {"Clinician": _clinician_path(to_try, researcher)} if to_try else links
 
 
-def load_finished() -> Simulation:
+def load_finished(method: MethodSettings | None = None) -> Simulation:
     """The full study, with nothing left to do, and then the examples that have no panel."""
-    simulation = _simulate(content()["title"], MethodSettings(), is_under_way=False)
+    simulation = _simulate(content()["title"], method or MethodSettings(), is_under_way=False)
     for plugin in plugins():
         for load in plugin.further_examples:
             _add_facilitator(load(simulation.by))
@@ -50,8 +50,8 @@ def load_under_way() -> Simulation:
     return simulation
 
 
-def open_rounds(simulation: Simulation, answered: int) -> None:
-    """One in each stage that has none open, which the first few of the panel have finished."""
+def open_rounds(simulation: Simulation, answered: int | None = None) -> None:
+    """One in each stage that has none open, which that many of the panel have finished."""
     for stage, chapter in _chapters().items():
         is_open = simulation.study.rounds.filter(stage=stage, state=State.OPEN).exists()
         if chapter.respond and not is_open:

@@ -21,7 +21,6 @@ from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import Revision, SaveResult, save_answers, submit
 
 CATEGORIES = ("risk", "judgement", "sign", "treatment")
-PANEL_SIZE = 12
 NAME, VISITOR = "Simulated panellist", "Visiting clinician"
 OUTSIDE_EXPERTISE = object()
 # Given a round, a panellist's number (from 0) and their own generator: a value for each item key.
@@ -48,14 +47,17 @@ def candidates() -> dict[str, dict[str, Any]]:
 class Simulation:
     """The study under way has only some of the variables, and the visitor is last on its panel."""
 
+    panel_size, patients = 12, 200
+
     def __init__(self, study: Study, by: User, is_under_way: bool) -> None:
         self.study, self.by, self.is_under_way = study, by, is_under_way
         self.variables = set(content()["under_way"]["variables"] if is_under_way else candidates())
-        names, groups = [f"{NAME} {n + 1}" for n in range(PANEL_SIZE)], study.groups or [NO_GROUP]
+        names = [f"{NAME} {n + 1}" for n in range(self.panel_size)]
+        groups = study.groups or [NO_GROUP]
         if is_under_way:
             names[-1] = VISITOR
         invitees = [
-            Invitee(name, group=groups[place * len(groups) // PANEL_SIZE])
+            Invitee(name, group=groups[place * len(groups) // len(names)])
             for place, name in enumerate(names)
         ]
         self._panel = invite(study=study, invitees=invitees, role=Panellist.Role.PANELLIST, by=by)
@@ -64,8 +66,8 @@ class Simulation:
         if is_under_way:
             issue_link(panellist=self._panel[-1], by=by)
 
-    def ask(self, stage: str, respond: Respond, answered: int = PANEL_SIZE) -> Round:
-        """Open a round, and leave it open with that many panellists' answers submitted."""
+    def ask(self, stage: str, respond: Respond, answered: int | None = None) -> Round:
+        """Open a round, and leave it open with the answers of that many, or of all, submitted."""
         round_ = lifecycle.draft_round(study=self.study, stage=stage, by=self.by)
         lifecycle.open_round(round_=round_, by=self.by)
         for person, panellist in enumerate(self._panel[:answered]):

@@ -1,0 +1,1 @@
+"""Every command, page, download and API route, at the usual size and at ten times it."""

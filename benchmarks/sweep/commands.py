@@ -1,0 +1,97 @@
+"""Times every command, start-up included, on the files of one study."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from time import perf_counter
+from urllib.request import urlopen
+
+import psutil
+
+from benchmarks.sweep.sizes import Cost, Size
+
+LEXICON = Path(__file__).parents[2] / "validation/files/model_written_back_pain_lexicon.csv"
+DELPHINET = str(Path(sys.executable).with_name("delphinet"))
+TARGET, CASE = "'Nerve root pain'", "--given 'Leg pain' 'one leg' --given Fever no"
+PANEL = "--panel {panellists} --per-person 60"
+
+# Each way to run a command: the name under which it is timed, and its further arguments.
+RUNS = {
+    "backup": "out/site.backup",
+    "restore": "out/site.backup",
+    "exportstudy": "1 --out out/study.zip",
+    "importstudy": "study.zip",
+    "serve": "--port 0",
+    "serve --demo": "--port 0",
+    "consensus --stage variables": "study",
+    "consensus --stage structure": "study",
+    "consensus --stage statements": "study",
+    "build": "study --out out/built",
+    "convert": "tables.csv out/network.xdsl",
+    "query": f"tables.csv {CASE}",
+    "query --intervals": f"study {CASE}",
+    "questions": f"study {PANEL}",
+    "rehearse": f"tables.csv {PANEL}",
+    "baserates": "--sensitivity 0.9 --specificity 0.8 --prevalence 0.01 0.1",
+    "evaluate": f"tables.csv cases.csv --target {TARGET} --state yes",
+    "expectations": "tables.csv study/expectations.csv",
+    "explain": f"tables.csv {CASE} --target {TARGET}",
+    "letters": f"{shlex.quote(str(LEXICON))} letters.csv",
+    "publish": "tables.csv --out out/calculator.html",
+    "score": f"tables.csv cases.csv --target {TARGET}",
+    "score --intervals": f"study cases.csv --target {TARGET}",
+    "testlinks": "tables.csv cases.csv",
+    "testlinks --additions": "tables.csv cases.csv",
+    "triage": f"cases.csv --target {TARGET} --network tables.csv",
+    "update": "tables.csv cases.csv --out out/updated.csv",
+    "validate": "tables.csv study",
+}
+FROM_NOTHING = {"restore", "serve --demo"}  # These start with an empty data folder.
+PATIENCE = 120  # Seconds of processor time, after which a command is stopped.
+
+# A child's peak memory starts from its parent's, so a small process stands in between.
+METER = """import resource, subprocess, sys
+resource.setrlimit(resource.RLIMIT_CPU, (int(sys.argv[1]),) * 2)
+status = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(status, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"""
+
+
+def time_commands(
+    folder: Path, size: Size, wanted: Callable[[str], object]
+) -> Iterator[tuple[str, Cost]]:
+    shutil.rmtree(folder / "out", ignore_errors=True)
+    shutil.copytree(folder / "data", folder / "out/data")
+    for name, arguments in RUNS.items():
+        if not (wanted(name) or (name == "backup" and wanted("restore"))):
+            continue
+        data = folder / "out" / (name if name in FROM_NOTHING else "data")
+        command = [DELPHINET, *name.split(), *shlex.split(arguments.format(**vars(size)))]
+        how = {"cwd": folder, "env": os.environ | {"DELPHINET_DATA": str(data)}, "text": True}
+        if name.startswith("serve"):
+            yield name, _first_page(command, how)
+            continue
+        run = subprocess.run(
+            [sys.executable, "-c", METER, str(PATIENCE), *command], capture_output=True, **how
+        )
+        status, seconds, megabytes = map(float, run.stdout.split())
+        if status and not (name == "expectations" and not run.stderr):
+            print(f"{name} ended with {status:.0f}: {run.stderr[-300:]}", file=sys.stderr)
+        yield name, Cost("command", 1000 * seconds, megabytes)
+
+
+def _first_page(command: list[str], how: dict) -> Cost:
+    """Elapsed time, from starting until the first link that is printed has answered."""
+    start = perf_counter()
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **how) as server:
+        try:
+            urlopen(server.stdout.readline().split()[-1]).read()
+            return Cost(
+                "command", 1000 * (perf_counter() - start), server.memory_info().rss / 2**20
+            )
+        finally:
+            server.terminate()

@@ -1,0 +1,103 @@
+"""Times every page, download and API route of the site that this process is set up for."""
+
+import logging
+import sys
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
+from pathlib import Path
+from time import process_time
+from typing import Any
+
+from django.db import transaction
+from django.http import HttpResponseBase
+from django.test import Client
+from django.urls import reverse
+
+from benchmarks.sweep.requests import api_requests, parameter_values
+from benchmarks.sweep.sizes import Cost
+from elicitation.jobs import run_waiting
+from elicitation.models import Round, Study
+from probabilities.models import Training
+from probabilities.queries.training import EXERCISES
+from tests.cast import Clinician, owner_of, with_token
+from tests.routes import routes
+
+QUICK, SLOW = 20, 3_000  # Milliseconds. Only a request between them has its memory traced.
+
+
+def time_routes(
+    study: Study, folder: Path | None, wanted: Callable[[str], object]
+) -> Iterator[tuple[str, Cost]]:
+    """Without a folder of the study's files, only the time of each GET is measured."""
+    logging.disable(logging.WARNING)
+    team, api, clinician = Client(), with_token(owner_of(study)), Clinician(study)
+    team.force_login(owner_of(study))
+    team.raise_request_exception = api.raise_request_exception = False
+    Training.objects.create(panellist=clinician.panellist, done=len(EXERCISES))
+    values, unanswered = parameter_values(study, clinician), set[str]()
+    for route in (route for route in routes() if wanted(route.name)):
+        client = api if route.name.startswith("api:") else team
+        client = clinician.client if route.is_for_panel else client
+        requests = dict(api_requests(route.name, study, folder)) if folder else {}
+        answered = set()
+        for given in product(*map(values, route.parameters)):
+            url = reverse(route.name, args=given)
+            name = route.name + _which(dict(zip(route.parameters, given, strict=True)))
+            sends = {"": partial(client.get, url)} | {
+                f" {method.upper()}": partial(_undone, getattr(client, method), url, arguments)
+                for method, arguments in requests.items()
+            }
+            for method, send in sends.items():
+                if cost := _cost(send, url, is_action=bool(method), with_memory=bool(folder)):
+                    answered.add(method)
+                    yield name + method, cost
+        expected = {f" {method.upper()}" for method in requests} or {""}
+        unanswered |= {route.name + method for method in expected - answered}
+    if folder and folder.name == "usual":
+        print(
+            "Refused or redirected, so not timed:", ", ".join(sorted(unanswered)), file=sys.stderr
+        )
+
+
+def _which(given: dict[str, Any]) -> str:
+    """What tells this address from the route's others, in the same words at every size."""
+    if "round_id" in given:
+        round_ = Round.objects.get(pk=given["round_id"])
+        return f" ({round_.stage} {round_.number})"
+    return "".join(f" ({given[name]})" for name in ("stage", "name") if name in given)
+
+
+def _undone(send: Callable[..., Any], url: str, options: Callable[[], dict]) -> HttpResponseBase:
+    """With the jobs that it starts."""
+    with transaction.atomic():
+        response = send(url, **options())
+        run_waiting()
+        transaction.set_rollback(True)
+    return response
+
+
+def _cost(send: Callable[[], Any], url: str, *, is_action: bool, with_memory: bool) -> Cost | None:
+    first, response = _timed(send)
+    if response.status_code >= 500:
+        print(f"{url} answered {response.status_code}.", file=sys.stderr)
+    if response.status_code >= 300:
+        return None
+    best = min(first, _timed(send)[0]) if first < SLOW else first
+    peak = 0
+    if with_memory and QUICK < best < SLOW:
+        tracemalloc.start()
+        _timed(send)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+    is_document = response.has_header("Content-Disposition") or "report" in url
+    kind = "action" if is_action else "document" if is_document else "page"
+    return Cost(kind, best, peak / 2**20, first)
+
+
+def _timed(send: Callable[[], Any]) -> tuple[float, Any]:
+    start = process_time()
+    response = send()
+    response.getvalue()
+    return 1000 * (process_time() - start), response

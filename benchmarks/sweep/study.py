@@ -1,0 +1,90 @@
+"""A finished study of any size, grown from the example by a seed, and the files that go with it."""
+
+import zipfile
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from benchmarks.letters import SENTENCES
+from benchmarks.sweep.sizes import Size
+from bnbuild.files.tables_csv import tables_csv_text
+from bnbuild.maths.inference import UNOBSERVED
+from bnbuild.maths.network import Network
+from bnbuild.maths.sampling import sample_patients
+from elicitation.exchange.example.load import load_finished, open_rounds
+from elicitation.exchange.example.simulation import CATEGORIES, Simulation, content
+from elicitation.exchange.transfer.export import export_zip
+from elicitation.files.output import csv_text
+from elicitation.maths.settings import MethodSettings
+from elicitation.models import Study
+from validation.exchange.example import send_back_questions
+from validation.patients.actions import require_network
+from variables.maths.definitions import USUAL_CARE
+
+BRIDGES = 4  # Links into each copy from the one before it.
+MISSING = 0.2
+
+
+def load_study(size: Size, seed: int, folder: Path) -> None:
+    """With a further round open in every stage, so that both states are timed."""
+    _grow(content(), size.copies, Random(seed))
+    Simulation.panel_size, Simulation.patients = size.panellists, size.patients
+    method = MethodSettings(max_variables=size.copies * MethodSettings().max_variables)
+    with transaction.atomic():
+        simulation = load_finished(method)
+        _write_files(simulation.study, size.patients, seed, folder)
+        send_back_questions(simulation)
+        open_rounds(simulation)
+
+
+def _grow(example: dict[str, Any], copies: int, chance: Random) -> None:
+    """Each copy has the example's links, but takes a few causes from the copy before it."""
+    originals = {category: dict(example[category]) for category in CATEGORIES}
+    links = [
+        (cause, effect)
+        for category in ("judgement", "sign")
+        for effect, entry in originals[category].items()
+        for cause in entry.get("causes", {})
+    ]
+    for copy in range(1, copies):
+        bridges = chance.sample(links, BRIDGES)
+        for category, entries in originals.items():
+            for name, entry in entries.items():
+                causes = {
+                    _named(cause, copy - ((cause, name) in bridges)): link
+                    for cause, link in entry.get("causes", {}).items()
+                }
+                if name != USUAL_CARE:
+                    fields = {"causes": causes, "serious": False}
+                    example[category][_named(name, copy)] = entry | fields
+
+
+def _named(name: str, copy: int) -> str:
+    return f"{name} {copy + 1}" if copy else name
+
+
+def _write_files(study: Study, patients: int, seed: int, folder: Path) -> None:
+    (folder / "study.zip").write_bytes(export_zip(study))
+    with zipfile.ZipFile(folder / "study.zip") as archive:
+        archive.extractall(folder / "study")
+    network, chance = require_network(study).network, Random(seed)
+    letters = ((f"P{n}", " ".join(chance.choices(SENTENCES, k=15))) for n in range(patients // 10))
+    for name, text in {
+        "tables.csv": tables_csv_text(network),
+        "cases.csv": _cases_text(network, patients, np.random.default_rng(seed)),
+        "letters.csv": csv_text(("patient", "text"), letters),
+    }.items():
+        (folder / name).write_text(text, encoding="utf-8", newline="")
+
+
+def _cases_text(network: Network, patients: int, rng: np.random.Generator) -> str:
+    findings = sample_patients(network, patients, rng)
+    findings[rng.random(findings.shape) < MISSING] = UNOBSERVED
+    columns = [
+        np.array([*node.states, ""], dtype=object)[column]
+        for node, column in zip(network.nodes, findings.T, strict=True)
+    ]
+    return csv_text(network.names, zip(*columns, strict=True))
