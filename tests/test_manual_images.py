@@ -3,18 +3,16 @@
 import re
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browsing import expect_saved
-from tests.pictures import FOLDER, photograph
+from tests.pictures import photograph
 from tests.probabilities.steps import give, shown, warm_up
 from tests.site import running_site
 
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.skipif(not FOLDER, reason="It only retakes the pictures.")
 def test_the_example_is_photographed(new_page, tmp_path):
     with running_site(tmp_path, "--demo", embedded=True) as site:
         team = new_page()

@@ -124,8 +124,8 @@ def api_requests(route: str, study: Study, folder: Path) -> Iterator[tuple[str, 
             yield method, partial(arguments, body)
 
 
-def parameter_values(study: Study, clinician: Clinician) -> Callable[[str], list[Any]]:
-    """Gives the values to try for a parameter of an address."""
+def parameter_values(study: Study, clinician: Clinician) -> Callable[[str, str], list[Any]]:
+    """Gives the values to try for a parameter of the named route."""
     named = dict(study.variables.values_list("name", "pk"))
     links = apps.get_model("validation.ClinicLink").objects.filter(publication__study=study)
     known = {
@@ -139,14 +139,16 @@ def parameter_values(study: Study, clinician: Clinician) -> Callable[[str], list
         "clinic_link_id": list(links.values_list("pk", flat=True)[:1]),
         "token": [*links.values_list("token", flat=True)[:1], clinician.path.split("/")[-2]],
         "stage": [part.key for part in parts()],
-        "name": [*WRITERS, "tutorial", "method"],
+        "name": list(WRITERS),
         "number": [1],
         "place": [list(named).index(TARGET) // 2],
         "uidb64": [],
     }
     models = {f"{model._meta.model_name}id": model for model in apps.get_models()}
 
-    def values(parameter: str) -> list[Any]:
+    def values(route: str, parameter: str) -> list[Any]:
+        if route == "manual_page":
+            return ["tutorial", "method"]
         if parameter in known:
             return known[parameter]
         rows = models[parameter.replace("_", "")].objects.filter(study=study)

@@ -42,7 +42,7 @@ def time_routes(
         client = clinician.client if route.is_for_panel else client
         requests = dict(api_requests(route.name, study, folder)) if folder else {}
         answered = set()
-        for given in product(*map(values, route.parameters)):
+        for given in product(*(values(route.name, each) for each in route.parameters)):
             url = reverse(route.name, args=given)
             name = route.name + _which(dict(zip(route.parameters, given, strict=True)))
             sends = {"": partial(client.get, url)} | {
