@@ -9,13 +9,15 @@ from typing import Any
 
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from bnbuild.files.formats import WRITERS
 from elicitation.models import Job, Study
 from elicitation.registry import parts
+from elicitation.rounds.actions.lifecycle import draft_round
 from probabilities.handover import asked_questions
 from structure.handover import chosen_structure
-from tests.cast import Clinician
+from tests.cast import Clinician, owner_of
 
 TARGET, FINDINGS = "Nerve root pain", {"Leg pain": "one leg", "Fever": "no"}
 LINK = {"cause": "Smoking", "effect": TARGET}
@@ -56,6 +58,13 @@ def _set_open_rounds(state: str) -> Callable[[Study], object]:
 
 _cancel = _set_open_rounds("cancelled")
 
+
+def _of_a_draft(study: Study, folder: Path) -> Body:
+    _cancel(study)
+    draft = draft_round(study=study, stage="structure", by=owner_of(study))
+    return {"path": reverse("api:round", args=[study.pk, draft.pk])}
+
+
 # By route and method, the body, or a function of the study and its folder that gives it.
 BODIES: dict[str, dict[str, Any]] = {
     "studies": {"post": {"title": "Timed", "population": "adults"}},
@@ -94,7 +103,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "clinic_links": {"post": {"name": "Timed"}},
     "clinic_link": {"delete": {}},
     "rounds": {"post": _after(_cancel, {"stage": "structure"})},
-    "round": {"patch": {"deadline": None}, "delete": _after(_set_open_rounds("draft"), {})},
+    "round": {"patch": {"deadline": None}, "delete": _of_a_draft},
     "finalise": {"post": _after(_set_open_rounds("closed"), {})},
     "move": {"post": {"move": "close"}},
     "saved_case": {"post": lambda study, folder: _upload("case.json", json.dumps(SAVED_CASE))},
@@ -117,6 +126,8 @@ def api_requests(route: str, study: Study, folder: Path) -> Iterator[tuple[str, 
 
     def arguments(body: Any) -> Body:
         body = body(study, folder) if callable(body) else body
+        if "path" in body:
+            return body
         return {"data": body} | ({} if "file" in body else {"content_type": "application/json"})
 
     if route.startswith("api:"):

@@ -72,7 +72,7 @@ def _which(given: dict[str, Any]) -> str:
 def _undone(send: Callable[..., Any], url: str, options: Callable[[], dict]) -> HttpResponseBase:
     """With the jobs that it starts."""
     with transaction.atomic():
-        response = send(url, **options())
+        response = send(**{"path": url} | options())
         run_waiting()
         transaction.set_rollback(True)
     return response
