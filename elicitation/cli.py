@@ -3,12 +3,13 @@
 import os
 import sys
 import textwrap
-from importlib.metadata import version
+from importlib import import_module
 
 import django
+from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import BaseCommand, ManagementUtility, get_commands, load_command_class
+from django.core.management import BaseCommand, ManagementUtility, find_commands, load_command_class
 from django.db import DatabaseError, OperationalError
 
 from elicitation.config.data import DATA_DIR, make_data_dir
@@ -31,15 +32,15 @@ DJANGO_OPTIONS = {
 
 INSUFFICIENT_PRIVILEGE = "42501"  # PostgreSQL's code.
 
-# By command, its app. Loading the site would take these longer than their work does.
-WITHOUT_SITE = {"query": "bnbuild", "score": "validation"}
-
 
 class Delphinet(ManagementUtility):
+    """The stage apps' commands work on files alone, so they run without loading the site."""
+
     def execute(self) -> None:
         name = self.argv[1] if len(self.argv) > 1 else ""
-        if name in WITHOUT_SITE:
-            command = load_command_class(WITHOUT_SITE[name], name)
+        if app := commands_of(settings.STAGE_APPS).get(name):
+            apps.populate([])  # Translations and templates then work, but no model does.
+            command = load_command_class(app, name)
             command.suppressed_base_arguments = DJANGO_OPTIONS
             command.run_from_argv(self.argv)
         else:
@@ -65,7 +66,7 @@ class Delphinet(ManagementUtility):
         if subcommand in own_commands():
             command.suppressed_base_arguments = DJANGO_OPTIONS
         asks_for_help = self.argv[1] == "help" or {"-h", "--help"} & set(self.argv)
-        if getattr(command, "needs_database", True) and not asks_for_help:
+        if not asks_for_help:
             os.umask(0o077)  # The data folder may be one that other people can open.
             try:
                 make_data_dir()
@@ -79,9 +80,15 @@ class Delphinet(ManagementUtility):
 
 def own_commands() -> dict[str, str]:
     """Each command's app, in the order of a study's stages."""
-    found = sorted(get_commands().items())
-    apps = ["elicitation", *settings.STAGE_APPS]
-    return {name: app for app in apps for name, owner in found if owner == app}
+    return commands_of(["elicitation", *settings.STAGE_APPS])
+
+
+def commands_of(packages: list[str]) -> dict[str, str]:
+    return {
+        name: app
+        for app in packages
+        for name in find_commands(f"{import_module(app).__path__[0]}/management")
+    }
 
 
 def _lacks_rights(error: BaseException | None) -> bool:
@@ -95,6 +102,8 @@ def _lacks_rights(error: BaseException | None) -> bool:
 
 def main() -> None:
     if sys.argv[1:] in (["--version"], ["version"]):
+        from importlib.metadata import version  # Slow to import.
+
         print(f"delphinet {version('delphinet')}")
         return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "elicitation.config.settings")

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
 
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.pinned import pin_prevalences
@@ -74,6 +73,8 @@ def table_draws(
 
     Nothing without any uncertainty, or if the draws would hold more than `MOST_DRAWN` numbers.
     """
+    from scipy.special import softmax  # Slow to import, and loading the models does not need it.
+
     if not uncertainty or n * sum(node.table.size for node in network.nodes) > MOST_DRAWN:
         return {}
     draws = {}

@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from scipy.linalg import helmert
 
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import TableErrors, Uncertainty, from_errors
@@ -33,6 +32,8 @@ def upgraded(network: Network, uncertainty: Uncertainty) -> Uncertainty:
 
 
 def _errors(node: Node, spread: Mapping[str, Any], inherited: TableErrors | None) -> TableErrors:
+    from scipy.linalg import helmert  # Slow to import, and a migration imports this module.
+
     shape, k = node.table.shape[:-1], len(node.states)
     asked = [int(np.ravel_multi_index(row, shape)) for row in spread["rows"]]
     root, left, gain = _posterior(spread, np.array(list(np.ndindex(shape)), dtype=int), asked)

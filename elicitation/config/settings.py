@@ -216,6 +216,8 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "elicitation.templatetags.components",
             ],
+            # Named here because `publish` renders the calculator without loading any app.
+            "libraries": {"probabilities_tags": "probabilities.templatetags.probabilities_tags"},
             "loaders": [
                 (
                     "django.template.loaders.cached.Loader",

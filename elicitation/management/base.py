@@ -15,7 +15,6 @@ class FileCommand(BaseCommand):
     """Output is held back until `handle` ends, so a failure prints nothing but its message."""
 
     requires_system_checks = []
-    needs_database = False
 
     def execute(self, *args: Any, **options: Any) -> None:
         destination = options.get("stdout") or sys.stdout

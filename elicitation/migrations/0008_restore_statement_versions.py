@@ -2,10 +2,10 @@ from typing import Any
 
 from django.db import migrations
 
-from elicitation.statements.queries import restore_versions
-
 
 def restore(apps: Any, editor: Any) -> None:
+    from elicitation.statements.queries import restore_versions  # It loads much of the site.
+
     lists, items = (apps.get_model("elicitation", n).objects.all() for n in ("StatementList", "Item"))
     restore_versions(lists, items)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import log_ndtr, ndtr, ndtri
 
 SD_LIMITS = (0.1, 1000.0)
 BOUND = 1e-3  # A bare 0 says only "rarer than this".
@@ -11,6 +10,8 @@ SMALLEST = 1e-6  # Evidence can never overturn a zero, so no probability is smal
 
 def sd_from_width(mode: ArrayLike, width: ArrayLike) -> NDArray[np.float64]:
     """The standard deviation, before truncation, at which P90 − P10 is `width`."""
+    from scipy.special import ndtr, ndtri  # Slow to import, and most commands do not need it.
+
     centre = np.asarray(mode, dtype=float)
     small, large = (np.full(centre.shape, limit) for limit in SD_LIMITS)
     for _ in range(45):  # Bisection takes a whole panel's answers at once.
@@ -24,6 +25,8 @@ def sd_from_width(mode: ArrayLike, width: ArrayLike) -> NDArray[np.float64]:
 
 def binned_normal(centre: ArrayLike, sd: ArrayLike, n_states: int) -> NDArray[np.float64]:
     """Shares per state along a new last axis. The centre may lie far off the scale."""
+    from scipy.special import log_ndtr
+
     edges = np.linspace(0, 100, n_states + 1)
     z = (edges - np.asarray(centre)[..., None]) / np.asarray(sd)[..., None]
     # The upper tail rounds to 1, so a state above the centre is mirrored into the lower tail.

@@ -11,7 +11,7 @@ from tests.validation.test_explorer import address, stored
 from validation.calculator.contents import Calculator, ModelCard
 from validation.decisions.actions import rule_for, save_rule
 from validation.exchange.example import load_chest_pain
-from validation.explorer.forms import in_category
+from validation.maths.shown import in_category
 from variables.maths.definitions import Category
 
 BACK_PAIN = [

@@ -10,10 +10,14 @@ from bnbuild.maths.network import Network
 from probabilities.wording import state_name
 from validation.calculator.contents import Calculator, LinkReason, ModelCard
 from validation.calculator.wording import percent
-from validation.explorer.forms import in_category
-from validation.explorer.queries.case import LEVELS, condition_name
-from validation.explorer.queries.probabilities import WORTH_A_CAUTION, shown_states
 from validation.maths.advice import WORTH_ASKING
+from validation.maths.shown import (
+    LEVELS,
+    WORTH_A_CAUTION,
+    condition_name,
+    in_category,
+    shown_states,
+)
 from variables.maths.definitions import USUAL_CARE, Category
 
 

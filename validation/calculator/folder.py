@@ -7,7 +7,6 @@ from pathlib import Path
 from bnbuild.files.dictionary import read_reasons
 from bnbuild.files.formats import read_network
 from bnbuild.files.opening import is_study
-from bnbuild.files.study import build_folder
 from bnbuild.maths.inference import Engine
 from bnbuild.maths.network import Network
 from bnbuild.maths.prevalence import Prevalences, localise, shifted_draws
@@ -50,6 +49,8 @@ def localised(calculator: Calculator, stated: Prevalences) -> Calculator:
 def _from_folder(
     folder: StudyFolder, targets: Sequence[str], name: str
 ) -> tuple[Calculator, ModelCard]:
+    from bnbuild.files.study import build_folder  # A network file needs no estimator.
+
     build = build_folder(folder)
     network = build.network
     listed = [each.definition for each in read_starting_variables(variables_table(folder))]

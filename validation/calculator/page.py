@@ -14,7 +14,7 @@ from elicitation.languages import in_language
 from validation.calculator import display, wording
 from validation.calculator.compiling import compile_network
 from validation.calculator.contents import Calculator, ModelCard
-from validation.explorer.forms import in_category
+from validation.maths.shown import in_category
 from variables.maths.definitions import Category
 
 MOST_BYTES_WITH_INTERVALS = 2_000_000

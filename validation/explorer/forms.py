@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from bnbuild.maths.network import Network
+from validation.maths.shown import in_category
 from validation.maths.targets import targets_of
 from variables.maths.definitions import Category
 
@@ -23,10 +24,6 @@ class Case:
     @property
     def targets(self) -> list[str]:
         return [name for name in self.chosen if name not in self.findings]
-
-
-def in_category(network: Network, category: Category) -> list[str]:
-    return [node.name for node in network.nodes if node.category == category]
 
 
 def read_case(network: Network, posted: QueryDict) -> Case:

@@ -11,9 +11,10 @@ from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for
 from validation.decisions.queries import did_poorly_on_patients, is_tested_on_patients
-from validation.explorer.forms import entry_for, entry_groups, in_category, read_case
+from validation.explorer.forms import entry_for, entry_groups, read_case
 from validation.explorer.queries.case import prevalence_texts, report
 from validation.explorer.queries.probabilities import compile_network
+from validation.maths.shown import in_category
 from validation.scenarios.actions import add_scenario
 from variables.maths.definitions import Category, role_titles
 

@@ -8,7 +8,6 @@ from elicitation.management.base import FileCommand
 
 class Command(FileCommand):
     help = "Copy the site's whole database to a file. The site may be running."
-    needs_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="a new file to write")

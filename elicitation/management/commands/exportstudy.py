@@ -13,7 +13,6 @@ from elicitation.models import Study
 
 class Command(FileCommand):
     help = "Write a study on this site as an anonymised, zipped study folder."
-    needs_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study", metavar="STUDY", help="its number, or its title")

@@ -11,7 +11,6 @@ from elicitation.models import User
 
 class Command(FileCommand):
     help = "Make a new study on this site from a study folder, and print its number."
-    needs_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study", metavar="STUDY", help="a study folder, or a zip of one")

@@ -7,7 +7,6 @@ from elicitation.management.base import FileCommand
 
 class Command(FileCommand):
     help = "Fill an empty database from a backup, and bring it up to date."
-    needs_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(

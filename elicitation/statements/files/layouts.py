@@ -7,8 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
-from openpyxl.utils import get_column_letter
-
 from elicitation.errors import InputError
 from elicitation.files.rows import Row, column_key
 from elicitation.files.tables import InputTable
@@ -116,6 +114,8 @@ def long_export(table: InputTable) -> Export:
 
 
 def wide_export(name: str, grid: SurveySheet) -> Export:
+    from openpyxl.utils import get_column_letter  # Slow to import, and only surveys need it.
+
     headings, rows = [" ".join(heading.split()) for heading in grid.headings], grid.rows
     tool = _tool(headings, rows)
     extra = _further_headings(tool, headings, rows)

@@ -12,7 +12,7 @@ from bnbuild.maths.inference import encode, query
 from bnbuild.maths.network import Network
 from bnbuild.wording import percent_text
 from elicitation.errors import InputError
-from validation.explorer.forms import Case, entry_for, in_category
+from validation.explorer.forms import Case, entry_for
 from validation.explorer.queries.probabilities import (
     CompiledNetwork,
     StateProbability,
@@ -23,12 +23,10 @@ from validation.explorer.queries.probabilities import (
 from validation.maths.advice import decide_case, next_questions, ranks_treatments
 from validation.maths.decision import Decision, DecisionPolicy, Flag, Score
 from validation.maths.explanation import SLIGHT, Support, support
+from validation.maths.shown import LEVELS, condition_name, in_category
 from validation.wording import chance_text, listed, reads_as_over, support_text
 from variables.maths.definitions import Category
-from variables.maths.states import is_affirmative
 
-# In log₁₀: likelihood ratios of about 1.25, 3 and 10.
-LEVELS = (SLIGHT, 0.5, 1.0)
 NAMED = 3
 PRINTED = 10  # Rows of a list that fit on a one-page summary.
 
@@ -97,11 +95,6 @@ def _flag_text(network: Network, flag: Flag, probability: float) -> str:
         "chance": chance_text(probability),
         "limit": percent_text(100 * flag.threshold),
     }
-
-
-def condition_name(network: Network, variable: str, state: str) -> str:
-    is_plain = len(network[variable].states) == 2 and is_affirmative(state)
-    return variable if is_plain else f"{variable} ({state})"
 
 
 @dataclass(frozen=True)

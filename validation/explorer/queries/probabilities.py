@@ -10,20 +10,18 @@ from django.utils.translation import gettext as _
 from bnbuild.handover import NetworkVersion
 from bnbuild.maths.inference import Engine, encode
 from bnbuild.maths.inference.intervals import ENDS
-from bnbuild.maths.network import FloatArray, Network, Node
+from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.prevalence import localise, shifted_draws
 from bnbuild.stored import fits_from_json
 from probabilities.maths.answers import Question
 from validation import wording
 from validation.maths.advice import treatment_order
 from validation.maths.decision import DecisionPolicy, chances_of_being, patients_meant
-from validation.maths.targets import target_of
+from validation.maths.shown import WORTH_A_CAUTION, shown_states
 from variables.maths.definitions import USUAL_CARE
-from variables.maths.states import NEGATIVE, is_affirmative
 
 KEPT = 4
 NO_SPREAD = 1e-12
-WORTH_A_CAUTION = 0.05
 
 
 @dataclass(frozen=True)
@@ -144,25 +142,6 @@ def treatments_of(
     against = {row.chance.variable for row in rows if row.not_advised}
     order = treatment_order(improves, against, ranked=ranked)
     return sorted(rows, key=lambda row: order.index(row.chance.variable))
-
-
-def shown_states(node: Node, *, alone: bool) -> list[tuple[int, str, bool]]:
-    target = target_of(node)
-    if len(target.states) == 1 and is_affirmative(target.states[0]):
-        return [(node.states.index(target.states[0]), node.name, True)]
-    # With no category the normal state is only a suggestion, so every state is shown.
-    shown = target.states if node.category else node.states
-    # A lone variable's states are competing diagnoses, unless they are grades with "absent".
-    is_graded = any(state.isalpha() and NEGATIVE.fullmatch(state) for state in shown)
-    are_rivals = alone and len(shown) > 2 and not is_graded
-    return [
-        (
-            node.states.index(state),
-            state if are_rivals else f"{node.name}: {state}",
-            are_rivals or state in target.present,
-        )
-        for state in shown
-    ]
 
 
 def _benefit(chance: StateProbability, usual: StateProbability | None) -> tuple[str, str]:
