@@ -58,6 +58,20 @@ class Network:
         return tuple(node.name for node in self.nodes)
 
     @cached_property
+    def places(self) -> dict[str, int]:
+        return {name: place for place, name in enumerate(self.names)}
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        """How many states each variable has."""
+        return tuple(len(node.states) for node in self.nodes)
+
+    @cached_property
+    def families(self) -> tuple[tuple[int, ...], ...]:
+        """For each table, the places of the variables along its axes."""
+        return tuple(tuple(self.places[name] for name in (*n.parents, n.name)) for n in self.nodes)
+
+    @cached_property
     def links(self) -> tuple[tuple[str, str], ...]:
         """Each is a cause and its effect."""
         return tuple((parent, node.name) for node in self.nodes for parent in node.parents)

@@ -52,7 +52,7 @@ def compile_network(
         "steps": [
             [
                 [sizes[v] for v in step.variables],
-                *(walk(f, step.variables) for f in (step.left.factor, step.right.factor, number)),
+                *(walk(f, step.variables) for f in (step.left, step.right, number)),
             ]
             for number, step in enumerate(plan.steps, len(plan.scopes))
         ],

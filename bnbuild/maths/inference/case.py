@@ -14,7 +14,7 @@ def encode(network: Network, cases: Sequence[Mapping[str, str]]) -> Findings:
     findings = np.full((len(cases), len(network.nodes)), UNOBSERVED, dtype=np.int32)
     for row, case in zip(findings, cases, strict=True):
         for variable, state in case.items():
-            row[network.names.index(variable)] = network[variable].states.index(state)
+            row[network.places[variable]] = network[variable].states.index(state)
     return findings
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from itertools import accumulate, repeat
 from typing import Self
 
 import numpy as np
@@ -15,6 +16,8 @@ from structure.maths.plan import make_plan
 # probability. That is nothing to a case more probable than this; the rest are redone in logs.
 SAFE_PROBABILITY = 1e-200
 CHUNK_BYTES = 16 * 2**20  # Larger chunks fall out of the cache, and run slower.
+CHUNK_STEPS = 100  # A longer plan is given that room again for each so many steps, up to:
+MOST_BYTES = 256 * 2**20
 CHUNK_CASES = 4096
 
 
@@ -33,31 +36,43 @@ class Circuit:
         fixed: frozenset[int],
         many: bool,
     ) -> None:
-        place = {name: index for index, name in enumerate(network.names)}
-        families = [tuple(place[n] for n in (*node.parents, node.name)) for node in network.nodes]
-        relevant = set(targets | seen)
-        for name in reversed(network.order):
-            if place[name] in relevant:
-                relevant.update(families[place[name]])
+        families, self._sizes = network.families, network.sizes
+        relevant, causes = set(targets | seen), set[int]()
+        waiting = [*relevant]
+        while waiting:
+            for parent in families[waiting.pop()][:-1]:
+                causes.add(parent)
+                if parent not in relevant:
+                    relevant.add(parent)
+                    waiting.append(parent)
 
-        self.targets, self._seen = sorted(targets), seen
-        self._sizes = [len(node.states) for node in network.nodes]
-        causes = {parent for variable in relevant for parent in families[variable][:-1]}
-        self._indicated = sorted(v for v in relevant - fixed if v in seen or v not in causes)
+        self.targets = sorted(targets)
+        self._starts = [0, *accumulate(map(self._sizes.__getitem__, self.targets))]
+        self._indicated = sorted(seen - fixed)
         self._tables = [node.table[..., None] for node in network.nodes]
         self._cuts = []
         scopes: list[tuple[int, ...]] = [(variable,) for variable in self._indicated]
         for variable in sorted(relevant):
-            family = families[variable]
-            cut = [v for v in family if v in fixed]
-            scopes.append(tuple(v for v in family if v not in fixed))
-            axes = [family.index(v) for v in (*scopes[-1], *cut)]
-            self._cuts.append(SlicedTable(variable, (*axes, len(axes)), cut))
-        self.plan = make_plan(scopes, self._sizes, CHUNK_CASES if many else 1)
-        owners = [*self._indicated, *sorted(relevant)]
+            scope = family = families[variable]
+            if fixed.isdisjoint(family):
+                self._cuts.append(SlicedTable(variable, range(len(family) + 1), []))
+            else:
+                cut = [v for v in family if v in fixed]
+                scope = (*[v for v in family if v not in fixed],)
+                axes = (*map(family.index, (*scope, *cut)), len(family))
+                self._cuts.append(SlicedTable(variable, axes, cut))
+            scopes.append(scope)
         # A target is the last variable of its indicator or, failing that, of its table.
-        self._wanted = {owners.index(target): target for target in targets - fixed}
-        self._known = sorted(targets & fixed)
+        tables = {cut.variable: n for n, cut in enumerate(self._cuts, len(self._indicated))}
+        numbers = tables | {variable: n for n, variable in enumerate(self._indicated)}
+        rows = dict(zip(self.targets, self._starts, strict=False))
+        self._wanted = {numbers[target]: rows[target] for target in targets - fixed}
+        self._known = {target: rows[target] for target in targets & fixed}
+        # A target with nothing at or below it is summed out at once, and so needs no step.
+        self._ends = {tables[variable] for variable in targets - causes - seen - fixed}
+        for number in self._ends:
+            scopes[number] = scopes[number][:-1]
+        self.plan = make_plan(scopes, self._sizes, CHUNK_CASES if many else 1)
 
     def with_tables(self, tables: Sequence[FloatArray]) -> Self:
         """The same plan, for other tables of the same shapes."""
@@ -72,20 +87,21 @@ class Circuit:
 
         The `count` rows are the cases, or else the draws for one case.
         """
-        log_total = np.empty(count)
-        marginals = {v: np.empty((count, self._sizes[v])) for v in self.targets}
+        log_total, joined = np.empty(count), np.empty((count, self._starts[-1]))
         pending = np.arange(count)
         for logs in (False, True):
             for rows in self._chunks(pending):
                 columns = np.ascontiguousarray((findings if draws else findings[rows]).T)
-                drawn = {v: tables.take(rows, axis=-1) for v, tables in draws.items()}
-                log_total[rows], chunk = self._marginals(columns, drawn, logs=logs)
-                for variable, values in chunk.items():
-                    marginals[variable][rows] = values.T
+                drawn = draws
+                if len(rows) < count:
+                    drawn = {v: tables.take(rows, axis=-1) for v, tables in draws.items()}
+                log_total[rows], joined[rows] = self._marginals(
+                    columns, drawn, len(rows), logs=logs
+                )
             pending = np.flatnonzero(log_total < np.log(SAFE_PROBABILITY))
-        for marginal in marginals.values():
-            np.minimum(marginal, 1, out=marginal)  # Rounding can leave a certainty just over 1.
-        return log_total, marginals
+        np.minimum(joined, 1, out=joined)  # Rounding can leave a certainty just over 1.
+        spans = zip(self.targets, self._starts, self._starts[1:], strict=False)
+        return log_total, {variable: joined[:, start:end] for variable, start, end in spans}
 
     @np.errstate(divide="ignore", under="ignore")
     def slopes(self, findings: Findings, counted: Mapping[int, FloatArray]) -> list[FloatArray]:
@@ -140,43 +156,46 @@ class Circuit:
         return [counts[..., 0] for counts in result]
 
     def _chunks(self, rows: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
-        size = max(1, min(CHUNK_CASES, CHUNK_BYTES // self.plan.bytes_per_case))
+        room = CHUNK_BYTES * max(1, len(self.plan.steps) // CHUNK_STEPS)
+        size = max(1, min(CHUNK_CASES, min(room, MOST_BYTES) // self.plan.bytes_per_case))
         return (rows[start : start + size] for start in range(0, len(rows), size))
 
     def _factors(
         self, columns: Findings, draws: Mapping[int, FloatArray], *, logs: bool
     ) -> list[FloatArray]:
-        factors = [self._indicator(variable, columns) for variable in self._indicated]
-        factors += [
-            cut.of(draws.get(cut.variable, self._tables[cut.variable]), columns)
-            for cut in self._cuts
-        ]
+        factors = [indicator(self._sizes[v], columns[v]) for v in self._indicated]
+        tables = [draws.get(cut.variable, self._tables[cut.variable]) for cut in self._cuts]
+        if columns.shape[1] == 1:
+            factors += map(SlicedTable.of_one, self._cuts, tables, repeat(columns[:, 0].tolist()))
+        else:
+            factors += map(SlicedTable.of_many, self._cuts, tables, repeat(columns))
         return [np.log(factor) for factor in factors] if logs else factors
 
     @np.errstate(divide="ignore", under="ignore")
     def _marginals(
-        self, columns: Findings, draws: Mapping[int, FloatArray], *, logs: bool
-    ) -> tuple[FloatArray, dict[int, FloatArray]]:
+        self, columns: Findings, draws: Mapping[int, FloatArray], count: int, *, logs: bool
+    ) -> tuple[FloatArray, FloatArray]:
+        """The second is `count` rows by every state of every target."""
         factors = self._factors(columns, draws, logs=logs)
-        total, slopes = contract(self.plan, factors, self._wanted, logs=logs)
+        add = np.logaddexp if logs else np.add
+        summed = [add.reduce(f, -2) if n in self._ends else f for n, f in enumerate(factors)]
+        total, slopes = contract(self.plan, summed, self._wanted, logs=logs)
 
         log_total = total if logs else np.log(total)
         possible = log_total > -np.inf
         divisor = np.where(possible, total, 0 if logs else 1)
-        states = np.arange(max(self._sizes))[:, None]
-        certain = (columns[self._known, None] == states) & possible
-        marginals = {
-            v: rows[: self._sizes[v]] for v, rows in zip(self._known, certain, strict=True)
-        }
-        for number, variable in self._wanted.items():
+        joint = np.zeros((self._starts[-1], count))
+        for number, row in self._wanted.items():
+            factor, slope = factors[number], slopes[number]
+            if number in self._ends:
+                slope = slope[..., None, :]
             if logs:
-                joint = np.exp(factors[number] + slopes[number] - divisor)
-            else:
-                joint = factors[number] * slopes[number] / divisor
-            marginals[variable] = joint.sum(axis=tuple(range(joint.ndim - 2)))
-        return log_total, marginals
-
-    def _indicator(self, variable: int, columns: Findings) -> FloatArray:
-        if variable not in self._seen:
-            return np.ones((self._sizes[variable], 1))
-        return indicator(self._sizes[variable], columns[variable])
+                factor, slope = np.exp(factor + slope - divisor), np.ones(slope.shape)
+            axes = [*range(factor.ndim)]
+            joint[row : row + factor.shape[-2]] = np.einsum(factor, axes, slope, axes, axes[-2:])
+        if not logs:
+            joint /= divisor
+        if self._known:
+            states = columns[[*self._known]] + np.array([*self._known.values()])[:, None]
+            joint[states, np.arange(count)] = possible
+        return log_total, joint.T

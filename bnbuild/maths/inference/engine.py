@@ -130,9 +130,9 @@ class Engine:
         their tables.
         """
         names = self.network.names
-        places = [names.index(target) for target in targets]
+        places = [self.network.places[target] for target in targets]
         count = self._count_draws(findings, draws) if draws else len(findings)
-        drawn = {names.index(name): tables for name, tables in (draws or {}).items()}
+        drawn = {self.network.places[name]: tables for name, tables in (draws or {}).items()}
         seen, fixed = _observed(findings)
         log_probability, marginals = np.zeros(count), {}
         if places or seen:
@@ -163,7 +163,7 @@ class Engine:
     ) -> dict[str, FloatArray]:
         """As `table_slopes`, with an event for each case: that every variable of `counted` is in
         a state marked 1 in that case's column."""
-        masks = {self.network.names.index(name): mask for name, mask in counted.items()}
+        masks = {self.network.places[name]: mask for name, mask in counted.items()}
         seen, fixed = _observed(findings)
         (circuit,) = self._circuits(
             [], seen | {*masks}, fixed - {*masks}, len(findings) >= MANY_CASES
@@ -182,7 +182,7 @@ class Engine:
         if not seen:
             return {node.name: np.zeros(node.table.shape) for node in self.network.nodes}
         names = self.network.names
-        drawn = {names.index(name): table[..., None] for name, table in tables.items()}
+        drawn = {self.network.places[name]: table[..., None] for name, table in tables.items()}
         (circuit,) = self._circuits([], seen, fixed, len(findings) >= MANY_CASES)
         return dict(zip(names, circuit.expected_counts(findings, weights, drawn), strict=True))
 
@@ -190,7 +190,7 @@ class Engine:
         self, whole: Circuit, findings: Findings
     ) -> tuple[FloatArray, dict[int, FloatArray]]:
         seen, fixed = _observed(findings)
-        sizes = [len(node.states) for node in self.network.nodes]
+        sizes = self.network.sizes
 
         def without(cutset: Iterable[int]) -> Circuit:
             return self._circuit(frozenset(whole.targets), seen, fixed.union(cutset), True)

@@ -18,6 +18,7 @@ Multiply = Callable[[FloatArray, FloatArray], FloatArray]
 
 # From this size BLAS repays the copying that brings the batch axis to the front.
 LARGE_MATRIX = 8
+SMALL_STEP = 256  # Up to this many multiplications, arranging matrices takes longer than they do.
 UNOBSERVED = -1
 
 
@@ -47,26 +48,39 @@ def contract(
 ) -> tuple[FloatArray, dict[int, FloatArray]]:
     """The sum of the factors' product for each case, and its derivative by each wanted factor."""
     times: Multiply = multiply_logs if logs else multiply
-    values = dict(enumerate(factors))
+    values: dict[int, FloatArray] = dict(enumerate(factors))
     needed = set(wanted)
     trail = []
     for number, step in enumerate(plan.steps, len(factors)):
-        a, b = (_stacked(values.pop(side.factor), side) for side in (step.left, step.right))
-        values[number] = times(a, b).reshape(*step.shape, -1)
-        if step.left.factor in needed or step.right.factor in needed:
+        a, b = values.pop(step.left), values.pop(step.right)
+        if is_small := not logs and step.work * max(a.shape[-1], b.shape[-1]) <= SMALL_STEP:
+            left, right, result = step.labels
+            values[number] = np.einsum(a, left, b, right, result)
+        else:
+            a, b = map(_stacked, (a, b), step.operands)
+            values[number] = times(a, b).reshape(*step.shape, -1)
+        if step.left in needed or step.right in needed:
             needed.add(number)
-            trail.append((number, step, a, b))
+            trail.append((number, step, is_small, a, b))
 
     ((root, total),) = values.items()
     slopes = {root: np.full(1, 0.0 if logs else 1.0)}
     while trail:
-        number, step, a, b = trail.pop()
-        slope = slopes.pop(number).reshape(*a.shape[:2], b.shape[2], -1)
-        if step.left.factor in needed:
-            slopes[step.left.factor] = _unstacked(times(slope, b.swapaxes(1, 2)), step.left)
-        if step.right.factor in needed:
-            slopes[step.right.factor] = _unstacked(times(a.swapaxes(1, 2), slope), step.right)
-    return total, {factor: slopes[factor] for factor in wanted}
+        number, step, is_small, a, b = trail.pop()
+        slope = slopes.pop(number)
+        if is_small:
+            left, right, result = step.labels
+            if step.left in needed:
+                slopes[step.left] = np.einsum(slope, result, b, right, left)
+            if step.right in needed:
+                slopes[step.right] = np.einsum(a, left, slope, result, right)
+            continue
+        slope = slope.reshape(*a.shape[:2], b.shape[2], -1)
+        if step.left in needed:
+            slopes[step.left] = _unstacked(times(slope, b.swapaxes(1, 2)), step.operands[0])
+        if step.right in needed:
+            slopes[step.right] = _unstacked(times(a.swapaxes(1, 2), slope), step.operands[1])
+    return total, slopes
 
 
 def _stacked(values: FloatArray, operand: Operand) -> FloatArray:
@@ -86,23 +100,27 @@ def indicator(size: int, column: Findings) -> FloatArray:
     return ((column == np.arange(size)[:, None]) | (column == UNOBSERVED)).astype(float)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SlicedTable:
     """A table, seen only at the states that each case gives to some of its variables."""
 
     variable: int
-    axes: tuple[int, ...]  # The transposition that puts those variables just before the batch.
+    axes: Sequence[int]  # The transposition that puts those variables just before the batch.
     by: list[int]
 
-    def of(self, tables: FloatArray, columns: Findings) -> FloatArray:
-        """`tables` has a last axis of draws. There is one draw, or else one case."""
-        tables = tables.transpose(self.axes)
+    def of_one(self, tables: FloatArray, case: list[int]) -> FloatArray:
+        """`tables` has a last axis of draws."""
         if not self.by:
             return tables
-        if columns.shape[1] == 1:
-            return tables[..., *columns[self.by, 0].tolist(), :]
-        cells = np.ravel_multi_index(tuple(columns[self.by]), tables.shape[-len(self.by) - 1 : -1])
-        return tables.reshape(*tables.shape[: -len(self.by) - 1], -1).take(cells, axis=-1)
+        return tables.transpose(self.axes)[..., *map(case.__getitem__, self.by), :]
+
+    def of_many(self, table: FloatArray, columns: Findings) -> FloatArray:
+        """`table` is a batch of one."""
+        if not self.by:
+            return table
+        table = table.transpose(self.axes)
+        cells = np.ravel_multi_index(tuple(columns[self.by]), table.shape[-len(self.by) - 1 : -1])
+        return table.reshape(*table.shape[: -len(self.by) - 1], -1).take(cells, axis=-1)
 
     def put(self, whole: FloatArray, columns: Findings, values: FloatArray) -> None:
         """Write each case's `values` into the cells of `whole` that the case sees."""
