@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,11 +38,11 @@ class Design:
             )
         )
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, ...]:
         return tuple(len(basis) for basis in self.bases)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return 1 + sum(basis.shape[1] for basis in self.bases)
 
@@ -53,12 +54,25 @@ class Design:
 
     def places(self, rows: Sequence[Row] | IntArray) -> IntArray:
         """In `every_row`."""
-        strides = [math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
-        return self.array(rows) @ np.array(strides, dtype=np.intp)
+        return self.array(rows) @ self._strides
 
     def matrix(self, rows: Sequence[Row] | IntArray) -> FloatArray:
-        columns = (basis[own] for basis, own in zip(self.bases, self.array(rows).T, strict=True))
-        return np.hstack([np.ones((len(rows), 1)), *columns])
+        parents, starts, values = self._effects
+        result = np.ones((len(rows), self.size))
+        result[:, 1:] = values[self.array(rows)[:, parents] + starts]
+        return result
+
+    @cached_property
+    def _strides(self) -> IntArray:
+        return np.array([math.prod(self.shape[i + 1 :]) for i in range(len(self.shape))], np.intp)
+
+    @cached_property
+    def _effects(self) -> tuple[IntArray, IntArray, FloatArray]:
+        """Each effect's parent, and where its column starts among all the columns, end to end."""
+        parents = np.arange(len(self.bases)).repeat([basis.shape[1] for basis in self.bases])
+        lengths = np.array(self.shape, np.intp)[parents]
+        values = np.concatenate([[], *(basis.T.ravel() for basis in self.bases)])
+        return parents, lengths.cumsum() - lengths, values
 
 
 def row_of(structure: Structure, question: Question) -> Row:
@@ -72,9 +86,10 @@ def question_of(structure: Structure, name: str, row: Row) -> Question:
 
 
 def _basis(parent: Definition, asked: set[int]) -> FloatArray:
-    states = range(len(parent.states))
-    ranked = parent.kind is Kind.RANKED
-    knots = sorted(asked | {0, parent.normal, states[-1]}) if ranked else list(states)
+    states = np.arange(len(parent.states))
+    if parent.kind is not Kind.RANKED:
+        return np.eye(len(states))[:, states != parent.normal]
+    knots = sorted(asked | {0, parent.normal, len(states) - 1})
     hats = np.column_stack([np.interp(states, knots, unit) for unit in np.eye(len(knots))])
     return np.delete(hats, knots.index(parent.normal), axis=1)
 

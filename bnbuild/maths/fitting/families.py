@@ -6,6 +6,7 @@ A row is its model's mean, plus `trend` times what the study's tables have in co
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -84,12 +85,20 @@ class Logistic(Family):
 
     def at(self, rows: IntArray) -> Linear:
         causes = self.design.matrix(rows)[:, 1:]
-        causes = causes * np.maximum(causes.sum(axis=1, keepdims=True), 1) ** -self.damping
         total = causes.sum(axis=1, keepdims=True)
-        away = away_from_normal(len(self.variable.states), self.variable.normal)
-        trend = self._trend(LEVEL if self.design.shape else ROOT) + total * self._trend(EFFECT)
-        features = np.ones((len(rows), 1)), np.hstack([causes, COMMON * total])
-        return Linear(np.zeros((len(rows), len(away))), away[:, None] * trend[:, None], features)
+        effects = np.concatenate([causes, COMMON * total], axis=1)
+        if self.damping:
+            damped = np.maximum(total, 1) ** -self.damping
+            effects, total = effects * damped, total * damped
+        level, effect = self._trends
+        trend, features = level + total[..., None] * effect, (np.ones((len(rows), 1)), effects)
+        return Linear(np.zeros(trend.shape[:2]), trend, features)
+
+    @cached_property
+    def _trends(self) -> tuple[FloatArray, FloatArray]:
+        """Of the level and of one cause's effect: dimensions by the entries of TREND."""
+        away = away_from_normal(len(self.variable.states), self.variable.normal)[:, None]
+        return away * self._trend(LEVEL if self.design.shape else ROOT), away * self._trend(EFFECT)
 
 
 @dataclass(eq=False)
@@ -100,6 +109,7 @@ class Curved(Family):
         """The prior's mean is `mean + trend @ TREND`. `units` make its spreads like log-odds."""
         self.mean, self.trend, self.units, self.levels = mean, trend, units, levels
         self.parameters, self.misfit = mean + trend @ TREND, 0.3**2
+        self._nudges = STEP * np.eye(len(mean) + 1, len(mean), -1)
 
     @abstractmethod
     def shares(self, parameters: FloatArray, rows: IntArray) -> FloatArray:
@@ -107,39 +117,46 @@ class Curved(Family):
 
     def refit(
         self, rows: IntArray, points: FloatArray, variances: FloatArray, trend: FloatArray
-    ) -> None:
+    ) -> Linear:
         """At the posterior's mode, allowing each row the miss that the last fit had."""
-        centre, prior_sds = self.mean + self.trend @ trend, 2 * self.units
-        sds = np.sqrt(variances + self.misfit + 0.01**2)
+        centre, prior = self.mean + self.trend @ trend, np.diag(0.5 / self.units)
+        sds = np.sqrt(variances + self.misfit + 0.01**2)[:, None]
+
+        @lru_cache(maxsize=2)  # The search asks for values and then slopes at the same place.
+        def tangent(parameters: bytes) -> tuple[FloatArray, FloatArray]:
+            return self._tangent(np.frombuffer(parameters), rows)
 
         def residuals(parameters: FloatArray) -> FloatArray:
-            misses = (points_of(self.shares(parameters[None], rows)[0]) - points) / sds[:, None]
-            return np.append(misses, (parameters - centre) / prior_sds)
+            misses = (tangent(parameters.tobytes())[0] - points) / sds
+            return np.concatenate([misses.ravel(), prior @ (parameters - centre)])
 
         def slopes(parameters: FloatArray) -> FloatArray:
-            own = self._tangent(parameters, rows)[1] / sds[:, None, None]
-            return np.vstack([own.reshape(-1, len(centre)), np.diag(1 / prior_sds)])
+            own = tangent(parameters.tobytes())[1] / sds[..., None]
+            return np.concatenate([own.reshape(-1, len(centre)), prior])
 
         options = {"ftol": 1e-4, "maxfev": 40, "diag": 1 / self.units, "factor": 0.3}
-        self.parameters, _, found, *_ = leastsq(
+        self.parameters, *_ = leastsq(
             residuals, self.parameters, Dfun=slopes, full_output=True, **options
         )
-        misses = found["fvec"][: points.size].reshape(points.shape) * sds[:, None]
-        self.misfit = float(np.average((misses**2).mean(axis=1), weights=sds**-2))
+        found, weights = tangent(self.parameters.tobytes()), sds**-2
+        squares = (weights * (found[0] - points) ** 2).sum()
+        self.misfit = float(squares / weights.sum() / points.shape[1])
+        return self._linear(*found)
 
     def at(self, rows: IntArray) -> Linear:
-        points, slopes = self._tangent(self.parameters, rows)
+        return self._linear(*self._tangent(self.parameters, rows))
+
+    def _linear(self, points: FloatArray, slopes: FloatArray) -> Linear:
         scaled = slopes.reshape(-1, len(self.units)) * self.units
         effects = scaled[:, self.levels :]
         shared = effects.sum(axis=1, keepdims=True)
-        features = scaled[:, : self.levels], np.hstack([effects, shared])
+        features = scaled[:, : self.levels], np.concatenate([effects, shared], axis=1)
         return Linear(
             points + slopes @ (self.mean - self.parameters), slopes @ self.trend, features
         )
 
     def _tangent(self, parameters: FloatArray, rows: IntArray) -> tuple[FloatArray, FloatArray]:
-        nudged = parameters + STEP * np.eye(len(parameters) + 1, len(parameters), -1)
-        points = points_of(self.shares(nudged, rows))
+        points = points_of(self.shares(parameters + self._nudges, rows))
         return points[0], (points[1:] - points[0]).transpose(1, 2, 0) / STEP
 
 

@@ -8,7 +8,7 @@ from scipy.optimize import brentq
 
 from bnbuild.maths.fitting.design import IntArray
 from bnbuild.maths.fitting.observations import Observations, Panel
-from bnbuild.maths.fitting.posterior import Predictions, log_normal
+from bnbuild.maths.fitting.posterior import Predictions, log_normal, log_sum
 from bnbuild.maths.fitting.scale import points_of, shares_of
 from bnbuild.maths.network import FloatArray
 from probabilities.maths.summary import Noise
@@ -117,7 +117,8 @@ class Answers:
         self.ratio += rounding_variance(seen.shares) / USUAL_NOISE**2
         self.difficulty = 1.0  # The variance of this variable's noise, against the study's.
         self.in_row = (np.arange(len(seen.rows))[:, None] == row).astype(float)
-        self.is_split = np.array([seen.tallies[each].camp for each in seen.rows], bool)[row]
+        camps = np.array([seen.tallies[each].camp for each in seen.rows], bool)
+        self.is_split, self._split_rows = camps[row], np.flatnonzero(camps).tolist()
         # An anchor is an answer taken as meant, against which the others in its row are judged.
         anchors = np.concatenate([np.empty(0, int), *map(_spread_over, self.in_row)])
         places, self.judged = np.nonzero(row[anchors][:, None] == row)
@@ -131,7 +132,7 @@ class Answers:
         seen, row = self.seen, self.seen.row
         weights = np.exp(others.log_weights)
         expected = np.einsum("hr,hrd->rd", weights, others.means)
-        spread = ((others.means - expected) ** 2).mean(axis=-1)
+        spread = _mean_square(others.means - expected)
         self.expected = expected
         self.prior_variance = (weights * (others.variances + spread)).sum(axis=0)
         own_slope, own_lean = (people.traits[seen.person] + [1, 0]).T
@@ -149,14 +150,14 @@ class Answers:
         self.weights *= seen.worth
         self.totals = self.in_row @ self.weights
         self.values = self.in_row @ (self.weights[:, None] * points) / self.totals[:, None]
-        for place in np.unique(row[self.is_split]):  # Nobody holds the mean of two camps.
+        for place in self._split_rows:  # Nobody holds the mean of two camps.
             self.values[place] = np.median(points[row == place], axis=0)
-        gaps = ((self.values - expected) ** 2).mean(axis=1)
+        gaps = _mean_square(self.values - expected)
         self.risk = self.all_slips * gaps
         # A row far from its prediction gets a wide prior, so that it is not blamed on people.
         self.prior_variance = np.maximum(self.prior_variance, gaps / 4**2)
         scatter = self.in_row @ (self.weights * ((points - self.values[row]) ** 2).sum(axis=1))
-        freedom = (self.in_row @ self.meant - 1).clip(0) * points.shape[1]
+        freedom = np.maximum(self.in_row @ self.meant - 1, 0) * points.shape[1]
         # Agreement that a discussion reached is no sign that the row is well known.
         widening = np.maximum(
             (ROW_DF + scatter) / (ROW_DF + freedom), self.in_row @ seen.is_discussed > 0
@@ -173,7 +174,7 @@ class Answers:
     def predictions(self) -> tuple[FloatArray, FloatArray]:
         """For each answer, what everything else predicts of its row, and the variance of that."""
         row, weights = self.seen.row, self.weights
-        variance = 1 / (1 / self.prior_variance[row] + (self.totals[row] - weights).clip(0))
+        variance = 1 / (1 / self.prior_variance[row] + np.maximum(self.totals[row] - weights, 0))
         sums = self.expected / self.prior_variance[:, None] + self.values * self.totals[:, None]
         return variance[:, None] * (sums[row] - weights[:, None] * self.points), variance
 
@@ -191,7 +192,8 @@ class Answers:
             figures * self.meant * unexplained * dimensions,
         )
         panels = self.bias[0] * predicted + self.bias[1] * self.away
-        design = np.stack([panels, np.broadcast_to(self.away, panels.shape)], axis=-1)
+        design = np.empty((*panels.shape, 2))
+        design[..., 0], design[..., 1] = panels, self.away
         weighted = design * (figures * weights * unexplained / self.slope**2)[:, None, None]
         self.difficulty = (VARIABLE_DF + self.difficulty * squares.sum()) / (
             VARIABLE_DF + freedom.sum()
@@ -219,10 +221,8 @@ class Answers:
         random = log_normal(points, np.full(len(row), RANDOM_SD**2))
         versions = np.stack([points, points, reversed_])
         noises = variances * np.array([1, HURRIED, 1])[:, None]
-        alone = log_normal(
-            versions[:, None] - others.means[:, row], noises[:, None] + others.variances[:, row]
-        )
-        alone = np.logaddexp.reduce(alone + others.log_weights[:, row], axis=1)
+        log_weights, means, doubts = (part.take(row, axis=1)[:, None] for part in others)
+        alone = log_sum(log_normal(versions - means, noises + doubts) + log_weights)
         alone = np.logaddexp(alone, np.log(STRAY) + random)
         alone = np.vstack([alone, random]).T + log_rates
         judged, anchor = self.judged, self.anchors[self.pair_anchor]
@@ -249,9 +249,13 @@ class Answers:
             np.add.reduceat(meant[:, None] * points[judged], self.first_pairs) / count[:, None]
         )
         shares = self.in_row[:, self.anchors] * chances
-        shares /= shares.sum(axis=1, keepdims=True).clip(1e-300)
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
         gaps = centres - (shares @ centres)[anchor_row]
-        return kinds, shares @ (gaps**2).mean(axis=1)
+        return kinds, shares @ _mean_square(gaps)
+
+
+def _mean_square(points: FloatArray) -> FloatArray:
+    return np.einsum("...d,...d->...", points, points) / points.shape[-1]
 
 
 def _spread_over(is_in_row: FloatArray) -> IntArray:

@@ -126,13 +126,10 @@ def _odds(tables: Sequence[TableFit], odds: dict[str, float]) -> dict[str, float
     found: dict[str, float] = defaultdict(float)
     expected: dict[str, float] = defaultdict(float)
     for posterior in (table.posterior for table in tables):
-        chances = zip(
-            posterior.traits, posterior.weights.tolist(), posterior.prior.tolist(), strict=True
-        )
-        for traits, after, before in chances:
-            for trait in traits:
-                found[trait] += after
-                expected[trait] += before
+        chances = map(posterior.trait_chances, (posterior.weights, posterior.prior))
+        for trait, after, before in zip(posterior.traits, *chances, strict=True):
+            found[trait] += after
+            expected[trait] += before
     for trait, count in found.items():
         odds[trait] *= (count + ODDS_WORTH) / (expected[trait] + ODDS_WORTH * odds[trait])
     return odds
@@ -198,7 +195,8 @@ def _factorised(table: TableFit, model: Model) -> tuple[FloatArray, FloatArray, 
     # However many people agree, their rounding stays, and one person has nobody to differ from.
     unseen = USUAL_NOISE**2 * (len(model.people.variances) == 1)
     rounding = rounding_variance(shares_of(table.answers.values)) if table.seen.rows else 0.0
-    _, cross, gain = table.covariance(every, every[chosen], unseen + rounding)
+    landmarks = every if len(chosen) == len(every) else every[chosen]
+    _, cross, gain = table.covariance(every, landmarks, unseen + rounding)
     cross = cross.reshape(len(every), dimensions, -1)
     sizes, directions = np.linalg.eigh(cross[chosen].reshape(cross.shape[-1], -1))
     real = sizes > 1e-9 * sizes[-1]

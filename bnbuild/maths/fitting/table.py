@@ -45,19 +45,19 @@ class TableFit:
         self.structure, self.variable, self.figures = structure, structure[name], figures
         self.name, self.is_target = name, self.variable.category is Category.JUDGEMENT
         self.away = away_from_normal(len(self.variable.states), self.variable.normal)
+        self._normal = np.array([structure[p].normal for p in structure.parents(name)], np.intp)
         self.published = {row_of(structure, f.question): figure_point(f) for f in figures}
         self.seen = seen = without_rows(seen, self.published)
         self.design = design = Design.of(structure, name, [*seen.rows, *self.published])
         self.unoffered = self._unoffered() if structure.baseline_of(name) else []
         self.rows = design.array([*seen.rows, *self.published, *self.unoffered])
         self.answers = Answers(seen, self.causes(design.array(seen.rows)), self.away)
-        self.posterior = Posterior([*map(Process, families_of(structure, name, design, seen))])
+        self.posterior = Posterior(families_of(structure, name, design, seen), self.rows)
         self.usual_care: TableFit | KeptBaseline | None = None  # What a treatment adds to.
         self._others: Predictions | None = None
 
     def causes(self, rows: IntArray) -> FloatArray:
-        normal = [self.structure[parent].normal for parent in self.structure.parents(self.name)]
-        return (rows != normal).sum(axis=1).astype(float)
+        return (rows != self._normal).sum(axis=1).astype(float)
 
     def update(
         self,
@@ -68,31 +68,37 @@ class TableFit:
         odds: Mapping[str, float],
     ) -> None:
         """Weigh the answers against the last fit, and fit the table to them again."""
-        vars(self).pop("table", None)
+        for derived in ("table", "_caution"):
+            vars(self).pop(derived, None)
         count, offsets = len(self.seen.rows), self._offsets(self.rows)
         points, variances = offsets.copy(), np.full(len(self.rows), EXACT)
         for place, point in enumerate(self.published.values(), count):
             points[place] = point
         if count:
-            start = offsets[:count] if self.usual_care else -np.tile(self.away, (count, 1))
-            vague = Predictions(np.zeros((1, count)), start[None], np.full((1, count), VAGUE))
-            points[:count], own = self.answers.weigh(people, bias, self._others or vague)
+            others = self._others or self._vague(offsets[:count])
+            points[:count], own = self.answers.weigh(people, bias, others)
             variances[:count] = own + shared_variance
-        self.posterior.condition(Values(self.rows, points - offsets, variances), trend, odds)
+        self.posterior.condition(Values(points - offsets, variances), trend, odds)
         if count:
             log_weights, means, doubts = (part[:, :count] for part in self.posterior.leaving_out())
             self._others = Predictions(log_weights, means + offsets[:count], doubts)
+
+    def _vague(self, offsets: FloatArray) -> Predictions:
+        count = len(offsets)
+        start = offsets if self.usual_care else -np.tile(self.away, (count, 1))
+        return Predictions(np.zeros((1, count)), start[None], np.full((1, count), VAGUE))
 
     def points(self, rows: IntArray) -> FloatArray:
         """A row that nobody was asked follows a model that is set. One with several causes
         follows the default model, until such a row is answered."""
         points = self.posterior.mean(rows)
-        unasked = ~np.isin(self.design.places(rows), self.design.places(self.rows))
-        if not self._has_set_model:
-            unasked &= self.causes(rows) > 1
-        if unasked.any() and (caution := self._caution()):
-            bare = self.posterior.processes[0].bare(rows[unasked])
-            points[unasked] += caution * (bare - points[unasked])
+        if self._caution:
+            unasked = ~np.isin(self.design.places(rows), self.design.places(self.rows))
+            if not self._has_set_model:
+                unasked &= self.causes(rows) > 1
+            if unasked.any():
+                bare = self.posterior.processes[0].bare(rows[unasked])
+                points[unasked] += self._caution * (bare - points[unasked])
         return points + self._offsets(rows)
 
     def prior_points(self, rows: IntArray) -> FloatArray:
@@ -104,13 +110,14 @@ class TableFit:
     def likeliest(self) -> Process:
         """The default, unless the answers speak clearly for another."""
         shares = self.posterior.shares()
-        is_default = self._caution() > 0.5 or shares[0] > LEAST_SHARE
+        is_default = self._caution > 0.5 or shares[0] > LEAST_SHARE
         return self.posterior.processes[0 if is_default else int(np.argmax(shares))]
 
     @property
     def _has_set_model(self) -> bool:
         return bool(self.variable.model or self.usual_care)
 
+    @cached_property
     def _caution(self) -> float:
         """The weight of the default model alone, in the rows that are left to it."""
         if self._has_set_model:
@@ -127,7 +134,7 @@ class TableFit:
     @cached_property
     def table(self) -> FloatArray:
         every = self.design.every_row()
-        parts = np.array_split(every, -(-len(every) // ROWS_AT_ONCE))
+        parts = (every[i : i + ROWS_AT_ONCE] for i in range(0, len(every), ROWS_AT_ONCE))
         shares = shares_of(np.concatenate([self.points(rows) for rows in parts]))
         least = max(self.seen.flat / shares.shape[1], SMALLEST)
         table = floored(shares, least).reshape(*self.design.shape, -1)

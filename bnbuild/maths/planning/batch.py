@@ -45,7 +45,7 @@ def plan_batch(
     """
     answers = list(answers)
     roster = Roster(sorted(people, key=lambda person: person.id), answers)
-    if not any(roster.room.values()) or set(structure.order) <= set(kept):
+    if not roster.room.any() or set(structure.order) <= set(kept):
         return roster.given
     pending = defaultdict(list)
     for question in sorted(roster.pending.elements()):
@@ -55,7 +55,7 @@ def plan_batch(
     known = answered_rows(structure, answers, exact_rows(structure, figures))
     batch = _Batch(structure, roster, worths, {n: {*known[n], *pending[n]} for n in worths})
     batch.cover(settings.probability_quorum)
-    if final and len(answers) >= sum(roster.room.values()):  # No later plan may follow.
+    if final and len(answers) >= roster.room.sum():  # No later plan may follow.
         batch.insure(known)
     blind = sorted(
         {
@@ -84,7 +84,6 @@ class _Batch:
     ) -> None:
         """`rows` are those that have, or will have, an answer."""
         self.structure, self.roster, self.worths, self.rows = structure, roster, worths, rows
-        self.questions = {n: [*map(w.question, range(len(w.rows)))] for n, w in worths.items()}
 
     def cover(self, quorum: int) -> None:
         """An answer for every link, then enough people for every variable to check one another."""
@@ -114,7 +113,7 @@ class _Batch:
 
     def spend(self) -> None:
         offers = {name: self._best(name, worth.is_askable) for name, worth in self.worths.items()}
-        while any(self.roster.room.values()):
+        while self.roster.room.any():
             name = max(offers, key=lambda name: offers[name][0])
             if (question := offers[name][1]) is None:
                 break
@@ -133,10 +132,11 @@ class _Batch:
         return worth.is_askable & differs.any(axis=1)
 
     def _best(self, name: str, allowed: np.ndarray) -> tuple[float, Question | None]:
-        gains = self.worths[name].gains()
-        for place in np.argsort(-gains, kind="stable"):
-            if allowed[place] and self.roster.free_for(self.questions[name][place]):
-                return float(gains[place]), self.questions[name][place]
+        worth = self.worths[name]
+        gains, order = worth.gains(), np.flatnonzero(allowed)
+        for place in order[np.argsort(-gains[order], kind="stable")].tolist():
+            if self.roster.can_give(question := worth.question(place)):
+                return float(gains[place]), question
         return -math.inf, None
 
     def _give(self, question: Question, *, to_newcomer: bool = False) -> bool:

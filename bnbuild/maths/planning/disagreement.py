@@ -49,5 +49,5 @@ def _pulls(table: TableFit, moves: FloatArray) -> FloatArray:
         "iaja->ij", whole.reshape(len(every), len(table.away), len(answered), -1)
     )
     own = covariance[table.design.places(table.seen.rows), np.arange(len(answered))]
-    along = moves.transpose(0, 2, 1) @ (covariance / own.clip(1e-12))
-    return np.linalg.norm(along, axis=1).sum(axis=0)
+    along = np.tensordot((covariance / own.clip(1e-12)).T.astype(np.float32), moves, 1)
+    return np.linalg.norm(along, axis=1).sum(axis=1, dtype=float)

@@ -1,7 +1,7 @@
 """Which rows can be asked, and how much an answer to each would reduce the network's error."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from bnbuild.maths.fitting.scale import floored, points_of, shares_of
 from bnbuild.maths.fitting.table import TableFit
 from bnbuild.maths.network import FloatArray, Network
 from bnbuild.maths.planning.influence import slopes
-from bnbuild.maths.sampling import sample_patients
+from bnbuild.maths.sampling import rows_met, sample_patients
 from probabilities.maths.answers import Question
 from probabilities.maths.questions import determining_questions
 from structure.maths.graph import Structure
@@ -33,10 +33,8 @@ def frequencies(network: Network, rng: np.random.Generator) -> dict[str, FloatAr
     states = dict(zip(network.names, sample_patients(network, PATIENTS, rng).T, strict=True))
     result = {}
     for node in network.nodes:
-        places = np.zeros(PATIENTS, dtype=np.intp)
-        for parent, size in zip(node.parents, node.table.shape, strict=False):
-            places = places * size + states[parent]
-        result[node.name] = np.bincount(places, minlength=node.table[..., 0].size) / PATIENTS
+        rows = rows_met(node, states)
+        result[node.name] = np.bincount(rows, minlength=node.table[..., 0].size) / len(rows)
     return result
 
 
@@ -85,19 +83,23 @@ class Worth:
     noise: FloatArray  # The variance of an answer to each row.
     influence: FloatArray
     is_askable: np.ndarray
+    _questions: dict[int, Question] = field(default_factory=dict)
 
     def question(self, place: int) -> Question:
-        return question_of(self.table.structure, self.table.name, self.rows[place])
+        if place not in self._questions:
+            table = self.table
+            self._questions[place] = question_of(table.structure, table.name, self.rows[place])
+        return self._questions[place]
 
     def gains(self) -> FloatArray:
         explained = (self.covariance @ self.influence * self.covariance).sum(axis=1)
         return explained / (self.covariance.diagonal() + self.noise)
 
-    def expect(self, row: Row, *, is_exact: bool = False) -> None:
+    def expect(self, row: Row) -> None:
         """Count on an answer. What it will say does not alter how much it will tell."""
         place = self.rows.index(row)
-        column, noise = self.covariance[place], 0 if is_exact else self.noise[place]
-        self.covariance = self.covariance - np.outer(column, column) / (column[place] + noise)
+        column, noise = self.covariance[place], self.noise[place]
+        self.covariance = self.covariance - column[:, None] * column / (column[place] + noise)
 
 
 def weigh(
@@ -128,23 +130,23 @@ def weigh(
         sds[name] = np.average(worth.covariance.diagonal(), weights=often[name][own] + 1e-9) ** 0.5
         for row in pending.get(name, ()):
             worth.expect(row)
-        moves[name] = flat = np.ascontiguousarray(moves[name][:, own].transpose(2, 0, 1))
-        moved = flat @ worth.covariance.astype(np.float32)
-        variances = variances + np.einsum("knr,knr->n", moved, flat) / 2
+        moves[name] = moves[name][own]
+        moved = np.tensordot(worth.covariance.astype(np.float32), moves[name], 1)
+        variances = variances + np.einsum("rdn,rdn->n", moved, moves[name]) / 2
     # Error is a distance, not its square, so each figure counts by its variance over its SD.
     errors = np.sqrt(variances.clip(0))
     weights = (1 / (2 * errors + 0.2 * errors.sum() / max(len(errors), 1) + 1e-12)) ** 0.5
     surely = frequencies(understated(network, tables, sds), rng)
     for name, worth in worths.items():
         own, table = places[name], tables[name]
-        weighted = (moves[name] * weights[:, None].astype(np.float32)).reshape(-1, len(own))
+        weighted = (moves.pop(name) * weights.astype(np.float32)).reshape(len(own), -1)
         shares = table.table.reshape(-1, table.table.shape[-1])[own]
         met = often[name][own] + 0.02 / len(own)
         if table.usual_care:  # It is judged in the patients it is meant for, however few they are.
             met += OWN_PATIENTS * np.isin(own, table.design.places(_plain_rows(table)))
         in_table = met * (1.02 - (shares**2).sum(axis=1)) / 2
         in_table *= TABLES_COUNT / len(tables) / np.sqrt(worth.covariance.diagonal())
-        worth.influence = weighted.T @ weighted + np.diag(in_table)
+        worth.influence = weighted @ weighted.T + np.diag(in_table)
         rows = table.design.array(worth.rows)
         is_published = np.isin(own, table.design.places(list(table.published)))
         worth.is_askable = askable(table, rows, surely[name][own]) & ~is_published
@@ -155,9 +157,9 @@ def _weighed(
     table: TableFit, frequency: FloatArray, moves: FloatArray, pending: Iterable[Row]
 ) -> np.ndarray:
     """Places in the table. Those that would determine it, or are on their way, are always there."""
-    if table.variable.model == "table":
+    if table.variable.model == "table" or len(frequency) <= MOST_ROWS:
         return np.arange(len(frequency))
-    influence = np.einsum("nrk,nrk->r", moves, moves)
+    influence = np.einsum("rdn,rdn->r", moves, moves)
     score = (
         frequency
         + influence / (influence.sum() or 1)

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from bnbuild.maths.fitting.design import matching_states
+from bnbuild.maths.fitting.scale import contrasts
 from bnbuild.maths.inference import Engine, Findings
 from bnbuild.maths.inference.engine import TooDenseError
 from bnbuild.maths.network import FloatArray, Network, Node
@@ -28,49 +29,60 @@ def slopes(
     observed: Collection[str],
     rng: np.random.Generator,
 ) -> dict[str, FloatArray]:
-    """By variable: readings by rows by states, of a reading's slope in each cell's log share.
+    """By variable: rows by dimensions by readings, of a reading's slope in the row's log shares.
 
     A reading is one target's probability of one state, in one patient. Each is weighted, so that
-    their errors add up to the targets' mean error.
+    their errors add up to the targets' mean error. The dimensions are those of `contrasts`, at
+    unit length.
     """
     cells = sum(node.table.size for node in network.nodes)
     asked = [(target, state) for target in targets for state in _states(network, target)]
     each = max(min(READINGS, MOST_SLOPES // cells) // (GROUPS * max(len(asked), 1)), 3)
     findings, engine = rng.permutation(sorted(observed)), Engine(network)
-    flattened, groups = _flattened(network), []
+    flattened, count = _flattened(network), each * len(asked)
+    by_logs = {node.name: _by_logs(node) for node in network.nodes}
+    result = {
+        name: np.zeros((*own.shape[:2], GROUPS * count), np.float32)
+        for name, own in by_logs.items()
+    }
     with suppress(TooDenseError):  # The tables' own error is then all that guides the planner.
         for group in range(GROUPS if asked else 0):
             shown = set(observed) - set(findings[group::GROUPS])
-            patients = sample_patients(flattened, each * len(asked), rng, shown)
-            groups.append(_readings(engine, asked, patients, GROUPS * each * len(targets)))
-    result = {}
-    for node in network.nodes:
-        shares = node.table.reshape(-1, len(node.states)).astype(np.float32)
-        own = np.concatenate(
-            [np.empty((0, shares.size), np.float32), *(g[node.name] for g in groups)]
-        )
-        own = own.reshape(-1, *shares.shape)
-        result[node.name] = shares * (own - np.einsum("nrk,rk->nr", own, shares)[..., None])
+            patients = sample_patients(flattened, count, rng, shown)
+            counted, weights = _readings(engine, asked, patients)
+            weights /= GROUPS * each * len(targets)
+            own = slice(group * count, (group + 1) * count)
+            for name, slope in engine.event_slopes(patients, counted).items():
+                by_share = slope.reshape(count, len(by_logs[name]), -1).transpose(1, 2, 0)
+                np.multiply(by_logs[name] @ by_share, weights, out=result[name][..., own])
     for name in filter(structure.baseline_of, network.names):
         usual = network[str(structure.usual_care)]
         result[usual.name] += _through_usual_care(result[name], network[name], usual)
     return result
 
 
+def _by_logs(node: Node) -> FloatArray:
+    """Rows by dimensions by states: how far each share moves along each dimension."""
+    shares = node.table.reshape(-1, 1, len(node.states))
+    units = contrasts(len(node.states)) / np.sqrt(2)
+    return shares * (units.T - (shares @ units).transpose(0, 2, 1))
+
+
 def _through_usual_care(own: FloatArray, treatment: Node, usual: Node) -> FloatArray:
     """A treatment's table moves with usual care's, for the same patients."""
-    axes = tuple(1 + i for i, parent in enumerate(treatment.parents) if parent not in usual.parents)
-    summed = own.reshape(len(own), *treatment.table.shape).sum(axis=axes)
-    improving = usual.improves, treatment.improves
-    summed = summed[..., matching_states(usual.states, treatment.states, improving)]
-    return summed.reshape(len(own), usual.table[..., 0].size, len(usual.states))
+    axes = tuple(i for i, parent in enumerate(treatment.parents) if parent not in usual.parents)
+    summed = own.reshape(*treatment.table.shape[:-1], *own.shape[1:]).sum(axis=axes)
+    order = matching_states(usual.states, treatment.states, (usual.improves, treatment.improves))
+    turn = contrasts(len(order)).T @ contrasts(len(order))[order] / 2
+    summed = summed.reshape(usual.table[..., 0].size, *own.shape[1:])
+    return np.einsum("de,ren->rdn", turn.astype(np.float32), summed)
 
 
 def _readings(
-    engine: Engine, asked: Sequence[tuple[str, int]], patients: Findings, shared_among: int
-) -> dict[str, FloatArray]:
-    """The patients take the `asked` targets and states in turn."""
-    network, weights = engine.network, np.full(len(patients), 1 / shared_among)
+    engine: Engine, asked: Sequence[tuple[str, int]], patients: Findings
+) -> tuple[dict[str, FloatArray], FloatArray]:
+    """Each patient's event and weight. They take the `asked` targets and states in turn."""
+    network, weights = engine.network, np.ones(len(patients))
     counted = {name: np.ones((len(network[name].states), len(patients))) for name, _ in asked}
     serious = [name for name in counted if network[name].serious]
     chances = engine.posteriors(patients, serious).marginals if serious else {}
@@ -81,10 +93,7 @@ def _readings(
         if node.serious:
             chance = 1 - chances[name][own, node.normal]
             weights[own] *= np.maximum(SERIOUS_WORTH / (chance + LEAST_SERIOUS), 1)
-    return {
-        name: (slope.reshape(len(patients), -1) * weights[:, None]).astype(np.float32)
-        for name, slope in engine.event_slopes(patients, counted).items()
-    }
+    return counted, weights
 
 
 def _states(network: Network, target: str) -> range:

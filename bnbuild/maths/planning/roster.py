@@ -3,6 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
 
 from elicitation.maths.groups import NO_GROUP
 from probabilities.maths.answers import Question, RowAnswer
@@ -23,72 +26,78 @@ class Respondent:
 
 
 class Roster:
-    """Hands out questions, one at a time, within each person's `room`."""
+    """Hands out questions, one at a time, within each person's `room`.
+
+    Its arrays have an entry for each person, or else for each group.
+    """
 
     def __init__(self, people: Sequence[Respondent], answers: Iterable[RowAnswer]) -> None:
-        self.people = list(people)
+        self.people, count = list(people), len(people)
         self.given: dict[str, list[Question]] = {person.id: [] for person in people}
         self.pending: Counter[Question] = Counter()
         self.askings: Counter[Question] = Counter()  # Answered, held or given.
         self.asked_about: defaultdict[str, set[str]] = defaultdict(set)  # People, by variable.
-        self.room: dict[str, int] = {}
-        self._seen: defaultdict[str, set[Question]] = defaultdict(set)
-        self._runs: Counter[tuple[str, str]] = Counter()
-        self._groups = {person.id: person.group for person in people}
-        self._sizes = Counter(self._groups.values())
-        # By group, and then by question or by variable.
-        self._in_group: Counter[tuple[str | None, Question | str]] = Counter()
+        self._places = {person.id: place for place, person in enumerate(people)}
+        _, self._groups, self._sizes = np.unique(
+            [person.group for person in people], return_inverse=True, return_counts=True
+        )
+        # By question or by variable.
+        self._is_closed: defaultdict[Question | str, np.ndarray]
+        self._is_closed = defaultdict(partial(np.zeros, count, bool))
+        self._in_group: defaultdict[Question | str, np.ndarray]
+        self._in_group = defaultdict(partial(np.zeros, len(self._sizes)))
+        # By variable.
+        self._is_new: defaultdict[str, np.ndarray] = defaultdict(partial(np.ones, count, bool))
+        self._runs: defaultdict[str, np.ndarray] = defaultdict(partial(np.zeros, count, int))
+        seen = defaultdict(set)
         for answer in answers:
+            seen[answer.panellist].add(answer.question)
             self._count(answer.panellist, answer.question)
-        for person in people:
-            seen = self._seen[person.id]
-            for question in set(person.held) - seen - set(person.declined):
-                self.pending[question] += 1
+        self.room = np.zeros(count, int)
+        for place, person in enumerate(people):
+            held = set(person.held) - seen[person.id] - set(person.declined)
+            self.pending.update(held)
+            for question in held:
                 self._count(person.id, question)
-            self.room[person.id] = max(person.budget - len(seen), 0)
-            seen.update(person.declined)
+            self.room[place] = max(person.budget - len(seen[person.id]) - len(held), 0)
+            for closed in (*person.declined, *person.outside):
+                self._is_closed[closed][place] = True
 
     def limit(self, most: Mapping[str, int]) -> None:
-        self.room = {name: max(min(room, most[name]), 0) for name, room in self.room.items()}
+        self.room = np.minimum(self.room, [max(most[person.id], 0) for person in self.people])
 
-    def free_for(self, question: Question) -> list[str]:
-        return [
-            person.id
-            for person in self.people
-            if self.room[person.id]
-            and question.variable not in person.outside
-            and question not in self._seen[person.id]
-        ]
+    def can_give(self, question: Question) -> bool:
+        return bool(self._is_free(question).any())
 
     def give(self, question: Question, *, to_newcomer: bool = False) -> bool:
         """Within the group that has had least of it: to someone with a short run on that
         variable, or else to whoever has had least of the variable."""
-        variable, free = question.variable, self.free_for(question)
+        variable, is_free = question.variable, self._is_free(question)
+        runs, is_new = self._runs[variable], self._is_new[variable]
         if to_newcomer:
-            free = [name for name in free if name not in self.asked_about[variable]]
-        if not free:
+            is_free &= is_new
+        same, related = (
+            (self._in_group[asked] / self._sizes)[self._groups] for asked in (question, variable)
+        )
+        is_short = (runs > 0) & (runs < USUAL_RUN)
+        least_first = ~is_free, same, ~is_short, related, runs, ~is_new, -self.room
+        place = np.lexsort(least_first[::-1])[0]
+        if not is_free[place]:
             return False
-
-        def preference(name: str) -> tuple[float, bool, float, int, bool, int]:
-            run, is_new = self._runs[name, variable], name not in self.asked_about[variable]
-            same, related = self._per_member(name, question), self._per_member(name, variable)
-            return -same, 0 < run < USUAL_RUN, -related, -run, is_new, self.room[name]
-
-        name = max(free, key=preference)
+        name = self.people[place].id
         self.given[name].append(question)
-        self.room[name] -= 1
-        self._runs[name, variable] += 1
+        self.room[place] -= 1
+        runs[place] += 1
         self._count(name, question)
         return True
 
-    def _per_member(self, name: str, asked: Question | str) -> float:
-        """How often this person's group has been asked a question, or about a variable."""
-        group = self._groups[name]
-        return self._in_group[group, asked] / self._sizes[group]
+    def _is_free(self, question: Question) -> np.ndarray:
+        return (self.room > 0) & ~(self._is_closed[question] | self._is_closed[question.variable])
 
     def _count(self, name: str, question: Question) -> None:
-        self._seen[name].add(question)
         self.askings[question] += 1
-        group = self._groups.get(name)
-        self._in_group.update([(group, question), (group, question.variable)])
         self.asked_about[question.variable].add(name)
+        if (place := self._places.get(name)) is not None:
+            self._is_closed[question][place], self._is_new[question.variable][place] = True, False
+            self._in_group[question][self._groups[place]] += 1
+            self._in_group[question.variable][self._groups[place]] += 1
