@@ -8,6 +8,7 @@ from bnbuild.files.assembly import ROUNDING, States, table_from_rows, unrounded
 from bnbuild.maths.network import Network, Node
 from elicitation.errors import InputError
 from elicitation.files.output import csv_text
+from elicitation.files.sources import MAX_STREAMED_BYTES
 from elicitation.files.tables import MAX_PROBLEMS, Row, Source, read_table
 from elicitation.maths.names import Names, name_key
 from probabilities.files.answers import given_in, given_text
@@ -15,7 +16,7 @@ from probabilities.maths.questions import row_name
 
 COLUMNS = ("variable", "given", "state", "probability")
 # More than other files may hold, because one table that we build can take a million lines.
-MOST_BYTES, MOST_ROWS = 1_000_000_000, 2_500_000
+MOST_BYTES, MOST_ROWS = MAX_STREAMED_BYTES, 2_500_000
 
 
 def tables_csv_text(network: Network) -> str:

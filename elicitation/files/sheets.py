@@ -11,10 +11,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property, partial
 from itertools import islice
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from elicitation.errors import InputError
-from elicitation.files.sources import decode
+from elicitation.files.sources import Content, load, pieces, text_opener
 
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
 # A formula with no result beside it. One whose result is empty text has the type "str".
@@ -24,6 +25,7 @@ _UNCALCULATED = re.compile(
 )
 # In a number format: quoted text, an escaped character, padding, and a colour or condition.
 _LITERAL = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]')
+_DECIMAL_COMMA = re.compile(r";-?[0-9]+,[0-9]+[;\r\n]")
 MAX_UNPACKED_BYTES = 100_000_000
 
 
@@ -139,25 +141,27 @@ class Sheet:
         return islice(enumerate(lines, 1), header, None)
 
 
-def sheets_in(name: str, content: bytes) -> list[Sheet]:
+def sheets_in(name: str, content: Content) -> list[Sheet]:
     if name.lower().endswith((".xls", ".xlsb", ".ods", ".numbers")):
         raise InputError(f"{name}: Save the file as .xlsx or as CSV UTF-8.")
     if name.lower().endswith((".xlsx", ".xlsm")):
-        return [Sheet(s.lines, worksheet=s) for s in worksheets(name, content, MAX_UNPACKED_BYTES)]
-    content = decode(name, content).encode()  # A long text takes less room as UTF-8.
-    commas = b";" in content and bool(re.search(rb";-?\d+,\d+[;\r\n]", content))
+        whole = load(content)[1] if isinstance(content, Path) else content
+        return [Sheet(s.lines, worksheet=s) for s in worksheets(name, whole, MAX_UNPACKED_BYTES)]
+    open_text = text_opener(name, content)
+    commas = any(";" in piece and _DECIMAL_COMMA.search(piece) for piece in pieces(open_text))
     return [
-        Sheet(partial(_csv_lines, name, content, mark), mark, has_decimal_commas=commas)
+        Sheet(partial(_csv_lines, name, open_text, mark), mark, has_decimal_commas=commas)
         for mark in ",;\t|"
     ]
 
 
-def _csv_lines(name: str, content: bytes, separator: str) -> Iterator[list[str]]:
+def _csv_lines(name: str, open_text: Callable[[], IO[str]], separator: str) -> Iterator[list[str]]:
     ended = False
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
+        with open_text() as text:
+            yield from text
         ended = True
 
     number = last_line = 0

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import TypeVar
 
 from elicitation.errors import InputError
@@ -18,12 +19,13 @@ from elicitation.files.headers import (
 from elicitation.files.notes import note
 from elicitation.files.rows import Layout, Row
 from elicitation.files.sheets import sheets_in
-from elicitation.files.sources import Source, load
+from elicitation.files.sources import Content, Source, load, streamed
 
 __all__ = ["InputTable", "Row", "Source", "read_table"]
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
+MAX_STREAMED_CELLS = 500_000_000
 MAX_PROBLEMS = 20
 DITTO_MARKS = frozenset({'"', "''", "”", "“", "〃", "ditto", "Ditto"})
 
@@ -101,7 +103,7 @@ def stream_table(
     Patients are known by their row numbers, so they must be on one sheet. As the rows are read,
     `blank_rows` gains those such as “,,”, which is how a patient with nothing recorded is saved.
     """
-    name, content = load(source)
+    name, content = streamed(source)
     header, *others = _headers(name, content, required, [*required, *optional])
     if others:
         titles = quoted([each.sheet.title for each in (header, *others)])
@@ -109,11 +111,14 @@ def stream_table(
             f"{name}: The sheets {titles} each hold such a table. "
             "Put all the rows on one sheet, or save the one that you want as a file of its own."
         )
-    rows = rows_under(header, _layout(name, header), blank_rows)
+    most_cells = MAX_STREAMED_CELLS if isinstance(content, Path) and header.sheet.separator else 0
+    rows = rows_under(header, _layout(name, header), blank_rows, most_cells=most_cells)
     return name, tuple(filter(None, header.columns)), rows
 
 
-def _headers(name: str, content: bytes, required: Sequence[str], known: list[str]) -> list[Header]:
+def _headers(
+    name: str, content: Content, required: Sequence[str], known: list[str]
+) -> list[Header]:
     headers = find_headers(name, sheets_in(name, content), known)
     problems: list[str] = []
     for header in headers:
@@ -132,9 +137,13 @@ def _layout(name: str, header: Header, sheet: str = "", rows_before: int = 0) ->
 
 
 def rows_under(
-    header: Header, layout: Layout, blank_rows: list[int] | None = None, most_rows: int = 0
+    header: Header,
+    layout: Layout,
+    blank_rows: list[int] | None = None,
+    most_rows: int = 0,
+    most_cells: int = 0,
 ) -> Iterator[Row]:
-    most_rows = most_rows or MAX_ROWS
+    most_rows, most_cells = most_rows or MAX_ROWS, most_cells or MAX_CELLS
     separator, width, cells_read = header.sheet.separator, len(header.cells), 0
     full = sum(map(bool, header.cells))
     blank_rows = [] if blank_rows is None else blank_rows
@@ -143,8 +152,12 @@ def rows_under(
         cells_read += len(line)
         row = Row(layout, layout.rows_before + number, cleaned(line))
         filled, saved = any(row.cells), bool(separator) and len(line) >= full
-        if cells_read > MAX_CELLS or (row.number > header.number + most_rows and (filled or saved)):
-            raise row.error(f"A table may hold {most_rows:,} rows and {MAX_CELLS:,} cells at most.")
+        if cells_read > most_cells or (
+            row.number > header.number + most_rows and (filled or saved)
+        ):
+            raise row.error(
+                f"A table may hold {most_rows:,} rows and {most_cells:,} cells at most."
+            )
         if not filled:
             if saved:
                 blank_rows.append(number)

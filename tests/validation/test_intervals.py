@@ -51,7 +51,7 @@ def test_many_patients_get_the_intervals_that_each_would_alone(monkeypatch):
     findings = np.random.default_rng(0).integers(UNOBSERVED, 2, (40, len(network.names)), np.int32)
     findings[:, :2] = UNOBSERVED
     engine, targets = Engine(network), network.names[1::-1]
-    assert len(np.unique(findings, axis=0)) > 10  # More than the draws, and in several blocks.
+    assert len(np.unique(findings, axis=0)) > 10  # In several blocks.
     together = intervals(engine, findings, targets, draws)
     for place, case in enumerate(findings):
         for name, ends in intervals(engine, case[None], targets, draws).items():

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 
 import numpy as np
 import openpyxl
@@ -9,6 +10,8 @@ from django.core.management import CommandError, call_command
 from bnbuild.files.tables_csv import tables_csv_text
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
+from elicitation.errors import InputError
+from elicitation.files import sources, tables
 from tests.bnbuild.networks import awkward_network, either_network
 from validation.files.cases import read_cases
 
@@ -109,7 +112,7 @@ def test_a_file_with_only_the_target_gives_everyone_the_prior(score):
 
 
 def test_patients_keep_their_numbers_and_results_from_block_to_block(tmp_path, monkeypatch):
-    monkeypatch.setattr("validation.management.commands.score.PATIENTS_PER_BLOCK", 2)
+    monkeypatch.setattr("validation.files.cases.PATIENTS_PER_BLOCK", 2)
     cause = Node("A", ("no", "yes"), (), np.array([0.5, 0.5]))
     sign = Node("B", ("no", "yes", "never"), ("A",), np.array([[0.75, 0.25, 0], [0.25, 0.75, 0]]))
     (tmp_path / "n.csv").write_text(tables_csv_text(Network((cause, sign))))
@@ -129,3 +132,33 @@ def test_a_misspelt_column_is_refused_unless_the_variable_has_its_own(score):
     found, err = score("lung,either,eithre\nyes,yes,no\n", "smoke")
     assert found == pytest.approx([GIVEN_LUNG])
     assert "Unused columns: “eithre”." in err
+
+
+def test_blank_rows_keep_their_places_among_blocks(score, monkeypatch):
+    monkeypatch.setattr("validation.files.cases.PATIENTS_PER_BLOCK", 2)
+    found, err = score("id,lung\n1,yes\n,\n2,no\n,\n3,no\n4,yes\n,\n", "smoke")
+    lung, no_lung = GIVEN_LUNG, GIVEN_NO_LUNG
+    assert found == pytest.approx([lung, 0.5, no_lung, 0.5, no_lung, lung, 0.5])
+    assert re.findall(r"row (\d): Every cell is blank", err) == ["3", "5", "8"]
+
+
+def test_a_bad_row_in_the_last_block_leaves_nothing_printed(score, monkeypatch, capsys):
+    monkeypatch.setattr("validation.files.cases.PATIENTS_PER_BLOCK", 2)
+    with pytest.raises(CommandError, match="row 7: “lung” has no state “maybe”"):
+        score("id,lung\n" + "1,yes\n" * 5 + "2,maybe\n", "smoke")
+    assert capsys.readouterr() == ("", "")
+
+
+def test_a_file_on_disk_may_hold_more_than_an_upload_up_to_its_own_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "MAX_BYTES", 10)
+    monkeypatch.setattr(tables, "MAX_CELLS", 2)
+    (path := tmp_path / "c.csv").write_text("lung\n" + "yes\n" * 5)
+    assert read_cases(path, either_network()).file_rows == (2, 3, 4, 5, 6)
+    with pytest.raises(InputError, match="over the limit"):
+        read_cases(("c.csv", path.read_bytes()), either_network())
+    monkeypatch.setattr(tables, "MAX_STREAMED_CELLS", 4)
+    with pytest.raises(InputError, match="row 6: A table may hold"):
+        read_cases(path, either_network())
+    monkeypatch.setattr(sources, "MAX_STREAMED_BYTES", 10)
+    with pytest.raises(InputError, match="over the limit"):
+        read_cases(path, either_network())

@@ -3,8 +3,8 @@
 import math
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
+from itertools import chain, islice, product
 from operator import getitem
 
 import numpy as np
@@ -20,6 +20,9 @@ from elicitation.maths.names import is_misspelling
 MISSING = frozenset({"", "na", "?"})
 TOTALS = frozenset({"total", "totals", "grand total"})
 LISTED = 12
+PATIENTS_PER_BLOCK = 10_000
+
+Patient = tuple[int, list[int], list[float]]  # Their row's number, their states and their scores.
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,54 @@ def no_findings(network: Network, patients: int) -> Findings:
     return np.full((patients, len(network.nodes)), UNOBSERVED, dtype=smallest)
 
 
+def joined(blocks: Iterable[Cases]) -> Cases:
+    parts = list(blocks)
+    return replace(
+        parts[0],
+        findings=np.concatenate([part.findings for part in parts]),
+        file_rows=tuple(chain(*(part.file_rows for part in parts))),
+        blank_rows=tuple(chain(*(part.blank_rows for part in parts))),
+        scores={name: np.concatenate([p.scores[name] for p in parts]) for name in parts[0].scores},
+    )
+
+
+def in_blocks(
+    file: str,
+    network: Network,
+    patients: Iterator[Patient],
+    blank: list[int],
+    *,
+    variables: Sequence[str],
+    scores: Collection[str] = (),
+    unused: tuple[str, ...],
+) -> Iterator[Cases]:
+    """At least one. `blank` gains rows as the patients are read, and each block empties it."""
+    places = [network.places[name] for name in variables]
+    while True:
+        filled, states, numbers = [], array(no_findings(network, 0).dtype.char), array("d")
+        for number, own_states, own_scores in islice(patients, PATIENTS_PER_BLOCK):
+            filled.append(number)
+            states.fromlist(own_states)
+            numbers.fromlist(own_scores)
+        rows = sorted(filled + blank)
+        at, findings = np.searchsorted(rows, filled), no_findings(network, len(rows))
+        findings[np.ix_(at, places)] = np.asarray(states).reshape(len(at), len(places))
+        table = np.full((len(scores), len(rows)), np.nan)
+        table[:, at] = np.asarray(numbers).reshape(len(at), len(scores)).T
+        by_name = dict(zip(scores, table, strict=True))
+        yield Cases(file, findings, tuple(rows), unused, tuple(blank), by_name)
+        blank.clear()
+        if len(filled) < PATIENTS_PER_BLOCK:
+            return
+
+
 def read_cases(source: Source, network: Network, *, withheld: Collection[str] = ()) -> Cases:
+    return joined(case_blocks(source, network, withheld=withheld))
+
+
+def case_blocks(
+    source: Source, network: Network, *, withheld: Collection[str] = ()
+) -> Iterator[Cases]:
     """The columns of `withheld` variables are neither read nor checked."""
     blank: list[int] = []
     name, columns, rows = stream_table(source, optional=network.names, blank_rows=blank)
@@ -70,32 +120,25 @@ def read_cases(source: Source, network: Network, *, withheld: Collection[str] = 
                 f"{name}: Is “{typed}” the variable “{absent}”? If so, give it that heading. "
                 "If not, give it a different one, or remove it."
             )
-    places = [i for i, n in enumerate(network.names) if n in columns and n not in withheld]
-    spellings = [_Spellings(network.nodes[place]) for place in places]
+    variables = [each for each in network.names if each in columns and each not in withheld]
+    spellings = [_Spellings(network[variable]) for variable in variables]
     positions: list[int] = []
 
-    def states(row: Row) -> tuple[int, list[int]]:
+    def patient(row: Row) -> Patient:
         if not positions:
-            positions.extend(row.layout.positions[network.names[place]] for place in places)
+            positions.extend(row.layout.positions[variable] for variable in variables)
+        cells = row.cells
         try:
-            cells = [*map(row.cells.__getitem__, positions)]
+            typed = [cells[position] for position in positions]
         except IndexError:  # Some programs leave out a row's last cells when they are blank.
-            cells = [row.text(network.names[place]) for place in places]
+            typed = [*map(row.text, variables)]
         try:
-            return row.number, [*map(getitem, spellings, cells)]
+            return row.number, [*map(getitem, spellings, typed)], []
         except InputError as error:
             raise row.error(*error.problems) from None
 
-    filled, found = [], array(no_findings(network, 0).dtype.char)
-    for number, indices in parse_rows(rows, states):
-        filled.append(number)
-        found.fromlist(indices)
-    file_rows = sorted(filled + blank)
-    findings = no_findings(network, len(file_rows))
-    if found:
-        block = np.asarray(found).reshape(len(filled), -1)
-        findings[np.searchsorted(file_rows, filled)[:, None], places] = block
-    return Cases(name, findings, tuple(file_rows), unused, tuple(blank))
+    patients = parse_rows(rows, patient)
+    return in_blocks(name, network, patients, blank, variables=variables, unused=unused)
 
 
 class _Spellings(dict[str, int]):

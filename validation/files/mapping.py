@@ -2,12 +2,10 @@
 
 import math
 import re
-from array import array
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
-
-import numpy as np
 
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
@@ -16,7 +14,15 @@ from elicitation.errors import InputError
 from elicitation.files.output import csv_text
 from elicitation.files.tables import Row, Source, parse_rows, read_table, stream_table
 from elicitation.maths.names import Names, name_key
-from validation.files.cases import MISSING, Cases, no_findings, no_patients, without_totals
+from validation.files.cases import (
+    MISSING,
+    Cases,
+    Patient,
+    in_blocks,
+    joined,
+    no_patients,
+    without_totals,
+)
 
 NOT_RECORDED, SCORE = "(missing)", "(score)"  # What may stand in place of a state.
 
@@ -75,6 +81,12 @@ def _end(number: str, sign: str) -> float:
 def read_mapped_cases(
     source: Source, network: Network, rules: Sequence[MappingRow], *, withheld: Collection[str] = ()
 ) -> Cases:
+    return joined(mapped_case_blocks(source, network, rules, withheld=withheld))
+
+
+def mapped_case_blocks(
+    source: Source, network: Network, rules: Sequence[MappingRow], *, withheld: Collection[str] = ()
+) -> Iterator[Cases]:
     """Only mapped columns are read, so no other value can reach a result or a message."""
     scored = {rule.variable: rule.column for rule in rules if rule.state == SCORE}
     coded = [rule for rule in rules if rule.state != SCORE]
@@ -89,26 +101,22 @@ def read_mapped_cases(
     needed = [*dict.fromkeys([*(c.column for c in coders), *scored.values()])]
     name, columns, rows = stream_table(source, required=needed, blank_rows=blank)
 
-    def read(row: Row) -> tuple[int, list[int], list[float]]:
+    def read(row: Row) -> Patient:
         scores = [_score(row, column) for column in scored.values()]
         return row.number, [coder.state_in(row) for coder in coders], scores
 
-    filled, states, numbers = [], array("i"), array("d")
-    for number, indices, scores in parse_rows(without_totals(rows, columns, needed), read):
-        filled.append(number)
-        states.fromlist(indices)
-        numbers.fromlist(scores)
-    if not filled:
+    patients = parse_rows(without_totals(rows, columns, needed), read)
+    if (first := next(patients, None)) is None:
         raise no_patients(name)
-    file_rows = sorted(filled + blank)
-    at, findings = np.searchsorted(file_rows, filled), no_findings(network, len(file_rows))
-    places = [network.names.index(coder.node.name) for coder in coders]
-    findings[at[:, None], places] = np.asarray(states).reshape(len(at), len(places))
-    table = np.full((len(scored), len(file_rows)), np.nan)
-    table[:, at] = np.asarray(numbers).reshape(len(at), len(scored)).T
-    unused = tuple(c for c in columns if c not in {rule.column for rule in rules})
-    by_name = dict(zip(scored, table, strict=True))
-    return Cases(name, findings, tuple(file_rows), unused, tuple(blank), by_name)
+    return in_blocks(
+        name,
+        network,
+        chain([first], patients),
+        blank,
+        variables=[coder.node.name for coder in coders],
+        scores=scored,
+        unused=tuple(c for c in columns if c not in {rule.column for rule in rules}),
+    )
 
 
 def _score(row: Row, column: str) -> float:

@@ -136,7 +136,7 @@ class Engine:
         seen, fixed = _observed(findings)
         log_probability, marginals = np.zeros(count), {}
         if places or seen:
-            for circuit in self._circuits(places, seen, fixed, count >= MANY_CASES):
+            for circuit in self._circuits(places, seen, fixed, len(findings) >= MANY_CASES):
                 if len(findings) > 1 and circuit.plan.work * count > WORTHWHILE:
                     log_probability, part = self._conditioned(circuit, findings)
                 else:

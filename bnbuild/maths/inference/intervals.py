@@ -9,7 +9,7 @@ from bnbuild.maths.inference.factors import Findings
 from bnbuild.maths.network import FloatArray
 
 ENDS = (0.05, 0.95)
-MOST_HELD = 8_000_000  # Drawn probabilities that are in memory at once: 64 MB.
+MOST_HELD = 1_000_000  # Drawn probabilities that are in memory at once: 8 MB.
 
 
 def intervals(
@@ -22,21 +22,16 @@ def intervals(
     sizes = [len(engine.network[name].states) for name in targets]
     distinct, places = np.unique(findings, axis=0, return_inverse=True)
 
-    def posteriors(
-        using: Engine, cases: Findings, drawn: Mapping[str, FloatArray] | None = None
-    ) -> FloatArray:
-        marginals = using.posteriors(cases, targets, drawn).marginals
-        return np.hstack([marginals[name] for name in targets])
-
-    def by_draw(cases: Findings) -> FloatArray:
-        """Draws by cases by states. The engine takes many of either at once, so loop the fewer."""
-        if len(distinct) <= count:
-            return np.stack([posteriors(engine, case[None], draws) for case in cases], axis=1)
-        tables = ({name: each[..., draw] for name, each in draws.items()} for draw in range(count))
-        return np.stack([posteriors(engine.with_tables(each), cases) for each in tables])
+    def ends_of(cases: Findings) -> FloatArray:
+        """One case at a time, because its own findings cut most of the network away."""
+        drawn = np.empty((len(cases), sum(sizes), count))
+        for case, own in zip(cases, drawn, strict=True):
+            marginals = engine.posteriors(case[None], targets, draws).marginals
+            np.concatenate([marginals[name].T for name in targets], out=own)
+        return np.quantile(drawn, ENDS, axis=-1)
 
     step = max(1, MOST_HELD // (count * sum(sizes)))
     blocks = (distinct[start : start + step] for start in range(0, len(distinct), step))
-    ends = np.hstack([np.quantile(by_draw(block), ENDS, axis=0) for block in blocks])
+    ends = np.hstack([*map(ends_of, blocks)])
     by_case = np.moveaxis(ends, 0, -1)[places.ravel()]
     return dict(zip(targets, np.split(by_case, np.cumsum(sizes)[:-1], axis=1), strict=True))

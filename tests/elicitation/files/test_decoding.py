@@ -45,3 +45,18 @@ def test_what_is_not_text_is_refused():
     for content in [*noise, gzip.compress(b"a,b"), "a,b".encode("utf-16-le")]:
         with pytest.raises(InputError, match="not text"):
             decoded(content)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("start", range(4))
+def test_an_accent_is_read_in_whichever_piece_it_falls(monkeypatch, encoding, start):
+    monkeypatch.setattr("elicitation.files.sources.PIECE", 16)
+    text = "a" * start + "plain\r\n" * 4 + "é€é or fièvre\nmore\n"
+    assert decode("t.csv", text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("end", "problem"), [(b"\0", "line 10: .* NUL"), (b"\xe9", "not text in")])
+def test_a_fault_past_the_first_piece_is_refused(monkeypatch, end, problem):
+    monkeypatch.setattr("elicitation.files.sources.PIECE", 16)
+    with pytest.raises(InputError, match=problem):
+        decode("t.csv", "fièvre\n".encode() * 9 + end)

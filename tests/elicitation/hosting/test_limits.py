@@ -36,8 +36,8 @@ def test_the_manual_states_the_limits_in_force():
     page = (ROOT / "docs/operating.md").read_text(encoding="utf-8")
     figures = re.findall(r"\| ([\d,]+)( MB)? \|", page)
     assert [int(n.replace(",", "")) * (10**6 if mb else 1) for n, mb in figures] == [
-        *(sources.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, tables_csv.MOST_BYTES),
-        *(tables.MAX_ROWS, tables_csv.MOST_ROWS, tables.MAX_CELLS),
+        *(sources.MAX_BYTES, sheets.MAX_UNPACKED_BYTES, sources.MAX_STREAMED_BYTES),
+        *(tables.MAX_ROWS, tables_csv.MOST_ROWS, tables.MAX_CELLS, tables.MAX_STREAMED_CELLS),
         *(MAX_PANEL, checks.MAX_VARIABLES, checks.MAX_STATES),
         *(checks.MAX_NAME, checks.MAX_TEXT, checks.MAX_UNIT, size.MAX_CELLS, assembly.MAX_CELLS),
         *(compiling.MOST_PROBABILITIES, compiling.MOST_MULTIPLICATIONS, MOST_BYTES_WITH_INTERVALS),

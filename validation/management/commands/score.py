@@ -1,8 +1,9 @@
+import pickle
 import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,8 @@ from elicitation.files.tables import MAX_PROBLEMS
 from elicitation.management.base import FileCommand
 from elicitation.maths.names import Names
 from validation.files.cases import Cases
-from validation.management.arguments import add_cases_arguments, cases_from
+from validation.management.arguments import add_cases_arguments, case_blocks_from
 
-PATIENTS_PER_BLOCK = 10_000
 PATIENTS_PER_WRITE = 1000
 
 
@@ -56,37 +56,55 @@ class Command(FileCommand):
         network, draws = read_network_argument(options)
         variables = Names(network.names)
         targets = list(dict.fromkeys(variables[typed] for typed in options["target"]))
-        cases = cases_from(options, network, withheld=targets)
-        engine = Engine(network)
-        impossible: list[int] = []
-        # A later block may yet be refused, and the output is too long to hold back in memory.
+        blocks = _checked(case_blocks_from(options, network, withheld=targets), self.stderr.write)
+        engine, first = Engine(network), 0
+        # A later block may yet be too dense, and the output is too long to hold back in memory.
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as held:
             numbers = ("probability", "low", "high") if draws else ("probability",)
             held.write(csv_text(("row", "variable", "state", *numbers), ()))
-            for first in range(0, len(cases.findings), PATIENTS_PER_BLOCK):
-                block = cases.findings[first:][:PATIENTS_PER_BLOCK].astype(np.int32)
-                posteriors = engine.posteriors(block, targets)
-                impossible.extend((first + np.flatnonzero(~posteriors.possible)).tolist())
-                ends = intervals(engine, block, targets, draws) if draws else {}
+            for cases in blocks:
+                findings = cases.findings.astype(np.int32)
+                posteriors = engine.posteriors(findings, targets)
+                ends = intervals(engine, findings, targets, draws) if draws else {}
                 held.writelines(_output(network, posteriors, ends, first))
-            for note in _notes(network, cases, impossible):
-                self.stderr.write(note)
+                for note in _impossible(network, cases, posteriors, first):
+                    self.stderr.write(note)
+                first += len(findings)
             held.seek(0)
             shutil.copyfileobj(held, self._destination)
 
 
-def _notes(network: Network, cases: Cases, impossible: list[int]) -> Iterator[str]:
-    if note := cases.unused_note():
-        yield note
-    for number in cases.blank_rows[:MAX_PROBLEMS]:
-        yield f"{cases.file}, row {number}: Every cell is blank, so this patient has no findings."
-    if more := len(cases.blank_rows[MAX_PROBLEMS:]):
-        yield f"{cases.file}: Further blank rows: {more:,}."
+def _checked(blocks: Iterator[Cases], note: Callable[[str], object]) -> Iterator[Cases]:
+    """The blocks wait on disk until all are read, so that a bad row is found before any work."""
+    with tempfile.TemporaryFile() as waiting:
+        blank, listed = 0, list[int]()
+        for cases in blocks:
+            pickle.dump(cases, waiting)
+            blank += len(cases.blank_rows)
+            listed = [*listed, *cases.blank_rows][:MAX_PROBLEMS]
+        if unused := cases.unused_note():
+            note(unused)
+        for row in listed:
+            note(f"{cases.file}, row {row}: Every cell is blank, so this patient has no findings.")
+        if more := blank - len(listed):
+            note(f"{cases.file}: Further blank rows: {more:,}.")
+        end = waiting.tell()
+        waiting.seek(0)
+        while waiting.tell() < end:
+            if (cases := pickle.load(waiting)).file_rows:
+                yield cases
+
+
+def _impossible(
+    network: Network, cases: Cases, posteriors: Posteriors, first: int
+) -> Iterator[str]:
+    if not (impossible := np.flatnonzero(~posteriors.possible).tolist()):
+        return
     findings = cases.findings[impossible].astype(np.int32)
     for index, conflict in zip(impossible, conflicts(network, findings), strict=True):
         yield (
             f"{cases.file}, row {cases.file_rows[index]}: {describe_conflict(conflict)} "
-            f"The result for row {index + 1} of the patients is left blank."
+            f"The result for row {first + index + 1} of the patients is left blank."
         )
 
 
