@@ -1,7 +1,7 @@
 """Time the saves of 200 clinicians, each saving every 2 s, against a real `serve`.
 
 Run it with `python -m benchmarks.load`, adding `--postgresql` to use that in place of SQLite.
-It fails on any error, or if the 95th percentile reaches 100 ms.
+It fails on any error, or if the 95th percentile reaches 50 ms.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from benchmarks.services import services, start_stores
 from benchmarks.workshop import Browser, percentile
 from tests.site import serving, site_environment
 
-LIMIT = 0.1
+LIMIT = 0.05
 CLINICIANS, EVERY, SECONDS = 200, 2, 30
 
 Request = Callable[[Phone, Browser], object]

@@ -16,12 +16,12 @@ from django.utils.translation import gettext as _
 
 from elicitation.errors import InputError
 from elicitation.models import Answer, Assignment, Ballot, Item, Panellist, Round, Submission
-from elicitation.models.prepared import PreparedQuery
+from elicitation.models.prepared import PreparedQuery, insert_new
 from elicitation.models.round import State
 from elicitation.people.panel.access import SignedInPanellist
 from elicitation.rounds.queries import responses
 from elicitation.rounds.queries.sheet import AnswerSheet
-from elicitation.rounds.stage import stage_of, stages
+from elicitation.rounds.stage import Stage, stage_of, stages
 from elicitation.stored import VALIDATORS_ONLY
 
 MAX_COMMENT = 2000
@@ -121,7 +121,8 @@ def save_answers(
     if not ballot.is_open:  # What came in time stays saved, however often it is sent again.
         stored = Answer.objects.filter(pseudonym=person, uuid__in=[r.id for r in revisions])
         was_late.update(stored.values_list("uuid", "late"))
-    items = stage_of(round_).items_keyed(round_, person, {r.key for r in revisions})
+    stage = stage_of(round_)
+    items = stage.items_keyed(round_, person, {r.key for r in revisions})
     choices = {}
     if ballot.kind != Ballot.Kind.QUESTIONNAIRE:  # Items cannot be added during a workshop.
         allowed = set(ballot.keys if ballot.is_vote else round_.items.values_list("key", flat=True))
@@ -131,27 +132,23 @@ def save_answers(
     for revision in revisions:
         if revision.id not in was_late:
             try:
-                value = _cleaned(round_, items.get(revision.key), revision, choices)
+                value = _cleaned(stage, round_, items.get(revision.key), revision, choices)
             except InputError as error:
                 receipts.append(Receipt(revision.id, SaveResult.REFUSED, str(error)))
                 continue
             was_late[revision.id] = not ballot.is_open
             rows.append(
-                Answer(
-                    ballot=ballot,
-                    pseudonym_id=person,
-                    key=revision.key,
-                    status=revision.status,
-                    value=value,
-                    comment=revision.comment.strip(),
-                    change=revision.change,
-                    late=not ballot.is_open,
-                    uuid=revision.id,
-                    device=revision.device,
-                    sequence=revision.sequence,
-                    given_at=now - timedelta(milliseconds=min(max(revision.age_ms, 0), YEAR_MS)),
-                    access=visitor.access,
-                )
+                {
+                    "key": revision.key,
+                    "status": revision.status,
+                    "value": value,
+                    "comment": revision.comment.strip(),
+                    "change": revision.change,
+                    "uuid": revision.id,
+                    "device": revision.device,
+                    "sequence": revision.sequence,
+                    "given_at": now - timedelta(milliseconds=min(max(revision.age_ms, 0), YEAR_MS)),
+                }
             )
         if was_late[revision.id] and not ballot.is_open:
             item = items.get(revision.key)
@@ -159,7 +156,8 @@ def save_answers(
             receipts.append(Receipt(revision.id, SaveResult.LATE, message))
         else:
             receipts.append(Receipt(revision.id, SaveResult.SAVED))
-    Answer.objects.bulk_create(rows, ignore_conflicts=True)  # A repeat changes nothing.
+    shared = {"ballot": ballot.pk, "pseudonym": person, "access": visitor.access}
+    insert_new(Answer, rows, late=not ballot.is_open, **shared)  # A repeat changes nothing.
     return receipts
 
 
@@ -205,7 +203,11 @@ def _lock(round_: Round, visitor: SignedInPanellist) -> None:
 
 
 def _cleaned(
-    round_: Round, item: Item | None, revision: Revision, choices: dict[str, list[Any]]
+    stage: Stage,
+    round_: Round,
+    item: Item | None,
+    revision: Revision,
+    choices: dict[str, list[Any]],
 ) -> Any:
     if item is None:
         raise InputError(_("This round does not ask you “%(key)s”.") % {"key": revision.key})
@@ -216,7 +218,7 @@ def _cleaned(
             return None
         if choices.get(item.key) and revision.value not in choices[item.key]:
             raise InputError(_("that is not one of this vote's choices."))
-        return stage_of(round_).clean(round_, item, revision.value)
+        return stage.clean(round_, item, revision.value)
     except InputError as error:
         raise InputError(*(f"{item.label}: {problem}" for problem in error.problems)) from None
 
