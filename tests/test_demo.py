@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from elicitation.exchange.example.load import demo_links, load_under_way
 from elicitation.exchange.example.simulation import VISITOR
-from elicitation.models import Study
+from elicitation.models import Study, User
 from elicitation.registry import parts
 from elicitation.rounds.stage import stage_of
 from elicitation.rounds.workshops import actions
@@ -80,3 +80,9 @@ def test_every_open_round_can_be_made_final_and_links_are_left_for_a_workshop(un
     for round_ in under_way.rounds.filter(state="open", is_workshop=False):
         assert client.get(stage_of(round_).url("results", finalised(round_))).status_code == 200
     assert actions.draft_workshop(study=under_way, stage="structure", by=owner_of(under_way))
+
+
+def test_a_later_start_finds_an_account_that_was_renamed(under_way, arrive):
+    User.objects.filter(name="Example researcher").update(name="Renamed")
+    assert "9 of 12 have finished" in arrive("Researcher")[1].text
+    assert User.objects.count() == 2

@@ -10,7 +10,7 @@ import json
 import os
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
@@ -55,8 +55,7 @@ def restore(file: IO[bytes]) -> None:
             "The database is not empty. Restore into a new DELPHINET_DATA folder or a new "
             "PostgreSQL database, before `serve` has run on it."
         )
-    # SQLite changes tables inside a transaction only if these checks were already off.
-    with connection.constraint_checks_disabled(), transaction.atomic():
+    with _all_or_nothing():
         try:
             with gzip.open(file) as lines:
                 _fill(map(json.loads, lines))
@@ -71,6 +70,13 @@ def restore(file: IO[bytes]) -> None:
             ) from error
         executor = _executor()
         executor.migrate(executor.loader.graph.leaf_nodes())
+
+
+@contextmanager
+def _all_or_nothing() -> Iterator[None]:
+    # SQLite changes tables inside a transaction only if these checks were already off.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
 
 
 def _executor() -> MigrationExecutor:
@@ -164,8 +170,11 @@ def migrate() -> None:
     is_shared = connection.vendor == "postgresql"
     with _advisory_lock() if is_shared else FileLock(make_data_dir() / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        migrations_named(executor, executor.loader.applied_migrations)  # Refuses a later release's.
-        call_command("migrate", interactive=False, verbosity=0)
+        applied = executor.loader.applied_migrations
+        migrations_named(executor, applied)  # Refuses a later release's.
+        # Django may commit a migration before recording it. A stop in between blocks every start.
+        with nullcontext() if applied else _all_or_nothing():
+            call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager

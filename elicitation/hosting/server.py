@@ -4,8 +4,11 @@ import gc
 import os
 import resource
 import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from ipaddress import ip_address
+from threading import Thread
 from typing import Any
 
 import ifaddr
@@ -75,6 +78,17 @@ def web_server(application: Any, listener: socket.socket, scheme: str, proxy: st
         max_request_body_size=MAX_RECEIVED_BYTES,
         **(trust if proxy else {}),
     )
+
+
+@contextmanager
+def in_background(server: Any) -> Iterator[Thread]:
+    """So that the main thread, which alone hears Ctrl-C, can do other work."""
+    thread = Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        server.task_dispatcher.shutdown()  # Requests that have begun may finish.
 
 
 def _raise_open_file_limit() -> None:

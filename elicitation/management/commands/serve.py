@@ -1,8 +1,11 @@
 import signal
 from argparse import ArgumentParser
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from ipaddress import ip_address
+from socket import socket
+from threading import Thread
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,8 +16,10 @@ from django.urls import reverse
 
 from elicitation.config import address
 from elicitation.config.data import DATA_DIR
+from elicitation.exchange.example.waiting import WaitingRoom
 from elicitation.hosting.database import migrate
 from elicitation.hosting.server import (
+    in_background,
     publish,
     room_address,
     serve_site,
@@ -23,6 +28,7 @@ from elicitation.hosting.server import (
 )
 from elicitation.models import Job
 from elicitation.people.accounts.authentication import first_account_path, needs_first_account
+from elicitation.people.panel.links import new_token
 
 
 class Command(BaseCommand):
@@ -53,43 +59,64 @@ class Command(BaseCommand):
 
     def _serve(self, host: str, port: int, proxy: str | None, for_room: bool) -> None:
         # Imported here, so that `delphinet --help` need not load Celery.
+        from elicitation.exchange.example.load import demo_links, is_loaded
         from elicitation.hosting.supervisor import embedded_workers, further_web_processes
         from elicitation.tasks import tick
 
-        with address.listen(host, port) as listener:
-            migrate()
-            links = self._links()
-            connection.close()
+        with address.listen(host, port) as listener, ExitStack() as running:
             url = address.site_url(listener)
             if for_room:
                 publish(host, url)
                 self._tell("The room's traffic is not encrypted. Use a Wi-Fi network of your own.")
-            how = (listener, urlsplit(url).scheme, proxy)
-            server = web_server(warm_application(), *how)
             if not (address.is_loopback(host) or settings.SITE_URL):
                 self._tell("Other computers are refused until DELPHINET_URL gives the address.")
-            with ExitStack() as children:
-                if not settings.REDIS_URL:
-                    children.enter_context(embedded_workers(Job.Queue.values, tick.run))
-                # SQLite has one writer, and only this process knows that it is a demo.
-                if connection.vendor == "postgresql" and not settings.DEMO:
-                    children.enter_context(further_web_processes(partial(serve_site, *how)))
-                self._tell(f"Data folder: {DATA_DIR}")
-                for label, path in links.items():
-                    self.stdout.write(f"{label}: {url}{path}")
-                self.stdout.write(f"Delphinet is running at {url}/ (Ctrl-C stops it)")
-                self.stdout.flush()
-                server.run()
+            how = (listener, urlsplit(url).scheme, proxy)
+            if settings.DEMO and not is_loaded():
+                serve = running.enter_context(self._example_loaded(url, how)).join
+            else:
+                migrate()
+                serve = web_server(warm_application(), *how).run
+                self._show(url, demo_links() if settings.DEMO else _own_links())
+            connection.close()
+            if not settings.REDIS_URL:
+                running.enter_context(embedded_workers(Job.Queue.values, tick.run))
+            # SQLite has one writer, and only this process knows that it is a demo.
+            if connection.vendor == "postgresql" and not settings.DEMO:
+                running.enter_context(further_web_processes(partial(serve_site, *how)))
+            self.stdout.write(f"Delphinet is running at {url}/ (Ctrl-C stops it)")
+            self.stdout.flush()
+            serve()
 
-    def _links(self) -> dict[str, str]:
-        if settings.DEMO:
-            from elicitation.exchange.example.load import demo_links
+    @contextmanager
+    def _example_loaded(self, url: str, how: tuple[socket, str, str | None]) -> Iterator[Thread]:
+        """The links are printed first, and lead to a page of progress until it has loaded."""
+        from elicitation.exchange.example.load import count_steps, demo_links, promised_links
 
-            self._tell("Loading the example study...")
-            return demo_links()
-        if needs_first_account():
-            return {"Create the first account": first_account_path()}
-        return {"Sign in": reverse("sign_in")}
+        room, token = WaitingRoom(warm_application(), 1 + count_steps()), new_token()
+        room.begin("Setting up the database")
+        with in_background(web_server(room, *how)) as server:
+            try:
+                self._show(url, promised_links(token))
+                self._tell("Loading the example study. The links show how far it has got.")
+                migrate()
+                demo_links(token, room.begin)
+            except BaseException:
+                room.end(is_loaded=False)
+                raise
+            room.end(is_loaded=True)
+            yield server
+
+    def _show(self, url: str, links: dict[str, str]) -> None:
+        self._tell(f"Data folder: {DATA_DIR}")
+        for label, path in links.items():
+            self.stdout.write(f"{label}: {url}{path}")
+        self.stdout.flush()
 
     def _tell(self, news: str) -> None:
         self.stderr.write(news, style_func=str)
+
+
+def _own_links() -> dict[str, str]:
+    if needs_first_account():
+        return {"Create the first account": first_account_path()}
+    return {"Sign in": reverse("sign_in")}

@@ -36,16 +36,17 @@ def opens_first_account(token: str) -> bool:
 
 
 def demo_path(user: User) -> str:
-    return reverse("demo_sign_in", args=[signing.dumps(user.pk, salt="demo")])
+    """It holds no id, so it can be printed before the account is stored."""
+    token = signing.dumps([user.email, user.name], salt="demo account")
+    return reverse("demo_sign_in", args=[token])
 
 
-def demo_user(token: str) -> User | None:
-    if not settings.DEMO:
-        return None
-    return User.objects.filter(is_demo=True, pk=_read(token, "demo") or 0).first()
+def read_demo_link(token: str) -> list[str] | None:
+    """The account's address and name."""
+    return _read(token, "demo account") if settings.DEMO else None
 
 
-def _read(token: str, salt: str) -> int | str | None:
+def _read(token: str, salt: str) -> Any:
     try:
         return signing.loads(token, salt=salt, max_age=LIFETIME)
     except signing.BadSignature:

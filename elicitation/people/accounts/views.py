@@ -5,7 +5,7 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
@@ -80,11 +80,12 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
 
 @never_cache
 def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
-    user = authentication.demo_user(token)
-    if user is None:
+    if (account := authentication.read_demo_link(token)) is None:
         raise Http404
+    email, name = account
     if request.method != "POST":
-        return render(request, "elicitation/demo_sign_in.html", {"demo_user": user})
+        return render(request, "elicitation/demo_sign_in.html", {"name": name})
+    user = get_object_or_404(User, is_demo=True, email=email)
     sign_in_to_demo(request, user)
     theirs = user.memberships.filter(role=Membership.Role.FACILITATOR).values("study")
     if live := Round.objects.workshops().filter(study__in=theirs, state=State.OPEN).first():

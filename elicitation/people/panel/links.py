@@ -87,12 +87,12 @@ def qr_code(url: str) -> str:
 
 
 @transaction.atomic
-def issue_link(*, panellist: Panellist, by: User | None) -> str:
+def issue_link(*, panellist: Panellist, by: User | None, token: str = "") -> str:
     """The path of a new link, for the team to pass on. Earlier unused ones stop working."""
     panellist.study.lock_unsealed()
     panellist.sign_in_links.filter(device_hash="", mailed=False).update(revoked=True)
     record_about(panellist, by, "Made them a sign-in link")
-    return _new_link(panellist)
+    return _new_link(panellist, token)
 
 
 def mailed_link(panellist: Panellist) -> str:
@@ -112,8 +112,12 @@ def device_link(*, visitor: SignedInPanellist, used: list[int]) -> str:
     return _new_link(person, access=visitor.access, continues=continues)
 
 
-def _new_link(panellist: Panellist, **fields: object) -> str:
-    token = secrets.token_urlsafe(24)
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def _new_link(panellist: Panellist, token: str = "", **fields: object) -> str:
+    token = token or new_token()
     panellist.sign_in_links.create(token_hash=digest(token), **fields)
     return reverse("join", args=[token])
 
