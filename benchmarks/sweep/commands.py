@@ -1,6 +1,7 @@
 """Times every command, start-up included, on the files of one study."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from time import perf_counter
-from urllib.request import urlopen
+from urllib.request import HTTPCookieProcessor, build_opener
 
 import psutil
 
@@ -73,7 +74,7 @@ def time_commands(
         command = [DELPHINET, *name.split(), *shlex.split(arguments.format(**vars(size)))]
         how = {"cwd": folder, "env": os.environ | {"DELPHINET_DATA": str(data)}, "text": True}
         if name.startswith("serve"):
-            yield name, _first_page(command, how)
+            yield from _pages_served(name, command, how)
             continue
         run = subprocess.run(
             [sys.executable, "-c", METER, str(PATIENCE), *command], capture_output=True, **how
@@ -84,14 +85,24 @@ def time_commands(
         yield name, Cost("command", 1000 * seconds, megabytes)
 
 
-def _first_page(command: list[str], how: dict) -> Cost:
-    """Elapsed time, from starting until the first link that is printed has answered."""
-    start = perf_counter()
+def _pages_served(name: str, command: list[str], how: dict) -> Iterator[tuple[str, Cost]]:
+    """Elapsed time until the first link shows a page, and until the demo's finished study opens."""
+    start, browser = perf_counter(), build_opener(HTTPCookieProcessor)
+    browser.addheaders = [("Sec-Fetch-Mode", "navigate")]
+
+    def cost() -> Cost:
+        return Cost("command", 1000 * (perf_counter() - start), server.memory_info().rss / 2**20)
+
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **how) as server:
         try:
-            urlopen(server.stdout.readline().split()[-1]).read()
-            return Cost(
-                "command", 1000 * (perf_counter() - start), server.memory_info().rss / 2**20
-            )
+            link = server.stdout.readline().split()[-1]
+            browser.open(link).read()
+            yield name, cost()
+            if "--demo" in command:
+                next(line for line in server.stdout if "is running at" in line)
+                form = browser.open(link).read()
+                token = re.search(rb'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
+                browser.open(link, b"csrfmiddlewaretoken=" + token).read()
+                yield f"{name}, until the finished study opens", cost()
         finally:
             server.terminate()
