@@ -15,7 +15,7 @@ from structure.maths.plan import make_plan
 # No product or derivative exceeds 1, so an underflow loses under 1e-308 of the findings'
 # probability. That is nothing to a case more probable than this; the rest are redone in logs.
 SAFE_PROBABILITY = 1e-200
-CHUNK_BYTES = 16 * 2**20  # Larger chunks fall out of the cache, and run slower.
+CHUNK_BYTES = 64 * 2**20  # Larger chunks fall out of the cache, and run slower.
 CHUNK_STEPS = 100  # A longer plan is given that room again for each so many steps, up to:
 MOST_BYTES = 256 * 2**20
 CHUNK_CASES = 4096
@@ -109,30 +109,27 @@ class Circuit:
 
         Those are states by cases, of 0 and 1.
         """
-        log_total, _ = self.run(findings, {}, len(findings))
         result = [np.zeros((*table.shape[:-1], len(findings))) for table in self._tables]
-        first = len(self._indicated)
-        wanted = range(first, first + len(self._cuts))
-        possible = np.flatnonzero(log_total > -np.inf)
-        for rows in self._chunks(possible):
-            logs = bool(log_total[rows].min() < np.log(SAFE_PROBABILITY))
-            columns = np.ascontiguousarray(findings[rows].T)
-            factors = self._factors(columns, {}, logs=logs)
-            _, below = contract(self.plan, factors, wanted, logs=logs)
-            for target, masks in counted.items():
-                mask, place = masks[:, rows], self._indicated.index(target)
-                factors[place] = factors[place] + np.log(mask) if logs else factors[place] * mask
-            total, above = contract(self.plan, factors, wanted, logs=logs)
-            scale = log_total[rows] if logs else np.exp(-log_total[rows])
-            posterior = np.exp(total - scale) if logs else total * scale
-            for number, cut in zip(wanted, self._cuts, strict=True):
-                joint, alone = (
-                    np.exp(slope - scale) if logs else slope * scale
-                    for slope in (above[number], below[number])
-                )
-                whole = result[cut.variable][..., rows]
-                cut.put(whole, columns, joint - posterior * alone)
-                result[cut.variable][..., rows] = whole
+        wanted = range(len(self._indicated), len(self._indicated) + len(self._cuts))
+        pending = np.arange(len(findings))
+        for logs in (False, True):
+            unsafe = []
+            for rows in self._chunks(pending):
+                columns = np.ascontiguousarray(findings[rows].T)
+                factors = self._factors(columns, {}, logs=logs)
+                alone, below = contract(self.plan, factors, wanted, logs=logs)
+                for target, masks in counted.items():
+                    mask, at = masks[:, rows], self._indicated.index(target)
+                    factors[at] = factors[at] + np.log(mask) if logs else factors[at] * mask
+                joint, above = contract(self.plan, factors, wanted, logs=logs)
+                safe = np.broadcast_to(alone > (-np.inf if logs else SAFE_PROBABILITY), len(rows))
+                unsafe += rows[~safe].tolist()
+                divisor = np.where(safe, alone, np.inf)  # Which leaves the others' slopes at 0.
+                posterior = _ratio(joint, divisor, logs=logs)
+                for number, cut in zip(wanted, self._cuts, strict=True):
+                    up, down = (_ratio(s[number], divisor, logs=logs) for s in (above, below))
+                    cut.put(result[cut.variable], rows, columns, up - posterior * down)
+            pending = np.array(unsafe, dtype=np.intp)
         return result
 
     @np.errstate(divide="ignore", under="ignore")
@@ -158,6 +155,10 @@ class Circuit:
     def _chunks(self, rows: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
         room = CHUNK_BYTES * max(1, len(self.plan.steps) // CHUNK_STEPS)
         size = max(1, min(CHUNK_CASES, min(room, MOST_BYTES) // self.plan.bytes_per_case))
+        if len(rows) > size:
+            # Once glibc has freed so large a block, it keeps one chunk's memory for the next.
+            # Otherwise it gives that back each time, and page faults double the time.
+            np.empty(30 * 2**20, np.uint8)
         return (rows[start : start + size] for start in range(0, len(rows), size))
 
     def _factors(
@@ -199,3 +200,7 @@ class Circuit:
             states = columns[[*self._known]] + np.array([*self._known.values()])[:, None]
             joint[states, np.arange(count)] = possible
         return log_total, joint.T
+
+
+def _ratio(value: FloatArray, divisor: FloatArray, *, logs: bool) -> FloatArray:
+    return np.exp(value - divisor) if logs else value / divisor

@@ -53,7 +53,7 @@ def contract(
     trail = []
     for number, step in enumerate(plan.steps, len(factors)):
         a, b = values.pop(step.left), values.pop(step.right)
-        if is_small := not logs and step.work * max(a.shape[-1], b.shape[-1]) <= SMALL_STEP:
+        if is_small := not logs and step.work * (a.shape[-1] + b.shape[-1]) <= 2 * SMALL_STEP:
             left, right, result = step.labels
             values[number] = np.einsum(a, left, b, right, result)
         else:
@@ -122,9 +122,11 @@ class SlicedTable:
         cells = np.ravel_multi_index(tuple(columns[self.by]), table.shape[-len(self.by) - 1 : -1])
         return table.reshape(*table.shape[: -len(self.by) - 1], -1).take(cells, axis=-1)
 
-    def put(self, whole: FloatArray, columns: Findings, values: FloatArray) -> None:
-        """Write each case's `values` into the cells of `whole` that the case sees."""
-        whole.transpose(self.axes)[..., *columns[self.by], np.arange(columns.shape[1])] = values
+    def put(
+        self, whole: FloatArray, rows: NDArray[np.intp], columns: Findings, values: FloatArray
+    ) -> None:
+        """Write the `values` of each of these cases into the cells of `whole` that it sees."""
+        whole.transpose(self.axes)[..., *columns[self.by], rows] = values
 
     def add(self, whole: FloatArray, columns: Findings, values: FloatArray) -> None:
         """Total the cases' `values` into the cells that they see. `whole` is a batch of one."""
