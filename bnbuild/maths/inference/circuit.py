@@ -1,5 +1,6 @@
 """The part of a network that one kind of query needs, planned once and run on many cases."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from itertools import accumulate, repeat
@@ -8,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bnbuild.maths.inference.factors import Findings, SlicedTable, contract, indicator
+from bnbuild.maths.inference.factors import Findings, SlicedTable, contract, einsum, indicator
 from bnbuild.maths.network import FloatArray, Network
 from structure.maths.plan import make_plan
 
@@ -98,7 +99,9 @@ class Circuit:
                 log_total[rows], joined[rows] = self._marginals(
                     columns, drawn, len(rows), logs=logs
                 )
-            pending = np.flatnonzero(log_total < np.log(SAFE_PROBABILITY))
+            (pending,) = (log_total < math.log(SAFE_PROBABILITY)).nonzero()
+            if not len(pending):
+                break
         np.minimum(joined, 1, out=joined)  # Rounding can leave a certainty just over 1.
         spans = zip(self.targets, self._starts, self._starts[1:], strict=False)
         return log_total, {variable: joined[:, start:end] for variable, start, end in spans}
@@ -192,8 +195,11 @@ class Circuit:
                 slope = slope[..., None, :]
             if logs:
                 factor, slope = np.exp(factor + slope - divisor), np.ones(slope.shape)
-            axes = [*range(factor.ndim)]
-            joint[row : row + factor.shape[-2]] = np.einsum(factor, axes, slope, axes, axes[-2:])
+            if factor.ndim == 2:
+                joint[row : row + len(factor)] = factor * slope
+            else:
+                axes = [*range(factor.ndim)]
+                joint[row : row + factor.shape[-2]] = einsum(factor, axes, slope, axes, axes[-2:])
         if not logs:
             joint /= divisor
         if self._known:

@@ -232,5 +232,7 @@ class Engine:
 def _observed(findings: Findings) -> tuple[frozenset[int], frozenset[int]]:
     """The variables observed in some case, and those observed in all."""
     observed = findings != UNOBSERVED
-    seen = frozenset(np.flatnonzero(observed.any(axis=0)).tolist())
-    return seen, seen.intersection(np.flatnonzero(observed.all(axis=0)).tolist())
+    seen = frozenset(observed.any(axis=0).nonzero()[0].tolist())
+    if len(findings) <= 1:
+        return seen, seen
+    return seen, frozenset(observed.all(axis=0).nonzero()[0].tolist())

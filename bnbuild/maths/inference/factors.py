@@ -7,6 +7,7 @@ a variable's marginal is its indicator times that derivative (Darwiche's differe
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from inspect import unwrap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +19,11 @@ Multiply = Callable[[FloatArray, FloatArray], FloatArray]
 
 # From this size BLAS repays the copying that brings the batch axis to the front.
 LARGE_MATRIX = 8
-SMALL_STEP = 256  # Up to this many multiplications, arranging matrices takes longer than they do.
+SMALL_STEP = 512  # Up to this many multiplications, arranging matrices takes longer than they do.
 UNOBSERVED = -1
+
+# NumPy's wrapper, which looks for other libraries' arrays, takes a quarter of a small step's time.
+einsum: Callable[..., FloatArray] = unwrap(np.einsum)
 
 
 def multiply(a: FloatArray, b: FloatArray) -> FloatArray:
@@ -35,7 +39,7 @@ def multiply(a: FloatArray, b: FloatArray) -> FloatArray:
     if min(left, summed, right) >= LARGE_MATRIX:
         first, second = (np.ascontiguousarray(x.transpose(3, 0, 1, 2)) for x in (a, b))
         return (first @ second).transpose(1, 2, 3, 0)
-    return np.einsum("slkb,skrb->slrb", a, b)
+    return einsum("slkb,skrb->slrb", a, b)
 
 
 def multiply_logs(a: FloatArray, b: FloatArray) -> FloatArray:
@@ -55,7 +59,7 @@ def contract(
         a, b = values.pop(step.left), values.pop(step.right)
         if is_small := not logs and step.work * (a.shape[-1] + b.shape[-1]) <= 2 * SMALL_STEP:
             left, right, result = step.labels
-            values[number] = np.einsum(a, left, b, right, result)
+            values[number] = a * b if left == result == right else einsum(a, left, b, right, result)
         else:
             a, b = map(_stacked, (a, b), step.operands)
             values[number] = times(a, b).reshape(*step.shape, -1)
@@ -71,9 +75,9 @@ def contract(
         if is_small:
             left, right, result = step.labels
             if step.left in needed:
-                slopes[step.left] = np.einsum(slope, result, b, right, left)
+                slopes[step.left] = einsum(slope, result, b, right, left)
             if step.right in needed:
-                slopes[step.right] = np.einsum(a, left, slope, result, right)
+                slopes[step.right] = einsum(a, left, slope, result, right)
             continue
         slope = slope.reshape(*a.shape[:2], b.shape[2], -1)
         if step.left in needed:
