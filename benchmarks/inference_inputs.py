@@ -1,12 +1,15 @@
 """The networks and patients that the inference benchmark runs on."""
 
-import csv
-from pathlib import Path
+from collections.abc import Collection
 
 import numpy as np
 
 from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import Network, Node
+from bnbuild.maths.roles import suggested_categories
+from bnbuild.maths.sampling import sample_patients
+from elicitation.files.output import csv_text
+from variables.maths.definitions import Category
 
 MISSING = 0.2
 
@@ -29,17 +32,18 @@ def three_layers(seed: int = 0) -> Network:
     return Network(tuple(nodes))
 
 
-def patients(network: Network, targets: list[str], count: int) -> Findings:
+def diagnoses(network: Network) -> list[str]:
+    """Its judgement factors, as an upload suggests them if the file gives no roles."""
+    suggested = suggested_categories(network)
+    roles = {node.name: node.category or suggested[node.name] for node in network.nodes}
+    return [name for name in roles if roles[name] == Category.JUDGEMENT] or [network.order[0]]
+
+
+def patients(network: Network, targets: Collection[str], count: int, seed: int = 0) -> Findings:
     """Drawn from the network. Each lacks the targets, and their own 20% of everything else."""
-    rng = np.random.default_rng(0)
-    drawn: dict[str, Findings] = {}
-    for name in network.order:
-        node = network[name]
-        bounds = node.table[tuple(drawn[parent] for parent in node.parents)].cumsum(axis=-1)
-        drawn[name] = (rng.random((count, 1)) > bounds[..., :-1]).sum(axis=1)
-    findings = np.stack([drawn[name] for name in network.names], axis=1).astype(np.int32)
+    rng = np.random.default_rng(seed)
+    findings = sample_patients(network, count, rng, set(network.names) - set(targets))
     findings[rng.random(findings.shape) < MISSING] = UNOBSERVED
-    findings[:, [network.names.index(target) for target in targets]] = UNOBSERVED
     return findings
 
 
@@ -48,10 +52,9 @@ def by_name(network: Network, case: Findings) -> dict[str, str]:
     return {node.name: node.states[state] for node, state in pairs if state != UNOBSERVED}
 
 
-def write_patients(path: Path, network: Network, findings: Findings) -> None:
+def patients_text(network: Network, findings: Findings) -> str:
     columns = [
         np.array([*node.states, ""], dtype=object)[column]
         for node, column in zip(network.nodes, findings.T, strict=True)
     ]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([network.names, *zip(*columns, strict=True)])
+    return csv_text(network.names, zip(*columns, strict=True))

@@ -13,10 +13,10 @@ from urllib.request import HTTPCookieProcessor, build_opener
 
 import psutil
 
+from benchmarks.meter import DELPHINET, metered
 from benchmarks.sweep.sizes import Cost, Size
 
 LEXICON = Path(__file__).parents[2] / "validation/files/model_written_back_pain_lexicon.csv"
-DELPHINET = str(Path(sys.executable).with_name("delphinet"))
 TARGET, CASE = "'Nerve root pain'", "--given 'Leg pain' 'one leg' --given Fever no"
 PANEL = "--panel {panellists} --per-person 60"
 
@@ -52,14 +52,6 @@ RUNS = {
     "validate": "tables.csv study",
 }
 FROM_NOTHING = {"restore", "serve --demo"}  # These start with an empty data folder.
-PATIENCE = 120  # Seconds of processor time, after which a command is stopped.
-
-# A child's peak memory starts from its parent's, so a small process stands in between.
-METER = """import resource, subprocess, sys
-resource.setrlimit(resource.RLIMIT_CPU, (int(sys.argv[1]),) * 2)
-status = subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL).returncode
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(status, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)"""
 
 
 def time_commands(
@@ -76,12 +68,9 @@ def time_commands(
         if name.startswith("serve"):
             yield from _pages_served(name, command, how)
             continue
-        run = subprocess.run(
-            [sys.executable, "-c", METER, str(PATIENCE), *command], capture_output=True, **how
-        )
-        status, seconds, megabytes = map(float, run.stdout.split())
-        if status and not (name == "expectations" and not run.stderr):
-            print(f"{name} ended with {status:.0f}: {run.stderr[-300:]}", file=sys.stderr)
+        status, seconds, megabytes, errors = metered(command, **how)
+        if status and not (name == "expectations" and not errors):
+            print(f"{name} ended with {status}: {errors[-300:]}", file=sys.stderr)
         yield name, Cost("command", 1000 * seconds, megabytes)
 
 

@@ -5,15 +5,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-import numpy as np
 from django.db import transaction
 
+from benchmarks import inference_inputs as inputs
 from benchmarks.letters import SENTENCES
 from benchmarks.sweep.sizes import Size
 from bnbuild.files.tables_csv import tables_csv_text
-from bnbuild.maths.inference import UNOBSERVED
-from bnbuild.maths.network import Network
-from bnbuild.maths.sampling import sample_patients
 from elicitation.exchange.example.load import load_finished, open_rounds
 from elicitation.exchange.example.simulation import CATEGORIES, Simulation, content
 from elicitation.exchange.transfer.export import export_zip
@@ -25,7 +22,6 @@ from validation.patients.actions import require_network
 from variables.maths.definitions import USUAL_CARE
 
 BRIDGES = 4  # Links into each copy from the one before it.
-MISSING = 0.2
 
 
 def load_study(size: Size, seed: int, folder: Path) -> None:
@@ -74,17 +70,7 @@ def _write_files(study: Study, patients: int, seed: int, folder: Path) -> None:
     letters = ((f"P{n}", " ".join(chance.choices(SENTENCES, k=15))) for n in range(patients // 10))
     for name, text in {
         "tables.csv": tables_csv_text(network),
-        "cases.csv": _cases_text(network, patients, np.random.default_rng(seed)),
+        "cases.csv": inputs.patients_text(network, inputs.patients(network, (), patients, seed)),
         "letters.csv": csv_text(("patient", "text"), letters),
     }.items():
         (folder / name).write_text(text, encoding="utf-8", newline="")
-
-
-def _cases_text(network: Network, patients: int, rng: np.random.Generator) -> str:
-    findings = sample_patients(network, patients, rng)
-    findings[rng.random(findings.shape) < MISSING] = UNOBSERVED
-    columns = [
-        np.array([*node.states, ""], dtype=object)[column]
-        for node, column in zip(network.nodes, findings.T, strict=True)
-    ]
-    return csv_text(network.names, zip(*columns, strict=True))
