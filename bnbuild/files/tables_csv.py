@@ -31,7 +31,7 @@ def tables_csv_text(network: Network) -> str:
     )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Cell:
     row: Row
     variable: str
@@ -51,7 +51,7 @@ def read_tables_csv(source: Source) -> Network:
     def given(row: Row) -> tuple[tuple[str, str], ...]:
         """Equal values share their memory."""
         if (text := row.text("given")) not in givens:
-            givens[text] = tuple(pairs.setdefault(pair, pair) for pair in given_in(row))
+            givens[text] = (*[pairs.setdefault(pair, pair) for pair in given_in(row)],)
         return givens[text]
 
     @cache
@@ -66,10 +66,10 @@ def read_tables_csv(source: Source) -> Network:
     for one in table.parse(cell):
         cells[one.variable].append(one)
     states = {name: tuple(dict.fromkeys(c.state for c in own)) for name, own in cells.items()}
-    nodes, problems = [], list[str]()
+    variables, nodes, problems = Names(states), [], list[str]()
     for own in cells.values():
         try:
-            nodes.append(_node(own, states))
+            nodes.append(_node(own, variables, states))
         except InputError as error:
             problems.extend(error.problems)
     if problems:
@@ -83,9 +83,8 @@ def probability_in(row: Row) -> float:
     return value
 
 
-def _node(cells: list[_Cell], states: States) -> Node:
+def _node(cells: list[_Cell], variables: Names, states: States) -> Node:
     name, first = cells[0].variable, cells[0].row
-    variables = Names(states)
     if unknown := [typed for typed, _ in cells[0].given if typed not in variables]:
         raise first.error(*map(variables.unknown, unknown))
     parents = {
@@ -97,9 +96,11 @@ def _node(cells: list[_Cell], states: States) -> Node:
         given = {variables.get(typed): state for typed, state in cell.given}
         if given.keys() != parents.keys() or len(given) != len(cell.given):
             raise cell.row.error(f"“given” must name the same parents as in {first.place}.")
-        if unknown := [own.unknown(given[p]) for p, own in parents.items() if given[p] not in own]:
+        key = [state for p, own in parents.items() if (state := own.get(given[p])) is not None]
+        if len(key) < len(parents):
+            unknown = [own.unknown(given[p]) for p, own in parents.items() if given[p] not in own]
             raise cell.row.error(*unknown)
-        return tuple(own[given[parent]] for parent, own in parents.items())
+        return tuple(key)
 
     keys: dict[tuple[tuple[str, str], ...], tuple[str, ...]] = {}
     for cell in cells:

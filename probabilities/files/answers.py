@@ -29,6 +29,7 @@ RANGE = ("most_likely", "low", "high")
 LIMITS = ("lowest", "highest")
 OPTIONAL = ("round", "given", "state", "percent", *RANGE, *LIMITS, "discussed")
 ANSWERS = FolderTable("answers", ("round", "panellist", "variable", *OPTIONAL[1:]), OPTIONAL)
+_PAIRS = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=tuple)
 
 
 def given_text(given: Mapping[str, str] | Iterable[tuple[str, str]]) -> str:
@@ -40,7 +41,7 @@ def given_in(row: Row) -> tuple[tuple[str, str], ...]:
     """Each parent and state as typed, repeats included."""
     text = " ".join(row.text("given").split()) or "{}"  # Pasted text has non-breaking spaces.
     try:
-        pairs = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=tuple)
+        pairs = _PAIRS.decode(text)
     except (ValueError, RecursionError):
         pairs = None
     if not isinstance(pairs, tuple) or not all(isinstance(state, str) for _, state in pairs):

@@ -162,3 +162,14 @@ def test_a_file_on_disk_may_hold_more_than_an_upload_up_to_its_own_limits(tmp_pa
     monkeypatch.setattr(sources, "MAX_STREAMED_BYTES", 10)
     with pytest.raises(InputError, match="over the limit"):
         read_cases(path, either_network())
+
+
+@pytest.mark.parametrize("chance", [0, 1, 1 / 3, 0.1 + 0.2, 1e-5, 1e-7 / 3, 1e-30 / 7, 1e-290])
+def test_a_probability_is_printed_to_fifteen_digits_however_small(tmp_path, capsys, chance):
+    cause = Node("A", ("yes", "no"), (), np.array([chance, 1 - chance]))
+    (tmp_path / "n.csv").write_text(tables_csv_text(Network((cause,))))
+    (tmp_path / "c.csv").write_text("A\nyes\n")
+    call_command("score", tmp_path / "n.csv", tmp_path / "c.csv", "--target", "A")
+    printed = capsys.readouterr().out.splitlines()[1].removeprefix("1,A,yes,")
+    assert float(printed) == pytest.approx(chance, rel=1e-14, abs=0)
+    assert printed == f"{chance:.15g}" or chance < 1e-4

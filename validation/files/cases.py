@@ -5,7 +5,6 @@ from array import array
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, product
-from operator import getitem
 
 import numpy as np
 
@@ -133,7 +132,7 @@ def case_blocks(
         except IndexError:  # Some programs leave out a row's last cells when they are blank.
             typed = [*map(row.text, variables)]
         try:
-            return row.number, [*map(getitem, spellings, typed)], []
+            return row.number, [*map(dict.__getitem__, spellings, typed)], []
         except InputError as error:
             raise row.error(*error.problems) from None
 

@@ -6,6 +6,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from bnbuild.management.arguments import (
@@ -118,7 +119,7 @@ def _output(
         for state in network[name].states
     ]
     width = 3 if ends else 1
-    filled = [f",{label}{',%.15g' * width}\n" for label in labels]
+    filled = [f",{label}{',%s' * width}\n" for label in labels]
     blank = [f",{label}{',%.0s' * width}\n" for label in labels]
     columns = [
         np.dstack([values, ends[name]]).reshape(len(values), -1) if ends else values
@@ -126,9 +127,16 @@ def _output(
     ]
     possible = posteriors.possible.tolist()
     for start in range(0, len(possible), PATIENTS_PER_WRITE):
-        block = [values[start:][:PATIENTS_PER_WRITE] for values in columns]
-        yield "".join(
+        block = np.hstack([values[start:][:PATIENTS_PER_WRITE] for values in columns])
+        template = "".join(
             str(first + index + 1).join(["", *(filled if possible[index] else blank)])
-            % tuple(values)
-            for index, values in enumerate(np.hstack(block).tolist(), start)
+            for index in range(start, start + len(block))
         )
+        yield template % tuple(_figures(block.ravel()))
+
+
+def _figures(values: FloatArray) -> list[str]:
+    """To 15 significant digits. Python's own formatting takes several times as long."""
+    scale = 10 ** (14 - np.floor(np.log10(np.maximum(values, 1e-294))))
+    listed = msgspec.json.encode((np.rint(values * scale) / scale).tolist()).decode()
+    return f"{listed[1:-1]},".replace(".0,", ",").split(",")[:-1]
