@@ -59,7 +59,8 @@ def _network_before(round_: Round) -> Network | None:
         if version and is_built_from(version, inputs):
             return version.network
         try:
-            return build_from(inputs, answers_for(study, chosen), allow_gaps=True).network
+            answers = answers_for(study, chosen)
+            return build_from(inputs, answers, allow_gaps=True, tables_only=True).network
         except InputError:
             return None
 

@@ -24,7 +24,7 @@ def compare_version_by_group(version: NetworkVersion) -> None:
         version.network,
         answers,
         study.groups,
-        lambda theirs, kept: build_from(inputs, theirs, kept=kept).network,
+        lambda theirs, kept: build_from(inputs, theirs, kept=kept, tables_only=True).network,
     )
     outcome = GroupsOutcome(
         version.number,

@@ -1,4 +1,4 @@
-"""Asking for a rehearsal, running it, and plotting it."""
+"""Asking for a rehearsal, and running it."""
 
 import math
 from dataclasses import replace
@@ -9,9 +9,8 @@ from typing import Any
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bnbuild.maths.rehearsal.run import rehearse
+from bnbuild.maths.rehearsal.run import RehearsalResult, rehearse
 from bnbuild.maths.rehearsal.simulation import MILD, PEOPLE, invented_network, roles_in
-from elicitation.documents.charts import BLUE, GREY, ORANGE, Axis, Chart, Line, Mark, Point, Scatter
 from elicitation.errors import InputError
 from elicitation.jobs import Progress, enqueue
 from elicitation.models import Job, Study
@@ -28,6 +27,10 @@ def request_rehearsal(*, study: Study, options: dict[str, Any]) -> Job:
 
 
 def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
+    """Every size has a panel before any has a second, and each result is stored as it comes.
+
+    No two panels share a seed, so that smoothing over the sizes evens out their luck.
+    """
     options, study = row.options, row.study
     if options["version"]:
         network = study.networks.get(number=options["version"]).network
@@ -37,51 +40,32 @@ def run_rehearsal(row: Rehearsal, progress: Progress) -> None:
         raise InputError(_("Confirm the structure before you rehearse it."))
     (targets, observed), sharing = roles_in(network), sharing_for(study)
     sizes = (sorted({round(options[key] * s) for s in SCALES}) for key in ("panel", "minutes"))
-    grid, repeats, runs = list(product(*sizes)), options["repeats"], list[dict[str, Any]]()
+    results: dict[tuple[int, int], list[RehearsalResult]] = {size: [] for size in product(*sizes)}
+    asked, repeats = (options["panel"], options["minutes"]), options["repeats"]
+    turns = sorted(results, key=lambda size: size != asked) * repeats
     kind = options.get("people", "mild")  # A stored request that names no kind is for this one.
     people = replace(MILD, shared_noise=options["bias"] or 0) if kind == "mild" else PEOPLE[kind]
     faults = {"people": people, "dropout": options["dropout"] / 100, "in_turn": options["in_turn"]}
     faults |= {"observed": observed, "with_coverage": False}
-    for panel, minutes in grid:
-        each, results = sharing.questions_in(minutes), []
-        for repeat in range(repeats):
-            progress(len(runs) * repeats + repeat, len(grid) * repeats)
-            seed = options["seed"] + repeat
-            results.append(rehearse(network, panel, each, seed, targets, **faults))
-        error = median(math.inf if result.error is None else result.error for result in results)
-        runs.append(
-            {
-                "panel": panel,
-                "minutes": minutes,
-                "each": each,
-                "error": error if error < math.inf else None,
-                "baseline": median(result.baseline or 0 for result in results),
-            }
-        )
-    Rehearsal.objects.filter(pk=row.pk).update(runs=runs)
+
+    def store(done: int) -> None:
+        runs = [
+            {"panel": panel, "minutes": minutes, "each": sharing.questions_in(minutes)}
+            | {"left": repeats - len(own)}
+            | (_medians(own) if own else {})
+            for (panel, minutes), own in results.items()
+        ]
+        Rehearsal.objects.filter(pk=row.pk).update(runs=runs)
+        progress(done, len(turns))
+
+    for turn, (panel, minutes) in enumerate(turns):
+        store(turn)
+        each, seed = sharing.questions_in(minutes), options["seed"] + turn
+        results[panel, minutes].append(rehearse(network, panel, each, seed, targets, **faults))
+    store(len(turns))
 
 
-def charts(runs: list[dict[str, Any]]) -> dict[str, Chart]:
-    return {
-        "panel": _chart(runs, "panel", _("Panellists"), "minutes", _("Minutes each: %s")),
-        "minutes": _chart(runs, "minutes", _("Minutes each"), "panel", _("Panellists: %s")),
-    }
-
-
-def _chart(runs: list[dict[str, Any]], across: str, label: str, series: str, words: str) -> Chart:
-    """A run that built no network has no point."""
-    built = [run for run in runs if run["error"] is not None]
-    styles: Any = ((ORANGE, "diamond"), (BLUE, "circle"), (GREY, "ring"))
-    marks: list[Mark] = []
-    for value, (colour, shape) in zip(sorted({run[series] for run in runs}), styles, strict=False):
-        if points := [(run[across], run["error"]) for run in built if run[series] == value]:
-            dots = [Point(x, y, f"{y:.1f}") for x, y in points]
-            marks += [Line(points, colour=colour), Scatter(dots, words % value, colour, shape)]
-    ticks = sorted({run[across] for run in runs})
-    top = 1.15 * max([0.1, *(run["error"] for run in built)])
-    return Chart(
-        _("Simulated error against: %s") % label,
-        Axis(label, ticks[0] - 1, ticks[-1] + 1, ticks),
-        Axis(_("Simulated error (points)"), 0, top),
-        marks,
-    )
+def _medians(results: list[RehearsalResult]) -> dict[str, float | None]:
+    error = median(math.inf if result.error is None else result.error for result in results)
+    baseline = median(result.baseline or 0 for result in results)
+    return {"error": error if error < math.inf else None, "baseline": baseline}

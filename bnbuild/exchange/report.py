@@ -182,7 +182,7 @@ def leave_each_out(study: Study, progress: Progress) -> None:
     found = ranges(
         version.network,
         answers_for(study, inputs.chosen),
-        lambda rest: build_from(inputs, rest).network,
+        lambda rest: build_from(inputs, rest, tables_only=True).network,
         _smallest_group(version),
         progress,
     )

@@ -26,6 +26,6 @@ def by_group(folder: StudyFolder, build: Build) -> tuple[list[Comparison], list[
         build.network,
         answers,
         sorted(set(group_of.values())),
-        lambda theirs, kept: build_folder(folder, theirs, kept).network,
+        lambda theirs, kept: build_folder(folder, theirs, kept, tables_only=True).network,
     )
     return compare_groups(structure, answers, folder.settings), list(networks)

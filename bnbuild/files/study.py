@@ -135,7 +135,10 @@ def read_positions(folder: StudyFolder) -> dict[str, tuple[float, float]]:
 
 
 def build_folder(
-    folder: StudyFolder, answers: Sequence[RowAnswer] | None = None, kept: KeptTables | None = None
+    folder: StudyFolder,
+    answers: Sequence[RowAnswer] | None = None,
+    kept: KeptTables | None = None,
+    tables_only: bool = False,
 ) -> Build:
     """From the folder's own answers and kept tables, unless others are given."""
     structure = read_structure(folder)
@@ -145,7 +148,13 @@ def build_folder(
     figures, impossible = read_figures(folder, structure), read_impossible(folder, structure)
     try:
         build = build_network(
-            structure, answers, folder.settings, figures=figures, impossible=impossible, kept=kept
+            structure,
+            answers,
+            folder.settings,
+            figures=figures,
+            impossible=impossible,
+            kept=kept,
+            tables_only=tables_only,
         )
     except InputError as error:
         raise InputError(*(f"{folder.name}: {problem}" for problem in error.problems)) from None

@@ -54,14 +54,15 @@ def build_network(
     kept: KeptTables = NONE_KEPT,
     progress: Callable[[int, int], object] | None = None,
     allow_gaps: bool = False,
+    tables_only: bool = False,
 ) -> Build:
     """`answers` holds each panellist's latest answer to each question. An exact row from the
     literature takes the place of the answers to its question, and other figures move the tables.
-    A `kept` table is used as it is,
-    whatever else is said of its variable.
+    A `kept` table is used as it is, whatever else is said of its variable.
 
     Raises `InputError`, naming every question that lacks an answer the tables need. With
-    `allow_gaps`, what the answers leave open follows the prior instead.
+    `allow_gaps`, what the answers leave open follows the prior instead. With `tables_only`, the
+    build holds the same network and nothing else, which is quicker.
     """
     _refuse(kept_problems(structure, kept))
     answers = [answer for answer in answers if answer.question.variable not in kept]
@@ -78,6 +79,8 @@ def build_network(
     if not allow_gaps:
         _refuse(f"Nobody has given a figure for {describe(question)}." for question in missing)
     model, people = fit(structure, answers, settings, figures, kept=kept), defaultdict(set)
+    if tables_only:
+        return Build(_finished(structure, model, figures, impossible, is_drawn=False)[0], (), {})
     for answer in answers:
         people[answer.question.variable].add((answer.round, answer.panellist))
     quorum = min(settings.probability_quorum, len(model.people.variances))
@@ -102,12 +105,13 @@ def _finished(
     model: Model,
     figures: Sequence[PublishedFigure],
     impossible: Sequence[Impossible],
+    is_drawn: bool = True,
 ) -> tuple[Network, Uncertainty]:
     """The model's tables without their impossible cells, moved by the figures."""
     nodes = [node_of(structure, name, model.table_of(name), impossible) for name in structure.order]
-    is_drawable = DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
+    is_drawn &= DRAWS * sum(node.table.size for node in nodes) <= MOST_DRAWN
     moving = moving_figures(structure, figures, set(model.tables))
-    errors = table_errors(model) if is_drawable or moving else {}
+    errors = table_errors(model) if is_drawn or moving else {}
     tables, errors = update(structure, {n.name: n.table for n in nodes}, errors, figures)
     _refuse(unmet(structure, tables, moving))
     network = Network(tuple(replace(node, table=tables[node.name]) for node in nodes))
@@ -116,7 +120,7 @@ def _finished(
         name = figure.question.variable
         if name in errors and structure.parents(name) and not figure.question.given:
             stated[name].update(figure.stated)
-    return network, with_prevalences(from_errors(errors), stated) if is_drawable else {}
+    return network, with_prevalences(from_errors(errors), stated) if is_drawn else {}
 
 
 def _refuse(problems: Iterable[str]) -> None:

@@ -15,6 +15,7 @@ def build_from(
     progress: Callable[[int, int], object] | None = None,
     allow_gaps: bool = False,
     kept: KeptTables = NONE_KEPT,
+    tables_only: bool = False,
 ) -> Build:
     return build_network(
         inputs.chosen.structure,
@@ -25,4 +26,5 @@ def build_from(
         progress=progress,
         allow_gaps=allow_gaps,
         kept={**kept, **inputs.sources.tables},
+        tables_only=tables_only,
     )

@@ -7,7 +7,8 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from bnbuild.actions.rehearsing import charts, request_rehearsal
+from bnbuild.actions.rehearsing import request_rehearsal
+from bnbuild.queries.rehearsals import charts, latest, runs_of
 from elicitation.downloads import attachment
 from elicitation.errors import InputError
 from elicitation.forms import posted
@@ -46,10 +47,10 @@ class RehearsalForm(forms.Form):
     )
     repeats = forms.IntegerField(
         label=_("Simulated panels for each point"),
-        help_text=_("More give smoother plots, and take longer."),
+        help_text=_("More give surer figures, and take longer."),
         min_value=1,
         max_value=11,
-        initial=5,
+        initial=1,
     )
     seed = forms.IntegerField(label=_("Seed"), min_value=0, max_value=10**9, initial=1)
 
@@ -70,14 +71,28 @@ class RehearsalForm(forms.Form):
 
 @team_view(Can.VIEW, to_post=Can.RUN)
 def rehearsal(request: TeamRequest, study: Study) -> HttpResponse | FileResponse:
-    last = study.rehearsals.filter(runs__isnull=False).order_by("pk").last()
-    drawn = charts(last.runs) if last and last.runs else {}
+    last, job = latest(study)
+    runs = runs_of(last) if last else []
+    drawn = charts(runs) if runs else {}
     if (name := request.GET.get("download", "")) in drawn:
         return attachment(f"rehearsal-{name}.svg", drawn[name].svg())
     initial = ({"people": "mild"} | last.options if last else {}) | request.GET.dict()
     form = RehearsalForm(study, posted(request), initial=initial)
     if form.is_valid():
-        return redirect(request_rehearsal(study=study, options=form.cleaned_data))
-    people = PEOPLE[last.options.get("people", "mild")] if last else ""
-    context = {"form": form, "last": last, "people": people, "charts": drawn}
+        request_rehearsal(study=study, options=form.cleaned_data)
+        return redirect("bnbuild:rehearsal", study.pk)
+    context: dict[str, Any] = {
+        "form": form,
+        "job": job,
+        "last": last,
+        "runs": runs,
+        "charts": drawn,
+    }
+    if last:
+        size = last.options["panel"], last.options["minutes"]
+        context |= {
+            "people": PEOPLE[last.options.get("people", "mild")],
+            "asked": next((run for run in runs if (run.panel, run.minutes) == size), None),
+            "is_smoothed": any(run.smoothed for run in runs),
+        }
     return render(request, "bnbuild/rehearsal.html", context)

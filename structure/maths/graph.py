@@ -47,7 +47,7 @@ class Structure:
         return self._parents[name]
 
     def own_parents(self, name: str) -> tuple[str, ...]:
-        return tuple(sorted({cause for cause, effect in self.links if effect == name}))
+        return self._own_parents[name]
 
     def baseline_of(self, name: str) -> str | None:
         """Usual care, for any other treatment."""
@@ -81,12 +81,17 @@ class Structure:
         return {variable.name: variable for variable in self.variables}
 
     @cached_property
-    def _parents(self) -> dict[str, tuple[str, ...]]:
+    def _own_parents(self) -> dict[str, tuple[str, ...]]:
         own: dict[str, set[str]] = {name: set() for name in self._by_name}
         for cause, effect in self.links:
             own[effect].add(cause)
+        return {name: tuple(sorted(causes)) for name, causes in own.items()}
+
+    @cached_property
+    def _parents(self) -> dict[str, tuple[str, ...]]:
+        own = self._own_parents
         return {
-            name: tuple(sorted(causes | own[self.baseline_of(name) or name]))
+            name: tuple(sorted({*causes, *own[self.baseline_of(name) or name]}))
             for name, causes in own.items()
         }
 

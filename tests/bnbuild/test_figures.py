@@ -73,6 +73,14 @@ def test_a_prevalence_in_two_patients_barely_counts(build, name):
     assert not result.comparisons[0].conflict
 
 
+def test_the_tables_alone_are_those_of_the_whole_build():
+    for figures in (), (figure("Sign", 0.3, 200),):
+        whole, alone = (diagnosed(*figures, tables_only=only) for only in (False, True))
+        assert alone.network.to_json() == whole.network.to_json()
+        assert whole.uncertainty
+        assert not alone.uncertainty
+
+
 def test_a_sample_is_binomial_beside_a_shared_error_of_a_half():
     mode = brentq(lambda x: 40 * (0.4 - expit(x)) - (x - logit(0.14)) / 0.5**2, -5, 5)
     for figures in [figure("Disease", 0.4, 40)], [figure("Disease", p, 20) for p in (0.3, 0.5)]:

@@ -70,9 +70,11 @@ def test_a_structure_with_no_network_is_rehearsed_and_plotted(study, team_client
     url = reverse("bnbuild:rehearsal", args=[study.pk])
     options = {"version": 0, "panel": 6, "minutes": 4, "dropout": 0, "bias": 0, "seed": 1}
     options["people"] = "human"
-    job = team_client.post(url, options | {"repeats": 1}).url
+    assert (
+        "Waiting for a worker" in team_client.post(url, options | {"repeats": 1}, follow=True).text
+    )
     run_waiting()
-    assert team_client.get(job).url == url
+    assert team_client.get(study.jobs.last().get_absolute_url()).url == url
     plot = fromstring(team_client.get(url + "?download=minutes").getvalue())
     assert {"Panellists: 4", "Panellists: 6", "Panellists: 9"} <= set(plot.itertext())
     assert [run["each"] for run in study.rehearsals.get().runs[:3]] == [6, 8, 12]

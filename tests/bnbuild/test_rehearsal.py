@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,11 +10,12 @@ from django.core.management import CommandError
 from django.urls import reverse
 from scipy.special import logit
 
+from bnbuild.actions import rehearsing
 from bnbuild.actions.rehearsing import run_rehearsal
 from bnbuild.maths.inference import UNOBSERVED
 from bnbuild.maths.network import Network, Node
 from bnbuild.maths.rehearsal import run as running
-from bnbuild.maths.rehearsal.run import pilots_network, rehearse, table_error
+from bnbuild.maths.rehearsal.run import RehearsalResult, pilots_network, rehearse, table_error
 from bnbuild.maths.rehearsal.simulation import (
     BIASED,
     HUMAN,
@@ -24,7 +26,9 @@ from bnbuild.maths.rehearsal.simulation import (
     structure_of,
     three_layers,
 )
+from bnbuild.maths.rehearsal.smoothing import smoothed
 from elicitation.errors import InputError
+from elicitation.jobs import run_waiting
 from probabilities.maths.respondents import Respondents, TrueRow, rounded
 from structure.maths.graph import Structure
 from tests.bnbuild.test_planning_commands import run
@@ -187,3 +191,63 @@ def test_the_page_offers_realistic_people_and_a_request_without_any_is_mild(stud
     assert "choose tidy people" in team_client.post(url, options | {"people": "human"}).text
     run_rehearsal(study.rehearsals.create(options=options), lambda done, total: None)
     assert "Simulated people: Tidy" in team_client.get(url).text
+
+
+def test_smoothing_keeps_a_power_law_and_spreads_one_panels_luck():
+    law = {(p, q): 60 / (p**0.7 * q**0.4) for p, q in product((4, 8, 16), (10, 20, 40))}
+    assert smoothed(law) == pytest.approx(law)
+    # The squares are 4, 4, 1, 1, 1, 1, 0, 0 and 0, so the centre's leverage is 1/9 + (4/3)²/20.
+    lucky = smoothed(law | {(8, 20): law[8, 20] / 2})
+    assert lucky[8, 20] == pytest.approx(law[8, 20] / 2**0.2)
+    assert smoothed(dict(list(law.items())[:5])) == {}
+
+
+@pytest.fixture
+def simulate(study, team_client, monkeypatch):
+    """Runs the page's job with given errors. Returns each seed, and the page as it then stood."""
+    confirm_structure(study)
+    url = reverse("bnbuild:rehearsal", args=[study.pk])
+    options = {"version": 0, "panel": 6, "minutes": 6, "dropout": 0, "bias": 0, "seed": 1}
+
+    def run_job(error_of, repeats=1):
+        pages = {}
+
+        def rehearse(network, panel, each, seed, *args, **kwargs):
+            pages[seed] = team_client.get(url)
+            return RehearsalResult(error_of(panel, seed), None, None, 20, 0, 0)
+
+        monkeypatch.setattr(rehearsing, "rehearse", rehearse)
+        team_client.post(url, options | {"people": "human", "repeats": repeats})
+        run_waiting()
+        return [*pages.values(), team_client.get(url)]
+
+    return run_job
+
+
+def test_results_show_as_they_come_with_the_size_that_was_asked_first(simulate):
+    pages = simulate(lambda panel, seed: 36 / panel, repeats=2)
+    tried = [sum(run.error is not None for run in page.context["runs"]) for page in pages]
+    assert tried == [*range(9), *[9] * 10]
+    assert "6.0 <small>points, so far" in pages[1].text
+    assert ["Smoothed error" in page.text for page in pages] == [False] * 9 + [True] * 10
+    assert ['hx-select="#rehearsal"' in page.text for page in pages] == [True] * 18 + [False]
+    curve = [run.smoothed for run in pages[-1].context["runs"]]
+    assert curve == pytest.approx([9] * 3 + [6] * 3 + [4] * 3)
+
+
+def test_a_size_that_built_no_network_gets_no_smoothed_error(simulate):
+    page = simulate(lambda panel, seed: 5 if panel > 4 else None)[-1]
+    assert [run.smoothed for run in page.context["runs"]] == pytest.approx([None] * 3 + [5] * 6)
+    assert page.text.count("Too few answers") == 3
+
+
+def test_a_rehearsal_that_fails_part_way_leaves_the_last_whole_one(simulate):
+    def failing(panel, seed):
+        if seed == 3:
+            raise InputError("Too dense.")
+        return 1
+
+    simulate(lambda panel, seed: 5)
+    page = simulate(failing)[-1]
+    assert "Too dense." in page.text
+    assert [run.error for run in page.context["runs"]] == [5] * 9

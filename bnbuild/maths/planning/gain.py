@@ -123,7 +123,8 @@ def weigh(
         tuple(node_of(structure, n, floored(model.table_of(n))) for n in structure.order)
     )
     often, moves = frequencies(network, rng), slopes(structure, network, targets, observed, rng)
-    worths, places, sds, variances = {}, {}, {}, np.zeros(1)
+    worths, places, sds = {}, {}, {}
+    variances = np.zeros(max(own.shape[-1] for own in moves.values()))
     for name, table in tables.items():
         places[name] = own = _weighed(table, often[name], moves[name], pending.get(name, ()))
         worths[name] = worth = _unweighted(table, own, max(model.people.noise, LEAST_NOISE))
@@ -132,14 +133,15 @@ def weigh(
             worth.expect(row)
         moves[name] = moves[name][own]
         moved = np.tensordot(worth.covariance.astype(np.float32), moves[name], 1)
-        variances = variances + np.einsum("rdn,rdn->n", moved, moves[name]) / 2
+        variances[: moved.shape[-1]] += np.einsum("rdn,rdn->n", moved, moves[name]) / 2
     # Error is a distance, not its square, so each figure counts by its variance over its SD.
     errors = np.sqrt(variances.clip(0))
     weights = (1 / (2 * errors + 0.2 * errors.sum() / max(len(errors), 1) + 1e-12)) ** 0.5
     surely = frequencies(understated(network, tables, sds), rng)
     for name, worth in worths.items():
         own, table = places[name], tables[name]
-        weighted = (moves.pop(name) * weights.astype(np.float32)).reshape(len(own), -1)
+        weighted = moves[name] * weights[: moves[name].shape[-1]].astype(np.float32)
+        weighted = weighted.reshape(len(own), -1)
         shares = table.table.reshape(-1, table.table.shape[-1])[own]
         met = often[name][own] + 0.02 / len(own)
         if table.usual_care:  # It is judged in the patients it is meant for, however few they are.

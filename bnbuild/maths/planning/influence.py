@@ -21,6 +21,8 @@ FLAT = 0.05  # Mixed into the tables that patients come from: a rare row may not
 LEAST_SERIOUS = 0.01  # A serious condition's error is relative to its probability plus this.
 SERIOUS_WORTH = 0.25  # Relative error counts as much as absolute error does at this probability.
 
+Events = dict[str, FloatArray]  # By target: states by patients, with 1 for those that count.
+
 
 def slopes(
     structure: Structure,
@@ -33,32 +35,50 @@ def slopes(
 
     A reading is one target's probability of one state, in one patient. Each is weighted, so that
     their errors add up to the targets' mean error. The dimensions are those of `contrasts`, at
-    unit length.
+    unit length. A target that causes nothing bears on few readings. Those come first, and its
+    table has no others.
     """
     cells = sum(node.table.size for node in network.nodes)
     asked = [(target, state) for target in targets for state in _states(network, target)]
     each = max(min(READINGS, MOST_SLOPES // cells) // (GROUPS * max(len(asked), 1)), 3)
     findings, engine = rng.permutation(sorted(observed)), Engine(network)
-    flattened, count = _flattened(network), each * len(asked)
+    flattened, ends = _flattened(network), _ends(structure, targets)
+    is_early = np.tile([target in ends for target, _ in asked], each).astype(bool)
+    early = GROUPS * int(is_early.sum())
     by_logs = {node.name: _by_logs(node) for node in network.nodes}
     result = {
-        name: np.zeros((*own.shape[:2], GROUPS * count), np.float32)
+        name: np.zeros((*own.shape[:2], early if name in ends else GROUPS * len(is_early)), "f4")
         for name, own in by_logs.items()
     }
+
+    def read(patients: Findings, counted: Events, weights: FloatArray, start: int) -> None:
+        for name, slope in engine.event_slopes(patients, counted).items():
+            if (out := result[name][..., start : start + len(patients)]).size:
+                by_share = slope.reshape(len(patients), len(out), -1).transpose(1, 2, 0)
+                np.multiply(by_logs[name] @ by_share, weights, out=out)
+
     with suppress(TooDenseError):  # The tables' own error is then all that guides the planner.
         for group in range(GROUPS if asked else 0):
             shown = set(observed) - set(findings[group::GROUPS])
-            patients = sample_patients(flattened, count, rng, shown)
+            patients = sample_patients(flattened, len(is_early), rng, shown)
             counted, weights = _readings(engine, asked, patients)
             weights /= GROUPS * each * len(targets)
-            own = slice(group * count, (group + 1) * count)
-            for name, slope in engine.event_slopes(patients, counted).items():
-                by_share = slope.reshape(count, len(by_logs[name]), -1).transpose(1, 2, 0)
-                np.multiply(by_logs[name] @ by_share, weights, out=result[name][..., own])
+            # Apart, the others need none of the ends' tables, which are often the largest.
+            for own, names, start in (is_early, ends, 0), (~is_early, counted.keys() - ends, early):
+                if names:
+                    events = {name: counted[name][:, own] for name in names}
+                    read(patients[own], events, weights[own], start + group * own.sum())
     for name in filter(structure.baseline_of, network.names):
-        usual = network[str(structure.usual_care)]
-        result[usual.name] += _through_usual_care(result[name], network[name], usual)
+        usual, own = network[str(structure.usual_care)], result[name]
+        result[usual.name][..., : own.shape[-1]] += _through_usual_care(own, network[name], usual)
     return result
+
+
+def _ends(structure: Structure, targets: Sequence[str]) -> set[str]:
+    """The targets whose tables can move no other variable, unless it is one of these."""
+    ends = set(targets) - {cause for cause, _ in structure.links}
+    heirs = set(filter(structure.baseline_of, structure.order))
+    return ends if heirs <= ends else ends - {str(structure.usual_care)}
 
 
 def _by_logs(node: Node) -> FloatArray:
@@ -80,7 +100,7 @@ def _through_usual_care(own: FloatArray, treatment: Node, usual: Node) -> FloatA
 
 def _readings(
     engine: Engine, asked: Sequence[tuple[str, int]], patients: Findings
-) -> tuple[dict[str, FloatArray], FloatArray]:
+) -> tuple[Events, FloatArray]:
     """Each patient's event and weight. They take the `asked` targets and states in turn."""
     network, weights = engine.network, np.ones(len(patients))
     counted = {name: np.ones((len(network[name].states), len(patients))) for name, _ in asked}

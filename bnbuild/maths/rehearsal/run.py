@@ -135,7 +135,9 @@ def rehearse(
         baseline = error(network, pilot, patients, targets)
     counts = len(answers), len({answer.question for answer in answers})
     try:
-        build = build_network(structure, answers, settings, figures=figures)
+        build = build_network(
+            structure, answers, settings, figures=figures, tables_only=not with_coverage
+        )
     except InputError:
         return RehearsalResult(None, None, None, baseline, *counts)
     built = build.network
