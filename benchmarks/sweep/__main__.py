@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.sweep.sizes import EXAMPLE, SIZES, Cost
 
-LIMITS = {"page": 200, "document": 1000}  # Milliseconds, on the example.
+LIMITS = {"page": 200, "document": 1000, "action": 20_000}  # In ms, on the example.
 COMMAND_LIMITS = {"serve --demo": 5000, "query": 700, "consensus": 700, "baserates": 700}
 GROWTH = {"testlinks --additions": 25}
 USUAL_GROWTH = 12

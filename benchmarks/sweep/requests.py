@@ -1,4 +1,4 @@
-"""What fills each route's address, and what is sent to the API's routes that change or compute."""
+"""What fills each route's address, and what is sent to the routes that change or compute."""
 
 import csv
 import json
@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from bnbuild.files.formats import WRITERS
+from bnbuild.views.rehearsal import RehearsalForm
 from elicitation.models import Job, Study
 from elicitation.registry import parts
 from elicitation.rounds.actions.lifecycle import draft_round
@@ -121,7 +122,13 @@ BODIES: dict[str, dict[str, Any]] = {
 }
 
 
-def api_requests(route: str, study: Study, folder: Path) -> Iterator[tuple[str, Callable]]:
+def _default_rehearsal(study: Study) -> Body:
+    form = RehearsalForm(study)
+    fields = {field.name: field.initial for field in form if field.initial is not None}
+    return {"data": fields | {"version": form["version"].field.choices[0][0]}, "follow": True}
+
+
+def requests_to(route: str, study: Study, folder: Path | None) -> Iterator[tuple[str, Callable]]:
     """Each method, with a function that makes the test client's arguments."""
 
     def arguments(body: Any) -> Body:
@@ -130,7 +137,9 @@ def api_requests(route: str, study: Study, folder: Path) -> Iterator[tuple[str, 
             return body
         return {"data": body} | ({} if "file" in body else {"content_type": "application/json"})
 
-    if route.startswith("api:"):
+    if route == "bnbuild:rehearsal" and study.networks.exists():
+        yield "post", partial(_default_rehearsal, study)
+    if folder and route.startswith("api:"):
         for method, body in BODIES.get(route.removeprefix("api:"), {}).items():
             yield method, partial(arguments, body)
 

@@ -15,7 +15,7 @@ from django.http import HttpResponseBase
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.sweep.requests import api_requests, parameter_values
+from benchmarks.sweep.requests import parameter_values, requests_to
 from benchmarks.sweep.sizes import Cost
 from elicitation.jobs import run_waiting
 from elicitation.models import Round, Study
@@ -30,7 +30,7 @@ QUICK, SLOW = 20, 3_000  # Milliseconds. Only a request between them has its mem
 def time_routes(
     study: Study, folder: Path | None, wanted: Callable[[str], object]
 ) -> Iterator[tuple[str, Cost]]:
-    """Without a folder of the study's files, only the time of each GET is measured."""
+    """Without a folder of the study's files, the API is only read, and no memory is measured."""
     logging.disable(logging.WARNING)
     team, api, clinician = Client(), with_token(owner_of(study)), Clinician(study)
     team.force_login(owner_of(study))
@@ -40,7 +40,7 @@ def time_routes(
     for route in (route for route in routes() if wanted(route.name)):
         client = api if route.name.startswith("api:") else team
         client = clinician.client if route.is_for_panel else client
-        requests = dict(api_requests(route.name, study, folder)) if folder else {}
+        requests = dict(requests_to(route.name, study, folder))
         answered = set()
         for given in product(*(values(route.name, each) for each in route.parameters)):
             url = reverse(route.name, args=given)
