@@ -83,8 +83,9 @@ def test_an_archived_study_offers_no_step_that_it_would_refuse(structured, resea
     for is_archived in (True, False):
         set_archived(study=structured, is_archived=is_archived, by=researcher)
         page = words(team_client.get(structured.get_absolute_url()))
-        assert ("Invite the panel" in page, "Prepare a round" in page) == (not is_archived,) * 2
         assert "is complete" not in page
+        page += words(team_client.get(reverse("progress", args=[structured.pk, "probabilities"])))
+        assert ("Invite the panel" in page, "Prepare a round" in page) == (not is_archived,) * 2
         page = words(team_client.get(reverse("panel", args=[structured.pk])))
         assert ("Invite people" in page, "Make an open link" in page) == (not is_archived,) * 2
 

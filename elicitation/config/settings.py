@@ -88,6 +88,7 @@ INSTALLED_APPS = [
     "rest_framework",
 ]
 MIDDLEWARE = [
+    "elicitation.hosting.middleware.bodiless_head",
     "elicitation.hosting.middleware.request_language",
     "django.middleware.security.SecurityMiddleware",
     "elicitation.people.accounts.authentication.token_free_referrers",

@@ -1,4 +1,4 @@
-"""Middleware: a request's language, an upload's notes, and forms that are sent twice."""
+"""Middleware: HEAD, a request's language, an upload's notes, and forms that are sent twice."""
 
 import base64
 import hashlib
@@ -10,7 +10,7 @@ from datetime import timedelta
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -25,6 +25,22 @@ REMEMBERED = timedelta(minutes=10)
 LONGEST_WAIT_SECONDS = 30
 PANEL_PATHS = ("/panel/", "/join/", "/vote/", "/lost-link/", "/signed-out/", "/erased/", "/offline")
 BROWSER_DIGITS = 24  # The start of a key says which browser sent the form.
+
+
+def bodiless_head(get_response: Handler) -> Handler:
+    """Neither Django nor Waitress drops the body, which a browser takes for its next reply."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method == "HEAD":
+            if isinstance(response, StreamingHttpResponse):
+                response.streaming_content = []
+            else:
+                response.headers.setdefault("Content-Length", len(response.content))
+                response.content = b""
+        return response
+
+    return middleware
 
 
 def request_language(get_response: Handler) -> Handler:

@@ -176,7 +176,9 @@ def test_the_team_edits_by_mouse_and_keyboard(live_server, new_page, study, rese
     box("Remove Age → Night pain").click()
     expect(links).to_have_count(4)
 
-    box("Age").drag_to(page.locator(".editor-frame svg"), target_position={"x": 300, "y": 400})
+    canvas = page.locator(".editor-frame svg")
+    zoom = canvas.evaluate("svg => svg.getScreenCTM().a")
+    box("Age").drag_to(canvas, target_position={"x": 300 * zoom, "y": 400 * zoom})
     box("Age").press("ArrowRight")
     page.get_by_label("Reason").fill("From the review")
     box("Save the changes").click()

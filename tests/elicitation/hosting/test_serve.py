@@ -121,6 +121,17 @@ def test_the_site_stops_cleanly_when_asked(env, tmp_path, stop):
         assert "Traceback" not in site.log.read_text()
 
 
+def test_a_reply_to_head_has_no_body_to_spoil_the_connections_next_reply(tmp_path):
+    with running_site(tmp_path, embedded=True) as site:
+        address = urlsplit(site.url)
+        for path in ("/offline.js", "/manual/", "/no-such-page/", "/static/icon.svg"):
+            with socket.create_connection((address.hostname, address.port)) as line:
+                ask = f"HEAD {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
+                line.sendall(ask.encode())
+                headers, _, body = line.makefile("rb").read().partition(b"\r\n\r\n")
+            assert (b"Content-Length: " in headers, body) == (True, b""), path
+
+
 def test_a_busy_port_is_named(env):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

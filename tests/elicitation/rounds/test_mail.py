@@ -51,7 +51,7 @@ def mailed_round(dice, study, panel, inbox):
 
 def test_a_mailed_link_works_on_every_device_and_the_team_never_sees_it(study, team_client, inbox):
     page = invite(team_client, study, "Panellist 1 a@example.org\nPanellist 2")
-    assert page.count("/join/") == page.count("<svg") == 1
+    assert page.count("/join/") == page.count('class="qr"') == 1
     [message] = delivered(inbox).values()
     assert path_in(message).split("/")[2] not in str(list(SignInLink.objects.values()))
     assert "any device" in Client().get(path_in(message)).text
