@@ -5,8 +5,6 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from django.db import transaction
-
 from benchmarks import inference_inputs as inputs
 from benchmarks.letters import SENTENCES
 from benchmarks.sweep.sizes import Size
@@ -17,6 +15,7 @@ from elicitation.exchange.transfer.export import export_zip
 from elicitation.files.output import csv_text
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Study
+from tests.cast import team_member
 from validation.exchange.example import send_back_questions
 from validation.patients.actions import require_network
 from variables.maths.definitions import USUAL_CARE
@@ -29,11 +28,11 @@ def load_study(size: Size, seed: int, folder: Path) -> None:
     _grow(content(), size.copies, Random(seed))
     Simulation.panel_size, Simulation.patients = size.panellists, size.patients
     method = MethodSettings(max_variables=size.copies * MethodSettings().max_variables)
-    with transaction.atomic():
-        simulation = load_finished(method)
-        _write_files(simulation.study, size.patients, seed, folder)
-        send_back_questions(simulation)
-        open_rounds(simulation)
+    simulation = load_finished(method)
+    _write_files(simulation.study, size.patients, seed, folder)
+    send_back_questions(simulation)
+    open_rounds(simulation)
+    team_member("researcher")  # To own what `importstudy` imports.
 
 
 def _grow(example: dict[str, Any], copies: int, chance: Random) -> None:
