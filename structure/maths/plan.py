@@ -68,7 +68,7 @@ def _least_fill_order(
         for variable in scope:
             near[variable].update(scope)
     queue = []
-    costs = {}  # Pairs of neighbours that are not linked; cells; and order of appearance.
+    costs: dict[int, list[int]] = {}  # Unlinked pairs of neighbours; cells; order of appearance.
     for variable, around in near.items():
         unlinked = sum([len(around - near[other]) for other in around]) if len(around) > 2 else 0
         costs[variable] = [unlinked // 2, prod(map(sizes.__getitem__, around)), len(costs)]

@@ -89,7 +89,7 @@ def in_blocks(
             numbers.fromlist(own_scores)
         rows = sorted(filled + blank)
         at, findings = np.searchsorted(rows, filled), no_findings(network, len(rows))
-        findings[np.ix_(at, places)] = np.asarray(states).reshape(len(at), len(places))
+        findings[at[:, None], places] = np.asarray(states).reshape(len(at), len(places))
         table = np.full((len(scores), len(rows)), np.nan)
         table[:, at] = np.asarray(numbers).reshape(len(at), len(scores)).T
         by_name = dict(zip(scores, table, strict=True))

@@ -116,7 +116,7 @@ class SlicedTable:
         """`tables` has a last axis of draws."""
         if not self.by:
             return tables
-        return tables.transpose(self.axes)[..., *map(case.__getitem__, self.by), :]
+        return tables.transpose(self.axes)[..., *map(case.__getitem__, self.by), :]  # type: ignore[arg-type]
 
     def of_many(self, table: FloatArray, columns: Findings) -> FloatArray:
         """`table` is a batch of one."""
