@@ -13,23 +13,24 @@ from django.urls import reverse
 
 from bnbuild.files.formats import WRITERS
 from bnbuild.views.rehearsal import RehearsalForm
+from elicitation.exchange.example.simulation import content
 from elicitation.models import Job, Study
 from elicitation.registry import parts
-from elicitation.rounds.actions.lifecycle import draft_round
 from probabilities.handover import asked_questions
 from structure.handover import chosen_structure
-from tests.cast import Clinician, owner_of
+from tests.cast import Clinician, owner_of, with_token
 
 TARGET, FINDINGS = "Nerve root pain", {"Leg pain": "one leg", "Fever": "no"}
 LINK = {"cause": "Smoking", "effect": TARGET}
 CLAIM = {"given": FINDINGS, "variable": TARGET, "state": "yes", "at_least": 0.1}
 SCENARIO = {"title": "Timed", "vignette": "Pain down one leg.", "findings": FINDINGS}
-SAVED_CASE = {"format": "delphinet-case-1", "study": "Timed", "findings": FINDINGS} | {
+SAVED_CASE = {"format": "delphinet-case-1", "study": content()["title"], "findings": FINDINGS} | {
     "wrong": {"variable": TARGET, "state": "yes", "expected": 0.1}
 }
 FIGURE = {"variable": TARGET, "percents": {"yes": 9}, "n": 500, "citation": "Simulated"}
 FIGURES = f"variable,state,percent,n,citation\n{TARGET},yes,9,500,Simulated\n"
 CARD = {"intended_use": "Timing", "population": "Adults", "review_by": "2099-01-01"}
+JSON = {"content_type": "application/json"}
 Body = dict[str, Any]
 
 
@@ -45,6 +46,7 @@ def _cases(folder: Path) -> list[dict[str, str]]:
 
 
 def _questions(study: Study) -> list[str]:
+    _cancel(study)
     return list(asked_questions(study, chosen_structure(study)))[:3]
 
 
@@ -60,10 +62,20 @@ def _set_open_rounds(state: str) -> Callable[[Study], object]:
 _cancel = _set_open_rounds("cancelled")
 
 
-def _of_a_draft(study: Study, folder: Path) -> Body:
+def _new(route: str, study: Study) -> Any:
+    """What a POST to that route makes, for a request that needs something new to act on."""
     _cancel(study)
-    draft = draft_round(study=study, stage="structure", by=owner_of(study))
-    return {"path": reverse("api:round", args=[study.pk, draft.pk])}
+    body = BODIES[route]["post"]
+    url = reverse(f"api:{route}", args=[] if route == "studies" else [study.pk])
+    data = body(study, None) if callable(body) else body
+    made = with_token(owner_of(study)).post(url, data, **JSON).json()
+    return made[0] if isinstance(made, list) else made
+
+
+def _at_new(made_by: str, route: str) -> Callable[[Study, Path], Body]:
+    return lambda study, folder: {
+        "path": reverse(f"api:{route}", args=[study.pk, _new(made_by, study)["id"]])
+    }
 
 
 # By route and method, the body, or a function of the study and its folder that gives it.
@@ -73,17 +85,18 @@ BODIES: dict[str, dict[str, Any]] = {
     "builds": {"post": {}},
     "categories": {
         "post": lambda study, folder: {
-            "categories": [
-                {"code": each.code, "name": each.name, "role": each.role}
-                for each in study.category_list
-            ]
+            "path": reverse("api:categories", args=[_new("studies", study)["id"]]),
+            "categories": [{"name": role, "role": role} for role in ("target", "finding")],
         }
     },
-    "discussion": {"post": _after(_cancel, {}), "patch": {"remove": []}},
+    "discussion": {
+        "post": _after(_cancel, {}),
+        "patch": _after(partial(_new, "discussion"), {"remove": []}),
+    },
     "expectations": {"post": CLAIM},
     "expectation": {"put": CLAIM, "delete": {}},
     "figures": {"post": FIGURE},
-    "remove_figure": {"post": {"id": 1}},
+    "remove_figure": {"post": lambda study, folder: {"id": _new("figures", study)["id"]}},
     "upload_figures": {"post": lambda study, folder: _upload("literature.csv", FIGURES)},
     "retry": {"post": _after(lambda study: study.jobs.update(state=Job.State.FAILED), {})},
     "confirm_structure": {"post": _after(_cancel, {})},
@@ -98,13 +111,13 @@ BODIES: dict[str, dict[str, Any]] = {
     "query": {"post": {"findings": FINDINGS, "intervals": True}},
     "score": {"post": lambda study, folder: {"targets": [TARGET], "cases": _cases(folder)}},
     "sensitivity": {"post": {"target": TARGET, "state": "yes", "findings": FINDINGS}},
-    "panel": {"post": {"people": ["Timed panellist"]}},
-    "panellist": {"patch": {"group": "Physiotherapists"}, "delete": {}},
+    "panel": {"post": {"people": ["Timed panellist"], "group": "GPs"}},
+    "panellist": {"patch": {"group": "Physiotherapists"}, "delete": _at_new("panel", "panellist")},
     "publications": {"post": CARD | {"version": 1, "clinics": [{"name": "Timed"}]}},
     "clinic_links": {"post": {"name": "Timed"}},
     "clinic_link": {"delete": {}},
     "rounds": {"post": _after(_cancel, {"stage": "structure"})},
-    "round": {"patch": {"deadline": None}, "delete": _of_a_draft},
+    "round": {"patch": {"deadline": None}, "delete": _at_new("rounds", "round")},
     "finalise": {"post": _after(_set_open_rounds("closed"), {})},
     "move": {"post": {"move": "close"}},
     "saved_case": {"post": lambda study, folder: _upload("case.json", json.dumps(SAVED_CASE))},
@@ -113,7 +126,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "send_back": {"post": lambda study, folder: {"questions": _questions(study)}},
     "sources": {"post": _after(_cancel, {"variable": TARGET, "use": "version", "version": 1})},
     "variables": {"post": _after(_cancel, {"variables": [{"name": "Timed"}]})},
-    "variable": {"patch": {"rationale": "Timed"}, "delete": {}},
+    "variable": {"patch": {"rationale": "Timed"}, "delete": _at_new("variables", "variable")},
     "overrule_variable": {"post": _after(_cancel, {"decision": "risk", "reason": "Timed"})},
     "confirm_variables": {"post": _after(_cancel, {})},
     "upload_variables": {
@@ -132,10 +145,9 @@ def requests_to(route: str, study: Study, folder: Path | None) -> Iterator[tuple
     """Each method, with a function that makes the test client's arguments."""
 
     def arguments(body: Any) -> Body:
-        body = body(study, folder) if callable(body) else body
-        if "path" in body:
-            return body
-        return {"data": body} | ({} if "file" in body else {"content_type": "application/json"})
+        body = dict(body(study, folder) if callable(body) else body)
+        found = {"path": body.pop("path")} if "path" in body else {}
+        return found | {"data": body} | ({} if "file" in body else JSON)
 
     if route == "bnbuild:rehearsal" and study.networks.exists():
         yield "post", partial(_default_rehearsal, study)

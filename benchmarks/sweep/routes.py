@@ -11,7 +11,6 @@ from time import process_time
 from typing import Any
 
 from django.db import transaction
-from django.http import HttpResponseBase
 from django.test import Client
 from django.urls import reverse
 
@@ -25,6 +24,7 @@ from tests.cast import Clinician, owner_of, with_token
 from tests.routes import routes
 
 QUICK, SLOW = 20, 3_000  # Milliseconds. Only a request between them has its memory traced.
+Send = Callable[..., tuple[float, float, Any]]
 
 
 def time_routes(
@@ -45,8 +45,8 @@ def time_routes(
         for given in product(*(values(route.name, each) for each in route.parameters)):
             url = reverse(route.name, args=given)
             name = route.name + _which(dict(zip(route.parameters, given, strict=True)))
-            sends = {"": partial(client.get, url)} | {
-                f" {method.upper()}": partial(_undone, getattr(client, method), url, arguments)
+            sends = {"": partial(_send, client.get, url)} | {
+                f" {method.upper()}": partial(_send, getattr(client, method), url, arguments)
                 for method, arguments in requests.items()
             }
             for method, send in sends.items():
@@ -69,35 +69,32 @@ def _which(given: dict[str, Any]) -> str:
     return "".join(f" ({given[name]})" for name in ("stage", "name") if name in given)
 
 
-def _undone(send: Callable[..., Any], url: str, options: Callable[[], dict]) -> HttpResponseBase:
-    """With the jobs that it starts."""
-    with transaction.atomic():
-        response = send(**{"path": url} | options())
-        run_waiting()
-        transaction.set_rollback(True)
-    return response
-
-
-def _cost(send: Callable[[], Any], url: str, *, is_action: bool, with_memory: bool) -> Cost | None:
-    first, response = _timed(send)
+def _cost(send: Send, url: str, *, is_action: bool, with_memory: bool) -> Cost | None:
+    first, _, response = send()
     if response.status_code >= 500:
         print(f"{url} answered {response.status_code}.", file=sys.stderr)
     if response.status_code >= 300:
         return None
-    best = min(first, _timed(send)[0]) if first < SLOW else first
-    peak = 0
-    if with_memory and QUICK < best < SLOW:
-        tracemalloc.start()
-        _timed(send)
-        _, peak = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
+    best = min(first, send()[0]) if first < SLOW else first
+    peak = send(traced=True)[1] if with_memory and QUICK < best < SLOW else 0
     is_document = response.has_header("Content-Disposition") or "report" in url
     kind = "action" if is_action else "document" if is_document else "page"
-    return Cost(kind, best, peak / 2**20, first)
+    return Cost(kind, best, peak, first)
 
 
-def _timed(send: Callable[[], Any]) -> tuple[float, Any]:
-    start = process_time()
-    response = send()
-    response.getvalue()
-    return 1000 * (process_time() - start), response
+def _send(
+    method: Callable[..., Any], url: str, prepare: Callable[[], dict] = dict, traced: bool = False
+) -> tuple[float, float, Any]:
+    """The milliseconds, megabytes and reply of a request and its jobs, which are then undone."""
+    with transaction.atomic():
+        arguments = {"path": url} | prepare()
+        if traced:
+            tracemalloc.start()
+        start = process_time()
+        response = method(**arguments)
+        response.getvalue()
+        run_waiting()
+        spent, (_, peak) = process_time() - start, tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        transaction.set_rollback(True)
+    return 1000 * spent, peak / 2**20, response
