@@ -71,7 +71,7 @@ def _render(calculator: Calculator, card: ModelCard, plan: dict[str, Any]) -> Pa
 
 
 def _static(name: str) -> str:
-    return Path(settings.STATICFILES_DIRS[0], name).read_text(encoding="utf-8")
+    return Path(settings.ASSETS, "static", name).read_text(encoding="utf-8")
 
 
 def _hash(source: str) -> str:
