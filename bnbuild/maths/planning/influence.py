@@ -17,11 +17,10 @@ from structure.maths.graph import Structure
 READINGS = 1800
 GROUPS = 3  # Each group of patients lacks another third of the findings.
 MOST_SLOPES = 20_000_000  # Numbers, for all the readings and cells together.
+ENDS_AT_ONCE = 6  # Each joins its parents in inference, so many together cost far more than apart.
 FLAT = 0.05  # Mixed into the tables that patients come from: a rare row may not be so rare.
 LEAST_SERIOUS = 0.01  # A serious condition's error is relative to its probability plus this.
 SERIOUS_WORTH = 0.25  # Relative error counts as much as absolute error does at this probability.
-
-Events = dict[str, FloatArray]  # By target: states by patients, with 1 for those that count.
 
 
 def slopes(
@@ -43,42 +42,42 @@ def slopes(
     each = max(min(READINGS, MOST_SLOPES // cells) // (GROUPS * max(len(asked), 1)), 3)
     findings, engine = rng.permutation(sorted(observed)), Engine(network)
     flattened, ends = _flattened(network), _ends(structure, targets)
-    is_early = np.tile([target in ends for target, _ in asked], each).astype(bool)
-    early = GROUPS * int(is_early.sum())
+    early = GROUPS * each * sum(target in ends for target, _ in asked)
     by_logs = {node.name: _by_logs(node) for node in network.nodes}
     result = {
-        name: np.zeros((*own.shape[:2], early if name in ends else GROUPS * len(is_early)), "f4")
+        name: np.zeros(
+            (*own.shape[:2], early if name in ends else GROUPS * each * len(asked)), "f4"
+        )
         for name, own in by_logs.items()
     }
-
-    def read(patients: Findings, counted: Events, weights: FloatArray, start: int) -> None:
-        for name, slope in engine.event_slopes(patients, counted).items():
-            if (out := result[name][..., start : start + len(patients)]).size:
-                by_share = slope.reshape(len(patients), len(out), -1).transpose(1, 2, 0)
-                np.multiply(by_logs[name] @ by_share, weights, out=out)
-
+    parts = [ends[i : i + ENDS_AT_ONCE] for i in range(0, len(ends), ENDS_AT_ONCE)]
+    parts += filter(None, [[target for target in targets if target not in ends]])
+    takes = [np.tile([target in part for target, _ in asked], each) for part in parts]
+    starts = np.cumsum([0, *(GROUPS * own.sum() for own in takes)])
     with suppress(TooDenseError):  # The tables' own error is then all that guides the planner.
         for group in range(GROUPS if asked else 0):
             shown = set(observed) - set(findings[group::GROUPS])
-            patients = sample_patients(flattened, len(is_early), rng, shown)
+            patients = sample_patients(flattened, each * len(asked), rng, shown)
             counted, weights = _readings(engine, asked, patients)
             weights /= GROUPS * each * len(targets)
-            # Apart, the others need none of the ends' tables, which are often the largest.
-            for own, names, start in (is_early, ends, 0), (~is_early, counted.keys() - ends, early):
-                if names:
-                    events = {name: counted[name][:, own] for name in names}
-                    read(patients[own], events, weights[own], start + group * own.sum())
+            for part, own, start in zip(parts, takes, starts, strict=False):
+                found = engine.event_slopes(patients[own], {n: counted[n][:, own] for n in part})
+                count, scale = own.sum(), weights[own]
+                span = slice(start + group * count, start + (group + 1) * count)
+                for name in found.keys() - set(ends).difference(part):
+                    by_share = found[name].reshape(count, len(by_logs[name]), -1).transpose(1, 2, 0)
+                    np.multiply(by_logs[name] @ by_share, scale, out=result[name][..., span])
     for name in filter(structure.baseline_of, network.names):
         usual, own = network[str(structure.usual_care)], result[name]
         result[usual.name][..., : own.shape[-1]] += _through_usual_care(own, network[name], usual)
     return result
 
 
-def _ends(structure: Structure, targets: Sequence[str]) -> set[str]:
+def _ends(structure: Structure, targets: Sequence[str]) -> list[str]:
     """The targets whose tables can move no other variable, unless it is one of these."""
     ends = set(targets) - {cause for cause, _ in structure.links}
     heirs = set(filter(structure.baseline_of, structure.order))
-    return ends if heirs <= ends else ends - {str(structure.usual_care)}
+    return sorted(ends if heirs <= ends else ends - {structure.usual_care})
 
 
 def _by_logs(node: Node) -> FloatArray:
@@ -100,7 +99,7 @@ def _through_usual_care(own: FloatArray, treatment: Node, usual: Node) -> FloatA
 
 def _readings(
     engine: Engine, asked: Sequence[tuple[str, int]], patients: Findings
-) -> tuple[Events, FloatArray]:
+) -> tuple[dict[str, FloatArray], FloatArray]:
     """Each patient's event and weight. They take the `asked` targets and states in turn."""
     network, weights = engine.network, np.ones(len(patients))
     counted = {name: np.ones((len(network[name].states), len(patients))) for name, _ in asked}
