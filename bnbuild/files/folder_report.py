@@ -14,6 +14,7 @@ from elicitation.documents.supplement import with_supplement
 from elicitation.documents.writers import to_html
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder, frozen_rounds
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.maths.rules import Used, stated
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.vocabulary import Vocabulary
@@ -28,8 +29,6 @@ from structure.maths.selection import marking_cycles, weakest_in_cycles
 from variables.files import sections as variables
 from variables.files.rankings import listed_variables, read_ranking_rounds, read_team_decisions
 from variables.maths.consensus import RankingRound, summarise_variables
-
-SMALLEST_GROUP = 3
 
 
 def folder_report(folder: StudyFolder, build: Build, by_group: Iterable[b.Block] = ()) -> str:

@@ -15,7 +15,7 @@ from elicitation.documents.blocks import (
     Paragraph,
     Table,
 )
-from elicitation.maths.groups import FEWEST_EXPORTED, FEWEST_SHOWN
+from elicitation.maths.groups import FEWEST_EXPORTED, SMALLEST_GROUP
 from elicitation.maths.vocabulary import Vocabulary
 from variables.maths.definitions import ROLES
 
@@ -50,7 +50,7 @@ def section(
 
 def _differences(comparisons: Sequence[Comparison], words: Vocabulary) -> Iterator[Block]:
     if not comparisons:
-        yield Paragraph(f"No two groups have the {FEWEST_SHOWN} people that a comparison needs.")
+        yield Paragraph(f"No two groups have the {SMALLEST_GROUP} people that a comparison needs.")
         return
     found = flags(comparisons, words)
     yield Bullets(found) if found else Paragraph("No difference between the groups is flagged.")

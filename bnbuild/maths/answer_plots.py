@@ -8,12 +8,11 @@ import numpy as np
 from scipy.special import logit, softmax
 
 from bnbuild.maths.network import FloatArray, Node
+from elicitation.maths.groups import SMALLEST_GROUP
 from probabilities.maths.answers import Range, figures_among, read_value
 from probabilities.maths.distributions import SMALLEST, fill_bounds
 from probabilities.maths.values import shown_states
 from variables.maths.definitions import Definition
-
-FEWEST_SHOWN = 3  # A mean or a spread of fewer figures would give each of them away.
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def answer_plot(
     values = [read_value(variable, value) for value in stored]
     figures = figures_among(values)
     lines = {state: 100 * float(fitted[state]) for state in shown_states(variable)}
-    if len(figures) < FEWEST_SHOWN:
+    if len(figures) < SMALLEST_GROUP:
         return AnswerPlot(
             given, len(values), tuple(Strip(node.states[s], at) for s, at in lines.items())
         )

@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.maths.names import name_key
 
 NO_GROUP = ""
-FEWEST_SHOWN = 3
+SMALLEST_GROUP = 3  # A figure from fewer people would give each of them away.
 FEWEST_EXPORTED = 5
 MOST_GROUPS = 12
 LONGEST_NAME = 60
@@ -44,7 +44,7 @@ def shown_groups(groups: Iterable[str]) -> list[str]:
     counts = Counter(groups)
     remainder = counts.pop(NO_GROUP, 0)
     shown = sorted(counts, key=lambda name: (-counts[name], name))
-    while shown and (counts[shown[-1]] < FEWEST_SHOWN or 0 < remainder < FEWEST_SHOWN):
+    while shown and (counts[shown[-1]] < SMALLEST_GROUP or 0 < remainder < SMALLEST_GROUP):
         remainder += counts[shown.pop()]
     return sorted(shown)
 

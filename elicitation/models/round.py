@@ -9,11 +9,9 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from elicitation.errors import InputError
-from elicitation.maths.groups import only_shown
+from elicitation.maths.groups import SMALLEST_GROUP, only_shown
 from elicitation.maths.settings import MethodSettings
 from elicitation.stored import BallotSnapshot, RoundTraits
-
-SMALLEST_GROUP = 3
 
 
 @dataclass(frozen=True)

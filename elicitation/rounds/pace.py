@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from django.db.models import Min
 
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Answer, Item, Study
-from elicitation.models.round import SMALLEST_GROUP
 from elicitation.rounds.queries.responses import on_time
 from elicitation.rounds.queries.sheet import AnswerSheet
 from elicitation.rounds.stage import stage_of

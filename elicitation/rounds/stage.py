@@ -14,9 +14,10 @@ from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
 from elicitation.jobs import Progress
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Assignment, Item, Job, Panellist, Round, Study
 from elicitation.models.prepared import PreparedQuery
-from elicitation.models.round import FINISHED, SMALLEST_GROUP, UNFINISHED, State
+from elicitation.models.round import FINISHED, UNFINISHED, State
 from elicitation.registry import Status, Step, StudyPart, parts
 from elicitation.rounds.queries.responses import counted_people, submitted
 from elicitation.rounds.queries.sheet import AnswerSheet, ReviewLine, Spread

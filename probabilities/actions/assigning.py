@@ -9,6 +9,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Assignment, Panellist, Round
 from elicitation.models.round import State
 from elicitation.rounds.actions.lifecycle import lock
@@ -16,7 +17,7 @@ from elicitation.rounds.queries.responses import submitted
 from elicitation.rounds.stage import stage_of
 from probabilities.actions.lists import ask_to_replan
 from probabilities.maths.answers import Question, RowAnswer, latest_of, read_value
-from probabilities.maths.waves import SMALLEST_GROUP, Member, WaveCut, next_cuts
+from probabilities.maths.waves import Member, WaveCut, next_cuts
 from probabilities.models import Expertise, Place
 from probabilities.queries.answers import finished_rounds, latest_answers
 from probabilities.queries.items import chosen_in, item_for, key_of, still_applying

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scipy.special import logit
 
 from elicitation.exchange.example.simulation import OUTSIDE_EXPERTISE, Simulation, candidates
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Item, Round
 from probabilities.actions.assigning import replan
 from probabilities.actions.lists import list_for
 from probabilities.maths.respondents import PanelProfile, Respondents, TrueRow
-from probabilities.maths.waves import SMALLEST_GROUP
 from probabilities.queries.items import STAGE
 from probabilities.queries.planner import Planner
 from probabilities.stored import ProbabilitiesContext, QuestionPayload, Workload

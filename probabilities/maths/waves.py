@@ -11,9 +11,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from elicitation.maths.groups import NO_GROUP
+from elicitation.maths.groups import NO_GROUP, SMALLEST_GROUP
 
-SMALLEST_GROUP = 3
 LONGEST_RUN = 8  # Questions in a row about one variable, which a page shows together.
 MOST_WAVES = 5  # Each waits for a fifth of the round's answers. Some lag, so about four run.
 

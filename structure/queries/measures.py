@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from elicitation.maths.groups import FEWEST_SHOWN
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Round
 from elicitation.rounds.queries.groups import Measure, answers_by_key
 from structure.maths.consensus import REVERSED
@@ -15,5 +15,5 @@ def measures(round_: Round) -> Iterator[Measure]:
         if (cell := cells.get(item.key)) and answers[item.key]:
             scores = {who: 0 if s == REVERSED else s for who, s in answers[item.key].items()}
             # The panel's figures, less the groups', would be the scores carried for absentees.
-            is_withheld = cell.hidden or 0 < cell.n - len(scores) < FEWEST_SHOWN
+            is_withheld = cell.hidden or 0 < cell.n - len(scores) < SMALLEST_GROUP
             yield Measure(item.key, item.label, "Median score, 0–3", {} if is_withheld else scores)

@@ -13,9 +13,9 @@ from bnbuild.maths.states import find_state
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder, frozen_rounds
 from elicitation.files.rows import round_in
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.maths.names import Names, name_key
 from elicitation.maths.settings import MethodSettings
-from probabilities.maths.waves import SMALLEST_GROUP
 from validation.files.scenarios import JUDGEMENTS, not_asked, read_judgements, read_scenarios
 from validation.maths.comparison import compare
 from validation.maths.passing import Assessment, Compared, Thresholds, assess, thresholds_of

@@ -22,10 +22,10 @@ from bnbuild.maths.rehearsal.simulation import (
 from bnbuild.maths.sampling import sample_patients
 from bnbuild.maths.uncertainty import table_draws
 from elicitation.errors import InputError
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.answers import Question, RowAnswer, Shares
 from probabilities.maths.respondents import PanelProfile
-from probabilities.maths.waves import SMALLEST_GROUP
 from variables.maths.definitions import TARGETS
 
 BATCHES = 8

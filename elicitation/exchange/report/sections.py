@@ -21,10 +21,11 @@ from elicitation.documents.blocks import (
     supplementary,
 )
 from elicitation.documents.common import PERCENTILES, SIMULATED
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.maths.rules import Used
 from elicitation.maths.vocabulary import Vocabulary
 from elicitation.models import AgendaItem, Event, Round, Study
-from elicitation.models.round import FINISHED, SMALLEST_GROUP, State
+from elicitation.models.round import FINISHED, State
 from elicitation.people.panel.counts import panel_counts
 from elicitation.registry import plugins, rules_of
 from elicitation.rounds.actions.outcomes import current_overrides

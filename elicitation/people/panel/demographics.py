@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.maths.summaries import pooled_counts
 from elicitation.models import Panellist, Study
 from elicitation.models.panellist import named_people
-from elicitation.models.round import SMALLEST_GROUP
 
 YEARS = ((5, "Under 5"), (10, "5 to 9"), (20, "10 to 19"))
 NOT_GIVEN = "Not given"

@@ -6,7 +6,7 @@ from statistics import fmean, median
 from uuid import UUID
 
 from elicitation.documents.blocks import shown
-from elicitation.maths.groups import FEWEST_SHOWN, NO_GROUP, only_shown
+from elicitation.maths.groups import NO_GROUP, SMALLEST_GROUP, only_shown
 from elicitation.models import Round
 from elicitation.models.round import FINISHED
 from elicitation.registry import plugins
@@ -101,5 +101,5 @@ def _open_to_subtraction(round_: Round, measures: list[Measure]) -> set[tuple[st
         for old in _measures(each)
         for before in _split(old.values, groups_in(each)).values()
         for after in now.get((old.key, old.figure), ())
-        if 0 < len(before ^ after) < FEWEST_SHOWN
+        if 0 < len(before ^ after) < SMALLEST_GROUP
     }

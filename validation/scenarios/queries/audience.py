@@ -1,7 +1,7 @@
 """Who a round is for, and what it asks them about. The team chooses before it opens."""
 
+from elicitation.maths.groups import SMALLEST_GROUP
 from elicitation.models import Panellist, Round, Study
-from elicitation.models.round import SMALLEST_GROUP
 from elicitation.rounds.queries.responses import counted_people
 from validation.stored import HAS_AUDIENCE, Audience, Independence
 
