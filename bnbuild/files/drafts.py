@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from bnbuild.files.assembly import States, probability, table_from_cells, table_shape, unrounded
 from bnbuild.files.identifiers import relabelled, shown, shown_in_bif, without_equals
 from bnbuild.maths.network import FloatArray, Network, Node, Pair, pair
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 
 _PROPERTY = re.compile(r"(\w+)\s*[=:]?(.*)", re.DOTALL)
 
@@ -38,7 +38,7 @@ def stored_evidence(names: Sequence[str]) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    return ", ".join(f"“{name}”" for name in dict.fromkeys(names))
+    return quoted(dict.fromkeys(names))
 
 
 def certain_cells(name: str, states: Sequence[str], results: Sequence[str]) -> list[str]:

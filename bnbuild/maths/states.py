@@ -3,7 +3,7 @@
 from decimal import Decimal, InvalidOperation
 
 from bnbuild.maths.network import Node
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.maths.names import name_key
 
 LISTED = 12
@@ -24,7 +24,7 @@ def find_state(node: Node, typed: str) -> int | None:
 
 
 def unknown_state(node: Node, typed: str) -> str:
-    states = ", ".join(f"“{state}”" for state in node.states[:LISTED])
+    states = quoted(node.states[:LISTED])
     end = "…" if len(node.states) > LISTED else "."
     return f"“{node.name}” has no state “{typed}”. Its states are {states}{end}"
 

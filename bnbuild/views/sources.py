@@ -15,6 +15,7 @@ from bnbuild.models import current_network
 from bnbuild.queries import planner
 from bnbuild.queries.sources import sources_for, table_in
 from bnbuild.queries.status import why_not_buildable
+from elicitation.errors import quoted
 from elicitation.forms import posted, problems_shown_on
 from elicitation.models import Study, User
 from elicitation.people.permissions import Can, TeamRequest, team_view
@@ -62,7 +63,7 @@ def sources(request: TeamRequest, study: Study) -> HttpResponse:
                     "That version has no table with today's causes and states for %(names)s, "
                     "so nothing was kept there."
                 )
-                messages.warning(request, words % {"names": ", ".join(f"“{n}”" for n in unfit)})
+                messages.warning(request, words % {"names": quoted(unfit)})
             return redirect(f"{request.path}#top")
     context: dict[str, Any] = {"form": form if current and names else None, "current": current}
     if chosen:

@@ -15,7 +15,7 @@ from typing import Any
 import msgspec
 
 from elicitation.config.languages import LANGUAGES
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.folder_names import (
     EXPORTED,
     file_names,
@@ -24,7 +24,6 @@ from elicitation.files.folder_names import (
     looks_like,
     looks_like_settings,
 )
-from elicitation.files.headers import quoted
 from elicitation.files.notes import note, notes_to
 from elicitation.files.output import csv_text
 from elicitation.files.percents import UNITS, in_percentages

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.notes import note
 from elicitation.files.output import unescape
 from elicitation.files.rows import column_key
@@ -25,10 +25,6 @@ class Header:
     number: int
     cells: list[str]
     columns: list[str]  # Known ones as the caller spelled them; the rest as typed.
-
-
-def quoted(names: Sequence[str]) -> str:
-    return ", ".join(f"“{name}”" for name in names)
 
 
 def cleaned(line: list[str]) -> list[str]:

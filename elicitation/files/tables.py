@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.headers import (
     Header,
     check_sheets_agree,
@@ -14,7 +14,6 @@ from elicitation.files.headers import (
     find_headers,
     header_problems,
     near_misses,
-    quoted,
 )
 from elicitation.files.notes import note
 from elicitation.files.rows import Layout, Row

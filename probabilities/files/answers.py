@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.rows import Repeats, round_in
 from elicitation.files.tables import MAX_PROBLEMS, Row
@@ -220,7 +220,7 @@ def _value(variable: Definition, lines: list[_Line]) -> Value:
     percents = dict(line.value for line in lines if isinstance(line.value, tuple))
     missing = [state for state in variable.states if state not in percents]
     if missing and len(variable.states) > 2:
-        states = ", ".join(f"“{state}”" for state in missing)
+        states = quoted(missing)
         raise InputError(
             f"The shares for “{variable.name}” total {sum(percents.values()):g}, "
             f"and have no percentage for {states}."

@@ -11,7 +11,7 @@ import numpy as np
 from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.states import find_state, unknown_state
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.rows import column_key
 from elicitation.files.tables import Row, Source, parse_rows, stream_table
 from elicitation.maths.names import is_misspelling
@@ -110,7 +110,7 @@ def case_blocks(
     blank: list[int] = []
     name, columns, rows = stream_table(source, optional=network.names, blank_rows=blank)
     if not set(columns) & set(network.names):
-        examples = ", ".join(f"“{name}”" for name in network.names[:3])
+        examples = quoted(network.names[:3])
         raise InputError(f"{name}: No column is named after a variable, such as {examples}.")
     unused = tuple(column for column in columns if column not in network.names)
     for typed, absent in product(unused, sorted({*network.names} - {*columns, *withheld})):
@@ -181,6 +181,6 @@ def read_outcome(
             meanings[text] = math.nan
     others = [text for text, meaning in meanings.items() if meaning == 0][:LISTED]
     if len(others) > 1 and 1 not in meanings.values():
-        listed = ", ".join(f"“{text}”" for text in others)
+        listed = quoted(others)
         raise InputError(f"{name}: “{column}” is never “{state}”. Its values include {listed}.")
     return list(typed), np.array([meanings[text] for text in typed.values()]), others

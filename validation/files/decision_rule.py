@@ -5,9 +5,8 @@ from typing import Annotated
 import msgspec
 
 from bnbuild.maths.network import Network
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.folder import StudyFolder
-from elicitation.files.headers import quoted
 from elicitation.files.notes import note
 from validation.maths.decision import DecisionPolicy, default_flags
 from validation.maths.saved_rule import SavedRule, policy_from

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from elicitation.documents.blocks import OURS, Block, Cell, Heading, Paragraph, Table, supplementary
-from elicitation.files.headers import quoted
+from elicitation.errors import quoted
 from elicitation.models import Study
 from elicitation.rounds.queries.by_group import HOW_FLAGGED, as_table, compare_groups, is_compared
 from elicitation.rounds.stage import stages

@@ -9,8 +9,7 @@ from django import forms
 from django.db import transaction
 
 from elicitation.audit import record, record_about
-from elicitation.errors import InputError
-from elicitation.files.headers import quoted
+from elicitation.errors import InputError, quoted
 from elicitation.maths.groups import NO_GROUP, group_key, group_names
 from elicitation.models import Consent, Panellist, Round, Study, User
 from elicitation.people.panel.consent import groups_paragraph, revise_text

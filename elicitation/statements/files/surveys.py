@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.folder import StudyFolder
 from elicitation.files.rows import Repeats
 from elicitation.files.sources import Source, load
@@ -106,7 +106,7 @@ def propose(source: Source, choices: Choices) -> SurveyReading:
     reading = SurveyReading(wide_export(name, grid), choices, grid.sheet, grid.sheets)
     if grid.other_sheets:
         reading.ask(
-            f"These sheets may all hold ratings: {_quoted([grid.sheet, *grid.other_sheets])}.",
+            f"These sheets may all hold ratings: {quoted([grid.sheet, *grid.other_sheets])}.",
             f"statement_sheet = {_toml(grid.sheet)}",
         )
     return read_export(reading)
@@ -193,7 +193,7 @@ def _choose_rounds(reading: SurveyReading) -> None:
     if unknown := [text for text, number in reading.rounds.items() if number is None]:
         example = {text: number for number, text in enumerate(list(texts)[:MAX_PROBLEMS], 1)}
         reading.ask(
-            f"Which round is {_quoted(unknown[:MAX_PROBLEMS])}, in “{column.key}”?",
+            f"Which round is {quoted(unknown[:MAX_PROBLEMS])}, in “{column.key}”?",
             f'statement_rounds = {_toml(example)}, or statement_round_column = "" for one round',
         )
 
@@ -218,7 +218,7 @@ def _choose_wording(reading: SurveyReading) -> None:
             if any(column.key != column.heading for column in same):  # Perhaps a later round.
                 reading.rounds = reading.rounds or {c.key: 1 for c in reading.statements}
                 reading.ask(
-                    f"The header has “{text}” twice or more: {_quoted(apart)}.",
+                    f"The header has “{text}” twice or more: {quoted(apart)}.",
                     "statement_wording to tell them apart, statement_rounds to give each a round, "
                     "or statement_columns to use one",
                 )
@@ -233,7 +233,7 @@ def _choose_codes(reading: SurveyReading) -> None:
     if cells and reading.scale is None:
         seen = [code.text for code in reading.codes if not code.cell.no_score][:MAX_PROBLEMS]
         reading.ask(
-            f"Which scale was used? These answers do not settle it: {_quoted(seen)}.",
+            f"Which scale was used? These answers do not settle it: {quoted(seen)}.",
             "statement_scale_high, and statement_scale_low if it starts at 0",
         )
     first = {text: (column, place) for column, place, text in reversed(cells)}
@@ -271,7 +271,7 @@ def _notes(reading: SurveyReading) -> Iterator[str]:
         yield f"From the answers, the scale is taken as {reading.scale}."
     yield from export.notes
     if others := [sheet for sheet in reading.sheets if sheet != reading.sheet]:
-        yield f"Sheets left out: {_quoted(others)}."
+        yield f"Sheets left out: {quoted(others)}."
     unused: dict[str, list[str]] = defaultdict(list)
     for each in reading.candidates:
         if not each.is_statement and each.column is not reading.round_column:
@@ -296,16 +296,12 @@ def _lookalikes(items: Iterable[str]) -> list[str]:
     alike = defaultdict(list)
     for item in items:
         alike[name_key(unicodedata.normalize("NFKC", item)).strip(" .?!\0")].append(item)
-    return [f"Counted apart, though alike: {_quoted(s)}." for s in alike.values() if len(s) > 1]
+    return [f"Counted apart, though alike: {quoted(s)}." for s in alike.values() if len(s) > 1]
 
 
 def _named(column: Column) -> str:
     is_coded = column.wording not in (column.key, "")
     return f"“{column.key}”" + f" ({column.wording[:80]})" * is_coded
-
-
-def _quoted(texts: Iterable[str]) -> str:
-    return ", ".join(f"“{text}”" for text in texts)
 
 
 def _toml(value: object) -> str:

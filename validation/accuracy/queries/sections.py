@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from elicitation.documents.blocks import Block, Bullets, Figure, Heading, Paragraph, Table, shown
 from elicitation.documents.charts import BLUE, INK, ORANGE, add, legal
+from elicitation.errors import quoted
 from elicitation.maths.vocabulary import Vocabulary
 from validation.accuracy.queries.plots import base_rate_plot, calibration_plot, roc_plot
 from validation.maths.accuracy.evaluation import Metrics, Outcomes, outcomes
@@ -140,7 +141,7 @@ def accuracy_blocks(result: Metrics, words: Vocabulary) -> Iterator[Block]:
     if result["calibration"]:
         yield calibration_plot(result["calibration"], words.cases)
     yield measures_table(scores, words)
-    hidden = ", ".join(f"“{name}”" for name in (result["target"], *result["withheld"]))
+    hidden = quoted((result["target"], *result["withheld"]))
     yield Paragraph(_("Not used as evidence: %s.") % hidden)
     if "compared" in result:
         yield _paired(result, words)
