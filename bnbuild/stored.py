@@ -1,7 +1,7 @@
 """The JSON that network versions and amendments keep."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any, Literal, Self
 
 import msgspec
@@ -97,7 +97,7 @@ class LeftOutOutcome(Stored, frozen=True):
 
 def with_tables(network: Network, tables: dict[str, Any]) -> Network:
     """The network with a version's `unaided_tables` in place of its own."""
-    return Network(tuple(replace(n, table=np.array(tables[n.name], float)) for n in network.nodes))
+    return network.with_tables({name: np.array(tables[name], float) for name in network.names})
 
 
 def fits_to_json(fits: Iterable[Fit]) -> list[dict[str, Any]]:

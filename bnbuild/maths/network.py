@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
-from typing import Any, Self
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -116,6 +116,10 @@ class Network:
     def positions(self) -> dict[str, Pair]:
         return {node.name: node.position for node in self.nodes if node.position}
 
+    def with_tables(self, tables: Mapping[str, FloatArray]) -> Self:
+        """Variables that `tables` does not name keep their own."""
+        return type(self)(tuple(replace(n, table=tables.get(n.name, n.table)) for n in self.nodes))
+
     def placed_at(self, positions: Mapping[str, Pair]) -> Self:
         nodes = (replace(n, position=positions.get(n.name, n.position)) for n in self.nodes)
         return type(self)(tuple(nodes))
@@ -130,6 +134,10 @@ class Network:
                 for node in self.nodes
             )
         )
+
+    def given(self, name: str, row: Iterable[SupportsIndex]) -> tuple[tuple[str, str], ...]:
+        """Each parent with its state, at one row of a variable's table."""
+        return tuple((p, self[p].states[i]) for p, i in zip(self[name].parents, row, strict=True))
 
     def rows(self, name: str) -> Iterator[tuple[dict[str, str], FloatArray]]:
         """Each combination of the parents' states, the last varying fastest, with its row."""

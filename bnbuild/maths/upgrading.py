@@ -4,15 +4,15 @@ It stored a Gaussian process over each table's rows: a model's effects plus depa
 model, with the rows that were answered and the variance of each.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from bnbuild.maths.fitting.design import matching_states
 from bnbuild.maths.network import FloatArray, Network, Node
 from bnbuild.maths.uncertainty import TableErrors, Uncertainty, from_errors
 from probabilities.maths.distributions import SMALLEST
-from variables.maths.states import counted_among
 
 BASELINE_SD, EFFECT_SD = 3.0, 2.0
 LIKENESS = 0.25  # The correlation between the departures of two rows that differ in one parent.
@@ -108,13 +108,6 @@ def _inherited(errors: TableErrors, baseline: Node, node: Node) -> TableErrors:
     added = [axis for axis, parent in enumerate(node.parents) if parent not in baseline.parents]
     places = np.arange(len(errors.own)).reshape(baseline.table.shape[:-1])
     rows = np.broadcast_to(np.expand_dims(places, added), node.table.shape[:-1]).ravel()
-    states = _matching(node.states, baseline.states)
+    states = matching_states(node.states, baseline.states, (None, None))
     loadings = {source: each[rows][:, states] for source, each in errors.loadings.items()}
     return TableErrors(loadings, errors.own[rows])
-
-
-def _matching(states: Sequence[str], others: Sequence[str]) -> list[int]:
-    own, other = ([state.casefold() for state in each] for each in (states, others))
-    if set(own) == set(other):
-        return [other.index(state) for state in own]
-    return [0, 1] if counted_among(states) == counted_among(others) else [1, 0]

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -16,10 +14,6 @@ def either_arithmetic(request, monkeypatch):
     monkeypatch.setattr(circuit, "CHUNK_CASES", 2)
 
 
-def with_tables(network, tables):
-    return Network(tuple(replace(n, table=tables.get(n.name, n.table)) for n in network.nodes))
-
-
 def random_table(rng, node):
     return rng.dirichlet(np.ones(len(node.states)), node.table.shape[:-1])
 
@@ -33,7 +27,7 @@ def test_each_draw_equals_pgmpy_on_a_network_with_those_tables(either_arithmetic
     draws = {name: np.stack([tables[name] for tables in drawn], axis=-1) for name in drawn[0]}
     ours = Engine(network).posteriors(encode(network, [case]), network.names, draws)
     for row, tables in enumerate(drawn):
-        model = to_pgmpy(with_tables(network, tables))
+        model = to_pgmpy(network.with_tables(tables))
         for name, expected in pgmpy_posteriors(model, case, network.names).items():
             assert ours.marginals[name][row] == pytest.approx([*expected.values()], abs=1e-9)
 
@@ -47,7 +41,7 @@ def test_slopes_equal_finite_differences(either_arithmetic, seed):
     for node in network.nodes:
         change = (random_table(rng, node) - node.table) * node.table.min(axis=-1, keepdims=True)
         up, down = (
-            Engine(with_tables(network, {node.name: node.table + step * change}))
+            Engine(network.with_tables({node.name: node.table + step * change}))
             .posteriors(findings, [target])
             .marginals[target][:, 1]
             for step in (1e-5, -1e-5)

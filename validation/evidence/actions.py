@@ -10,7 +10,7 @@ from bnbuild.maths.uncertainty import Uncertainty, from_counts
 from elicitation.errors import InputError
 from elicitation.models import User
 from validation.maths.evidence.counts import PatientCounts
-from validation.maths.evidence.updating import prior_counts, with_link, with_tables, without_link
+from validation.maths.evidence.updating import prior_counts, with_link, without_link
 from validation.models import Analysis
 from validation.patients.actions import require_network
 
@@ -39,7 +39,7 @@ def accept_revision(
     if add:
         tally = PatientCounts(network, analysis.dataset.cases(network).findings)
         counts += tally([*node.parents, effect]) * (node.table > 0)
-        network = with_tables(network, {effect: counts / counts.sum(axis=-1, keepdims=True)})
+        network = network.with_tables({effect: counts / counts.sum(axis=-1, keepdims=True)})
     what = f"{'adding' if add else 'dropping'} {cause} → {effect} ({reason})"
     return _store(
         analysis,
@@ -59,7 +59,7 @@ def accept_update(*, analysis: Analysis, by: User) -> NetworkVersion:
         raise InputError(_("The network has a newer version than the one that was updated here."))
     result = analysis.result
     tables = {name: np.array(table) for name, table in result["tables"].items()}
-    network = with_tables(analysis.version.network, tables)
+    network = analysis.version.network.with_tables(tables)
     uncertainty = from_counts(network, result["patients"])
     return _store(
         analysis, analysis.version, network, uncertainty, list(tables), "updating its tables", by

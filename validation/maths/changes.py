@@ -68,9 +68,8 @@ def _largest(network: Network, node: Node, was: Node, parents: list[str]) -> Tab
         return None
     row = np.unravel_index(by_row.argmax(), by_row.shape)
     state = 1 - node.normal if len(node.states) == 2 else int(gaps[row].argmax())
-    given = tuple((p, network[p].states[i]) for p, i in zip(node.parents, row, strict=True))
     return TableChange(
-        Question(node.name, given),
+        Question(node.name, network.given(node.name, row)),
         node.states[state],
         float(old[row][state]),
         float(new[row][state]),

@@ -91,8 +91,7 @@ def _strongest(network: Network, name: str, slopes: FloatArray) -> list[Driver]:
         row = np.unravel_index(place, sizes.shape)
         is_pair = len(node.states) == 2
         state = 1 - node.normal if is_pair else int(np.abs(slopes[row]).argmax())
-        given = tuple((p, network[p].states[i]) for p, i in zip(node.parents, row, strict=True))
         percent, points = 100 * node.table[row][state], 100 * math.log(2) * slopes[row][state]
-        question = Question(name, given)
+        question = Question(name, network.given(name, row))
         found.append(Driver(question, node.states[state], float(percent), float(points)))
     return found

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import cycle, islice
 
@@ -178,7 +178,7 @@ def pilots_network(panel: SimulatedPanel, size: int, answers: int) -> Network:
     for (name, i), shares in said.items():
         tables[name].reshape(-1, len(shares[0]))[i] = np.median(shares, axis=0)
     totals = {name: table.sum(axis=-1, keepdims=True) for name, table in tables.items()}
-    return Network(tuple(replace(n, table=tables[n.name] / totals[n.name]) for n in truth.nodes))
+    return truth.with_tables({name: tables[name] / totals[name] for name in truth.names})
 
 
 def _in_batches(

@@ -57,11 +57,7 @@ def update(
     priors = {name: prior_counts(table, worth) for name, table in tables.items()}
     tables, totals, converged = Learner(engine, used).fit(priors, tables, progress=progress)
     impossible = np.flatnonzero(~possible).tolist()
-    return Update(with_tables(network, tables), totals, len(used), impossible, converged)
-
-
-def with_tables(network: Network, tables: Tables) -> Network:
-    return Network(tuple(replace(n, table=tables.get(n.name, n.table)) for n in network.nodes))
+    return Update(network.with_tables(tables), totals, len(used), impossible, converged)
 
 
 class Learner:
@@ -177,7 +173,7 @@ def learning_curves(
                 tables, *_ = learner.fit(
                     priors, tables, tolerance=CURVE_TOLERANCE, passes=CURVE_PASSES
                 )
-                learnt = Engine(with_tables(network, tables))
+                learnt = Engine(network.with_tables(tables))
                 losses[source, place] -= learnt.posteriors(unseen, []).log_probability.sum()
             progress((2 * fold + source + 1) / (2 * FOLDS))
     data, both = (losses / np.log(2) / np.count_nonzero(patients != UNOBSERVED)).tolist()
