@@ -22,6 +22,19 @@ def add_network_argument(parser: ArgumentParser) -> None:
     parser.add_argument("network", metavar="NETWORK", help=words)
 
 
+def add_targets_argument(parser: ArgumentParser, words: str, *, required: bool = False) -> None:
+    parser.add_argument(
+        "--target",
+        nargs="+",
+        action="extend",
+        default=[],
+        required=required,
+        type=typed_name,
+        metavar="VARIABLE",
+        help=words,
+    )
+
+
 def add_intervals_argument(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--intervals",

@@ -7,7 +7,7 @@ from bnbuild.files.opening import open_network
 from bnbuild.management.arguments import (
     add_network_argument,
     add_panel_arguments,
-    typed_name,
+    add_targets_argument,
     within,
 )
 from bnbuild.maths.rehearsal.run import rehearse
@@ -28,15 +28,7 @@ class Command(FileCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_network_argument(parser)
         add_panel_arguments(parser)
-        parser.add_argument(
-            "--target",
-            nargs="+",
-            action="extend",
-            default=[],
-            type=typed_name,
-            metavar="VARIABLE",
-            help="whose error is measured, given all the other variables",
-        )
+        add_targets_argument(parser, "whose error is measured, given all the other variables")
         parser.add_argument(
             "--in-turn",
             action="store_true",

@@ -9,6 +9,7 @@ from django.utils import timezone
 from bnbuild.management.arguments import (
     add_network_argument,
     add_prevalence_argument,
+    add_targets_argument,
     read_prevalences,
     shielded,
     typed_name,
@@ -35,14 +36,8 @@ class Command(FileCommand):
         parser.add_argument(
             "--out", required=True, type=Path, metavar="FILE.html", help="the file to write"
         )
-        parser.add_argument(
-            "--target",
-            nargs="+",
-            action="extend",
-            default=[],
-            type=typed_name,
-            metavar="VARIABLE",
-            help="the variables to give probabilities for; by default, the network's targets",
+        add_targets_argument(
+            parser, "the variables to give probabilities for; by default, the network's targets"
         )
         parser.add_argument(
             "--language",

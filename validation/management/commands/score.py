@@ -12,9 +12,9 @@ import numpy as np
 from bnbuild.management.arguments import (
     add_intervals_argument,
     add_network_argument,
+    add_targets_argument,
     read_network_argument,
     shielded,
-    typed_name,
 )
 from bnbuild.maths.inference import Engine, Posteriors, conflicts, describe_conflict
 from bnbuild.maths.inference.intervals import intervals
@@ -39,14 +39,8 @@ class Command(FileCommand):
         add_network_argument(parser)
         add_cases_arguments(parser)
         add_intervals_argument(parser)
-        parser.add_argument(
-            "--target",
-            nargs="+",
-            action="extend",
-            required=True,
-            type=typed_name,
-            metavar="VARIABLE",
-            help="the variables to score; their own columns are never evidence",
+        add_targets_argument(
+            parser, "the variables to score; their own columns are never evidence", required=True
         )
 
     def execute(self, *args: Any, **options: Any) -> None:
