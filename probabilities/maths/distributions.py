@@ -37,14 +37,12 @@ def binned_normal(centre: ArrayLike, sd: ArrayLike, n_states: int) -> NDArray[np
     return mass / mass.sum(axis=-1, keepdims=True)
 
 
-def fill_bounds(
-    shares: NDArray[np.float64], ceiling: NDArray[np.float64] | float = BOUND / 2
-) -> NDArray[np.float64]:
+def fill_bounds(shares: NDArray[np.float64]) -> NDArray[np.float64]:
     """Give each bare 0 among one question's answers (a row each) a figure within its bound.
 
-    That is the median of colleagues' figures within the bound, or else `ceiling` (per state).
+    That is the median of colleagues' figures within the bound, or else half the bound.
     """
-    filled = np.where(shares > 0, shares, ceiling)
+    filled = np.where(shares > 0, shares, BOUND / 2)
     for state in np.flatnonzero((shares == 0).any(axis=0)):
         column = shares[:, state]
         if (figures := column[(column > 0) & (column < BOUND)]).size:

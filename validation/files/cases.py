@@ -99,8 +99,8 @@ def in_blocks(
             return
 
 
-def read_cases(source: Source, network: Network, *, withheld: Collection[str] = ()) -> Cases:
-    return joined(case_blocks(source, network, withheld=withheld))
+def read_cases(source: Source, network: Network) -> Cases:
+    return joined(case_blocks(source, network))
 
 
 def case_blocks(

@@ -78,10 +78,8 @@ def _end(number: str, sign: str) -> float:
     return math.nextafter(float(number), towards)
 
 
-def read_mapped_cases(
-    source: Source, network: Network, rules: Sequence[MappingRow], *, withheld: Collection[str] = ()
-) -> Cases:
-    return joined(mapped_case_blocks(source, network, rules, withheld=withheld))
+def read_mapped_cases(source: Source, network: Network, rules: Sequence[MappingRow]) -> Cases:
+    return joined(mapped_case_blocks(source, network, rules))
 
 
 def mapped_case_blocks(
