@@ -22,8 +22,8 @@ from validation.maths.comparison import compare
 from validation.maths.decision import DecisionPolicy, Flag
 from validation.maths.passing import SeriousCase, assess
 from validation.maths.targets import Target
+from validation.publishing.card import evidence_for
 from validation.scenarios.exchange import report
-from validation.scenarios.queries.verdict import validation_of
 from validation.scenarios.stage import ValidationStage
 
 stage = ValidationStage()
@@ -115,7 +115,7 @@ def test_a_round_keeps_its_flags_and_its_export_gives_the_same_figures(
     study, panel, researcher, team_client, tmp_path
 ):
     version = build_from_scratch(study, panel)
-    assert validation_of(version).status == "none"
+    assert evidence_for(version).validation is None
     scenario = write(study)
     rule = DecisionPolicy(flags=(Flag("Sciatica", "yes", 0.7),))
     save_rule(version=version, rule=rule, by=researcher)
@@ -141,9 +141,8 @@ def test_a_round_keeps_its_flags_and_its_export_gives_the_same_figures(
 
     study.variables.filter(name="Fall").update(name="Recent fall")
     build(study)
-    own, later = map(validation_of, study.networks.all())
-    assert (own.status, own.is_this_version, own.validators) == ("failed", True, 3)
-    assert (later.version, later.is_this_version) == (1, False)
+    own, later = (evidence_for(each).validation for each in study.networks.all())
+    assert (own.verdict, own.validators, later) == ("failed", 3, None)
 
     # As 0.1.0 would have stored it, where only the pass mark counted.
     del round_.snapshot["priors"], round_.context["thresholds"]
@@ -156,7 +155,7 @@ def test_a_round_keeps_its_flags_and_its_export_gives_the_same_figures(
     page = team_client.get(stage.url("results", round_)).text
     assert "Passed." in page
     assert "It would not pass by all three criteria." in page
-    assert validation_of(version).status == "passed"
+    assert evidence_for(version).validation.verdict == "passed"
 
 
 @pytest.fixture

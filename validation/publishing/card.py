@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from bnbuild.handover import NetworkVersion, reasons_of, variables_of
 from elicitation.languages import in_language
+from elicitation.rounds.queries.responses import counted_people
 from validation.calculator.contents import LinkReason, ModelCard, Validation
 from validation.decisions.actions import rule_for
 from validation.decisions.queries import (
@@ -18,7 +19,8 @@ from validation.decisions.queries import (
 )
 from validation.expectations.queries import expectations_met
 from validation.publishing.stored import Contents
-from validation.scenarios.queries.verdict import validation_of
+from validation.scenarios.queries.verdict import assessment_of, deciding_round
+from validation.stored import ValidationSnapshot
 from variables.maths.definitions import role_titles
 
 
@@ -83,14 +85,16 @@ def with_later_failures(version: NetworkVersion, card: ModelCard) -> ModelCard:
 
 
 def _validation(version: NetworkVersion) -> Validation | None:
-    """An earlier version's verdict says nothing of this one."""
-    found = validation_of(version)
-    if found.status == "none" or not found.is_this_version:
+    if (round_ := deciding_round(version)) is None:
         return None
+    snapshot = ValidationSnapshot.of(round_)
     verdict = Validation(
-        found.status, found.validators, found.scenarios, independent=found.independent
+        "passed" if snapshot.overall.passed else "failed",
+        snapshot.independence.get("people") or len(counted_people(round_)),
+        len(snapshot.scenarios),
+        independent=snapshot.independence.get("independent"),
     )
-    return verdict.with_figures(found.assessment.criteria if found.assessment else None)
+    return verdict.with_figures(assessment_of(round_).criteria)
 
 
 def _patient_testing(version: NetworkVersion) -> str:
