@@ -38,6 +38,11 @@ def tab_to(page, target, most=400):
     raise AssertionError(f"Tab never reaches {target}.")
 
 
+def press_by_keyboard(page, role, name):
+    tab_to(page, page.get_by_role(role, name=name))
+    page.keyboard.press("Enter")
+
+
 def faults_in(page, most_rows=None):
     """What axe finds against WCAG 2.2 AA, and whether the page scrolls sideways.
 

@@ -20,6 +20,12 @@ PASSWORD = "correct horse battery"
 _numbers = itertools.count(1)
 
 
+def signed_in(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
 def team_member(role, study=None):
     user = User(email=f"{role}{next(_numbers)}@example.org", name=f"The {role}")
     user.set_password(PASSWORD)

@@ -5,11 +5,10 @@ from unittest import mock
 
 import pytest
 from django.db import transaction
-from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
 from elicitation.people.studies.actions import create_study
-from tests.cast import Clinician, team_member
+from tests.cast import Clinician, signed_in, team_member
 from tests.examples import load_examples
 from validation.patients import spool
 
@@ -59,9 +58,7 @@ def study(researcher):
 
 @pytest.fixture
 def team_client(researcher):
-    client = Client()
-    client.force_login(researcher)
-    return client
+    return signed_in(researcher)
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from elicitation.people.studies.actions import create_study
 from elicitation.rounds.workshops.views import panel as panel_views
 from probabilities.models import Training
 from probabilities.queries.training import EXERCISES
-from tests.cast import Clinician, owner_of, team_member, with_token
+from tests.cast import Clinician, owner_of, signed_in, team_member, with_token
 from tests.languages import language_of, speaking
 from tests.roles import PANEL, TEAM, WHO_MAY
 from tests.routes import routes
@@ -45,12 +45,6 @@ NEED_A_TOKEN |= {f"validation:calculator{page}" for page in ("", "_changes", "_f
 GUARDED = [route for route in routes() if route.is_for_team or route.is_for_panel]
 GUARDED_BY = {"workshop_phone_pulse": panel_views._checked_pulse}  # Its view calls this one.
 API = [route for route in routes() if route.is_for_api]
-
-
-def signed_in(user):
-    client = Client()
-    client.force_login(user)
-    return client
 
 
 def gets_nothing(response):

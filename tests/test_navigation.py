@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 from django.db import connection
-from django.test import Client, RequestFactory
+from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve, reverse
 
@@ -13,7 +13,7 @@ from elicitation.manual import read_page
 from elicitation.people.permissions import Can
 from elicitation.registry import parts
 from elicitation.rounds.navigation import OVERVIEW, Place, all_tabs, tab_of
-from tests.cast import owner_of, team_member
+from tests.cast import owner_of, signed_in, team_member
 from tests.routes import routes
 
 pytestmark = pytest.mark.django_db
@@ -79,8 +79,7 @@ def shows_a_page(response):
 
 
 def test_links_lead_from_the_navigation_to_every_page_and_each_says_where_it_is(example):
-    client = Client()
-    client.force_login(owner_of(example))
+    client = signed_in(owner_of(example))
     waiting, reached, places = [example.get_absolute_url()], set(), {}
     stage_of_round = {each.pk: each.stage for each in example.rounds.all()}
     followed = set()

@@ -1,10 +1,9 @@
-from django.test import Client
 from django.urls import reverse
 
 from bnbuild.queries.amendments import figures_for
 from bnbuild.queries.status import NetworkPart
 from structure.handover import chosen_structure
-from tests.cast import team_member
+from tests.cast import signed_in, team_member
 from tests.validation import studies
 from tests.validation.studies import build, build_from_scratch, confirm_structure
 
@@ -73,8 +72,7 @@ def test_a_refused_amendment_stores_nothing(study, team_client):
     refused = send(team_client, study, "Fall", "impossible", state="no", reason="Another")
     assert "Leave at least one" in refused.text and "Another" in refused.text
     assert send(team_client, study, "Fracture", "model", model="wmin").status_code == 200
-    analyst = Client()
-    analyst.force_login(team_member("analyst", study))
+    analyst = signed_in(team_member("analyst", study))
     assert enter_row(analyst, study).status_code == 403
     assert study.amendments.count() == 1
 

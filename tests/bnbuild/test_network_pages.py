@@ -3,7 +3,6 @@ import io
 
 import numpy as np
 import pytest
-from django.test import Client
 from django.urls import reverse
 
 from bnbuild.files.xmlbif import read_xmlbif
@@ -11,7 +10,7 @@ from bnbuild.maths.network import Node
 from bnbuild.queries.status import NetworkPart
 from bnbuild.wording import percent_text, state_words
 from elicitation.errors import InputError
-from tests.cast import team_member
+from tests.cast import signed_in, team_member
 from tests.validation.studies import build, build_from_scratch, confirm_structure, elicit
 
 
@@ -99,8 +98,7 @@ def test_a_table_keeps_a_rare_value(study, version, team_client):
 
 
 def test_an_outsider_gets_nothing_and_an_analyst_cannot_build(study, version):
-    client = Client()
-    client.force_login(team_member("researcher"))
+    client = signed_in(team_member("researcher"))
     assert client.get(version.get_absolute_url()).status_code == 404
     assert download(client, version, "tables.csv").status_code == 404
     client.force_login(team_member("analyst", study))

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from django.test import Client
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -24,7 +23,7 @@ from probabilities.maths.answers import Question
 from probabilities.queries.answers import answers_for, rows_of
 from structure.handover import chosen_structure
 from tests.browsing import as_clinician, as_team, expect_accessible, expect_saved
-from tests.cast import Clinician, finalised, opened, owner_of
+from tests.cast import Clinician, finalised, opened, owner_of, signed_in
 from tests.elicitation.exchange.test_transfer import files_in, zipped
 from tests.elicitation.workshops.screens import WAIT, expect_legible, photograph, press
 from tests.probabilities.studies import answer_all, confirm_structure, keys, percent
@@ -56,8 +55,7 @@ class Room:
             answer_all(self.online, person, **said)
         self.panel[0].send(self.online, self.reason("Lifting is blamed too readily."))
         finalised(self.online, release=True)
-        self.team = Client()
-        self.team.force_login(self.by)
+        self.team = signed_in(self.by)
 
     def reason(self, text):
         return self.panel[0].revision(self.key, percent(EARLIER[0]), comment=text)

@@ -1,6 +1,5 @@
 import pytest
 from django.db import connection
-from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
@@ -9,7 +8,7 @@ from structure.actions import confirm_structure, decide_link
 from structure.handover import chosen_structure
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
-from tests.cast import owner_of, team_member
+from tests.cast import owner_of, signed_in, team_member
 from tests.structure.studies import AGREED, SMALL, confirm_variables, scored_round
 from variables.models import Variable
 
@@ -93,8 +92,7 @@ def test_a_change_of_meaning_makes_the_structure_stale(study, scored, researcher
 
 
 def test_an_analyst_can_look_but_not_decide(study, scored):
-    client = Client()
-    client.force_login(team_member("analyst", study))
+    client = signed_in(team_member("analyst", study))
     assert client.get(reverse("structure:links", args=[study.pk])).status_code == 200
     ids = Variable.objects.values_list("pk", flat=True)[:2]
     for name, args in [("confirm", []), ("add_link", []), ("decide", ids)]:

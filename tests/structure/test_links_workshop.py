@@ -11,7 +11,7 @@ from structure.maths.cost import Cost
 from structure.maths.graph import Link
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
-from tests.cast import Clinician, finalised, team_member
+from tests.cast import Clinician, finalised, signed_in, team_member
 from tests.structure.room import vote, workshop_on
 from tests.structure.studies import AGREED, confirm_variables, keys_of, scored_round
 from variables.models import Variable
@@ -114,8 +114,7 @@ def test_trying_stores_nothing_until_the_facilitator_records_it(room, study):
 
 
 def test_a_facilitator_records_nothing_outside_a_workshop(study, keys):
-    client = Client()
-    client.force_login(team_member("facilitator", study))
+    client = signed_in(team_member("facilitator", study))
     choice = {"keep": keys[SMOKING], "reason": "Why not"}
     assert client.post(reverse("structure:try_links", args=[study.pk]), choice).status_code == 403
 

@@ -22,7 +22,7 @@ from structure.proposing import choose_grids, propose_table, withdraw_link
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
 from tests.browsing import as_clinician, as_team, expect_saved
-from tests.cast import finalised, opened, owner_of, with_token
+from tests.cast import finalised, opened, owner_of, signed_in, with_token
 from tests.folders import folder_of
 from tests.navigating import go_to
 from tests.structure import steps
@@ -51,8 +51,7 @@ def test_a_category_against_itself_asks_both_ways_and_earlier_grids_still_count(
     assert asked(study) == ["Age → Smoking", "Smoking → Age"]
     round_ = scored_round(study, panel, {AGE: 2})
     assert set(proposal_for(study).selection.links) == {*AGREED, AGE}
-    client = Client()
-    client.force_login(researcher)
+    client = signed_in(researcher)
     assert "Risk factors → risk factors" in client.get(StructureStage().url("results", round_)).text
     with pytest.raises(InputError, match="Weather"):
         choose_grids(study=study, grids=[["Weather", "risk"]], by=researcher)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from elicitation.rounds.queries import responses
 from structure.queries.proposal import proposal_for
 from structure.stage import StructureStage
-from tests.browsing import as_clinician, expect_accessible, expect_saved, tab_to
+from tests.browsing import as_clinician, expect_accessible, expect_saved, press_by_keyboard
 from tests.cast import finalised, opened
 from tests.structure.steps import chip, square
 from tests.structure.studies import confirm_variables, keys_of, scored_round
@@ -31,11 +31,7 @@ def test_by_keyboard_alone_r_never_reaches_an_unread_row_and_can_be_undone(
 ):
     page = as_clinician(new_page(), live_server, panel[0])
 
-    def press(role, name):
-        tab_to(page, page.get_by_role(role, name=name))
-        page.keyboard.press("Enter")
-
-    press("link", "Score the links")
+    press_by_keyboard(page, "link", "Score the links")
     expect(square(page, *LINK)).to_be_focused()
     for keys, scores in [("32r", "32  "), ("r", "3200"), ("u", "32  "), ("xr", "32X0")]:
         page.keyboard.type(keys)
@@ -44,8 +40,8 @@ def test_by_keyboard_alone_r_never_reaches_an_unread_row_and_can_be_undone(
     page.keyboard.press("Escape")
     expect(square(page, "Smoking", "Fracture")).to_be_focused()
     expect_accessible(page)
-    press("link", "Check and submit")
-    press("button", "Submit")
+    press_by_keyboard(page, "link", "Check and submit")
+    press_by_keyboard(page, "button", "Submit")
     assert submitted(page, round_) == [3, 2, None, 0]
     assert "Rare under 30" in [response.comment for response in responses.counted(round_)]
 

@@ -7,7 +7,7 @@ from bnbuild.maths.inference import Engine, query
 from bnbuild.queries.answers import asked_about
 from elicitation.exchange.example.simulation import content
 from elicitation.rounds.actions import lifecycle
-from tests.cast import owner_of
+from tests.cast import owner_of, signed_in
 from tests.forms import OpenForm
 from tests.validation.test_advice import UNTESTED, posted
 from tests.validation.test_explorer import address
@@ -124,8 +124,7 @@ def test_too_few_answers_are_counted_and_never_plotted(example, db):
 
 
 def test_two_open_settings_pages_keep_each_others_prevalences(chest_pain):
-    client = Client()
-    client.force_login(chest_pain.study.memberships.get(role="owner").user)
+    client = signed_in(chest_pain.study.memberships.get(role="owner").user)
     url = reverse("validation:decision_rule", args=[chest_pain.study_id])
     pages = [OpenForm(client, url, "variable") for _ in range(2)]
     for page, percent in zip(pages, (1, 2), strict=True):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from elicitation.rounds.actions.answering import sheet_for
 from elicitation.rounds.queries import responses
 from elicitation.rounds.stage import stage_of
-from tests.browsing import as_clinician, expect_accessible, expect_saved, tab_to
+from tests.browsing import as_clinician, expect_accessible, expect_saved, press_by_keyboard, tab_to
 from tests.cast import opened
 from tests.variables import steps
 
@@ -23,11 +23,6 @@ def begin(live_server, new_page, study, researcher, panel):
 
 def task(page):
     return page.get_by_role("link", name="Sort and rank what matters")
-
-
-def press(page, role, name):
-    tab_to(page, page.get_by_role(role, name=name))
-    page.keyboard.press("Enter")
 
 
 def submitted_order(page, round_):
@@ -77,16 +72,16 @@ def test_38_variables_are_ranked_on_a_phone_by_touch_and_then_by_keyboard(begin)
 
 def test_the_order_shown_is_confirmed_by_keyboard_alone_without_moving_anything(begin):
     round_, page = begin(["Age", "Trauma", "Smoking"], phone=False)
-    press(page, "link", "Sort and rank what matters")
+    press_by_keyboard(page, "link", "Sort and rank what matters")
     expect(page.locator("#sorted")).to_have_text("0 of 3 sorted")
     for choice in page.locator(".sort-item [value=risk]").all():
         tab_to(page, choice)
         page.keyboard.press("Space")
-    press(page, "link", "Next: rank")
+    press_by_keyboard(page, "link", "Next: rank")
     shown = page.locator(".ranking strong").all_text_contents()
-    press(page, "button", "Confirm this order")
-    press(page, "link", "Check and submit")
-    press(page, "button", "Submit")
+    press_by_keyboard(page, "button", "Confirm this order")
+    press_by_keyboard(page, "link", "Check and submit")
+    press_by_keyboard(page, "button", "Submit")
     assert submitted_order(page, round_) == shown
 
 

@@ -16,7 +16,7 @@ from elicitation.files.output import csv_text
 from elicitation.models import Answer, Round
 from elicitation.rounds.queries import responses
 from probabilities.actions.assigning import replan
-from tests.cast import Clinician, owner_of
+from tests.cast import Clinician, owner_of, signed_in
 from tests.languages import language_of, speaking, translated
 
 pytestmark = pytest.mark.django_db
@@ -36,8 +36,7 @@ class Desk:
         self.round.refresh_from_db()
         role = "validator" if stage == "validation" else "panellist"
         self.clinician = Clinician(study, name, role)
-        self.client = Client()
-        self.client.force_login(owner_of(study))
+        self.client = signed_in(owner_of(study))
         self.entry = self.url("paper_entry", self.clinician.panellist.pk)
 
     def url(self, name, *args):

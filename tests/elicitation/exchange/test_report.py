@@ -7,7 +7,6 @@ import docx
 import numpy as np
 import pytest
 from django.core.management import call_command
-from django.test import Client
 from django.urls import reverse
 from openpyxl import load_workbook
 
@@ -29,7 +28,7 @@ from structure.actions import decide_link
 from structure.handover import chosen_structure
 from structure.maths.graph import Link
 from structure.proposing import propose_links
-from tests.cast import Clinician, owner_of
+from tests.cast import Clinician, owner_of, signed_in
 from tests.folders import folder_of
 from tests.shared import shared
 from tests.structure.studies import confirm_variables, scored_round
@@ -40,8 +39,7 @@ pytestmark = pytest.mark.django_db
 
 
 def fetched(study, file):
-    client = Client()
-    client.force_login(owner_of(study))
+    client = signed_in(owner_of(study))
     return BytesIO(client.get(reverse(f"report_{file}", args=[study.pk])).getvalue())
 
 

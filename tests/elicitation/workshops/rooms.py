@@ -1,12 +1,11 @@
 """A stage 2 workshop with three links to settle, two of them related."""
 
-from django.test import Client
 from django.urls import reverse
 
 from elicitation.rounds.actions import lifecycle
 from elicitation.rounds.actions.answering import save_answers
 from elicitation.rounds.workshops import actions
-from tests.cast import Clinician, owner_of
+from tests.cast import Clinician, owner_of, signed_in
 from tests.structure.studies import confirm_variables, keys_of, scored_round
 
 AGE, SMOKING, NIGHT = ("Age", "Fracture"), ("Smoking", "Fracture"), ("Fracture", "Night pain")
@@ -21,8 +20,7 @@ class Room:
         scores = dict.fromkeys([AGE, SMOKING, NIGHT], SPLIT)
         self.online = scored_round(study, self.panel, scores, release=True)
         self.keys = keys_of(self.online)
-        self.team = Client()
-        self.team.force_login(self.by)
+        self.team = signed_in(self.by)
 
     def open(self):
         self.round = actions.draft_workshop(study=self.study, stage="structure", by=self.by)
