@@ -16,14 +16,17 @@ from elicitation.exchange.transfer.importing import import_study
 from elicitation.registry import parts
 from structure.actions import confirm_structure, decide_link
 from tests.cast import finalised, opened, owner_of, run_waiting, with_token
+from tests.shared import shared
 from tests.validation.studies import build, judge, write
 from validation.accuracy.actions import updated_with
 from validation.evidence.actions import accept_update
 from validation.files.cases import Cases
 from validation.patients.actions import start_analysis, store_dataset
 from variables.actions.decisions import (
+    LEAVE_OUT,
     confirm_variables,
     merge_variables,
+    overrule_variable,
     undo_merge,
     use_own_categories,
 )
@@ -289,3 +292,13 @@ def test_pages_say_why_their_counts_differ(built, team_client):
 def test_a_dropped_link_leads_to_confirming_and_not_to_a_round(built):
     drop(built)
     assert status(built, "structure").step.button == "Review the links"
+
+
+def test_a_typed_folder_without_usual_care_is_current_until_it_changes(researcher):
+    study = import_study(source=shared("cases/consensus"), by=researcher)
+    assert stale(study) == set()
+    smoking = study.variables.get(name="Smoking")
+    overrule_variable(variable=smoking, decision=LEAVE_OUT, reason="Rare here", by=researcher)
+    assert stale(study) == {"variables", "structure"}
+    confirm_variables(study=study, by=researcher)
+    assert study.variables.filter(name="Usual care").exists()

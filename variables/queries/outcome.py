@@ -87,6 +87,9 @@ def going_forward(
     if not (treatments := [each for _row, each in listed if each.role is Role.TREATMENT]):
         return listed
     usual = _usual_care(study)
+    outcome = None if usual.pk else current_outcome(study, STAGE)
+    if outcome and outcome.data == outcome_data(listed):
+        return listed  # An imported folder may have no usual care, and stands until it changes.
     own = [each for row, each in listed if row == usual and each in treatments]
     return [*(pair for pair in listed if pair[0] != usual), (usual, [*own, *treatments][0])]
 
