@@ -48,6 +48,7 @@ class Status:
     done: bool = False  # Any step is then optional.
     stale: bool = False  # Whether `StudyPart.why_stale` gives a reason.
     stands_alone: bool = False  # It was done without the parts before it.
+    can_wait: bool = False  # Its step is needed only once there is something to ask the panel.
 
 
 class StudyPart(ABC):

@@ -26,7 +26,8 @@ class PanelPart(StudyPart):
         if not (applied or people.filter(role=Panellist.Role.PANELLIST).exists()):
             text = gettext("Invite the %(experts)s. A panel of 7 to 15 works best.") % study.nouns
             step = Step(text, gettext("Invite the panel"), url, edits=True)
-            return Status(gettext("Nobody is on the panel yet."), step if study.is_active else None)
+            summary = gettext("Nobody is on the panel yet.")
+            return Status(summary, step if study.is_active else None, can_wait=True)
         counts = people.aggregate(invited=Count("pk"), joined=Count("joined_at"))
         summary = gettext("%(invited)s invited, %(joined)s joined.") % counts
         if applied:

@@ -302,3 +302,22 @@ def test_a_typed_folder_without_usual_care_is_current_until_it_changes(researche
     assert stale(study) == {"variables", "structure"}
     confirm_variables(study=study, by=researcher)
     assert study.variables.filter(name="Usual care").exists()
+
+
+def next_button(client, study):
+    return client.get(study.get_absolute_url()).context["next_step"].button
+
+
+def test_building_comes_next_before_the_round_is_released(structured, panel, team_client):
+    assert ask(structured, panel).state == "final"
+    assert next_button(team_client, structured) == "Build the network"
+
+
+@pytest.mark.parametrize(
+    ("case", "button"), [("models", "Build the network"), ("consensus", "Invite the panel")]
+)
+def test_a_panel_is_invited_first_only_if_there_is_something_to_ask(
+    researcher, team_client, case, button
+):
+    study = import_study(source=shared(f"cases/{case}"), by=researcher)
+    assert next_button(team_client, study) == button

@@ -57,6 +57,14 @@ def standings(study: Study, rounds: Sequence[Round]) -> list[Standing]:
     return [replace(each, is_skipped=each.part.order < start) for each in found]
 
 
+def next_among(found: Sequence[Standing]) -> Standing | None:
+    """The first that is pending, unless it can wait for a needed part that has no rounds."""
+    first, second, *_ = [*(each for each in found if each.is_pending), None, None]
+    if first and second and first.status.can_wait:
+        return first if isinstance(second.part, Stage) or second.part.optional else second
+    return first
+
+
 def turnout(round_: Round) -> Turnout:
     """A final round's counts are the report's. Before that, only who has finished is known."""
     stage = stage_of(round_)

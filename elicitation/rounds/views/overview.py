@@ -15,7 +15,7 @@ from elicitation.rounds.navigation import (
     tabs_in,
 )
 from elicitation.rounds.stage import Stage
-from elicitation.rounds.standing import standing_of, standings, turnout
+from elicitation.rounds.standing import next_among, standing_of, standings, turnout
 
 
 @team_view(Can.VIEW)
@@ -23,7 +23,7 @@ def overview(request: TeamRequest, study: Study) -> HttpResponse:
     place = Place.of(request)
     rounds, links = place.once(rounds_of), {link.key: link for link in place.sections}
     found = standings(study, rounds)
-    pending = next((each for each in found if each.is_pending), None)
+    pending = next_among(found)
     linked = [(each, links.get(each.part.key)) for each in found]
     turnouts = (turnout(round_) for each in found for round_ in each.rounds)
     context = {
