@@ -3,6 +3,10 @@
 from pathlib import Path
 
 from django.template import Context, Template
+from django.urls import reverse
+from lxml import html
+
+from tests.cast import Clinician
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 
@@ -25,3 +29,14 @@ def test_a_menu_holds_its_links_and_keeps_text_as_text():
 
 def test_a_menu_with_nothing_in_it_is_left_out():
     assert render("{% menu %} {% if may %}<a>File</a>{% endif %} {% endmenu %}", may=False) == ""
+
+
+def test_the_study_folder_and_the_consent_register_are_in_the_downloads_menu(study, team_client):
+    def offered():
+        page = html.fromstring(team_client.get(reverse("export_study", args=[study.pk])).text)
+        return page.xpath("//details[summary='Downloads']//a/@href")
+
+    folder, register = (reverse(n, args=[study.pk]) for n in ("study_folder", "consent_register"))
+    assert offered() == [folder]
+    Clinician(study)
+    assert offered() == [folder, register]
