@@ -257,9 +257,13 @@ def named_figure(name: str, figure: str, *, is_alone: bool) -> str:
 
 
 def spread_text(spread: AnswerSpread, *, is_alone: bool) -> str:
-    words = spread_words(spread)
-    words["middle"] = named_figure(spread.of, words["middle"], is_alone=is_alone)
-    return _("%(middle)s (most said %(low)s to %(high)s)") % words
+    return _("%(middle)s (most said %(low)s to %(high)s)") % named_words(spread, is_alone=is_alone)
+
+
+def named_words(figure: AnswerSpread | FittedShare, *, is_alone: bool) -> dict[str, str]:
+    """As `spread_words` or `fitted_words`, but the middle says what it is of."""
+    words = spread_words(figure) if isinstance(figure, AnswerSpread) else fitted_words(figure)
+    return words | {"middle": named_figure(figure.of, words["middle"], is_alone=is_alone)}
 
 
 def answer_text(variable: Definition, value: Value) -> str:
@@ -277,12 +281,13 @@ def _limits_text(variable: Definition, value: Shares | Range) -> list[str]:
         )
 
     names = [MOST_LIKELY] if isinstance(value, Range) else [*variable.states]
-    if variable.category is Category.TREATMENT:
-        names[counted_state(variable)] = IMPROVE
-    line = _("%(of)s: lowest %(low)s, highest %(high)s")
+    lines = [_("%(of)s: lowest %(low)s, highest %(high)s")] * len(names)
+    if variable.kind is Kind.BINARY:
+        lines[counted_state(variable)] = _("Lowest %(low)s, highest %(high)s")
+    limits = zip(lines, names, value.limits.lowest, value.limits.highest, strict=False)
     return [
         line % {"of": figure_name(name), "low": words(low), "high": words(high)}
-        for name, low, high in zip(names, value.limits.lowest, value.limits.highest, strict=False)
+        for line, name, low, high in limits
         if (low, high) != (None, None)
     ]
 

@@ -11,7 +11,7 @@ from probabilities.maths.values import shown_states
 from probabilities.queries.answers import rows_of
 from probabilities.queries.items import definition_in
 from probabilities.stored import QuestionResult
-from probabilities.wording import answer_text, frequency, rounded_frequency
+from probabilities.wording import answer_text, frequency, named_figure, rounded_frequency
 from variables.maths.definitions import Definition
 
 LEAST_FROM_A_RANGE = 1.0  # A percentage. Nobody judged a range's far tails.
@@ -71,7 +71,11 @@ def _compared(result: QuestionResult, variable: Definition, value: Value) -> Que
         own = [min(max(share, LEAST_FROM_A_RANGE), 100 - LEAST_FROM_A_RANGE) for share in own]
         words = [*map(rounded_frequency, own)]
     shares = tuple(
-        OwnShare(group, nearest_meant(mine, group.fitted), said)
+        OwnShare(
+            group,
+            nearest_meant(mine, group.fitted),
+            named_figure(group.of, said, is_alone=len(own) == 1),
+        )
         for group, mine, said in zip(result.fitted, own, words, strict=True)
     )
     gap = difference(own, [group.fitted for group in result.fitted], is_range)

@@ -1,6 +1,6 @@
 """Stage 3's wording, for templates."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 from django import template
@@ -8,15 +8,20 @@ from django.utils.translation import get_language
 
 from probabilities import wording
 from probabilities.maths.axis import Axis
+from probabilities.maths.feedback import FittedShare
 from probabilities.maths.summary import AnswerSpread
 from variables.maths.states import is_yes
 
 register = template.Library()
-register.filter(wording.spread_words)
-register.filter(wording.fitted_words)
 register.filter(wording.state_name)
 register.filter(wording.rounded_frequency)
 register.filter(is_yes)
+
+
+@register.filter
+def among(figure: AnswerSpread | FittedShare, figures: Sized) -> dict[str, str]:
+    """The words for one of a question's figures."""
+    return wording.named_words(figure, is_alone=len(figures) == 1)
 
 
 @register.simple_tag

@@ -113,7 +113,7 @@ def test_a_clinician_gives_lowest_highest_and_best_on_a_phone(live_server, study
     assert pain.value == {"range": [40, 20, 70], "lowest": [30], "highest": [60]}
     assert (job.value["shares"], job.value["lowest"]) == ([50, 30, 20], [40, None, None])
     page.goto(live_server.url + reverse("check", args=[study.pk, round_.pk]))
-    expect(page.locator("main")).to_contain_text("yes: lowest 1 in 500, highest 25 in 100")
+    expect(page.locator("main")).to_contain_text("Lowest 1 in 500, highest 25 in 100")
 
 
 def test_a_discussion_is_exported_imported_and_reported(study, panel):

@@ -1,8 +1,10 @@
 import math
+import re
 
 import pytest
 from django.test import Client
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from elicitation.models import Round
 from elicitation.people.panel.links import issue_link
@@ -77,6 +79,20 @@ def test_a_round_frozen_without_fitted_figures_shows_its_medians(round_, team_cl
     assert "<strong>40 in 100" in response.text
     assert "Combined" not in response.text
     assert "<strong>1 in 1,000" in results(round_, team_client)
+
+
+def test_figures_read_as_they_would_be_said(study):
+    panel = [Clinician(study) for _ in range(3)]
+    confirm_structure(study, [], ["Job", "Sciatica", "Usual care"])
+    round_ = opened(study, "probabilities")
+    said = {"Job": {"shares": [50, 30, 20]}, "Sciatica": percent(40), "Usual care": percent(70)}
+    for clinician in panel:
+        answer_all(round_, clinician, **said)
+    finalised(round_, release=True)
+    page = strip_tags(panel[0].get("probabilities:feedback", round_.pk).text)
+    for figure in ("40 in 100", "70 in 100 improve", "desk: 50 in 100"):
+        assert f"Your answer: {figure}" in page
+    assert not re.search("(yes|improve):", page, re.IGNORECASE)
 
 
 @pytest.mark.parametrize(
