@@ -39,7 +39,7 @@ from elicitation.maths.categories import (
 )
 from elicitation.maths.settings import OWN_WORDS, MethodSettings
 
-FORMAT = 1
+FORMAT = 2  # What exports say. Raise it when the last release could not read them.
 # The keys of study.toml that say how to read a table.
 UNIT_KEYS = ("answers_in", "judgements_in", "literature_in")
 SURVEY_KEYS = (
@@ -212,6 +212,11 @@ def write_study_toml(
     return {"study.toml": text.replace("\x7f", "\\u007f")}  # JSON allows it bare; TOML does not.
 
 
+def check_format(number: object) -> None:
+    if number not in range(1, FORMAT + 1):
+        raise InputError(f"This version of Delphinet reads formats 1 to {FORMAT}, not {number!r}.")
+
+
 def _toml_lines(values: dict[str, Any]) -> str:
     return "".join(f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in values.items())
 
@@ -220,8 +225,7 @@ def _study(text: str) -> tuple[str, str, str, MethodSettings, dict[str, Any]]:
     """Settings may stand beside the title or under [settings], as may the choices for readers."""
     try:
         values = tomllib.loads(text)
-        if (version := values.pop("format", FORMAT)) != FORMAT:
-            raise InputError(f"This version of Delphinet reads format {FORMAT}, not {version!r}.")
+        check_format(values.pop("format", FORMAT))
         title, population = _text(values, "title"), _text(values, "population")
         improvement = _text(values, "improvement")
         grouped = values.pop("settings") if isinstance(values.get("settings"), dict) else {}

@@ -22,7 +22,7 @@ from elicitation.exchange.transfer.base import (
 )
 from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, tables_of
 from elicitation.exchange.transfer.rounds import load_round
-from elicitation.files.folder import FORMAT, StudyFolder
+from elicitation.files.folder import StudyFolder, check_format
 from elicitation.files.groups import GROUPS, read_groups
 from elicitation.files.sources import Source, decode
 from elicitation.languages import in_language
@@ -91,8 +91,7 @@ def _exported(folder: StudyFolder, text: str, by: User) -> Study:
             archive = msgspec.convert(json.loads(text, parse_constant=int), Record)
         except RecursionError:
             raise InputError("It is nested too deeply.") from None
-        if archive["format"] != FORMAT:
-            raise InputError(f"This version of Delphinet reads only format {FORMAT}.")
+        check_format(archive["format"])
         _refuse_changed_tables(folder, archive)
         study = load_study(archive, by)
         # Reading it all back finds records that are each well formed, but do not fit together.

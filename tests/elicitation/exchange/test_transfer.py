@@ -196,6 +196,7 @@ def test_a_file_cannot_name_a_row_outside_it(example, exported):
     [
         ({"study.json": "[" * 100_000}, "study.json: It is nested too deeply"),
         ({"study.json": '{"format": 1, "files": {}}'}, "since the export"),
+        ({"study.json": '{"format": 3, "files": {}}'}, "reads formats 1 to 2, not 3"),
         ({"links.csv": "cause,effect\n"}, "since the export: links.csv"),
     ],
 )

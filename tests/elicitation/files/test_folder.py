@@ -22,7 +22,7 @@ def test_a_zipped_folder_reads_like_the_folder(tmp_path):
 @pytest.mark.parametrize(
     ("toml", "message"),
     [
-        ("format = 2", "reads format 1, not 2"),
+        ("format = 3", "reads formats 1 to 2, not 3"),
         ("quorem = 2", "no setting called “quorem”"),
         ("quorum = 0", "quorum must be"),
         ("title = 3", "title must be text"),
