@@ -6,6 +6,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 RELEASES = ROOT / "tests" / "releases"
+EVERY_RELEASE = sorted(RELEASES.glob("*.*.*"), key=lambda path: [*map(int, path.name.split("."))])
 SHARED = ROOT.parent / "shared"
 
 

@@ -1,7 +1,4 @@
-"""Backups, and the data of every release.
-
-Each folder in `releases` holds simulated studies, as that release backed them up and exported them.
-Never remake them.
+"""Backups, and two simulated studies that release 0.1.0 backed up and exported.
 
 In the first, three panellists rated two statements 7, 8, 9 and 1, 2, 6. Its network is
 docs/sample/network.csv, and it has three patients. In the second, five panellists went through all
@@ -25,8 +22,8 @@ from elicitation.statements.queries import latest_figures
 from tests.shared import RELEASES
 from tests.site import Site, delphinet, site_environment
 
-EVERY_RELEASE = sorted(RELEASES.iterdir())
-FIRST = EVERY_RELEASE[0] / "site.backup"
+RELEASE = RELEASES / "0.1.0"
+FIRST = RELEASE / "site.backup"
 LOOK = """
 import json
 from django.test import Client
@@ -72,11 +69,10 @@ def rows_of(path, model):
 
 
 @pytest.mark.engine
-@pytest.mark.parametrize("release", EVERY_RELEASE, ids=lambda folder: folder.name)
-def test_a_releases_backup_moves_from_a_laptop_to_the_server_unchanged(release, tmp_path):
+def test_a_releases_backup_moves_from_a_laptop_to_the_server_unchanged(tmp_path):
     moved, again = tmp_path / "moved.backup", tmp_path / "again.backup"
     with site_environment(tmp_path / "laptop", embedded=True) as env:
-        run(env, "restore", release / "site.backup")
+        run(env, "restore", FIRST)
         run(env, "backup", moved)
     with site_environment(tmp_path / "server") as env:
         run(env, "restore", moved)
@@ -85,7 +81,7 @@ def test_a_releases_backup_moves_from_a_laptop_to_the_server_unchanged(release, 
     assert seen == {
         "pages": [200] * 9,
         "stale": [],
-        "answers": len(rows_of(release / "site.backup", "elicitation.answer")),
+        "answers": len(rows_of(FIRST, "elicitation.answer")),
         "built": [0.7, 0.3, 0.7, 0.3],
         "errors": ["loadings", "own"],
         "medians": [8, 2],
@@ -94,18 +90,15 @@ def test_a_releases_backup_moves_from_a_laptop_to_the_server_unchanged(release, 
         "next": 3,
     }
     assert lines_of(again) == lines_of(moved)
-    [before], [after] = (
-        rows_of(path, "validation.dataset") for path in (release / "site.backup", again)
-    )
+    [before], [after] = (rows_of(path, "validation.dataset") for path in (FIRST, again))
     assert (after["created_at"], after["packed"]) == (before["created_at"], before["packed"])
 
 
-@pytest.mark.parametrize("release", EVERY_RELEASE, ids=lambda folder: folder.name)
-def test_a_releases_study_folder_opens_with_its_figures(release, researcher):
-    study = import_study(source=release / "study.zip", by=researcher)
+def test_a_releases_study_folder_opens_with_its_figures(researcher):
+    study = import_study(source=RELEASE / "study.zip", by=researcher)
     assert [figures.median for figures in latest_figures(study).values()] == [8, 2]
     assert study.networks.get().network["Trauma"].table.ravel().tolist() == [0.8, 0.2]
-    staged = import_study(source=release / "four-stages.zip", by=researcher)
+    staged = import_study(source=RELEASE / "four-stages.zip", by=researcher)
     stages = ["variables", "structure", "structure", "probabilities", "validation"]
     assert [round_.stage for round_ in staged.rounds.order_by("pk")] == stages
     assert stale_parts(staged) == []

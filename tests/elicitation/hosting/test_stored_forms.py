@@ -7,7 +7,7 @@ import pytest
 
 from bnbuild.stored import fits_from_json, fits_to_json
 from probabilities.stored import ProbabilitiesContext, ProbabilitiesSnapshot, QuestionPayload
-from tests.elicitation.hosting.test_backups import EVERY_RELEASE
+from tests.shared import EVERY_RELEASE
 from validation.stored import TargetPayload, ValidationContext, ValidationSnapshot
 
 FORMS = {
@@ -22,7 +22,7 @@ def as_saved(data):
 
 @pytest.fixture(params=EVERY_RELEASE, ids=lambda folder: folder.name)
 def archive(request):
-    with ZipFile(request.param / "four-stages.zip") as folder:
+    with ZipFile(request.param / "whole.zip") as folder:
         [name] = (name for name in folder.namelist() if name.endswith("study.json"))
         return json.loads(folder.read(name))
 
