@@ -1,9 +1,9 @@
 // The cells of a round's grids, and this person's answers to them.
 // A mark is how an answer is typed: "0" to "3", "reversed", "x" for outside my expertise, or "" for none.
 import * as answers from "./answers.js";
+import { element, fill } from "./markup.js";
 
 export const words = document.getElementById("scoring").dataset;
-export const fill = (text, facts) => text.replace(/\{(\w+)\}/g, (_, name) => facts[name]);
 
 export const grids = JSON.parse(document.getElementById("grids").textContent);
 for (const grid of grids) {
@@ -57,14 +57,10 @@ export const namesOf = (cell) => ({ cause: cell.row.cause.name, effect: cell.eff
 
 export const labelOf = (cell) => `${cell.row.cause.name} → ${cell.effect.name}`;
 
-export function element(tag, text = "") {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
 // The cell as a question, with the names in bold.
 export function sentence(cell, text = cell.effect.treatment ? words.treatmentSentence : words.sentence) {
   const parts = text.split(/\{(\w+)\}/);
-  return parts.map((part, index) => (index % 2 ? element("b", namesOf(cell)[part]) : part));
+  return parts.map((part, index) => (index % 2 ? element("b", {}, namesOf(cell)[part]) : part));
 }
 
 // Calls the listener once for a whole row of changes.

@@ -1,7 +1,7 @@
 // One factor at a time, for a narrow screen: chips to pick the related links, and a card to score each.
 import { get, markPlace, restOf } from "./answers.js";
 import {
-  afterChanges, blanks, byKey, changeLayout, element, grids, isHidden, isShownWhole, labelOf, leftIn, mark,
+  afterChanges, blanks, byKey, changeLayout, grids, isHidden, isShownWhole, labelOf, leftIn, mark,
   markOf, rows, sentence, words,
 } from "./grid-cells.js";
 import { pictureOf } from "./grid-neighbours.js";
@@ -9,6 +9,7 @@ import { reasonsFor } from "./grid-reasons.js";
 import { chipFor, detailsOf, hasChip, isRelated, paintChip, relate } from "./grid-related.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
+import { element } from "./markup.js";
 
 export const root = document.getElementById("one-factor");
 const picker = document.getElementById("factor");
@@ -21,7 +22,7 @@ const cards = new Map();
 export let current = null;
 
 picker.append(...grids.map((grid) => {
-  const group = Object.assign(element("optgroup"), { label: grid.title });
+  const group = element("optgroup", { label: grid.title });
   group.append(...grid.rows.map(() => element("option")));
   return group;
 }));
@@ -31,8 +32,8 @@ export function show(cell, focus = true) {
   const { row } = (current = cell);
   const picked = row.cells.filter(hasChip);
   const question = cell.effect.treatment ? words.treatmentPick : words.pick;
-  const caption = Object.assign(element("span", row.grid.title), { className: "caption" });
-  heading.replaceChildren(...(picked.length ? sentence(cell, question) : [caption, " ", element("b", row.cause.name)]));
+  const caption = element("span", { className: "caption" }, row.grid.title);
+  heading.replaceChildren(...(picked.length ? sentence(cell, question) : [caption, " ", element("b", {}, row.cause.name)]));
   document.getElementById("factor-note").textContent = row.cause.note;
   document.getElementById("effect-of").replaceChildren(...sentence(cell, words.effectOf));
   root.classList.toggle("under-way", row !== rows[0]);
@@ -64,7 +65,7 @@ function cardFor(cell) {
     legend.className = "visually-hidden";
     choices.before(nameOf(cell));
   } else {
-    const hint = (text) => (text ? Object.assign(element("p", text), { className: "hint" }) : "");
+    const hint = (text) => (text ? element("p", { className: "hint" }, text) : "");
     const proposed = listed ? [pictureOf(listed, cell.row.grid.listed), hint(listed.proposer)] : [];
     choices.before(hint(cell.effect.note), ...proposed, ...reasonsFor(cell), earlierBox(cell.key));
   }
@@ -77,8 +78,8 @@ function cardFor(cell) {
 // It opens to show the definition and the team's reasons, where there are any.
 function nameOf(cell) {
   const details = detailsOf(cell);
-  const box = Object.assign(element(details.length ? "details" : "p"), { className: "name" });
-  box.append(element(details.length ? "summary" : "span", cell.effect.name), ...details);
+  const box = element(details.length ? "details" : "p", { className: "name" });
+  box.append(element(details.length ? "summary" : "span", {}, cell.effect.name), ...details);
   return box;
 }
 

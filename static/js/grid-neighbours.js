@@ -1,10 +1,11 @@
 // A small picture of a proposed link: what leads to it, what else has its effect, and what follows.
-import { element, fill, words } from "./grid-cells.js";
+import { words } from "./grid-cells.js";
+import { element, fill } from "./markup.js";
 
 const MOST = 2; // Names in each place. The rest are counted.
 
 function part(className, ...children) {
-  const box = Object.assign(element("div"), { className });
+  const box = element("div", { className });
   box.append(...children);
   return box;
 }
@@ -12,8 +13,8 @@ function part(className, ...children) {
 function place(className, names) {
   if (!names.length) return "";
   const shown = names.length > MOST + 1 ? names.slice(0, MOST) : names;
-  const more = shown === names ? "" : element("small", fill(words.more, { count: names.length - MOST }));
-  return part(className, ...shown.map((name) => element("span", name)), more);
+  const more = shown === names ? "" : element("small", {}, fill(words.more, { count: names.length - MOST }));
+  return part(className, ...shown.map((name) => element("span", {}, name)), more);
 }
 
 export function pictureOf({ cause, effect }, listed) {
@@ -24,9 +25,9 @@ export function pictureOf({ cause, effect }, listed) {
   const picture = part(
     "neighbours",
     place("before", before.map((link) => link.cause)),
-    part("cause", element("b", cause)),
+    part("cause", element("b", {}, cause)),
     place("beside", beside.map((link) => link.cause)),
-    part("effect", element("b", effect)),
+    part("effect", element("b", {}, effect)),
     place("after", after.map((link) => link.effect)),
   );
   const links = [...before, ...beside, ...after].map((link) => `${link.cause} → ${link.effect}`).join("; ");

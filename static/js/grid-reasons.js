@@ -1,5 +1,5 @@
 // The team's rationale and references for a link and for the variables at its ends.
-import { element } from "./grid-cells.js";
+import { element } from "./markup.js";
 
 const reasons = JSON.parse(document.getElementById("reasons").textContent);
 const template = document.getElementById("why").content.firstElementChild;
@@ -11,6 +11,6 @@ export function reasonsFor(cell) {
   if (!texts.length) return [];
   const box = template.cloneNode(true);
   box.open = Boolean(cell.row.grid.listed && reasons[cell.key]);
-  box.append(...texts.flatMap((text) => text.split("\n")).map((line) => element("p", line)));
+  box.append(...texts.flatMap((text) => text.split("\n")).map((line) => element("p", {}, line)));
   return [box];
 }

@@ -1,8 +1,9 @@
 // The first step on a narrow screen: a chip for each link in a row, to tap those that are related.
 // A tap is not an answer. It stays on this device until the link has a score.
 import * as answers from "./answers.js";
-import { element, inWords, isHidden, mark, markOf } from "./grid-cells.js";
+import { inWords, isHidden, mark, markOf } from "./grid-cells.js";
 import { reasonsFor } from "./grid-reasons.js";
+import { element } from "./markup.js";
 
 const template = document.getElementById("link-chip").content.firstElementChild;
 const undone = new Map(); // By cell, the mark that the last tap took away, which the next puts back.
@@ -24,7 +25,7 @@ export function relate(cell, related) {
   answers.markPlace(cell.key);
 }
 
-export const detailsOf = (cell) => [...(cell.effect.note ? [element("p", cell.effect.note)] : []), ...reasonsFor(cell)];
+export const detailsOf = (cell) => [...(cell.effect.note ? [element("p", {}, cell.effect.note)] : []), ...reasonsFor(cell)];
 
 export function chipFor(cell) {
   const chip = template.cloneNode(true);

@@ -1,6 +1,7 @@
 // Filling the rest of a row, with one answer or with the person's earlier scores, and taking that back.
 import * as answers from "./answers.js";
-import { byKey, fill, markOf, words } from "./grid-cells.js";
+import { byKey, markOf, words } from "./grid-cells.js";
+import { fill } from "./markup.js";
 
 const done = []; // { row, said, cells, marks }, latest last.
 const keysOf = (cells) => cells.map(({ key }) => key);

@@ -1,6 +1,7 @@
 // The links that this person finds missing. They are saved together, as one answer.
 import * as answers from "./answers.js";
-import { byKey, element, fill } from "./grid-cells.js";
+import { byKey } from "./grid-cells.js";
+import { element, fill } from "./markup.js";
 
 const root = document.getElementById("suggested");
 const KEY = root.id;
@@ -12,12 +13,12 @@ const store = (keys) => (keys.length ? answers.save(KEY, keys) : answers.clear(K
 function paint() {
   root.querySelector("ul").replaceChildren(...suggested().map((key) => {
     const link = key.split("_").map((end) => names.get(end)).join(" → ");
-    const remove = Object.assign(element("button", "×"), { className: "secondary", ariaLabel: fill(root.dataset.remove, { link }) });
+    const remove = element("button", { className: "secondary", ariaLabel: fill(root.dataset.remove, { link }) }, "×");
     remove.onclick = () => {
       store(suggested().filter((each) => each !== key));
       pickers[0].focus();
     };
-    const line = element("li", link);
+    const line = element("li", {}, link);
     line.append(remove);
     return line;
   }));

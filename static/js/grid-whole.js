@@ -1,12 +1,13 @@
 // A whole grid at a time, scored with digits and arrow keys, or with the buttons beside it.
 import { markPlace } from "./answers.js";
 import {
-  afterChanges, blanks, byKey, cells, changeLayout, element, fill, grids, inWords, isHidden, isShownWhole,
+  afterChanges, blanks, byKey, cells, changeLayout, grids, inWords, isHidden, isShownWhole,
   labelOf, leftIn, mark, markOf, namesOf, rows, sentence, words,
 } from "./grid-cells.js";
 import { reasonsFor } from "./grid-reasons.js";
 import { fillRow, lastFilled, paintShortcut, paintUndo, undo } from "./grid-rest.js";
 import { commentBox, earlierBox } from "./item-extras.js";
+import { element, fill } from "./markup.js";
 
 export const root = document.getElementById("whole-grid");
 const table = root.querySelector("table");
@@ -18,7 +19,7 @@ let rowInHand = null; // What R acts on: the row just scored, even if that score
 
 const cellsOf = (grid) => grid.rows.flatMap((row) => row.cells);
 const tabs = grids.map((grid) => {
-  const tab = element("button", grid.title);
+  const tab = element("button", {}, grid.title);
   tab.className = "secondary";
   tab.append(" ", element("small"));
   tab.onclick = () => show(blanks(cellsOf(grid))[0] ?? grid.rows[0].cells[0]);
@@ -58,8 +59,8 @@ function build(grid) {
   table.replaceChildren();
   table.ariaLabel = grid.title;
   const heading = ({ name }, scope) => {
-    const th = Object.assign(element("th"), { scope });
-    th.append(element("span", name));
+    const th = element("th", { scope });
+    th.append(element("span", {}, name));
     return th;
   };
   table.createTHead().insertRow().append(element("td"), ...grid.effects.map((e) => heading(e, "col")));

@@ -1,8 +1,9 @@
 // The page where a panellist scores links. It picks the layout that suits the screen.
 import { place } from "./answers.js";
-import { afterChanges, blanks, byKey, cells, fill, isShownWhole, wide, words } from "./grid-cells.js";
+import { afterChanges, blanks, byKey, cells, isShownWhole, wide, words } from "./grid-cells.js";
 import * as oneFactor from "./grid-factor.js";
 import * as wholeGrid from "./grid-whole.js";
+import { fill } from "./markup.js";
 
 let layout = null;
 

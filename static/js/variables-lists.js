@@ -2,7 +2,6 @@
 import * as answers from "./answers.js";
 
 export const asked = JSON.parse(document.getElementById("variables").textContent);
-export const fill = (text, facts) => text.replace(/\{(\w+)\}/g, (_, name) => facts[name]);
 export const orderKey = (category) => `order:${category}`;
 export const suggestionKeys = () => answers.keys().filter((key) => key.startsWith("new:")).sort();
 

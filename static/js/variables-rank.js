@@ -1,7 +1,8 @@
 // Step 2: ordering each list, by button, arrow key or drag.
 import * as answers from "./answers.js";
 import { commentBox, earlierBox } from "./item-extras.js";
-import { fill, listOf, orderKey, stayAt } from "./variables-lists.js";
+import { fill } from "./markup.js";
+import { listOf, orderKey, stayAt } from "./variables-lists.js";
 
 const step = document.getElementById("rank");
 const sections = [...step.querySelectorAll(".ranking")];

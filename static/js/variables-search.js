@@ -1,5 +1,6 @@
 // Sorting hides what does not match. Ranking links to each match, since a list must stay whole.
-import { asked, fill, suggestions } from "./variables-lists.js";
+import { fill } from "./markup.js";
+import { asked, suggestions } from "./variables-lists.js";
 import { matches } from "./variables-names.js";
 
 function search(id, showMatches) {

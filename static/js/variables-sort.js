@@ -1,6 +1,6 @@
 // Step 1: a list for each variable.
 import * as answers from "./answers.js";
-import { fill } from "./variables-lists.js";
+import { fill } from "./markup.js";
 
 const cards = [...document.querySelectorAll("#sort .sort-item")];
 const keys = cards.map((card) => card.id);

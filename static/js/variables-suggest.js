@@ -1,6 +1,7 @@
 // Suggesting a variable. What is typed is saved once it has a name and a list, with or without "Add".
 import * as answers from "./answers.js";
-import { asked, fill, suggestionKeys, suggestions } from "./variables-lists.js";
+import { fill } from "./markup.js";
+import { asked, suggestionKeys, suggestions } from "./variables-lists.js";
 import { resembling } from "./variables-names.js";
 
 const form = document.getElementById("suggest");

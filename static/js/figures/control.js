@@ -1,5 +1,6 @@
 // The control for one figure: a box to type in, and a line to tap.
 // A figure is a number, null until the person gives it, or text that cannot be read.
+import { element } from "../markup.js";
 import { isUnreadable, readShare, tidy, written } from "./text.js";
 
 export const PERCENT = { min: 0, max: 100, step: 1, read: readShare };
@@ -8,12 +9,6 @@ const TAP_PX = 10; // A finger that moves further than this is not tapping.
 const GRIP_PX = 24; // How near the handle a finger must land to drag it.
 const STRAY_PX = 44; // A drag that leaves the line by this much is a scroll after all.
 const ARROWS = { ArrowUp: 1, ArrowDown: -1 };
-
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
 
 // Tells whatever saves the answer that the person has finished giving it.
 export function announce(node) {

@@ -1,7 +1,8 @@
 // In a discussion, a person's lowest and highest come before their best, which is the usual form.
 // They are limits of one figure: the counted or normal state's share, or the most likely value.
-import { element, PERCENT } from "../figures/control.js";
+import { PERCENT } from "../figures/control.js";
 import { isUnreadable, say, tidy, whyUnreadable } from "../figures/text.js";
+import { element } from "../markup.js";
 import { figure } from "./parts.js";
 import { scaleOf, withUnit } from "./range.js";
 import { rarePrompt } from "./shares.js";

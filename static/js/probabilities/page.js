@@ -5,6 +5,7 @@ import { editor, finishTyping } from "../figures/editor.js";
 import { say } from "../figures/text.js";
 import * as halves from "../half-answers.js";
 import { commentBox, earlierBox } from "../item-extras.js";
+import { byId } from "../markup.js";
 import { pager } from "../pager.js";
 import { withLimits } from "./limits.js";
 import { arriveAt, refreshAfter } from "./list.js";
@@ -15,7 +16,6 @@ import { doubtAbout, inWords } from "./reference.js";
 import { sharesForm } from "./shares.js";
 
 const { questions } = asked;
-const byId = (id) => document.getElementById(id);
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const placeOf = (wanted) => questions.findIndex((question) => question.key === wanted);
 const doubted = shelf("doubted");

@@ -1,5 +1,6 @@
 // The pieces that both forms of answer are made from.
-import { element, figureControl } from "../figures/control.js";
+import { figureControl } from "../figures/control.js";
+import { element } from "../markup.js";
 
 export const asked = JSON.parse(document.getElementById("asked").textContent);
 

@@ -1,11 +1,10 @@
 // Words a question: whom to picture, what changed, and what to compare them with.
-import { element } from "../figures/control.js";
 import { say } from "../figures/text.js";
+import { byId, element } from "../markup.js";
 import { asked } from "./parts.js";
 import { inWords, own } from "./reference.js";
 
 const MARGIN_PX = 4;
-const byId = (id) => document.getElementById(id);
 const write = (id, text) => (byId(id).textContent = text);
 const isAbsent = ([id, state]) => asked.usuallyAbsent.includes(id) && state === asked.variables[id].normal;
 const tag = () => element("span", { className: "tag blue" }, say("changed"));

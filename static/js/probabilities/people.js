@@ -1,6 +1,6 @@
 // A picture of 100 people, or of dots in a study of other cases.
 // The numbers beside it say the same, so a screen reader skips it.
-import { element } from "../figures/control.js";
+import { element } from "../markup.js";
 
 // Light and dark alternate, so that neighbours differ without colour vision too.
 const SHADES = ["#e0a030", "#0b6580", "#c2527f", "#17252c", "#6fb7d0", "#17623a", "#8a6fc0"];

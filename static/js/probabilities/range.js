@@ -1,6 +1,6 @@
 // A ranked answer as the most likely value, and the range that holds 8 in 10 patients.
-import { element } from "../figures/control.js";
 import { isUnreadable, readNumber, say, whyUnreadable } from "../figures/text.js";
+import { element } from "../markup.js";
 import { figure } from "./parts.js";
 import { people, swatch } from "./people.js";
 import { onScale, patientsFor } from "./truncated.js";

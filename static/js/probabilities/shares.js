@@ -1,6 +1,7 @@
 // An answer as patients out of 100 in each state.
-import { announce, element, figureBox, PERCENT } from "../figures/control.js";
+import { announce, figureBox, PERCENT } from "../figures/control.js";
 import { isUnreadable, oneIn, readOneIn, say, tidy, whyUnreadable } from "../figures/text.js";
+import { element } from "../markup.js";
 import { figure } from "./parts.js";
 import { people, swatch } from "./people.js";
 

@@ -1,9 +1,9 @@
 // The warm-up puzzles, all on one page so that they need no connection. A choice never leaves it.
 import { isPreview, shelf } from "../device.js";
+import { byId } from "../markup.js";
 import { request } from "../request.js";
 
 const RETRY_MS = 3000;
-const byId = (id) => document.getElementById(id);
 const root = byId("warm-up");
 const puzzles = [...document.querySelectorAll(".puzzle")];
 const progress = shelf("warm-up");

@@ -1,12 +1,10 @@
 // The structure editor. The server judges and costs each change, and stores none until they are saved.
+import { byId, element, fill } from "../markup.js";
 import { request } from "../request.js";
 import { Canvas, sameLink } from "./canvas.js";
 
-const byId = (id) => document.getElementById(id);
 const words = byId("editor").dataset;
-const fill = (text, values) => text.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 const about = (text, [cause, effect]) => fill(text, { cause, effect });
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const reasonPages = JSON.parse(byId("reason-pages").textContent);
 const canvas = new Canvas(document.querySelector(".editor-frame"), { pick, pickLink, move });
 
@@ -56,7 +54,7 @@ function show({ status = "", problems = state().problems, cycle = [] } = {}) {
   byId("picked-links").replaceChildren(...near.map(removeButton));
   if (show.costs !== costs) byId("editor-costs").innerHTML = show.costs = costs; // The server's template.
   byId("editor-status").textContent = status;
-  byId("editor-problems").replaceChildren(...problems.map((textContent) => made("p", { textContent })));
+  byId("editor-problems").replaceChildren(...problems.map((textContent) => element("p", { textContent })));
   showProgress();
 }
 
@@ -65,10 +63,10 @@ function removeButton(link) {
     byId("picked").focus({ preventScroll: true });
     decide(link, "drop", "keep", words.removed);
   };
-  const item = made("li");
-  item.append(made("button", { className: "link", textContent: about(words.remove, link), onclick }));
+  const item = element("li");
+  item.append(element("button", { className: "link", textContent: about(words.remove, link), onclick }));
   const href = reasonPages[link.join(" → ")];
-  if (href) item.append(" · ", made("a", { href, target: "_blank", textContent: words.reasons }));
+  if (href) item.append(" · ", element("a", { href, target: "_blank", textContent: words.reasons }));
   return item;
 }
 
