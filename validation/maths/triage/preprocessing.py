@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bnbuild.maths.network import FloatArray
 from elicitation.errors import InputError
+from validation.maths.triage.relief import relief_weights
 
 Indices = NDArray[np.intp]
 
@@ -52,7 +53,6 @@ def prepare(
     columns: Columns, outcomes: Indices, learnt: Indices, unseen: Indices, seed: int
 ) -> TrainingSet:
     from sklearn.preprocessing import StandardScaler
-    from skrebate import ReliefF
 
     coded = [(name, x) for name, x in _coded(columns, learnt) if np.ptp(x[learnt]) > 0]
     if not coded:
@@ -61,9 +61,7 @@ def prepare(
         raise InputError(f"The columns make {len(coded)} features. The limit is {MOST_FEATURES}.")
     table = np.column_stack([x for _, x in coded])
     table = StandardScaler().fit(table[learnt]).transform(table)
-    # By default skrebate takes a 0-10 pain score's values as unordered categories.
-    relief = ReliefF(n_neighbors=RELIEF_NEIGHBOURS, categorical_features=[])
-    weights = relief.fit(table[learnt], outcomes[learnt]).feature_importances_
+    weights = relief_weights(table[learnt], outcomes[learnt], RELIEF_NEIGHBOURS)
     order, count = np.argsort(-weights, kind="stable"), number_kept(weights)
     ranking = [
         {"feature": coded[i][0], "weight": float(weights[i]), "kept": place < count}
