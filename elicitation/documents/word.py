@@ -1,6 +1,8 @@
 """A document as a Word file, in Word's own styles so that a journal's template can restyle it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
 from io import BytesIO
 from statistics import fmean
 from typing import Any
@@ -8,9 +10,9 @@ from xml.etree.ElementTree import fromstring
 
 import docx
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
-from docx.oxml import OxmlElement
-from docx.oxml.ns import qn
-from docx.shared import Mm, Pt
+from docx.oxml import OxmlElement, parse_xml
+from docx.oxml.ns import nsdecls, qn
+from docx.shared import Length, Mm
 from resvg_py import svg_to_bytes
 
 from elicitation.documents import blocks as b
@@ -51,7 +53,8 @@ def _add(word: Any, label: str, block: b.Block) -> None:
             for item in items:
                 word.add_paragraph(legal(item), "List Bullet")
         case b.ToWrite(text):
-            _write(word.add_paragraph(), f"{b.TO_WRITE}: {text}")
+            run = word.add_paragraph().add_run(legal(f"{b.TO_WRITE}: {text}"))
+            run.font.highlight_color = WD_COLOR_INDEX.YELLOW
         case b.Table() | b.Figure():
             caption = word.add_paragraph(legal(f"{label}. {block.caption}"), "Caption")
             caption.paragraph_format.keep_with_next = True
@@ -61,28 +64,30 @@ def _add(word: Any, label: str, block: b.Block) -> None:
                 _figure(word, block)
 
 
-def _write(paragraph: Any, text: str) -> Any:
-    run = paragraph.add_run(legal(text))
-    if text.startswith(b.TO_WRITE):
-        run.font.highlight_color = WD_COLOR_INDEX.YELLOW
-    return run
-
-
 def _table(word: Any, block: b.Table) -> None:
     table, numeric = word.add_table(0, len(block.header), "Light List Accent 1"), block.numeric
     rows = [[b.shown(value) for value in row] for row in block.rows]
     table.autofit = False
     table._tbl.tblPr.find(qn("w:tblLook")).attrib.update(PLAIN_FIRST_COLUMN)
-    for column, width in zip(table.columns, _widths(block.header, rows), strict=True):
-        column.width = Mm(width)
-    for row in (block.header, *rows):
-        for cell, text, is_number in zip(table.add_row().cells, row, numeric, strict=True):
-            paragraph = cell.paragraphs[0]
-            _write(paragraph, text).font.size = Pt(9)
-            if is_number:
-                paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    widths = [Mm(width) for width in _widths(block.header, rows)]
+    for column, width in zip(table.columns, widths, strict=True):
+        column.width = width
+    cells = ("".join(map(_cell, row, widths, numeric)) for row in (block.header, *rows))
+    markup = "".join(f"<w:tr>{row}</w:tr>" for row in cells)
+    table._tbl.extend(parse_xml(f"<w:tbl {nsdecls('w')}>{markup}</w:tbl>"))
     table.rows[0]._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))  # On every page.
     word.add_paragraph()
+
+
+def _cell(text: str, width: Length, is_number: bool) -> str:
+    """As markup, because python-docx takes twenty times as long over a cell."""
+    align = '<w:pPr><w:jc w:val="right"/></w:pPr>' * is_number
+    highlight = '<w:highlight w:val="yellow"/>' * text.startswith(b.TO_WRITE)
+    lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in legal(text).splitlines())
+    return (
+        f'<w:tc><w:tcPr><w:tcW w:type="dxa" w:w="{width.twips}"/></w:tcPr><w:p>{align}<w:r>'
+        f'<w:rPr><w:sz w:val="18"/>{highlight}</w:rPr>{"<w:br/>".join(lines)}</w:r></w:p></w:tc>'
+    )
 
 
 def _widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[float]:
@@ -97,12 +102,15 @@ def _widths(header: Sequence[str], rows: Sequence[Sequence[str]]) -> list[float]
     return [WIDEST_MM * width / sum(widths) for width in widths]
 
 
+@lru_cache(maxsize=64)  # Few figures change between one download and the next.
+def _png(svg: str, width: int) -> bytes:
+    return svg_to_bytes(svg, width=width, sans_serif_family="Liberation Sans")
+
+
 def _figure(word: Any, figure: b.Figure) -> None:
     size = fromstring(figure.svg).attrib
     width, height = float(size["width"]), float(size["height"])
     millimetres = width * min(MM_A_PIXEL, WIDEST_MM / width, TALLEST_MM / height)
-    png = svg_to_bytes(
-        figure.svg, width=round(millimetres * DOTS_A_MM), sans_serif_family="Liberation Sans"
-    )
+    png = _png(figure.svg, round(millimetres * DOTS_A_MM))
     picture = word.add_picture(BytesIO(png), width=Mm(millimetres))
     picture._inline.docPr.set("descr", legal(figure.caption))

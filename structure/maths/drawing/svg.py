@@ -125,9 +125,11 @@ def _layout(
 
 def _described(categories: Mapping[str, str], links: Sequence[Link], words: Description) -> str:
     sentences = [words.size % {"variables": len(categories), "links": len(links)}]
-    for name in categories:
-        if effects := [effect for cause, effect in links if cause == name]:
-            sentences.append(words.cause % {"cause": name, "effects": "; ".join(effects)})
+    effects: dict[str, list[str]] = {name: [] for name in categories}
+    for cause, effect in links:
+        effects[cause].append(effect)
+    for name in filter(effects.get, categories):
+        sentences.append(words.cause % {"cause": name, "effects": "; ".join(effects[name])})
     return " ".join(sentences)
 
 
@@ -186,13 +188,11 @@ def _arrow(link: Link, layout: DiagramLayout, width: float, pen: Pen) -> str:
     """The head is a path too: markers need ids, which clash when a page has two drawings."""
     points, (tip_x, tip_y) = layout.routes[link], layout.routes[link][-1]
     line, head = _bent(*points) if layout.is_arranged else _in_lanes(points, layout.downward)
-    dashes = {"stroke_dasharray": pen.dashes} if pen.dashes else {}
+    stroke = {"stroke_opacity": "0.7"} | ({"stroke_dasharray": pen.dashes} if pen.dashes else {})
     return _element(
         "g",
         _element("title", _text(f"{link.cause} → {link.effect}{pen.note}")),
-        _element(
-            "path", d=line, fill="none", stroke=pen.ink, stroke_width=width, opacity=0.7, **dashes
-        ),
+        _element("path", d=line, fill="none", stroke=pen.ink, stroke_width=width, **stroke),
         _element("path", d=f"M{tip_x:.1f} {tip_y:.1f}{head}", fill=pen.ink),
         data_cause=link.cause,
         data_effect=link.effect,
