@@ -23,6 +23,7 @@ urlpatterns = [
     path(TEAM + "upload/template/", uploading.table_template, name="table_template"),
     path(TEAM + "<int:number>/", networks.network, name="network"),
     path(TEAM + "published/", literature.published, name="published"),
+    path(TEAM + "published/suggested/", literature.suggested, name="suggested_figures"),
     path(TEAM + "published/figure/", literature.figure, name="figure"),
     path(TEAM + "published/upload/", literature.upload, name="upload_figures"),
     path(TEAM + "published/template/", literature.template, name="figures_template"),

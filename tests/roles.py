@@ -18,7 +18,7 @@ _TABLE = [
         "structure:": "links results picture",
         "probabilities:": "results",
         "bnbuild:": """table_template network amendments published review table download groups
-            reasons figures_template""",
+            reasons figures_template suggested_figures""",
         "validation:": """explorer datasets mapping dataset analysis accuracy base_rates strength
             letters download_lexicon try_lexicon letter_findings download_letter_batch baselines
             expectations check_expectations trace_expectation download_expectations

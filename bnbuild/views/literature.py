@@ -64,12 +64,19 @@ def published(request: TeamRequest, study: Study) -> HttpResponse:
         "wanted": FIGURES_WANTED,
         "least": LEAST_FIGURES,
     }
+    return render(request, "bnbuild/published.html", context)
+
+
+@team_view(Can.VIEW)
+def suggested(request: TeamRequest, study: Study) -> HttpResponse:
+    """A part of that page, which would otherwise wait for a fit."""
+    context: dict[str, Any] = {}
     try:
-        if chosen and local < FIGURES_WANTED:
+        if chosen := chosen_structure(study):
             context["suggestions"] = _suggestions(study, chosen)
     except InputError as error:
         context["problems"] = error.problems
-    return render(request, "bnbuild/published.html", context)
+    return render(request, "bnbuild/suggested_figures.html", context)
 
 
 def _axis(readings: list[Reading]) -> Axis:

@@ -143,7 +143,9 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
     for page in (reverse("progress", args=[study.pk, "probabilities"]), draft.get_absolute_url()):
         assert url in team_client.get(page).text
     row = "“Leg pain” given Sciatica = yes"
-    [suggestion] = [s for s in team_client.get(url).context["suggestions"] if s.row == row]
+    part = reverse("bnbuild:suggested_figures", args=[study.pk])
+    assert f'hx-get="{part}"' in team_client.get(url).text
+    [suggestion] = [s for s in team_client.get(part).context["suggestions"] if s.row == row]
     form = team_client.get(suggestion.url.partition("#")[0]).context["form"]
     assert form["given0"].value() == choice(study, "Sciatica", "yes")
     assert not form["same_population"].value()
@@ -153,9 +155,8 @@ def test_the_researcher_is_prompted_and_each_suggestion_opens_its_row(study, pan
             team_client, study, "Leg pain", 4, given={"Sciatica": "yes"}, same_population="on"
         ).url
     )
-    page = team_client.get(url)
-    assert "Entered: 1 of 10" in page.text
-    assert row not in [s.row for s in page.context["suggestions"]]
+    assert "Entered: 1 of 10" in team_client.get(url).text
+    assert row not in [s.row for s in team_client.get(part).context["suggestions"]]
 
 
 @pytest.mark.parametrize(("wanted", "is_invited"), [(len(TRUTH) + 1, True), (len(TRUTH), False)])
