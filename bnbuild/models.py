@@ -101,7 +101,7 @@ class NetworkVersion(AppendOnly):
 
     @cached_property
     def rounds(self) -> list[Round]:
-        return list(self.study.rounds.filter(pk__in=self.round_ids).defer("snapshot", "context"))
+        return list(self.study.rounds.filter(pk__in=self.round_ids).defer("context"))
 
     @property
     def arranged(self) -> Network:

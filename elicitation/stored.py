@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 import msgspec
 from django.db.models import Q
 
+from elicitation.maths.memo import memoised
+
 if TYPE_CHECKING:
     from elicitation.models import Item, Round
     from elicitation.models.ids import Ids
@@ -57,6 +59,7 @@ class Snapshot(Stored, frozen=True):
     """What a stage freezes when a round is final."""
 
     @classmethod
+    @memoised
     def of(cls, round_: "Round") -> Self:
         """For a round that has been summarised."""
         return cls.read(round_.snapshot)

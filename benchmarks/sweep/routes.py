@@ -16,6 +16,7 @@ from django.urls import reverse
 
 from benchmarks.sweep.requests import parameter_values, requests_to
 from benchmarks.sweep.sizes import Cost
+from elicitation.hosting.server import warm_application
 from elicitation.jobs import run_waiting
 from elicitation.models import Round, Study
 from probabilities.models import Training
@@ -36,6 +37,8 @@ def time_routes(
     team.force_login(owner_of(study))
     team.raise_request_exception = api.raise_request_exception = False
     Training.objects.create(panellist=clinician.panellist, done=len(EXERCISES))
+    run_waiting()
+    warm_application()
     values, unanswered = parameter_values(study, clinician), set[str]()
     for route in (route for route in routes() if wanted(route.name)):
         client = api if route.name.startswith("api:") else team

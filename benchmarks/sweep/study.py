@@ -27,7 +27,11 @@ def load_study(size: Size, seed: int, folder: Path) -> None:
     """With a further round open in every stage, so that both states are timed."""
     _grow(content(), size.copies, Random(seed))
     Simulation.panel_size, Simulation.patients = size.panellists, size.patients
-    method = MethodSettings(max_variables=size.copies * MethodSettings().max_variables)
+    usual = MethodSettings()
+    method = MethodSettings(
+        max_variables=size.copies * usual.max_variables,
+        minutes_each=size.copies * usual.minutes_each,
+    )
     simulation = load_finished(method)
     _write_files(simulation.study, size.patients, seed, folder)
     send_back_questions(simulation)

@@ -69,7 +69,7 @@ class FinaliseSerializer(serializers.Serializer):
 
 @operation(Can.VIEW, gives=RoundSerializer(many=True))
 def list_rounds(request: Request, study: Study) -> Any:
-    return study.rounds.defer("context", "snapshot").order_by("pk")
+    return study.rounds.defer("context").order_by("pk")
 
 
 @operation(Can.RUN, takes=DraftSerializer, gives=RoundSerializer(), status=201)

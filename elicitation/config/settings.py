@@ -1,5 +1,6 @@
 """Embedded by default; served when `DATABASE_URL` and `REDIS_URL` are set."""
 
+import gc
 import os
 import re
 import warnings
@@ -15,6 +16,9 @@ from django.utils.functional import lazy
 
 from elicitation.config import languages
 from elicitation.config.data import DATA_DIR, stored_secret
+
+# At Python's 700, a page of many rows spends a third of its time looking for cycles among them.
+gc.set_threshold(20_000)
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # The wheel holds templates, static files and docs in this package; a checkout, beside it.
@@ -106,6 +110,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "axes.middleware.AxesMiddleware",
+    "elicitation.hosting.middleware.reads_once",
 ]
 ROOT_URLCONF = "elicitation.urls"
 WSGI_APPLICATION = "elicitation.hosting.wsgi.application"

@@ -1,4 +1,4 @@
-"""Middleware: HEAD, a request's language, an upload's notes, and forms that are sent twice."""
+"""Middleware: HEAD, a request's language, repeated reads, an upload's notes, and repeated forms."""
 
 import base64
 import hashlib
@@ -6,10 +6,12 @@ import pickle
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from typing import Any
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.contrib import messages
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
@@ -18,6 +20,7 @@ from django.utils.crypto import salted_hmac
 
 from elicitation.files.notes import notes_to
 from elicitation.languages import current_language, in_language
+from elicitation.maths.memo import memoising
 from elicitation.models import SentForm
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -66,6 +69,24 @@ def request_language(get_response: Handler) -> Handler:
                 samesite="Lax",
             )
         return response
+
+    return middleware
+
+
+def reads_once(get_response: Handler) -> Handler:
+    """The parts of a page share their costly reads, up to any write or lock."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method not in ("GET", "HEAD"):
+            return get_response(request)
+
+        def watch(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+            if not sql.startswith("SELECT") or " FOR " in sql:
+                forget()
+            return execute(sql, *rest)
+
+        with memoising() as forget, connection.execute_wrapper(watch):
+            return get_response(request)
 
     return middleware
 

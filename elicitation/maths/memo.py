@@ -1,4 +1,4 @@
-"""Costly reads that are done once while a document is written, and afresh at any other time."""
+"""Costly reads that are done once for a page or a document, and afresh at any other time."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,11 +12,12 @@ _results: ContextVar[dict[object, Any] | None] = ContextVar("results", default=N
 
 
 @contextmanager
-def memoising() -> Iterator[None]:
-    """Nothing inside may write to the database, or change what a `memoised` function returns."""
-    token = _results.set({})
+def memoising() -> Iterator[Callable[[], None]]:
+    """Gives a function that forgets, for after a write. Nothing may change a memoised result."""
+    results: dict[object, Any] = {}
+    token = _results.set(results)
     try:
-        yield
+        yield results.clear
     finally:
         _results.reset(token)
 

@@ -52,7 +52,7 @@ def percentile(values: Iterable[Number], percent: Number) -> Fraction:
 
 def median_and_ipr(values: Iterable[Number]) -> tuple[Fraction, Fraction]:
     """The median, and P90 − P10."""
-    ordered = sorted(values)
+    ordered = sorted(values, key=float)  # Fractions are slow to compare.
     return _of_sorted(ordered, 50), _of_sorted(ordered, 90) - _of_sorted(ordered, 10)
 
 

@@ -1,11 +1,15 @@
-"""Queries that every save runs. Django takes longer to build one than the database to run it."""
+"""Queries on which Django would spend longer than the database: every save's, and large ones."""
 
-from collections.abc import Collection, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
+from uuid import UUID
 
+import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model, QuerySet
+from django.db.models import Model, QuerySet, TextField
+from django.db.models.functions import Cast
 
 Row = TypeVar("Row", bound=Model)
 
@@ -27,7 +31,8 @@ class PreparedQuery(Generic[Row]):
             narrowed = f"SELECT * FROM ({sql}) found WHERE {' AND '.join(tests)}"
             cursor.execute(narrowed, [*given, *values, *equal.values()])
             rows = compiler.apply_converters(cursor.fetchall(), converters)
-        return [self._instance(row, compiler.annotation_col_map) for row in rows]
+        names = [compiler.select[n][0].target.attname for n in compiler.klass_info["select_fields"]]
+        return [self._instance(names, row, compiler.annotation_col_map) for row in rows]
 
     @cached_property
     def _compiled(self) -> tuple[Any, str, Any, Any]:
@@ -35,11 +40,32 @@ class PreparedQuery(Generic[Row]):
         sql, given = compiler.as_sql()
         return compiler, sql, given, compiler.get_converters([each[0] for each in compiler.select])
 
-    def _instance(self, row: list[Any], annotations: dict[str, int]) -> Row:
-        names = [field.attname for field in self.query.model._meta.concrete_fields]
+    def _instance(self, names: list[str], row: list[Any], annotations: dict[str, int]) -> Row:
         instance = self.query.model.from_db(self.query.db, names, row[: len(names)])
         vars(instance).update({name: row[place] for name, place in annotations.items()})
         return instance
+
+
+def many_values(query: QuerySet[Any], names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    """Like `values_list`, but a UUID or a time that many rows share is parsed once."""
+    parsers: dict[str, Callable[[str], Any]] = {
+        "UUIDField": cache(UUID),
+        "DateTimeField": cache(_utc),
+        "JSONField": msgspec.json.decode,
+    }
+    fields: list[Any] = [query.model._meta.get_field(name) for name in names]
+    parse = [parsers.get(getattr(f, "target_field", f).get_internal_type()) for f in fields]
+    wanted = [Cast(name, TextField()) if p else name for name, p in zip(names, parse, strict=True)]
+    columns = [
+        [text and p(text) for text in column] if p else column
+        for column, p in zip(zip(*query.values_list(*wanted), strict=True), parse, strict=False)
+    ]
+    return zip(*columns, strict=True)
+
+
+def _utc(text: str) -> datetime:
+    """Django's connections give every time in UTC."""
+    return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
 
 def insert_new(model: type[Model], rows: Sequence[dict[str, Any]], **shared: Any) -> None:

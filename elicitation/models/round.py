@@ -80,6 +80,15 @@ class RoundQuerySet(models.QuerySet["Round"]):
         return self.filter(is_workshop=True)
 
 
+_Rounds = models.Manager.from_queryset(RoundQuerySet)
+
+
+class RoundManager(_Rounds["Round"]):
+    def get_queryset(self) -> RoundQuerySet:
+        """A snapshot may be megabytes, so it is fetched when it is first read."""
+        return RoundQuerySet(self.model).defer("snapshot")
+
+
 class Round(models.Model):
     study = models.ForeignKey("Study", models.CASCADE, related_name="rounds")
     stage = models.CharField(max_length=20)
@@ -101,7 +110,7 @@ class Round(models.Model):
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
 
-    objects = RoundQuerySet.as_manager()
+    objects = RoundManager()
 
     class Meta:
         ordering = ["number"]

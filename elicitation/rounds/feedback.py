@@ -26,7 +26,7 @@ def so_far(panellist: Panellist) -> list[StageSummary]:
     for stage in stages().values():
         if panellist.role not in stage.roles:
             continue  # Validators judge the network without knowing how it was made.
-        rounds = list(stage.finished_rounds(study).defer("snapshot", "context"))
+        rounds = list(stage.finished_rounds(study).defer("context"))
         released = [round_ for round_ in rounds if stage.is_released_to(round_, panellist)]
         # A decision gives away the figures that it rests on.
         decided = stage.decided(study) if released == rounds else []

@@ -155,7 +155,7 @@ def _confirmed(study: Study) -> set[str]:
 
 
 def rounds_of(study: Study) -> list[Round]:
-    rounds = study.rounds.defer("context", "snapshot", "settings", "group_of")
+    rounds = study.rounds.defer("context", "settings", "group_of")
     return list(rounds.annotate(is_summarised=Q(snapshot__isnull=False)))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from elicitation.maths.memo import memoised
 from elicitation.maths.settings import MethodSettings
 from elicitation.models import Item, Round, Study
 from elicitation.models.round import FINISHED
@@ -19,7 +20,7 @@ from structure.handover import ChosenStructure
 
 
 def finished_rounds(study: Study) -> QuerySet[Round]:
-    return study.rounds.filter(stage=STAGE, state__in=FINISHED).defer("snapshot", "context")
+    return study.rounds.filter(stage=STAGE, state__in=FINISHED).defer("context")
 
 
 def reopened_after(study: Study) -> dict[int, int]:
@@ -39,6 +40,7 @@ def standing_items(rounds: Iterable[Round]) -> list[Item]:
     ]
 
 
+@memoised
 def asked_questions(study: Study, chosen: ChosenStructure) -> dict[str, Question]:
     """By key, those of this structure's questions that a finished round asked."""
     return still_applying(chosen, standing_items(finished_rounds(study)))
@@ -99,6 +101,7 @@ def _each_persons_latest(rounds: Sequence[Round], chosen: ChosenStructure) -> li
     ]
 
 
+@memoised
 def answers_for(study: Study, chosen: ChosenStructure) -> list[RowAnswer]:
     """Each person's latest counted answer to every question that this structure still has.
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from elicitation.errors import InputError
+from elicitation.maths.memo import memoised
 from elicitation.models import Round, Study
 from elicitation.rounds.actions.setting_aside import answers_in_use, items_of
 from probabilities.maths.answers import Question
@@ -24,6 +25,7 @@ from structure.maths.cost import Sharing
 from variables.handover import unmerged
 
 
+@memoised
 def never_asked(study: Study, chosen: ChosenStructure, planner: Planner) -> list[Question]:
     """Those that the network lacks, and that no finished round had."""
     asked = set(asked_questions(study, chosen).values())

@@ -14,11 +14,11 @@ from elicitation.models import Round
 from elicitation.rounds.actions.lifecycle import open_round
 from elicitation.rounds.workshops import actions
 from elicitation.rounds.workshops.facilitating import save_notes
-from structure.actions import confirm_structure, decide_link
+from structure.actions import confirm_structure, record_choice
 from structure.maths.graph import Link
 from structure.proposing import explain_links
 from structure.queries.cells import STAGE, cells_in, round_grids
-from structure.queries.proposal import KEEP, proposal_for
+from structure.queries.proposal import proposal_for
 from variables.maths.grounds import Grounds
 
 NEIGHBOUR = {0: 1, 1: 0, 2: 3, 3: 2}  # A dissenter's score, on the same side of being kept.
@@ -73,6 +73,6 @@ def complete(simulation: Simulation) -> None:
         simulation.hold_round(STAGE, respond)
         hold_workshop(simulation)
     reason = "The panel agreed this link, and it adds only one question."
-    for cause, effect in proposal_for(study).selection.cut:
-        decide_link(study=study, cause=cause, effect=effect, decision=KEEP, reason=reason, by=by)
+    if cut := proposal_for(study).selection.cut:
+        record_choice(study=study, keep=cut, drop=(), reason=reason, by=by)
     confirm_structure(study=study, by=by)

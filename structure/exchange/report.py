@@ -10,7 +10,7 @@ from elicitation.maths.rules import Used
 from elicitation.models import Round, Study
 from elicitation.models.round import State
 from structure.files import sections
-from structure.maths.consensus import CellStatus, RatingRound, summarise_cells
+from structure.maths.consensus import CellStatus, HeardRound, heard_by_round, summarise_heard
 from structure.maths.graph import Link
 from structure.maths.selection import LinkSelection, select_links
 from structure.queries.cells import MEANINGS, STAGE, link_of
@@ -36,7 +36,7 @@ def _proposal(study: Study) -> Proposal | None:
 
 
 def _by_the_rules(proposal: Proposal) -> LinkSelection:
-    return select_links(proposal.chosen.definitions, proposal.cells.values(), proposal.settings)
+    return select_links(proposal.chosen.definitions, proposal.kept.values(), proposal.settings)
 
 
 def links(study: Study) -> Iterator[Block]:
@@ -155,28 +155,28 @@ def edits(study: Study) -> Iterator[Edit]:
 def robustness(study: Study) -> Iterator[Block]:
     if (proposal := _proposal(study)) is None or not (rounds := list(summarised_rounds(study))):
         return
-    rated = [ratings_in(round_) for round_ in rounds]
+    heard = list(heard_by_round(map(ratings_in, rounds)))
 
-    def kept(own: Sequence[RatingRound]) -> Sequence[Link]:
+    def kept(own: Sequence[HeardRound], without: str | None = None) -> Sequence[Link]:
         cells = [
             replace(cell, link=link)
-            for keyed, cell in summarise_cells(own).items()
+            for keyed, cell in summarise_heard(own, without).items()
             if cell.kept and (link := proposal.link_keyed("_".join(keyed))) in proposal.cells
         ]
-        return select_links(proposal.chosen.definitions, cells, own[-1].settings).links
+        return select_links(proposal.chosen.definitions, cells, own[-1][0].settings).links
 
     yield neighbours(
         "Links kept",
         proposal.settings,
         STEPS,
-        lambda step: kept([replace(r, settings=moved(r.settings, step)) for r in rated]),
+        lambda step: kept([(replace(r, settings=moved(r.settings, step)), h) for r, h in heard]),
     )
-    people = {rating.panellist for round_ in rated for rating in round_.ratings}
+    people = {rating.panellist for round_, _heard in heard for rating in round_.ratings}
     others = [
-        kept([replace(r, ratings=[x for x in r.ratings if x.panellist != person]) for r in rated])
+        kept(heard, person)
         for person in (people if len(people) > max(r.smallest_group for r in rounds) else ())
     ]
-    yield left_out("Links kept", kept(rated), others)
+    yield left_out("Links kept", kept(heard), others)
 
 
 def samples(study: Study) -> Iterator[Block]:

@@ -1,6 +1,6 @@
 """Exporting stage 2 to a study folder, and importing an export or hand-typed tables."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,7 +31,14 @@ from structure.files.study import (
     write_links,
 )
 from structure.handover import chosen_structure
-from structure.maths.consensus import REVERSED, LinkRating, Score, scores_by_round
+from structure.maths.consensus import (
+    ANSWERS,
+    REVERSED,
+    LinkRating,
+    Score,
+    counts_in,
+    heard_by_round,
+)
 from structure.maths.graph import Structure
 from structure.models import GridChoice, ProposedLink
 from structure.proposing import choose_grids, explain_links, propose_links
@@ -67,7 +74,7 @@ from variables.maths.definitions import Definition, usual_care_among
 def confirm_imported_structure(study: Study, structure: Structure, reason: str, by: User) -> None:
     """Confirms exactly this, overruling the rounds where they say otherwise."""
     before, wanted = proposal_for(study), set(structure.links)
-    kept = {link for link, cell in before.cells.items() if cell.kept}
+    kept = set(before.kept)
     if wanted != set(before.selection.links):
         for link in sorted(wanted | kept):
             override(
@@ -208,11 +215,11 @@ class StructureTransfer(OnVariables):
         """Carried scores would identify absentees, so they are sorted and given to new people."""
         rounds = [r for r in final_rounds(round_.study, STAGE) if r.number <= round_.number]
         carries = round_.method.carry_absentees
-        *_earlier, (_round, by_link) = scores_by_round(
-            map(ratings_in, rounds if carries else [round_])
-        )
+        *_earlier, last = heard_by_round(map(ratings_in, rounds if carries else [round_]))
         scores = {
-            cell_key(*link): sorted(s.given, key=str) for link, s in by_link.items() if not s.hidden
+            cell_key(*link): [*Counter(dict(zip(ANSWERS, counts, strict=True))).elements()]
+            for link, counts, hidden in counts_in(*last)
+            if not hidden
         }
         if not carries:
             for person in people:

@@ -1,12 +1,12 @@
 """Stage 2: how strong the panel holds each link to be. Variables are names or keys."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, NamedTuple
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
@@ -72,10 +72,28 @@ class RatingRound:
     heirs: Heirs = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
 class Scores:
-    given: list[Score]
-    hidden: bool
+    def __init__(self, by_panellist: dict[str, Score]) -> None:
+        self._by_panellist, given = by_panellist, list(by_panellist.values())
+        self._counts = [given.count(answer) for answer in ANSWERS]
+
+    def counts(self, without: str | None) -> list[int]:
+        """In the order of `ANSWERS`."""
+        counts = self._counts.copy()
+        if without is not None and without in self._by_panellist:
+            counts[ANSWERS.index(self._by_panellist[without])] -= 1
+        return counts
+
+
+class Heard(NamedTuple):
+    """Of one link in one round."""
+
+    raters: set[str]  # With those who gave no score.
+    fresh: Scores
+    latest: Scores  # With the earlier scores of absentees.
+
+
+HeardRound = tuple[RatingRound, dict[Link, Heard]]
 
 
 def rating_rounds(ratings: Iterable[LinkRating], settings: MethodSettings) -> list[RatingRound]:
@@ -87,42 +105,59 @@ def rating_rounds(ratings: Iterable[LinkRating], settings: MethodSettings) -> li
 
 def summarise_cells(rounds: Iterable[RatingRound]) -> dict[Link, CellConsensus]:
     """Each cell's latest result. Give the earliest round first."""
+    return summarise_heard(heard_by_round(rounds))
+
+
+def summarise_heard(
+    rounds: Iterable[HeardRound], without: str | None = None
+) -> dict[Link, CellConsensus]:
+    """As if the panellist `without` had given no score."""
     results: dict[Link, CellConsensus] = {}
-    for round_, by_link in scores_by_round(rounds):
+    for round_, heard in rounds:
         in_doubt = on_cycles([link for link, cell in results.items() if cell.kept], round_.heirs)
-        for link, scores in by_link.items():
-            earlier = results.get(link) or results.setdefault(link, CellConsensus(link))
-            counts = [scores.given.count(answer) for answer in ANSWERS]
+        for link, counts, hidden in counts_in(round_, heard, without):
+            earlier = results.get(link)
+            if earlier and earlier.status is not CellStatus.OPEN and link not in in_doubt:
+                continue
             later = judge_cell(link, counts, round_.settings, round_.panel_size)
-            if (earlier.status is CellStatus.OPEN or link in in_doubt) and replaces(later, earlier):
+            if not replaces(later, earlier := earlier or CellConsensus(link)):
+                later = earlier
+            elif hidden or earlier.proposes_opposite:
                 opposite = later.proposes_opposite or earlier.proposes_opposite
-                if scores.hidden or opposite:
-                    later = replace(later, hidden=scores.hidden, proposes_opposite=opposite)
-                results[link] = later
+                later = replace(later, hidden=hidden, proposes_opposite=opposite)
+            results[link] = later
         results.update({cell.link: cell for cell in round_.verdicts})
     return dict(sorted(results.items()))
 
 
-def scores_by_round(
-    rounds: Iterable[RatingRound],
-) -> Iterator[tuple[RatingRound, dict[Link, Scores]]]:
-    """The scores that count in each round, with any that absentees carry into it."""
-    latest: dict[Link, dict[str, Score]] = defaultdict(dict)
+def heard_by_round(rounds: Iterable[RatingRound]) -> Iterator[HeardRound]:
+    """Who gave which score to each link that a round rated. It depends on no setting."""
+    latest: dict[Link, dict[str, Score]] = {}
     for round_ in rounds:
-        counting = {}
+        heard = {}
         for link, ratings in _by_link(round_.ratings).items():
             fresh = {r.panellist: r.score for r in ratings if r.score is not None}
-            latest[link] = ({} if round_.relabelled else latest[link]) | fresh
+            latest[link] = ({} if round_.relabelled else latest.get(link, {})) | fresh
             for rating in ratings:
                 if rating.outside_expertise:
                     latest[link].pop(rating.panellist, None)
-            scores = latest[link] if round_.settings.carry_absentees else fresh
-            if 0 < len(scores) - len(fresh) < round_.fewest_carried:
-                scores = fresh
-            if len(scores) >= min(round_.smallest_group, round_.settings.quorum):
-                hidden = link in round_.hidden or _too_few(round_, len(fresh), len(scores))
-                counting[link] = Scores(list(scores.values()), hidden)
-        yield round_, counting
+            raters = {rating.panellist for rating in ratings}
+            heard[link] = Heard(raters, Scores(fresh), Scores(latest[link]))
+        yield round_, heard
+
+
+def counts_in(
+    round_: RatingRound, heard: Mapping[Link, Heard], without: str | None = None
+) -> Iterator[tuple[Link, list[int], bool]]:
+    """Each link's counts, with any scores that absentees carry, and whether they are hidden."""
+    fewest = min(round_.smallest_group, round_.settings.quorum)
+    for link, (raters, fresh, latest) in heard.items():
+        new = fresh.counts(without)
+        counts = latest.counts(without) if round_.settings.carry_absentees else new
+        if 0 < sum(counts) - sum(new) < round_.fewest_carried:
+            counts = new
+        if raters != {without} and sum(counts) >= fewest:
+            yield link, counts, link in round_.hidden or _too_few(round_, sum(new), sum(counts))
 
 
 def _too_few(round_: RatingRound, fresh: int, total: int) -> bool:
@@ -138,17 +173,12 @@ def _by_link(ratings: Iterable[LinkRating]) -> dict[Link, list[LinkRating]]:
     return grouped
 
 
-def figures_of(link: Link, counts: Sequence[int]) -> CellConsensus:
-    """What follows from the counts alone. The cell is left open, and not kept.
+@lru_cache(maxsize=4096)  # Exact arithmetic is slow, and many cells have the same counts.
+def figures_of(counts: tuple[int, ...]) -> dict[str, Any]:
+    """The fields of `CellConsensus` that follow from the counts alone.
 
     They are in the order of `ANSWERS`, and may stop at the score of 3.
     """
-    return CellConsensus(link, **_figures(tuple(counts)))
-
-
-@lru_cache(maxsize=4096)
-def _figures(counts: tuple[int, ...]) -> dict[str, Any]:
-    """Exact arithmetic is slow, and many cells have the same counts."""
     reversals = sum(counts[len(SCORES) :])
     counts = (counts[0] + reversals, *counts[1 : len(SCORES)])
     scores = [score for score in SCORES for _ in range(counts[score])]
@@ -181,7 +211,7 @@ def judge_cell(
 def _judged(
     counts: tuple[int, ...], panel_size: int, quorum: int, fixed_ipr: float, keep_median: float
 ) -> dict[str, Any]:
-    if not (figures := _figures(counts)):
+    if not (figures := figures_of(counts)):
         return {}
     quorate = has_quorum(sum(counts), quorum, panel_size)
     fixed = quorate and figures["ipr"] <= exact(fixed_ipr)

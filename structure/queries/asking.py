@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from elicitation.models import Round, Study
 from structure.maths.graph import Link
 from structure.models import GridChoice, ProposedLink
-from structure.queries.cells import cells_in, grids_of, headings_of, link_of
+from structure.queries.cells import cells_in, grid_pairs, grids_of, headings_of, link_of
 from structure.queries.snapshots import summarised_rounds
 from structure.stored import (
     GridPair,
@@ -46,12 +46,16 @@ def _by_link(rows: QuerySet[ProposedLink]) -> dict[Link, Grounds]:
 
 
 def next_context(
-    study: Study, chosen: ChosenVariables, last: Round | None, dropped: Collection[str]
+    study: Study,
+    chosen: ChosenVariables,
+    last: Round | None,
+    snapshot: StructureSnapshot,
+    dropped: Collection[str],
 ) -> StructureContext:
     """A link stays listed once a round has held it. `dropped` are the keys that the team drops."""
     context = StructureContext(headings_of(chosen), chosen_grids(study))
     listed = {link.key: link for link in (StructureContext.of(last).listed if last else ())}
-    if from_panel := [link for link in _from_panel(last) if link.key not in dropped]:
+    if from_panel := [link for link in _from_panel(snapshot) if link.key not in dropped]:
         in_grids = {cell.key for cell in cells_in(grids_of(context))}
         listed = {link.key: link for link in from_panel if link.key not in in_grids} | listed
     for link, grounds in proposed_by_team(study).items():
@@ -64,22 +68,16 @@ def next_context(
     return context.replace(listed=current)
 
 
-def _from_panel(last: Round | None) -> Iterator[ListedLink]:
-    if last is None:
-        return
-    snapshot = StructureSnapshot.of(last)
+def _from_panel(snapshot: StructureSnapshot) -> Iterator[ListedLink]:
     yield from (ListedLink(key, Proposer.PANEL) for key in snapshot.suggested)
     for key, tally in snapshot.cells.items():
         if tally.proposes_opposite:
             yield ListedLink(cell_key(*reversed(link_of(key))), Proposer.REVERSAL)
 
 
-def in_earlier_grids(study: Study, context: StructureContext) -> dict[Link, str]:
-    """The keys of the cells of any grid that a round has asked, whose scores still count."""
+def earlier_grids(study: Study, context: StructureContext) -> set[GridPair]:
+    """Those that any round has asked."""
     if context.grids is None:
-        return {}
-    return {
-        cell.link: cell.key
-        for round_ in summarised_rounds(study).defer("snapshot")
-        for cell in cells_in(grids_of(context.replace(grids=StructureContext.of(round_).grids)))
-    }
+        return set()
+    asked = (StructureContext.of(round_).grids for round_ in summarised_rounds(study))
+    return {pair for grids in asked for pair in grid_pairs(context.replace(grids=grids))}

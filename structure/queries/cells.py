@@ -143,11 +143,15 @@ def pairs_by_role(headings: Sequence[GridHeading]) -> list[GridPair]:
     return [(cause, effect) for cause, effect in grid_cells(roles)]
 
 
+def grid_pairs(context: StructureContext) -> list[GridPair]:
+    return pairs_by_role(context.variables) if context.grids is None else context.grids
+
+
 def grids_of(context: StructureContext) -> list[LinkGrid]:
     """The list comes last. A link that is on it is in no other grid."""
     headings, listed = context.variables, {link.key: link for link in context.listed}
     grids = []
-    for pair in pairs_by_role(headings) if context.grids is None else context.grids:
+    for pair in grid_pairs(context):
         causes, effects = ([h for h in headings if h.category_code == code] for code in pair)
         keys = {cell_key(c.key, e.key) for c in causes for e in effects if c is not e}
         grids.append(LinkGrid(causes, effects, keys - listed.keys()))

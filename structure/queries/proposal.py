@@ -1,6 +1,6 @@
 """The structure that would go forward now: the latest figures, with the team's overrides."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -25,18 +25,19 @@ from structure.maths.selection import (
     structure_of,
 )
 from structure.maths.size import density_problems, size_problems
-from structure.queries.asking import in_earlier_grids, next_context
+from structure.queries.asking import earlier_grids, next_context
 from structure.queries.cells import (
     STAGE,
     GridCell,
     LinkGrid,
     cell_key,
     cells_in,
+    grid_pairs,
     grids_of,
     link_of,
 )
-from structure.queries.snapshots import figures_in, summarised_rounds
-from structure.stored import ChosenLink, StructureContext, StructureOutcome
+from structure.queries.snapshots import cell_of, snapshot_of, summarised_rounds
+from structure.stored import CellTally, ChosenLink, GridPair, StructureContext, StructureOutcome
 from variables.handover import ChosenVariables, chosen_variables
 from variables.stored import ListedVariable
 
@@ -60,11 +61,38 @@ class Proposal:
     round: Round | None  # The last with figures.
     settings: MethodSettings
     context: StructureContext  # What the next round would ask.
-    cells: dict[Link, CellConsensus]
+    tallies: dict[str, CellTally]  # That round's, by key.
+    earlier_grids: set[GridPair]  # Their scores still count, though the next round may skip them.
     overrides: dict[Link, Override]
     trial: dict[Link, bool] = field(default_factory=dict)  # Overrides that are only being tried.
     outweighed: tuple[Link, ...] = ()  # Voted on in the room by under half as many as before.
+    voted: dict[Link, CellConsensus] | None = None  # Every cell, after the room's votes so far.
     sharing: Sharing = ALONE
+
+    @cached_property
+    def cells(self) -> dict[Link, CellConsensus]:
+        if self.voted is not None:
+            return self.voted
+        unscored = {cell.link: CellConsensus(cell.link) for cell in cells_in(self.grids)}
+        return unscored | self._scored(self.tallies)
+
+    @cached_property
+    def kept(self) -> dict[Link, CellConsensus]:
+        """Most pages need only these, which do not grow as the square of the variables."""
+        if self.voted is not None:
+            return {link: cell for link, cell in self.voted.items() if cell.kept}
+        return self._scored(key for key, tally in self.tallies.items() if tally.kept)
+
+    def _scored(self, keys: Iterable[str]) -> dict[Link, CellConsensus]:
+        """Those of the tallies that still apply."""
+        grids = {*grid_pairs(self.context), *self.earlier_grids}
+        codes = {heading.name: heading.category_code for heading in self.context.variables}
+        return {
+            link: cell_of(link, self.tallies[key])
+            for key in keys
+            if (link := self.link_keyed(key))
+            and (key in self.listed or (codes[link.cause], codes[link.effect]) in grids)
+        }
 
     @cached_property
     def grids(self) -> list[LinkGrid]:
@@ -120,7 +148,7 @@ class Proposal:
     @cached_property
     def selection(self) -> LinkSelection:
         variables = self.chosen.definitions
-        return select_links(variables, self.cells.values(), self.settings, overrides=self.wanted)
+        return select_links(variables, self.kept.values(), self.settings, overrides=self.wanted)
 
     @cached_property
     def structure(self) -> Structure:
@@ -148,8 +176,8 @@ class Proposal:
 
     def score_of(self, link: Link) -> float | None:
         """None for a link that is there only because the team added it."""
-        cell = self.cells.get(link)
-        return float(cell.score) if cell and cell.kept and cell.score is not None else None
+        cell = self.kept.get(link)
+        return float(cell.score) if cell and cell.score is not None else None
 
     @property
     def data(self) -> dict[str, Any]:
@@ -180,23 +208,21 @@ def proposal_for(study: Study) -> Proposal:
     if chosen is None:
         raise InputError(_("Confirm the variables before you start on the structure."))
     round_ = summarised_rounds(study).last()
-    figures, names = figures_in(round_), {row.key: name for name, row in chosen.rows.items()}
+    names = {row.key: name for name, row in chosen.rows.items()}
     decisions = current_overrides(study, STAGE)
     dropped = {key for key, row in decisions.items() if row.decision == DROP}
-    context = next_context(study, chosen, round_, dropped)
-    keys = {link: key for link, key in in_earlier_grids(study, context).items() if key in figures}
-    keys |= {cell.link: cell.key for cell in cells_in(grids_of(context))}
-    cells = {
-        link: replace(figures.get(key, CellConsensus(link)), link=link)
-        for link, key in keys.items()
-    }
+    snapshot = snapshot_of(round_)
+    context = next_context(study, chosen, round_, snapshot, dropped)
     overrides = {
         Link(*(names[end] for end in link_of(key))): row
         for key, row in decisions.items()
         if names.keys() >= set(link_of(key))
     }
     settings = round_.method if round_ else study.method
-    return Proposal(chosen, round_, settings, context, cells, overrides, sharing=sharing_for(study))
+    tallies, earlier = snapshot.cells, earlier_grids(study, context)
+    return Proposal(
+        chosen, round_, settings, context, tallies, earlier, overrides, sharing=sharing_for(study)
+    )
 
 
 def with_trial_links(

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from msgspec.json import decode
 
+from elicitation.maths.memo import memoised
 from elicitation.models import Round, Study
 from elicitation.models.round import FINISHED
-from elicitation.rounds.queries.responses import counted
+from elicitation.rounds.queries.responses import counted, counted_revisions, current
 from elicitation.rounds.workshops.votes import hidden_verdicts
 from elicitation.stored import Context
 from structure.maths.consensus import (
@@ -18,6 +22,7 @@ from structure.maths.consensus import (
     figures_of,
     summarise_cells,
 )
+from structure.maths.graph import Link
 from structure.maths.selection import marking_cycles, weakest_in_cycles, without_hidden_figures
 from structure.queries.cells import STAGE, cell_key, heirs_in, link_of
 from structure.stored import SUGGESTED, CellTally, StructureContext, StructureSnapshot
@@ -31,7 +36,8 @@ def take_snapshot(round_: Round) -> dict[str, Any]:
     in_grids = {link: cell for link, cell in cells.items() if names.keys() >= set(link)}
     cells = without_hidden_figures(cells) | without_hidden_figures(in_grids, names.__getitem__)
     tallies = {cell_key(*link): _tally(c) for link, c in cells.items() if c.n or c.hidden}
-    suggested = {key for r in counted(round_) if r.key == SUGGESTED for key in r.value or ()}
+    missing = current(counted_revisions(round_).filter(key=SUGGESTED))
+    suggested = {key for response in missing for key in response.value or ()}
     return StructureSnapshot(tallies, version=2, suggested=sorted(suggested)).as_json()
 
 
@@ -48,11 +54,13 @@ def _with_true_scores(round_: Round) -> RatingRound:
     return rated if rated.relabelled else replace(rated, verdicts=())
 
 
+@memoised
 def ratings_in(round_: Round) -> RatingRound:
+    name_of, link_keyed = cache(str), cache(link_of)
     ratings = [
         LinkRating(
-            str(response.person),
-            link_of(response.key),
+            name_of(response.person),
+            link_keyed(response.key),
             response.value,
             round_.number,
             outside_expertise=not response.is_answered,
@@ -71,8 +79,7 @@ def ratings_in(round_: Round) -> RatingRound:
         verdicts=verdicts_in(round_),
         heirs=heirs_in(round_),
     )
-    is_old = round_.snapshot and StructureSnapshot.of(round_).version == 1
-    return _as_first_counted(rated) if is_old else rated
+    return _as_first_counted(rated) if snapshot_of(round_).version == 1 else rated
 
 
 def _as_first_counted(rated: RatingRound) -> RatingRound:
@@ -85,9 +92,10 @@ def _as_first_counted(rated: RatingRound) -> RatingRound:
     )
 
 
+@memoised
 def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
     """By cell key. A cell with neither figures nor a verdict is absent."""
-    return {key: _cell(key, cell) for key, cell in _tallies(round_).items()}
+    return {key: cell_of(link_of(key), cell) for key, cell in snapshot_of(round_).cells.items()}
 
 
 def reported_figures(round_: Round) -> dict[str, CellConsensus]:
@@ -100,25 +108,28 @@ def reported_figures(round_: Round) -> dict[str, CellConsensus]:
 
 def verdicts_in(round_: Round) -> list[CellConsensus]:
     """The cells whose figures are hidden."""
-    return [_cell(key, cell) for key, cell in _tallies(round_).items() if cell.counts is None]
+    tallies = snapshot_of(round_).cells.items()
+    return [cell_of(link_of(key), cell) for key, cell in tallies if cell.counts is None]
 
 
-def _tallies(round_: Round | None) -> dict[str, CellTally]:
-    return StructureSnapshot.of(round_).cells if round_ and round_.snapshot else {}
+@memoised
+def snapshot_of(round_: Round | None) -> StructureSnapshot:
+    """Empty until it has one. It is parsed straight from text, as it may hold 50,000 cells."""
+    rows = Round.objects.filter(pk=round_.pk if round_ else 0, snapshot__isnull=False)
+    text = rows.values_list(Cast("snapshot", TextField()), flat=True).first()
+    return decode(text, type=StructureSnapshot) if text else StructureSnapshot({}, version=2)
 
 
-def _cell(key: str, stored: CellTally) -> CellConsensus:
-    if stored.counts is not None:
-        cell = figures_of(link_of(key), stored.counts)
-    else:
-        cell = CellConsensus(link_of(key), hidden=True, place=stored.place or None)
-    return replace(
-        cell,
-        status=stored.status,
-        kept=stored.kept,
-        reversals=stored.reversals,
-        proposes_opposite=stored.proposes_opposite,
-    )
+def cell_of(link: Link, stored: CellTally) -> CellConsensus:
+    hidden = {"hidden": True, "place": stored.place or None}
+    fields: dict[str, Any] = hidden if stored.counts is None else figures_of(tuple(stored.counts))
+    verdict: dict[str, Any] = {
+        "status": stored.status,
+        "kept": stored.kept,
+        "reversals": stored.reversals,
+        "proposes_opposite": stored.proposes_opposite,
+    }
+    return CellConsensus(link, **fields | verdict)
 
 
 def summarised_rounds(study: Study) -> QuerySet[Round]:

@@ -3,6 +3,7 @@
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from elicitation.maths.memo import memoised
 from elicitation.models import Outcome, Study
 from elicitation.registry import Status, Step
 from elicitation.rounds.actions.outcomes import current_outcome, is_stale
@@ -23,7 +24,8 @@ def _cells(study: Study) -> set[str]:
 IN_USE = [answers_in_use(STAGE, _cells)]
 
 
-def why_structure_stale(study: Study, proposal: Proposal | None = None) -> str:
+@memoised
+def why_structure_stale(study: Study) -> str:
     """Nothing later is made from the links' scores, so a change to those alone does not count."""
     outcome = current_outcome(study, STAGE)
     if outcome is None or outcome.based_on_id is None:
@@ -32,7 +34,7 @@ def why_structure_stale(study: Study, proposal: Proposal | None = None) -> str:
         return why
     if is_stale(outcome):
         return _("The variables have changed since the structure was confirmed.")
-    proposal = proposal or proposal_for(study)
+    proposal = proposal_for(study)
     rows = proposal.chosen.rows
     links = {(rows[link.cause].pk, rows[link.effect].pk) for link in proposal.selection.links}
     if links != {(link.cause, link.effect) for link in StructureOutcome.of(outcome).links}:
@@ -45,7 +47,7 @@ def stage_status(stage: Stage, study: Study) -> Status:
         return Status(_("Starts when the variables are confirmed."))
     proposal, outcome = proposal_for(study), current_outcome(study, stage.key)
     url = reverse("structure:links", args=[study.pk])
-    why = why_structure_stale(study, proposal)
+    why = why_structure_stale(study)
     if is_confirmed(proposal, outcome):
         summary = f"{why or _('Confirmed.')} {_size(proposal)}"
         return Status(summary, done=not why, stale=bool(why))

@@ -132,7 +132,7 @@ def with_votes(proposal: Proposal, room: Round | None) -> Proposal:
             else:
                 outweighed.append(link)
     cells = without_hidden_figures(cells)
-    return replace(proposal, cells=cells, settings=settings, outweighed=tuple(outweighed))
+    return replace(proposal, voted=cells, settings=settings, outweighed=tuple(outweighed))
 
 
 def left_out_of_cycles(room: Round) -> list[str]:

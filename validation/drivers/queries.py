@@ -36,20 +36,18 @@ class Tracer:
                 if question.variable not in self._kept
                 and _is_unchanged(version, chosen, question.variable)
             }
+        names = {question.variable for question in self._keys}
+        self._asked = sorted({*self._keys, *(q for q in self._published if q.variable in names)})
 
     def drivers(
         self, findings: Mapping[str, str], variable: str, state: str, *, too_low: bool
     ) -> list[WordedDriver]:
         """Strongest first. `too_low` says which way the network's figure is thought to be wrong."""
-        asked = sorted({*self._keys, *(q for q in self._published if self._has_keys(q.variable))})
         try:
-            found = drivers(self._engine, findings, (variable, state), self._structure, asked)
+            found = drivers(self._engine, findings, (variable, state), self._structure, self._asked)
         except TooDenseError:  # The result can be judged without its drivers.
             return []
         return [self._worded(d, too_low) for d in found if d.question.variable not in self._local]
-
-    def _has_keys(self, variable: str) -> bool:
-        return any(question.variable == variable for question in self._keys)
 
     def _worded(self, driver: Driver, too_low: bool) -> WordedDriver:
         question = driver.question

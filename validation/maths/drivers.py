@@ -5,6 +5,7 @@ row nobody was asked about hands its slope to the questions that it was worked o
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from structure.maths.graph import Structure
 MOST_DRIVERS = 5
 LEAST_SHARE = 0.1  # As a share of the strongest driver's effect.
 LEAST_POINTS = 0.01
+NEGLIGIBLE = 1e-10  # A slope that no sum over rows could bring to that.
 
 
 @dataclass(frozen=True)
@@ -40,14 +42,20 @@ def drivers(
     network = engine.network
     slopes = _log_odds_slopes(engine, findings, target)
     if structure:
-        names = {question.variable for question in asked}
-        for name in sorted(names, key=lambda name: (name == structure.usual_care, name)):
-            rows = [row_of(structure, question) for question in asked if question.variable == name]
+        about = defaultdict(list)
+        for question in asked:
+            about[question.variable].append(question)
+        for name in sorted(about, key=lambda name: (name == structure.usual_care, name)):
+            if np.abs(slopes[name]).max() < NEGLIGIBLE:
+                continue
+            rows = [row_of(structure, question) for question in about[name]]
             carried = _carried(Design.of(structure, name, rows), rows, slopes[name])
             if baseline := structure.baseline_of(name):
                 slopes[baseline] += _inherited(network, name, baseline, slopes[name] - carried)
             slopes[name] = carried
-    found = [each for name in network.names for each in _strongest(network, name, slopes[name])]
+    steepest = sorted(network.names, key=lambda name: -np.abs(slopes[name]).max().round(11))
+    names = sorted(steepest[:MOST_DRIVERS], key=network.places.__getitem__)
+    found = [each for name in names for each in _strongest(network, name, slopes[name])]
     found.sort(key=lambda driver: -round(abs(driver.points), 9))
     least = max(LEAST_POINTS, LEAST_SHARE * abs(found[0].points))
     return [driver for driver in found[:MOST_DRIVERS] if abs(driver.points) >= least]

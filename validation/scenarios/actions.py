@@ -100,7 +100,7 @@ def _version_for(scenario: Scenario) -> int:
     rounds = scenario.study.rounds.filter(HAS_SCENARIOS, stage="validation")
     asked = {
         int(each.key.split(".")[1]): (name_key(each.vignette), dict(each.findings))
-        for round_ in rounds.defer("snapshot")
+        for round_ in rounds
         for each in ValidationContext.of(round_).scenarios
         if each.key.startswith(f"{scenario.pk}.")
     }

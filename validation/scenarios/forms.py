@@ -103,7 +103,7 @@ class CompareForm(forms.Form):
         versions = study.networks.only("study", "number", "variable_keys")
         rounds = study.rounds.filter(
             stage="validation", state__in=FINISHED, snapshot__isnull=False
-        ).defer("snapshot", "context")
+        ).defer("context")
         numbers, last = list(versions.values_list("number", flat=True))[-2:], rounds.last()
         usual = {"before": numbers[0], "after": numbers[-1], "round": last and last.number}
         super().__init__(usual | data.dict(), label_suffix="")

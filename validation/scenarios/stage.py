@@ -90,7 +90,7 @@ class ValidationStage(Stage):
         return Status(summary, Step(text, _("See the results"), results))
 
     def why_stale(self, study: Study) -> str:
-        last = self.finished_rounds(study).filter(snapshot__isnull=False).defer("snapshot").last()
+        last = self.finished_rounds(study).filter(snapshot__isnull=False).last()
         return self.why_round_stale(last) if last else ""
 
     def why_round_stale(self, round_: Round) -> str:
@@ -189,7 +189,7 @@ class ValidationStage(Stage):
         }
 
     def _any_released(self, study: Study, scenarios: list[AskedScenario]) -> bool:
-        released = study.rounds.filter(stage=self.key, state=State.RELEASED).defer("snapshot")
+        released = study.rounds.filter(stage=self.key, state=State.RELEASED)
         seen = [
             old.findings for round_ in released for old in ValidationContext.of(round_).scenarios
         ]

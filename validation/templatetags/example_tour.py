@@ -37,7 +37,7 @@ def example_tour(request: TeamRequest) -> dict[str, Any]:
 
 
 def _steps(study: Study, version: NetworkVersion, user: User) -> Iterator[Step]:
-    released = study.rounds.filter(state=State.RELEASED).defer("context", "snapshot")
+    released = study.rounds.filter(state=State.RELEASED).defer("context")
     if scoring := released.filter(stage="structure", is_workshop=False).first():
         text = "Twelve simulated clinicians chose the variables, then scored each possible link."
         yield Step(text, "See what the panel said", stage_of(scoring).url("results", scoring))

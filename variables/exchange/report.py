@@ -1,6 +1,6 @@
 """Stage 1 in the report and the protocol."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -13,7 +13,7 @@ from elicitation.models.round import State
 from elicitation.rounds.queries.responses import counted, counted_people
 from variables.exchange.flow import suggested_by_panel
 from variables.files import sections
-from variables.maths.consensus import RankingRound, summarise_variables
+from variables.maths.consensus import Ranked, summarise_ranked
 from variables.maths.definitions import keys_with
 from variables.maths.selection import select_variables
 from variables.models import Rewording
@@ -125,45 +125,46 @@ def robustness(study: Study) -> Iterator[Block]:
     serious = {key for key, row in listed.items() if row.serious}
     treatments = keys_with(study.category_list, Role.TREATMENT)
 
-    def forward(own: Sequence[RankingRound]) -> Mapping[str, object]:
-        results = (r for key, r in summarise_variables(own, decisions).items() if key in listed)
-        return select_variables(results, own[-1].settings, serious=serious, treatments=treatments)
+    ranked = [Ranked.of(tally, decisions) for tally in tallies]
+
+    def forward(own: Sequence[Ranked]) -> Mapping[str, object]:
+        results = (r for key, r in summarise_ranked(own, decisions).items() if key in listed)
+        settings = own[-1].round.settings
+        return select_variables(results, settings, serious=serious, treatments=treatments)
+
+    def stepped(each: Ranked, step: Mapping[str, float]) -> Ranked:
+        return replace(each, round=replace(each.round, settings=moved(each.round.settings, step)))
 
     yield neighbours(
         "Variables going forward",
         rounds[-1].method,
         STEPS,
-        lambda step: forward([replace(t, settings=moved(t.settings, step)) for t in tallies]),
+        lambda step: forward([stepped(each, step) for each in ranked]),
     )
-    lessened = [_each_left_out(*pair) for pair in zip(rounds, tallies, strict=True)]
-    people = set().union(*lessened)
+    lessened = [_leaving_out(*pair) for pair in zip(rounds, ranked, strict=True)]
+    people = set().union(*map(counted_people, rounds))
     others = [
-        forward([less.get(person, whole) for less, whole in zip(lessened, tallies, strict=True)])
+        forward([without(person) for without in lessened])
         for person in (people if len(people) > max(r.smallest_group for r in rounds) else ())
     ]
-    yield left_out("Variables going forward", forward(tallies), others)
+    yield left_out("Variables going forward", forward(ranked), others)
 
 
-def _each_left_out(round_: Round, tally: RankingRound) -> dict[UUID, RankingRound]:
-    topics = {topic.key: topic.values for topic in round_.agenda.all()}
+def _leaving_out(round_: Round, whole: Ranked) -> Callable[[UUID], Ranked]:
+    topics, people = {t.key: t.values for t in round_.agenda.all()}, counted_people(round_)
     cast = {(r.person, r.key): r.value for r in counted(round_) if r.is_answered} if topics else {}
-    return {
-        person: replace(
-            tally,
-            placements=[p for p in tally.placements if p.panellist != str(person)],
-            abstentions=[a for a in tally.abstentions if a.panellist != str(person)],
-            submitted=(tally.submitted or 1) - 1,
-            votes=tally.votes
-            and {
-                key: [
-                    max(0, count - (cast.get((person, key)) == value))
-                    for count, value in zip(counts, topics[key], strict=True)
-                ]
-                for key, counts in tally.votes.items()
-            },
-        )
-        for person in counted_people(round_)
-    }
+
+    def without(person: UUID) -> Ranked:
+        votes = whole.round.votes and {
+            key: [
+                max(0, count - (cast.get((person, key)) == value))
+                for count, value in zip(counts, topics[key], strict=True)
+            ]
+            for key, counts in whole.round.votes.items()
+        }
+        return whole.without(str(person), votes) if person in people else whole
+
+    return without
 
 
 def samples(study: Study) -> Iterator[Block]:

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fractions import Fraction
+from typing import Self
 
 from elicitation.maths.settings import MethodSettings
 from elicitation.maths.summaries import by_round, exact, has_quorum, largest_turnout, median_and_ipr
 from variables.maths.definitions import Category
 
-Ranks = dict[str, list[Fraction]]
+Ranks = dict[str, dict[str, Fraction]]  # By category, then by panellist.
 
 
 @dataclass(frozen=True)
@@ -35,20 +36,26 @@ def abstainers(
     abstentions: Iterable[Abstention], placements: Iterable[Placement], merges: Mapping[str, str]
 ) -> Counter[str]:
     """How many abstained on each variable. Placing a duplicate of it is no abstention."""
+    return Counter(variable for _panellist, variable in _abstained(abstentions, placements, merges))
+
+
+def _abstained(
+    abstentions: Iterable[Abstention], placements: Iterable[Placement], merges: Mapping[str, str]
+) -> set[tuple[str, str]]:
     abstained = {(each.panellist, merged_into(each.variable, merges)) for each in abstentions}
-    placed = {(each.panellist, merged_into(each.variable, merges)) for each in placements}
-    return Counter(variable for _panellist, variable in abstained - placed)
+    return abstained - {(each.panellist, merged_into(each.variable, merges)) for each in placements}
 
 
 def ranks_by_variable(
     round_: "RankingRound", merges: Mapping[str, str], declined: Collection[str]
 ) -> dict[str, Ranks]:
     """Each rank runs from 1, for the top of a list, down to 0."""
-    ranks: dict[str, Ranks] = defaultdict(lambda: defaultdict(list))
-    for (_, category), entries in _lists(round_, merges, declined).items():
+    ranks: dict[str, Ranks] = defaultdict(lambda: defaultdict(dict))
+    for (panellist, category), entries in _lists(round_, merges, declined).items():
         last = len(entries) - 1
         for index, (_, variable) in enumerate(sorted(entries)):
-            ranks[variable][category].append(Fraction(last - index, last) if last else Fraction(1))
+            rank = Fraction(last - index, last) if last else Fraction(1)
+            ranks[variable][category][panellist] = rank
     return dict(ranks)
 
 
@@ -156,18 +163,54 @@ def ranking_round_of(
     return RankingRound(placements, settings, panel_size, abstentions=abstentions)
 
 
+@dataclass(frozen=True)
+class Ranked:
+    """A round as it counts under the team's decisions."""
+
+    round: RankingRound  # Its placements and abstentions are not read again.
+    ranks: dict[str, Ranks]
+    abstained: set[tuple[str, str]]  # Panellists and variables.
+
+    @classmethod
+    def of(cls, round_: RankingRound, decisions: TeamDecisions) -> Self:
+        return cls(
+            replace(round_, submitted=round_.people),
+            ranks_by_variable(round_, decisions.merges, decisions.declined),
+            _abstained(round_.abstentions, round_.placements, decisions.merges),
+        )
+
+    def without(self, panellist: str, votes: Mapping[str, Sequence[int]] | None) -> Self:
+        """As if one who took part had not. `votes` are the other people's."""
+        ranks: dict[str, Ranks] = defaultdict(dict)
+        for variable, by_category in self.ranks.items():
+            for category, given in by_category.items():
+                if others := {who: rank for who, rank in given.items() if who != panellist}:
+                    ranks[variable][category] = others
+        return type(self)(
+            replace(self.round, submitted=self.round.people - 1, votes=votes),
+            dict(ranks),
+            {pair for pair in self.abstained if pair[0] != panellist},
+        )
+
+
 def summarise_variables(
     rounds: Iterable[RankingRound], decisions: TeamDecisions | None = None
 ) -> dict[str, VariableConsensus]:
     """Every variable that anyone placed, from its last round. Give the earliest round first."""
     decisions = decisions or TeamDecisions()
+    return summarise_ranked((Ranked.of(round_, decisions) for round_ in rounds), decisions)
+
+
+def summarise_ranked(
+    rounds: Iterable[Ranked], decisions: TeamDecisions
+) -> dict[str, VariableConsensus]:
     results: dict[str, VariableConsensus] = {}
-    for round_ in rounds:
-        ranked = ranks_by_variable(round_, decisions.merges, decisions.declined)
+    for each in rounds:
+        round_, ranked = each.round, each.ranks
         if round_.votes is not None:
             _apply_workshop(results, round_, ranked)
             continue
-        abstained = abstainers(round_.abstentions, round_.placements, decisions.merges)
+        abstained = Counter(variable for _panellist, variable in each.abstained)
         for variable in set(round_.asked) & results.keys() - ranked.keys():
             if (
                 results[variable].status is not VariableStatus.AGREED
@@ -176,7 +219,7 @@ def summarise_variables(
                 del results[variable]  # Everyone who could judge it left it out this time.
         for variable, ranks in ranked.items():
             earlier, submitted = results.get(variable), round_.people - abstained[variable]
-            counts = tuple(len(ranks.get(each, ())) for each in round_.categories)
+            counts = tuple(len(ranks.get(key, ())) for key in round_.categories)
             category, status = verdict(
                 counts, submitted, round_.settings, round_.panel_size, round_.categories
             )
@@ -184,7 +227,7 @@ def summarise_variables(
                 category, status = earlier.category, VariableStatus.AGREED
             elif not earlier and variable in decisions.accepted:
                 status = VariableStatus.CONTESTED  # Nobody else saw the suggestion.
-            if chosen := ranks.get(category):
+            if chosen := ranks.get(category, {}).values():
                 share = Fraction(len(chosen), submitted)
                 results[variable] = VariableConsensus(
                     variable, category, counts, share, *median_and_ipr(chosen), status, len(chosen)
@@ -211,7 +254,7 @@ def _apply_workshop(
             commonest = results[variable].category
         _decide(results, variable, commonest, status)
     for variable in results.keys() & ranked.keys():
-        chosen = ranked[variable].get(results[variable].category, [])
+        chosen = ranked[variable].get(results[variable].category, {}).values()
         if has_quorum(len(chosen), round_.settings.quorum, round_.panel_size):
             median, ipr = median_and_ipr(chosen)
             results[variable] = replace(

@@ -243,13 +243,13 @@ def log_sum(logs: FloatArray) -> FloatArray:
     return top + np.log(np.exp(logs - top).sum(axis=0))
 
 
-def _mixed(weights: FloatArray, matrices: FloatArray) -> FloatArray:
+def _mixed(weights: FloatArray, matrices: np.ndarray) -> FloatArray:
     """The sum of the matrices for each line of weights."""
     sums = weights @ matrices.reshape(len(matrices), -1)
     return sums.reshape(weights.shape[:-1] + matrices.shape[1:])
 
 
-def _for_each(matrix: FloatArray, dimensions: int) -> FloatArray:
+def _for_each(matrix: np.ndarray, dimensions: int) -> FloatArray:
     """The same matrix for each of some independent dimensions, which vary fastest."""
     if dimensions == 1:
         return matrix

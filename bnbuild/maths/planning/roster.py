@@ -60,7 +60,7 @@ class Roster:
             for question in held:
                 self._count(person.id, question)
             self.room[place] = max(person.budget - len(seen[person.id]) - len(held), 0)
-            for closed in (*person.declined, *person.outside):
+            for closed in list[Question | str]([*person.declined, *person.outside]):
                 self._is_closed[closed][place] = True
 
     def limit(self, most: Mapping[str, int]) -> None:

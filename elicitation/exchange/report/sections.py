@@ -59,7 +59,7 @@ NO_VOTE = {
 def held_rounds(study: Study) -> list[Round]:
     """Those that have opened, in the order of the stages."""
     order = list(stages())
-    rounds = study.rounds.exclude(state=State.DRAFT).defer("snapshot")
+    rounds = study.rounds.exclude(state=State.DRAFT)
     return sorted(rounds, key=lambda round_: (order.index(round_.stage), round_.number))
 
 

@@ -27,6 +27,7 @@ from elicitation.exchange.transfer.people import label
 from elicitation.exchange.transfer.rounds import dump_round, final_rounds, settled_people
 from elicitation.files.folder import FORMAT, ROUNDS, write_study_toml
 from elicitation.files.groups import GROUPS
+from elicitation.maths.memo import memoising
 from elicitation.models import ConsentText, Outcome, Override, Round, Study, User
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED
@@ -94,9 +95,10 @@ def export_zip(study: Study) -> bytes:
     study.lock()
     if study.rounds.filter(state__in=FINISHED, snapshot__isnull=True).exists():
         raise InputError(_("A round's results are still being worked out. Try again shortly."))
-    files = {name: text.encode() for name, text in tables_of(study).items()}
-    digests = {name: digest(content) for name, content in files.items()}
-    archive = dump_study(study) | {"format": FORMAT, "files": digests}
+    with memoising():
+        files = {name: text.encode() for name, text in tables_of(study).items()}
+        digests = {name: digest(content) for name, content in files.items()}
+        archive = dump_study(study) | {"format": FORMAT, "files": digests}
     files[FILE] = json.dumps(archive, sort_keys=True, ensure_ascii=False).encode()
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as zipped:

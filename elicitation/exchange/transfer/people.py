@@ -81,7 +81,8 @@ def labelled(
     places = Counter[str]()
     for group, rows in ordered:
         places[group] += bool(rows)
-        yield from ([round_.number, label(round_, group, places[group]), *row] for row in rows)
+        who = label(round_, group, places[group])
+        yield from ([round_.number, who, *row] for row in rows)
 
 
 class TypedPanel:

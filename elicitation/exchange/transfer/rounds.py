@@ -13,6 +13,7 @@ from django.utils import timezone
 from elicitation.errors import InputError
 from elicitation.exchange.transfer.base import Record, record_of, row_from, transfers
 from elicitation.exchange.transfer.people import AnswerSet, people_in, store_people, with_groups
+from elicitation.maths.memo import memoised
 from elicitation.models import AgendaItem, Ballot, Comment, Item, Round, Study, Workshop
 from elicitation.models.ids import Ids
 from elicitation.models.round import FINISHED, State
@@ -72,6 +73,7 @@ def final_rounds(study: Study, stage: str) -> list[Round]:
     return list(study.rounds.filter(stage=stage, state__in=FINISHED))
 
 
+@memoised
 def settled_people(round_: Round) -> list[AnswerSet]:
     return with_groups(round_, transfers()[round_.stage].settle(round_, people_in(round_)))
 

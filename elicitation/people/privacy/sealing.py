@@ -44,7 +44,7 @@ def has_work_in_hand(study: Study) -> bool:
 def seal(*, study: Study, by: User | None) -> None:
     study.lock_unsealed()
     # Saving an answer takes the same locks, so no answer can be saved during this.
-    rounds = list(study.rounds.select_for_update(no_key=True).defer("context", "snapshot"))
+    rounds = list(study.rounds.select_for_update(no_key=True).defer("context"))
     if any(round_.state == State.OPEN for round_ in rounds):
         raise InputError(_("A round is open. Close it before you seal the study."))
     if has_work_in_hand(study):
@@ -78,7 +78,7 @@ def _hide_order_and_time(study: Study) -> None:
     _store_again(study.pseudonyms.all(), list(study.pseudonyms.order_by("pk")))
     submissions = Submission.objects.filter(pseudonym__study=study)
     _store_again(submissions, list(submissions.order_by("pseudonym", "ballot")))
-    for round_ in study.rounds.defer("context", "snapshot"):
+    for round_ in study.rounds.defer("context"):
         stored = Answer.objects.filter(ballot__round=round_)
         answers = list(stored.order_by("pseudonym", "pk"))
         for _person, own in groupby(answers, key=lambda answer: answer.pseudonym_id):

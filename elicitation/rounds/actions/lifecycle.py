@@ -150,6 +150,7 @@ def release_round(*, round_: Round, by: User) -> None:
 def lock(round_: Round) -> None:
     """Saving an answer locks the round too, so none can slip in after it closes."""
     round_.study.lock()
+    vars(round_).pop("snapshot", None)  # A deferred field would keep its old value.
     round_.refresh_from_db(from_queryset=Round.objects.select_for_update(no_key=True))
 
 

@@ -97,7 +97,7 @@ def asks_first(view: View) -> View:
 
 def _answers(stage: str, study: Study, keys: Collection[str]) -> Iterator[str]:
     """For a round under way it counts questions, as a count of answers could identify someone."""
-    rounds = study.rounds.filter(stage=stage).defer("snapshot", "context")
+    rounds = study.rounds.filter(stage=stage).defer("context")
     if count := len(latest_counted(rounds.filter(state__in=FINISHED), {key: key for key in keys})):
         yield ngettext(
             "%(stage)s: this sets aside %(count)s answer.",

@@ -2,24 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
+from elicitation.maths.memo import memoised
 from elicitation.models import Answer, Ballot, Comment, Round, Submission
+from elicitation.models.prepared import many_values
 from elicitation.stored import BallotSnapshot
 
 ON_OWN_PAGE = ~Q(ballot__kind=Ballot.Kind.VOTE)
+SETS_VALUE, SETS_COMMENT = (None, Answer.Change.VALUE), (None, Answer.Change.COMMENT)
+ANSWERED, BLANK = Answer.Status.ANSWERED.value, Answer.Status.BLANK.value
 
 Asked = TypeVar("Asked")
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     """One person's current answer. The team's pages never receive one."""
 
     person: UUID  # A pseudonym.
@@ -32,11 +36,11 @@ class Response:
 
     @property
     def is_answered(self) -> bool:
-        return self.status == Answer.Status.ANSWERED
+        return self.status == ANSWERED
 
     @property
     def is_settled(self) -> bool:
-        return self.status != Answer.Status.BLANK
+        return self.status != BLANK
 
 
 class _Row(NamedTuple):
@@ -68,7 +72,7 @@ def seen_through(
         if value or comment:
             response = _response(value, comment)
             own[response.key] = response
-        if rows[0] and not value and rows[0].status != Answer.Status.BLANK:
+        if rows[0] and not value and rows[0].status != BLANK:
             hidden.add(rows[0].key)
     return own, frozenset(hidden)
 
@@ -77,21 +81,20 @@ def _response(value: _Row | None, comment: _Row | None) -> Response:
     row = value or comment
     assert row
     words = comment.comment if comment else ""
-    status, given = (value.status, value.value) if value else (Answer.Status.BLANK.value, None)
+    status, given = (value.status, value.value) if value else (BLANK, None)
     return Response(row.pseudonym_id, row.key, status, given, words, row.access, row.given_at)
 
 
 def _standing(revisions: QuerySet[Answer]) -> Iterator[tuple[_Row | None, _Row | None]]:
     """For each person and item, the revision whose value stands and the one whose comment does."""
-    histories = defaultdict(list)
-    for row in map(_Row._make, revisions.order_by("sequence", "pk").values_list(*_Row._fields)):
-        histories[row.pseudonym_id, row.key].append(row)
-    for person_and_key in sorted(histories):
+    rows = list(map(_Row._make, many_values(revisions.order_by("sequence", "pk"), _Row._fields)))
+    rows.sort(key=lambda row: (row.pseudonym_id.int, row.key))
+    for _person_and_key, history in groupby(rows, itemgetter(0, 1)):
         value = comment = None
-        for row in _as_given(histories[person_and_key]):
-            if row.change in (None, Answer.Change.COMMENT):
+        for row in _as_given(list(history)):
+            if row.change in SETS_COMMENT:
                 comment = row
-            if row.change in (None, Answer.Change.VALUE) or _fills(row, value):
+            if row.change in SETS_VALUE or _fills(row, value):
                 value = row
         yield value, comment
 
@@ -99,10 +102,10 @@ def _standing(revisions: QuerySet[Answer]) -> Iterator[tuple[_Row | None, _Row |
 def _fills(row: _Row, standing: _Row | None) -> bool:
     if row.change != Answer.Change.FILL:
         return False
-    if standing is None or standing.status == Answer.Status.BLANK:
+    if standing is None or standing.status == BLANK:
         return True
     is_own_fill = standing.change == Answer.Change.FILL and standing.device == row.device
-    return is_own_fill and row.status == Answer.Status.BLANK
+    return is_own_fill and row.status == BLANK
 
 
 def _as_given(history: list[_Row]) -> list[_Row]:
@@ -140,6 +143,7 @@ def started(round_: Round) -> set[UUID]:
     return _people(on_own_page(round_))
 
 
+@memoised
 def deciding_ballots(round_: Round) -> dict[str, Ballot]:
     """By key, the latest vote that was revealed and not undone."""
     if not round_.format.has_votes:
@@ -161,6 +165,7 @@ def hidden_keys(round_: Round) -> set[str]:
     }
 
 
+@memoised
 def counted_people(round_: Round) -> set[UUID]:
     return _finishers(round_) | _people(on_time(round_).filter(_deciding(round_)))
 
@@ -170,6 +175,7 @@ def counted_revisions(round_: Round) -> QuerySet[Answer]:
     return on_time(round_).filter(finished | _deciding(round_))
 
 
+@memoised
 def counted(round_: Round) -> list[Response]:
     """Everything that a final round's figures rest on, including blanks with a comment."""
     return current(counted_revisions(round_))
@@ -191,10 +197,12 @@ def latest_counted(
     return [(what, said, round_) for what, said, round_ in latest.values() if said.is_answered]
 
 
+@memoised
 def _finishers(round_: Round) -> set[UUID]:
     return submitted(round_) | (started(round_) if round_.counts_unsubmitted else set())
 
 
+@memoised
 def _deciding(round_: Round) -> Q:
     deciding = {(ballot.pk, key) for key, ballot in deciding_ballots(round_).items()}
     cast = on_time(round_).filter(ballot__in={ballot for ballot, key in deciding})
@@ -207,13 +215,15 @@ def _people(revisions: QuerySet[Answer]) -> set[UUID]:
 
 
 def gather_comments(round_: Round) -> None:
-    labels = dict(round_.items.values_list("key", "label"))
+    revisions = counted_revisions(round_)
+    commented = revisions.exclude(comment="").values("key")
+    labels = dict(round_.items.filter(key__in=commented).values_list("key", "label"))
     comments = [
         # A suggestion's key was made by its author's device, so it is not stored.
         Comment(round=round_, key=r.key, label=labels[r.key], text=r.comment)
         if r.key in labels
         else Comment(round=round_, label=_("A suggestion"), text=r.comment)
-        for r in counted(round_)
+        for r in current(revisions.filter(key__in=commented))
         if r.comment
     ]
     Comment.objects.bulk_create(sorted(comments, key=lambda comment: comment.id))

@@ -37,7 +37,7 @@ class Task:
 
 @panel_view()
 def tasks(request: PanelRequest, visitor: SignedInPanellist) -> HttpResponse:
-    rounds = list(rounds_visible_to(visitor.panellist).defer("snapshot"))
+    rounds = list(rounds_visible_to(visitor.panellist))
     rounds.sort(key=lambda round_: (stage_of(round_).order, round_.number))
     current = [round_ for round_ in rounds if round_.state == State.OPEN]
     to_answer = [_task(visitor, round_) for round_ in current if not round_.is_voting]
@@ -101,7 +101,6 @@ def check(request: PanelRequest, visitor: SignedInPanellist, round_id: int) -> H
         "stage": stage,
         "sheet": sheet,
         "is_open": round_.state == State.OPEN,
-        "answer_url": stage.url("answer", round_),
         "missing": stage.missing(sheet),
         "lines": stage.review(sheet),
         "refused": refused,

@@ -86,7 +86,7 @@ def workshops_for(panellist: Panellist) -> QuerySet[Round]:
     """Drafts are among them, since a pack is read before the day."""
     theirs = [key for key, stage in stages().items() if panellist.role in stage.roles]
     workshops = Round.objects.workshops().filter(study=panellist.study_id, stage__in=theirs)
-    return workshops.exclude(state=State.CANCELLED).defer("snapshot")
+    return workshops.exclude(state=State.CANCELLED)
 
 
 def pack_for(visitor: SignedInPanellist, round_: Round) -> list[dict[str, Any]]:

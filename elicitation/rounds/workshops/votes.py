@@ -141,7 +141,7 @@ def _already_shown(round_: Round, topics: Sequence[AgendaItem]) -> Iterator[tupl
         if shared := [topic for topic in topics if ballot.figures.get(topic.key)]:
             cast = _cast(ballot)
             yield from ((topic.key, _poll(topic, cast)) for topic in shared)
-    for earlier in stage_of(round_).finished_rounds(round_.study).defer("snapshot"):
+    for earlier in stage_of(round_).finished_rounds(round_.study):
         revisions = responses.counted_revisions(earlier).filter(key__in=keys)
         cast = responses.current(revisions.exclude(key__in=hidden_verdicts(earlier)))
         for topic in topics:
