@@ -10,7 +10,7 @@ from bnbuild.maths.network import Network, Node
 from probabilities.maths.questions import determining_questions
 from structure.maths.graph import Structure
 from validation.maths.changes import changes
-from validation.maths.drivers import drivers
+from validation.maths.drivers import Asked, drivers
 from validation.maths.patients import draw_patient, draw_patients
 from variables.maths.definitions import Category, Definition
 
@@ -40,7 +40,7 @@ def test_an_unasked_rows_slope_goes_to_the_questions_behind_it():
 
     slopes = [(posterior(step) - posterior(-step)) / 2e-6 for step in 1e-6 * np.eye(5)]
     expected = {q: 100 * log(2) * s for q, s in zip(asked, slopes, strict=True) if abs(s) > 1e-6}
-    found = drivers(Engine(additive(logits)), findings, ("A", "yes"), structure, asked)
+    found = drivers(Engine(additive(logits)), findings, ("A", "yes"), Asked(structure, asked))
     assert {driver.question: driver.points for driver in found} == pytest.approx(expected)
 
 

@@ -14,8 +14,9 @@ from tests.bnbuild.networks import binary, random_network
 from tests.shared import shared
 from validation.maths.evidence import counts as strength
 from validation.maths.evidence import links
-from validation.maths.evidence.counts import PatientCounts, covarying, never_varying
+from validation.maths.evidence.counts import PatientCounts, never_varying
 from validation.maths.evidence.links import additions_to, links_into, subsets_of
+from validation.maths.evidence.pairs import covarying
 from validation.maths.evidence.updating import (
     Curves,
     learning_curves,
@@ -60,6 +61,24 @@ def test_the_logistic_marginal_likelihood_is_near_its_integral():
     integral = (prior * low**20 * (1 - low) ** 60 * high**35 * (1 - high) ** 25).sum() * 0.02**2
     counts = np.array([[60, 20], [25, 35]])
     assert links.logistic(counts, [1]) == pytest.approx(log(integral), abs=0.02)
+
+
+@pytest.mark.parametrize("patients", [60, 1_000])
+def test_screening_the_additions_loses_none_that_testing_them_all_would_propose(
+    patients, monkeypatch
+):
+    truth = read_network(shared("data/networks/child.bif"))
+    findings = sampled(truth, patients)
+    findings[np.random.default_rng(1).random(findings.shape) < 0.1] = -1
+    tally = PatientCounts(without_link(truth, "Disease", "LVH"), findings)
+
+    def tested():
+        return [test for node in tally.network.nodes for test in additions_to(node, tally)]
+
+    screened = tested()
+    monkeypatch.setattr(links, "ALWAYS_TESTED", len(truth.nodes))
+    proposed = {test for test in tested() if test.verdict == "proposed"}
+    assert set() < proposed < set(screened) < set(tested())
 
 
 def test_on_hepar_a_planted_link_is_rejected_and_a_removed_one_proposed():

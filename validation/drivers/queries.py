@@ -11,7 +11,7 @@ from probabilities.maths.answers import Question
 from probabilities.maths.questions import describe
 from probabilities.wording import label
 from structure.handover import ChosenStructure, chosen_structure
-from validation.maths.drivers import Driver, drivers
+from validation.maths.drivers import Asked, Driver, drivers
 from validation.stored import WordedDriver
 
 
@@ -37,14 +37,15 @@ class Tracer:
                 and _is_unchanged(version, chosen, question.variable)
             }
         names = {question.variable for question in self._keys}
-        self._asked = sorted({*self._keys, *(q for q in self._published if q.variable in names)})
+        asked = sorted({*self._keys, *(q for q in self._published if q.variable in names)})
+        self._asked = Asked(chosen.structure, asked) if chosen else None
 
     def drivers(
         self, findings: Mapping[str, str], variable: str, state: str, *, too_low: bool
     ) -> list[WordedDriver]:
         """Strongest first. `too_low` says which way the network's figure is thought to be wrong."""
         try:
-            found = drivers(self._engine, findings, (variable, state), self._structure, self._asked)
+            found = drivers(self._engine, findings, (variable, state), self._asked)
         except TooDenseError:  # The result can be judged without its drivers.
             return []
         return [self._worded(d, too_low) for d in found if d.question.variable not in self._local]

@@ -6,7 +6,7 @@ row nobody was asked about hands its slope to the questions that it was worked o
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,7 +20,6 @@ from structure.maths.graph import Structure
 MOST_DRIVERS = 5
 LEAST_SHARE = 0.1  # As a share of the strongest driver's effect.
 LEAST_POINTS = 0.01
-NEGLIGIBLE = 1e-10  # A slope that no sum over rows could bring to that.
 
 
 @dataclass(frozen=True)
@@ -31,28 +30,42 @@ class Driver:
     points: float  # The posterior's first-order change, were the odds of that state doubled.
 
 
+class Asked:
+    """The questions behind a network's tables. Make one for any number of results."""
+
+    def __init__(self, structure: Structure, questions: Iterable[Question]) -> None:
+        self._structure, rows = structure, defaultdict(list)
+        for question in questions:
+            rows[question.variable].append(row_of(structure, question))
+        names = sorted(rows, key=lambda name: (name == structure.usual_care, name))
+        self._shares = {n: _shares(Design.of(structure, n, rows[n]), rows[n]) for n in names}
+
+    def carry(self, network: Network, slopes: dict[str, FloatArray]) -> None:
+        """Leaves no slope in the rows that were not asked."""
+        for name, (places, shares) in self._shares.items():
+            own = slopes[name]
+            slopes[name] = carried = np.zeros(own.shape)
+            carried.reshape(-1, own.shape[-1])[places] = shares @ own.reshape(-1, own.shape[-1])
+            if baseline := self._structure.baseline_of(name):
+                slopes[baseline] += _inherited(network, name, baseline, own - carried)
+
+
+def _shares(design: Design, asked: Sequence[Row]) -> tuple[np.ndarray, FloatArray]:
+    """The asked rows' places, and how much of every row's slope each takes."""
+    places = design.places(asked)
+    shares = (design.matrix(design.every_row()) @ np.linalg.pinv(design.matrix(asked))).T
+    shares[:, places] = np.eye(len(places))
+    return places, shares
+
+
 def drivers(
-    engine: Engine,
-    findings: Mapping[str, str],
-    target: tuple[str, str],
-    structure: Structure | None = None,
-    asked: Sequence[Question] = (),
+    engine: Engine, findings: Mapping[str, str], target: tuple[str, str], asked: Asked | None = None
 ) -> list[Driver]:
     """`target` is a variable and state. A variable with no asked question gives its table rows."""
     network = engine.network
     slopes = _log_odds_slopes(engine, findings, target)
-    if structure:
-        about = defaultdict(list)
-        for question in asked:
-            about[question.variable].append(question)
-        for name in sorted(about, key=lambda name: (name == structure.usual_care, name)):
-            if np.abs(slopes[name]).max() < NEGLIGIBLE:
-                continue
-            rows = [row_of(structure, question) for question in about[name]]
-            carried = _carried(Design.of(structure, name, rows), rows, slopes[name])
-            if baseline := structure.baseline_of(name):
-                slopes[baseline] += _inherited(network, name, baseline, slopes[name] - carried)
-            slopes[name] = carried
+    if asked:
+        asked.carry(network, slopes)
     steepest = sorted(network.names, key=lambda name: -np.abs(slopes[name]).max().round(11))
     names = sorted(steepest[:MOST_DRIVERS], key=network.places.__getitem__)
     found = [each for name in names for each in _strongest(network, name, slopes[name])]
@@ -70,17 +83,6 @@ def _log_odds_slopes(
         table = engine.network[name].table
         slopes[name] = table * (slope - (table * slope).sum(axis=-1, keepdims=True))
     return slopes
-
-
-def _carried(design: Design, asked: Sequence[Row], slopes: FloatArray) -> FloatArray:
-    """The same shape, with nothing left in the rows that were not asked."""
-    carried = np.zeros_like(slopes)
-    others = sorted(set(np.ndindex(design.shape)) - set(asked))
-    weights = design.matrix(others) @ np.linalg.pinv(design.matrix(asked))
-    handed = weights.T @ np.array([slopes[row] for row in others]).reshape(-1, slopes.shape[-1])
-    for row, extra in zip(asked, handed, strict=True):
-        carried[row] = slopes[row] + extra
-    return carried
 
 
 def _inherited(network: Network, name: str, baseline: str, slopes: FloatArray) -> FloatArray:

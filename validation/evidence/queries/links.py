@@ -12,8 +12,9 @@ from elicitation.jobs import Progress
 from elicitation.maths.vocabulary import Vocabulary
 from structure.maths.drawing import Pen, draw
 from structure.maths.graph import Link
-from validation.maths.evidence.counts import PatientCounts, covarying, descendants, never_varying
+from validation.maths.evidence.counts import PatientCounts, descendants, never_varying
 from validation.maths.evidence.links import additions_to, link_verdict, links_into, subsets_of
+from validation.maths.evidence.pairs import covarying
 from validation.maths.evidence.updating import with_link
 from variables.maths.definitions import role_titles
 

@@ -1,29 +1,55 @@
-"""Patients counted by their states: Dirichlet posteriors, and findings that go together."""
+"""Patients counted by their states, and Dirichlet posteriors."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import compress
 from math import prod
 
 import numpy as np
-from scipy.special import betainc, betaincinv, chdtrc, rel_entr
+from numpy.typing import NDArray
+from scipy.special import betainc, betaincinv
 
-from bnbuild.maths.inference import UNOBSERVED, Engine, Findings
+from bnbuild.maths.inference import UNOBSERVED, Findings
 from bnbuild.maths.network import FloatArray, Network
 
 TAILS = (0.025, 0.975)
 QUANTILES = (np.arange(1000) + 0.5) / 1000
-LEVEL = 0.05  # The error rate, shared among all the pairs.
-SCALINGS, SMALLEST = 50, 1e-12
+CELLS_AT_ONCE = 50_000
 
 
 class PatientCounts:
     def __init__(self, network: Network, findings: Findings) -> None:
-        self.network = network
+        self.network, self.descendants = network, descendants(network)
         self._columns = dict(zip(network.names, np.ascontiguousarray(findings.T), strict=True))
 
     def __call__(self, names: Sequence[str]) -> FloatArray:
         """A contingency table, with an axis for each of `names`."""
+        cells, shape = self._cells(names)
+        return np.bincount(cells, minlength=prod(shape) + 1)[:-1].reshape(shape).astype(float)
+
+    def beside(
+        self, others: Iterable[str], names: Sequence[str]
+    ) -> Iterator[tuple[list[str], FloatArray]]:
+        """Stacks of the tables of one of `others` and `names`, where it and the last both vary."""
+        cells, shape = self._cells(names)
+        by_size = defaultdict(list)
+        for other in others:
+            by_size[len(self.network[other].states)].append(other)
+        for size, alike in by_size.items():
+            # Whatever is missing has a place of its own, which is then cut off.
+            places, length = cells * (size + 1) - UNOBSERVED, (prod(shape) + 1) * (size + 1)
+            for start in range(0, len(alike), step := 1 + CELLS_AT_ONCE // length):
+                some = alike[start : start + step]
+                flat = [np.bincount(places + self._columns[n], minlength=length) for n in some]
+                stack = np.array(flat, float).reshape(len(some), -1, size + 1)[:, :-1, 1:].mT
+                pairs = stack.reshape(len(some), size, -1, shape[-1]).sum(axis=2)
+                vary = (pairs.any(axis=1).sum(axis=1) > 1) & (pairs.any(axis=2).sum(axis=1) > 1)
+                if vary.any():
+                    yield [*compress(some, vary)], stack[vary].reshape(-1, size, *shape)
+
+    def _cells(self, names: Sequence[str]) -> tuple[NDArray[np.intp], list[int]]:
+        """Each patient's place in the table, or the one past its end if any is missing."""
         shape = [len(self.network[name].states) for name in names]
         cells = np.zeros(len(self._columns[names[0]]), dtype=np.intp)
         complete = np.ones(len(cells), dtype=bool)
@@ -31,7 +57,7 @@ class PatientCounts:
             cells *= size
             cells += self._columns[name]
             complete &= self._columns[name] != UNOBSERVED
-        return np.bincount(cells[complete], minlength=prod(shape)).reshape(shape).astype(float)
+        return np.where(complete, cells, prod(shape)), shape
 
 
 def margin(counts: FloatArray, axis: int) -> FloatArray:
@@ -79,17 +105,6 @@ def _beta(counts: FloatArray) -> tuple[FloatArray, FloatArray]:
     return own, own.sum(axis=-1, keepdims=True) - own
 
 
-@dataclass(frozen=True)
-class Pair:
-    first: str
-    second: str
-    n: int
-    states: tuple[str, str]  # The combination most in excess.
-    observed: int
-    expected: float
-    p: float
-
-
 def never_varying(tally: PatientCounts) -> dict[str, str | None]:
     """Variables that never vary, each with its only state, or None if it is never recorded."""
     return {
@@ -97,46 +112,3 @@ def never_varying(tally: PatientCounts) -> dict[str, str | None]:
         for node in tally.network.nodes
         if not varies(counts := tally([node.name]), 0)
     }
-
-
-def covarying(tally: PatientCounts) -> list[Pair]:
-    """Unlinked pairs that go together more than the network expects, the most surprising first."""
-    network, still = tally.network, never_varying(tally)
-    names = [name for name in network.names if name not in still]
-    linked = set(map(frozenset, network.links))
-    pairs = [pair for pair in combinations(names, 2) if frozenset(pair) not in linked]
-    engine = Engine(network)
-    joints = {first: _joints(engine, first, names) for first in {first for first, _ in pairs}}
-    found = (_excess(tally, first, second, joints[first][second]) for first, second in pairs)
-    return sorted((p for p in found if p and p.p < LEVEL / len(pairs)), key=lambda pair: pair.p)
-
-
-def _joints(engine: Engine, name: str, others: list[str]) -> dict[str, FloatArray]:
-    network = engine.network
-    size = len(network[name].states)
-    findings = np.full((size, len(network.nodes)), UNOBSERVED, dtype=np.int32)
-    findings[:, network.names.index(name)] = range(size)
-    given = engine.posteriors(findings, others[others.index(name) + 1 :])
-    chances = np.exp(given.log_probability)[:, None]
-    return {other: chances * rows for other, rows in given.marginals.items()}
-
-
-def _excess(tally: PatientCounts, first: str, second: str, joint: FloatArray) -> Pair | None:
-    """A G-test of the network's odds ratios. Scaling to the totals forgives base rates."""
-    counts = tally([first, second])
-    if not (varies(counts, 0) and varies(counts, 1)):
-        return None
-    down, across, expected = counts.sum(axis=1), counts.sum(axis=0), joint.clip(SMALLEST)
-    for _ in range(SCALINGS):
-        expected *= (down / expected.sum(axis=1).clip(SMALLEST))[:, None]
-        expected *= across / expected.sum(axis=0).clip(SMALLEST)
-    unrelated = np.outer(down, across) / counts.sum()
-    if rel_entr(counts, unrelated).sum() <= rel_entr(expected, unrelated).sum():
-        return None
-    freedom = (np.count_nonzero(down) - 1) * (np.count_nonzero(across) - 1)
-    p = float(chdtrc(freedom, max(0, 2 * rel_entr(counts, expected).sum())))
-    excess = (counts - expected) / np.sqrt(expected + 1)
-    row, column = np.unravel_index(excess.argmax(), counts.shape)
-    states = tally.network[first].states[row], tally.network[second].states[column]
-    cell = int(counts[row, column]), float(expected[row, column])
-    return Pair(first, second, int(counts.sum()), states, *cell, p)

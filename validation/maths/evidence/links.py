@@ -2,23 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations
 from math import log
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.linalg import helmert
 from scipy.special import gammaln
 
 from bnbuild.maths.network import FloatArray, Node
-from validation.maths.evidence.counts import PatientCounts, descendants, varies
+from validation.maths.evidence.additive import logistic, screen
+from validation.maths.evidence.counts import PatientCounts, varies
 
-INTERCEPT_SD = 5.0
-MOST_STEPS, CONVERGED = 100, 1e-10
 EFFECT_SDS = (0.5, 1, 2, 4)  # Of a tested cause's log odds ratios: small to large, equally likely.
 OTHER_CAUSES_SD = 2
 ALL_SUBSETS_UP_TO = 8  # With more causes, only those that leave out one or two.
+ALWAYS_TESTED = 3  # Additions to each variable, however little they promise.
 MOST_CELLS = 1_000_000  # In a table with one more cause.
 DECIDES, PROPOSES = 1, 2  # Log10. So many additions are tried that some reach 1 by chance.
 GRADES = ((2, "decisive"), (1.5, "very strong"), (1, "strong"), (0.5, "moderate"))
@@ -30,58 +27,6 @@ def bdeu(counts: FloatArray) -> float:
     cell, row, totals = 1 / rows.size, 1 / len(rows), rows.sum(axis=1)
     cells = gammaln(rows[rows > 0] + cell) - gammaln(cell)
     return float(cells.sum() - (gammaln(totals[totals > 0] + row) - gammaln(row)).sum())
-
-
-def logistic(counts: FloatArray, effect_sds: ArrayLike) -> FloatArray:
-    """The additive model's, by Laplace's approximation, for each row of `effect_sds` at once.
-
-    Each cause's log odds ratios are normal about 0, with that cause's standard deviation.
-    """
-    rows = counts.reshape(-1, counts.shape[-1])
-    filled = np.flatnonzero(rows.any(axis=1))
-    rows, sizes = rows[filled], counts.shape[:-1]
-    states = np.unravel_index(filled, sizes) if sizes else ()
-    effects = [_contrasts(size)[state] for size, state in zip(sizes, states, strict=True)]
-    sds = np.repeat(np.atleast_2d(effect_sds), [size - 1 for size in sizes], axis=1)
-    sds = np.column_stack([np.full(len(sds), INTERCEPT_SD), sds])
-    design = np.column_stack([np.ones(len(rows)), *effects]) * sds[:, None]  # Prior, row, term.
-    outcome, totals = _contrasts(rows.shape[1]), rows.sum(axis=1, keepdims=True)
-
-    def height(weights: FloatArray) -> tuple[FloatArray, FloatArray]:
-        logits = design @ weights @ outcome.T
-        logits -= np.logaddexp.reduce(logits, axis=2, keepdims=True)
-        return (rows * logits).sum(axis=(1, 2)) - (weights**2).sum(axis=(1, 2)) / 2, np.exp(logits)
-
-    weights = np.zeros((*sds.shape, outcome.shape[1]))
-    best, shares = height(weights)
-    for _ in range(MOST_STEPS):
-        slope = design.mT @ (rows - totals * shares) @ outcome - weights
-        curvature = _curvature(design, outcome, shares, totals)
-        step = np.linalg.solve(curvature, slope.reshape(len(sds), -1, 1)).reshape(weights.shape)
-        step[(step * slope).sum(axis=(1, 2)) < CONVERGED * (1 - best)] = 0
-        if not step.any():
-            break
-        while (worse := (tried := height(weights + step))[0] < best).any():
-            step[worse] /= 2
-        weights, (best, shares) = weights + step, tried
-    return best - np.linalg.slogdet(curvature)[1] / 2
-
-
-@cache
-def _contrasts(size: int) -> FloatArray:
-    """A row per state, any two of them 1 apart, so that the states' order does not matter."""
-    return helmert(size).T / np.sqrt(2)
-
-
-def _curvature(
-    design: FloatArray, outcome: FloatArray, shares: FloatArray, totals: FloatArray
-) -> FloatArray:
-    centred = outcome - (shares @ outcome)[:, :, None]
-    spread = (centred * (shares * totals)[..., None]).mT @ centred
-    (priors, rows, terms), odds = design.shape, outcome.shape[1]
-    weighted = (design[..., None, None] * spread[:, :, None]).reshape(priors, rows, -1)
-    blocks = (design.mT @ weighted).reshape(priors, terms, terms, odds, odds).swapaxes(2, 3)
-    return blocks.reshape(priors, terms * odds, -1) + np.eye(terms * odds)
 
 
 @dataclass(frozen=True)
@@ -143,19 +88,30 @@ def subsets_of(node: Node, tally: PatientCounts) -> list[Subset]:
 
 
 def additions_to(node: Node, tally: PatientCounts) -> list[LinkTest]:
-    """Every testable link that would make no cycle, the best first."""
-    barred, found = descendants(tally.network)[node.name].union(node.parents), []
-    for other in tally.network.nodes:
-        if other.name in barred or node.table.size * len(other.states) > MOST_CELLS:
-            continue
-        counts = tally([other.name, *node.parents, node.name])
-        if varies(counts, 0) and varies(counts, -1):
-            factor, beside = _log10_factor(counts, (0,)), _log10_bdeu(counts, 0)
-            verdict = "proposed" if factor >= PROPOSES else "not proposed"
-            n = int(counts.sum())
-            found.append(
-                LinkTest(other.name, node.name, n, factor, beside, verdict, link_verdict(factor))
-            )
+    """The most promising testable links that would make no cycle, the best first.
+
+    They are those that a rough factor favours at all, and a few more.
+    """
+    family, found = [*node.parents, node.name], []
+    if not varies(own := tally(family), -1):
+        return []
+    barred = tally.descendants[node.name].union(node.parents)
+    others = [
+        other.name
+        for other in tally.network.nodes
+        if other.name not in barred and node.table.size * len(other.states) <= MOST_CELLS
+    ]
+    rough_factors, rough = screen(own, OTHER_CAUSES_SD, EFFECT_SDS), dict[str, float]()
+    for names, counts in tally.beside(others, family):
+        rough.update(zip(names, rough_factors(counts).tolist(), strict=True))
+    for place, other in enumerate(sorted(rough, key=lambda name: -rough[name])):
+        if place >= ALWAYS_TESTED and rough[other] <= 0:
+            break
+        counts = tally([other, *family])
+        factor, beside = _log10_factor(counts, (0,)), _log10_bdeu(counts, 0)
+        verdict = "proposed" if factor >= PROPOSES else "not proposed"
+        n = int(counts.sum())
+        found.append(LinkTest(other, node.name, n, factor, beside, verdict, link_verdict(factor)))
     return sorted(found, key=lambda test: -(test.log10_bayes_factor or 0))
 
 
