@@ -62,7 +62,8 @@ def row(name: str, costs: Costs) -> tuple[float, list[str]]:
         shares.append(
             max(time, memory) / GROWTH.get(name, USUAL_GROWTH) / (CELLS if by_cell else 1)
         )
-        cells.append(f"×{time:.1f}, ×{memory:.1f}" + (" by cell" if by_cell else ""))
+        traced = f", ×{memory:.1f}" if large.megabytes and usual.megabytes else ""
+        cells.append(f"×{time:.1f}{traced}" + (" by cell" if by_cell else ""))
     return max(shares), cells
 
 

@@ -24,7 +24,7 @@ from probabilities.queries.training import EXERCISES
 from tests.cast import Clinician, owner_of, with_token
 from tests.routes import routes
 
-QUICK, SLOW = 20, 3_000  # Milliseconds. Only a request between them has its memory traced.
+SLOW = 3_000  # Milliseconds. A slower request is sent once, and its memory is not traced.
 Send = Callable[..., tuple[float, float, Any]]
 
 
@@ -74,12 +74,12 @@ def _which(given: dict[str, Any]) -> str:
 
 def _cost(send: Send, url: str, *, is_action: bool, with_memory: bool) -> Cost | None:
     first, _, response = send()
-    if response.status_code >= 500:
+    if response.status_code == 500:
         print(f"{url} answered {response.status_code}.", file=sys.stderr)
-    if response.status_code >= 300:
+    if 300 <= response.status_code != 503:  # The health check misses the workers.
         return None
     best = min(first, send()[0]) if first < SLOW else first
-    peak = send(traced=True)[1] if with_memory and QUICK < best < SLOW else 0
+    peak = send(traced=True)[1] if with_memory and best < SLOW else 0
     is_document = response.has_header("Content-Disposition") or "report" in url
     kind = "action" if is_action else "document" if is_document else "page"
     return Cost(kind, best, peak, first)

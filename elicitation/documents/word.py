@@ -80,7 +80,7 @@ def _table(word: Any, block: b.Table) -> None:
 
 
 def _cell(text: str, width: Length, is_number: bool) -> str:
-    """As markup, because python-docx takes twenty times as long over a cell."""
+    """As markup, because python-docx takes far longer over a cell."""
     align = '<w:pPr><w:jc w:val="right"/></w:pPr>' * is_number
     highlight = '<w:highlight w:val="yellow"/>' * text.startswith(b.TO_WRITE)
     lines = (f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in legal(text).splitlines())

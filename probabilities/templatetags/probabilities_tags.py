@@ -1,9 +1,12 @@
 """Stage 3's wording, for templates."""
 
-from collections.abc import Sequence, Sized
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from functools import cache
+from html import escape
+from itertools import cycle
 
 from django import template
+from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 
 from probabilities import wording
@@ -29,7 +32,7 @@ def ratio_joiners() -> str:
     return "|".join(wording.notation(str(get_language())).joiners)
 
 
-@register.inclusion_tag("probabilities/scale.html")
+@register.simple_tag
 def odds_scale(
     figure: float | None = None,
     low: float | None = None,
@@ -38,7 +41,7 @@ def odds_scale(
     dots: Sequence[float] = (),
     axis: Axis | None = None,
     labels: bool = True,
-) -> dict[str, Any]:
+) -> str:
     """Draws percentages: `figure` as a line, `low` to `high` as a band, and `own` as a ring.
 
     Screen readers skip the drawing, so give the figures in words beside it.
@@ -47,22 +50,40 @@ def odds_scale(
     marks = {name: percent for name, percent in given.items() if percent is not None}
     scale = axis or Axis.covering([*marks.values(), *dots])
 
-    def x(percent: float) -> str:
-        return f"{scale.place(percent):.1f}%"
-
-    return {name: x(percent) for name, percent in marks.items()} | {
-        "dots": [*map(x, sorted(dots))],
-        "ticks": [*map(x, scale.ticks)],
-        "labels": [*map(wording.frequency, scale.labelled)] if labels else [],
-    }
+    ticks, words = _axis(scale, get_language())
+    places = {name: scale.place(percent) for name, percent in marks.items()}
+    return _scale(places, ticks, words if labels else (), map(scale.place, sorted(dots)))
 
 
-@register.inclusion_tag("probabilities/scale.html")
-def value_scale(spread: AnswerSpread, ends: tuple[float, float]) -> dict[str, Any]:
+@cache
+def _axis(axis: Axis, language: str) -> tuple[list[float], list[str]]:
+    return [*map(axis.place, axis.ticks)], [*map(wording.frequency, axis.labelled)]
+
+
+@register.simple_tag
+def value_scale(spread: AnswerSpread, ends: tuple[float, float]) -> str:
     """As `odds_scale`, for a ranked variable's most likely value, in its own unit."""
     start, end = ends
     marks = {"figure": spread.median, "low": spread.p10, "high": spread.p90}
-    return {name: f"{100 * (at - start) / (end - start):.1f}%" for name, at in marks.items()} | {
-        "ticks": ["0%", "50%", "100%"],
-        "labels": [wording.number(at) for at in (start, (start + end) / 2, end)],
-    }
+    places = {name: 100 * (at - start) / (end - start) for name, at in marks.items()}
+    labels = [wording.number(at) for at in (start, (start + end) / 2, end)]
+    return _scale(places, (0, 50, 100), labels, ())
+
+
+def _scale(
+    marks: Mapping[str, float], ticks: Iterable[float], labels: Iterable[str], dots: Iterable[float]
+) -> str:
+    """Places run from 0 to 100. A page has hundreds of these, too many for a template."""
+    line = '<line class="{}" x1="{:.1f}%" x2="{:.1f}%" y1="{}%" y2="{}%"/>'.format
+    circle = '<circle class="{}" cx="{:.1f}%" cy="{}%" r="{}em"/>'.format
+    shapes = [line("axis", 0, 100, 50, 50), *(line("axis", x, x, 35, 65) for x in ticks)]
+    if marks.keys() >= {"low", "high"}:
+        shapes.append(line("interval", marks["low"], marks["high"], 50, 50))
+    shapes += (circle("dot", x, y, 0.22) for x, y in zip(dots, cycle((50, 25, 75))))
+    if "figure" in marks:
+        shapes.append(line("mark", marks["figure"], marks["figure"], 0, 100))
+    if "own" in marks:
+        shapes.append(circle("ring", marks["own"], 50, 0.38))
+    words = "".join(f"<span>{escape(label)}</span>" for label in labels)
+    drawn = f"<svg>{''.join(shapes)}</svg>" + (words and f"<div>{words}</div>")
+    return mark_safe(f'<div class="odds-scale" aria-hidden="true">{drawn}</div>')
