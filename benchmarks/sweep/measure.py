@@ -5,7 +5,6 @@ import re
 import shutil
 import sys
 from dataclasses import astuple
-from importlib import import_module
 from pathlib import Path
 
 import django
@@ -49,9 +48,6 @@ def main(folder: Path, seed: int, pattern: str) -> None:
     django.setup()
     settings.ALLOWED_HOSTS.append("testserver")
     settings.DEMO = True  # Or the example's owner could not sign in.
-    # Or ten times the variables would be refused a calculator, and its pages would go untimed.
-    compiling = import_module("validation.calculator.compiling")
-    vars(compiling).update(MOST_PROBABILITIES=10**7, MOST_MULTIPLICATIONS=10**8)
     if not (loaded := folder / "loaded").exists():
         shutil.rmtree(folder, ignore_errors=True)
         (folder / "data").mkdir(parents=True)

@@ -40,7 +40,10 @@ def load_study(size: Size, seed: int, folder: Path) -> None:
 
 
 def _grow(example: dict[str, Any], copies: int, chance: Random) -> None:
-    """Each copy has the example's links, but takes a few causes from the copy before it."""
+    """Each copy has the example's links, but takes a few causes from the copy before it.
+
+    Treatments keep the first copy's causes, as usual care does, so that no table grows.
+    """
     originals = {category: dict(example[category]) for category in CATEGORIES}
     links = [
         (cause, effect)
@@ -52,8 +55,9 @@ def _grow(example: dict[str, Any], copies: int, chance: Random) -> None:
         bridges = chance.sample(links, BRIDGES)
         for category, entries in originals.items():
             for name, entry in entries.items():
+                near = 0 if category == "treatment" else copy
                 causes = {
-                    _named(cause, copy - ((cause, name) in bridges)): link
+                    _named(cause, near - ((cause, name) in bridges)): link
                     for cause, link in entry.get("causes", {}).items()
                 }
                 if name != USUAL_CARE:

@@ -31,7 +31,8 @@ def flow(study: Study) -> Iterator[FlowStep]:
         yield FlowStep("Listed by the team", Held(listed))
     forward = {result.variable.pk for result in results if result.forward}
     rows = chosen.rows if chosen else {}
-    comparator = {row.pk for name, row in rows.items() if name == usual_care_name(study)}
+    usual = usual_care_name(study)
+    comparator = {row.pk for name, row in rows.items() if name == usual}
     yield FlowStep(
         "Confirmed variables" if chosen else "Going forward, not yet confirmed",
         Held(

@@ -87,9 +87,6 @@ def going_forward(
     if not (treatments := [each for _row, each in listed if each.role is Role.TREATMENT]):
         return listed
     usual = _usual_care(study)
-    outcome = None if usual.pk else current_outcome(study, STAGE)
-    if outcome and outcome.data == outcome_data(listed):
-        return listed  # An imported folder may have no usual care, and stands until it changes.
     own = [each for row, each in listed if row == usual and each in treatments]
     return [*(pair for pair in listed if pair[0] != usual), (usual, [*own, *treatments][0])]
 
@@ -159,7 +156,8 @@ def why_variables_stale(study: Study, results: Sequence[VariableResult] | None =
     if (outcome := current_outcome(study, STAGE)) is None:
         return ""
     forward = going_forward(study, results_of(study) if results is None else results)
-    if outcome.data == outcome_data(forward):
+    # An imported folder may have no usual care, which is saved only when the team confirms.
+    if outcome.data == outcome_data([(row, category) for row, category in forward if row.pk]):
         return ""
     return _("The variables have changed since they were confirmed.")
 
