@@ -23,6 +23,7 @@ SMALLEST = Cost("", 10, 1)  # Less than this counts as this much, since it is mo
 # What reads or writes every cell of stage 2's grids is allowed the growth for each tenfold of them.
 BY_CELL = re.compile(
     r"\(structure \d+\)|structure$|^(api:)?export|study_folder|^(import|export)study|backup|restore"
+    r"|^(api:|read_)report|^report_|^download_answers"
 )
 CELLS = 10  # Ten times the variables have a hundred times the cells.
 

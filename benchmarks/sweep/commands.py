@@ -71,7 +71,8 @@ def time_commands(
         status, seconds, megabytes, errors = metered(command, **how)
         if status and not (name == "expectations" and not errors):
             print(f"{name} ended with {status}: {errors[-300:]}", file=sys.stderr)
-        yield name, Cost("command", 1000 * seconds, megabytes)
+        else:
+            yield name, Cost("command", 1000 * seconds, megabytes)
 
 
 def _pages_served(name: str, command: list[str], how: dict) -> Iterator[tuple[str, Cost]]:
