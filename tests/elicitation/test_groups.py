@@ -36,6 +36,7 @@ def test_one_split_item_is_found_among_a_hundred():
     items = [dict(enumerate(row)) for row in np.random.default_rng(2).integers(4, size=(99, 16))]
     split = {who: 3 * (who < 8) for who in range(16)}  # 2 of the 12,870 divisions do this.
     assert groups_differ([split, *items], EIGHTS) == [True] + [False] * 99
+    assert groups_differ([*items, split], EIGHTS) == [False] * 99 + [True]
 
 
 def test_three_against_three_is_never_flagged():

@@ -99,7 +99,8 @@ def _open_to_subtraction(round_: Round, measures: list[Measure]) -> set[tuple[st
         (old.key, old.figure)
         for each in earlier
         for old in _measures(each)
+        if (old.key, old.figure) in now
         for before in _split(old.values, groups_in(each)).values()
-        for after in now.get((old.key, old.figure), ())
+        for after in now[old.key, old.figure]
         if 0 < len(before ^ after) < SMALLEST_GROUP
     }
