@@ -68,12 +68,13 @@ class StructureStage(StageOnVariables):
             raise InputError(_("The last round's results are still being worked out."))
         if not proposal.grids:
             raise InputError(_("There is no grid to score. Choose one, or propose some links."))
-        scored = {proposal.key_of(link) for link, c in proposal.cells.items() if c.n or c.hidden}
         items = [
             Item(
                 key=cell.key,
                 label=cell.label,
-                payload=CellPayload(cell.key in scored, cell.key in proposal.listed).as_json(),
+                payload=CellPayload(
+                    cell.key in proposal.tallies, cell.key in proposal.listed
+                ).as_json(),
             )
             for cell in proposal.open_cells
         ]

@@ -1,8 +1,8 @@
 """What a structure will cost the panel in stage 3, and what would bring that within its time."""
 
 import math
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from structure.maths.graph import Link, Structure
@@ -73,13 +73,22 @@ def cost_of(
     return Cost(len(links), len(variables) - kept, questions, sharing.minutes_each(questions))
 
 
-def cost_of_link(
-    variables: Sequence[Definition], links: Collection[Link], link: Link, sharing: Sharing = ALONE
-) -> Cost:
-    """The cost with this link minus the cost without it. The other links stay."""
-    return cost_of(variables, {*links, link}, sharing) - cost_of(
-        variables, {*links} - {link}, sharing
-    )
+def link_costs(
+    variables: Sequence[Definition], links: Collection[Link], sharing: Sharing = ALONE
+) -> Callable[[Link], Cost]:
+    """Gives the cost with a link minus the cost without it. Only the links at its ends matter."""
+    by_name, usual = {v.name: v for v in variables}, usual_care_among(variables)
+    touching = defaultdict[str, list[Link]](list)
+    for link in links:
+        for end in link:
+            touching[end].append(link)
+
+    def cost(link: Link) -> Cost:
+        near = {link, *touching[link.cause], *touching[link.effect]}
+        own = [by_name[name] for name in {usual}.union(*near) if name]
+        return cost_of(own, near, sharing) - cost_of(own, near - {link}, sharing)
+
+    return cost
 
 
 def asked_states(parent: Definition) -> tuple[str, ...]:

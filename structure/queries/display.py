@@ -145,7 +145,7 @@ def link_rows(proposal: Proposal, links: Iterable[Link]) -> list[LinkRow]:
 def link_row(proposal: Proposal, link: Link) -> LinkRow:
     ids = [proposal.chosen.rows[name].pk for name in link]
     url = reverse("structure:decide", args=[proposal.chosen.outcome.study_id, *ids])
-    cell = proposal.reported.get(link)
+    cell = proposal.reported_cell(link)
     figures = cell if cell and (cell.n or cell.hidden) else None
     return LinkRow(
         " → ".join(link),

@@ -1,6 +1,6 @@
 """The structure that would go forward now: the latest figures, with the team's overrides."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from elicitation.rounds.actions.outcomes import current_overrides
 from elicitation.rounds.pace import pooled_seconds
 from elicitation.rounds.stage import ACTIVE
 from structure.maths.consensus import CellConsensus, CellStatus
-from structure.maths.cost import ALONE, Cost, Sharing, cost_of, cost_of_link
+from structure.maths.cost import ALONE, Cost, Sharing, cost_of, link_costs
 from structure.maths.graph import Link, Structure
 from structure.maths.selection import (
     LinkSelection,
@@ -73,8 +73,9 @@ class Proposal:
     def cells(self) -> dict[Link, CellConsensus]:
         if self.voted is not None:
             return self.voted
-        unscored = {cell.link: CellConsensus(cell.link) for cell in cells_in(self.grids)}
-        return unscored | self._scored(self.tallies)
+        scored = self._scored(self.tallies)
+        links = (cell.link for cell in cells_in(self.grids))
+        return {link: scored.get(link) or CellConsensus(link) for link in links} | scored
 
     @cached_property
     def kept(self) -> dict[Link, CellConsensus]:
@@ -83,16 +84,44 @@ class Proposal:
             return {link: cell for link, cell in self.voted.items() if cell.kept}
         return self._scored(key for key, tally in self.tallies.items() if tally.kept)
 
+    @property
+    def supported(self) -> set[Link]:
+        """The links that are in, or that anyone scored 2 or more."""
+        cells = self.voted or self._scored(
+            key for key, tally in self.tallies.items() if any((tally.counts or [])[2:])
+        )
+        scored = (link for link, cell in cells.items() if any(cell.counts[2:]))
+        return {*self.kept, *self.selection.links, *scored}
+
     def _scored(self, keys: Iterable[str]) -> dict[Link, CellConsensus]:
         """Those of the tallies that still apply."""
-        grids = {*grid_pairs(self.context), *self.earlier_grids}
-        codes = {heading.name: heading.category_code for heading in self.context.variables}
         return {
             link: cell_of(link, self.tallies[key])
             for key in keys
             if (link := self.link_keyed(key))
-            and (key in self.listed or (codes[link.cause], codes[link.effect]) in grids)
+            and (key in self.listed or self._pair_of(link) in self._counted_grids)
         }
+
+    @cached_property
+    def _counted_grids(self) -> set[GridPair]:
+        return {*grid_pairs(self.context), *self.earlier_grids}
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
+        return {heading.name: heading.category_code for heading in self.context.variables}
+
+    def _pair_of(self, link: Link) -> GridPair:
+        return self._codes[link.cause], self._codes[link.effect]
+
+    def reported_cell(self, link: Link) -> CellConsensus | None:
+        """One of `reported`, without the cost of all the others."""
+        if self.voted is not None:
+            return self.reported.get(link)
+        key = self.key_of(link)
+        if cells := self._scored(self.tallies.keys() & {key}):
+            return marking_cycles(cells, cells.keys() & self.selection.cycles)[link]
+        in_grid = link.cause != link.effect and self._pair_of(link) in grid_pairs(self.context)
+        return CellConsensus(link) if in_grid or key in self.listed else None
 
     @cached_property
     def grids(self) -> list[LinkGrid]:
@@ -123,8 +152,9 @@ class Proposal:
     def cost(self) -> Cost:
         return cost_of(self.chosen.definitions, self.selection.links, self.sharing)
 
-    def cost_of_link(self, link: Link) -> Cost:
-        return cost_of_link(self.chosen.definitions, self.selection.links, link, self.sharing)
+    @cached_property
+    def cost_of_link(self) -> Callable[[Link], Cost]:
+        return link_costs(self.chosen.definitions, self.selection.links, self.sharing)
 
     def key_of(self, link: Link) -> str:
         return cell_key(*(self.chosen.rows[name].key for name in link))
@@ -132,8 +162,12 @@ class Proposal:
     @cached_property
     def open_cells(self) -> list[GridCell]:
         """With the weakest link of each cycle."""
-        cells = cells_in(self.grids)
-        return [cell for cell in cells if self.reported[cell.link].status is not CellStatus.FIXED]
+        if self.voted is None:
+            fixed = {key for key, cell in self.tallies.items() if cell.status is CellStatus.FIXED}
+        else:
+            fixed = {self.key_of(k) for k, c in self.voted.items() if c.status is CellStatus.FIXED}
+        fixed -= set(map(self.key_of, self.selection.cycles))
+        return [cell for cell in cells_in(self.grids) if cell.key not in fixed]
 
     @cached_property
     def never_asked(self) -> int:

@@ -44,7 +44,7 @@ def reasons_for_links(
         if reasons := by_ids.get((row.cause_id, row.effect_id)):
             reasons.grounds = Grounds(row.rationale, row.references)
     for round_ in summarised_rounds(study).order_by("number"):
-        figures, comments = reported_figures(round_), comments_by_key(round_)
+        figures, comments = reported_figures(round_, by_key), comments_by_key(round_)
         for key in by_key.keys() & set(round_.items.values_list("key", flat=True)):
             by_key[key].votes.append(LinkRow(round_title(round_), figures.get(key)))
             by_key[key].comments += [(round_title(round_), text) for text in comments.get(key, ())]

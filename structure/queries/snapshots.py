@@ -1,6 +1,7 @@
 """A final round's frozen figures. Each snapshot holds every cell scored up to that round."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -98,10 +99,17 @@ def figures_in(round_: Round | None) -> dict[str, CellConsensus]:
     return {key: cell_of(link_of(key), cell) for key, cell in snapshot_of(round_).cells.items()}
 
 
-def reported_figures(round_: Round) -> dict[str, CellConsensus]:
-    """As `figures_in`, with the status `cycle` on the weakest link of each."""
+def reported_figures(round_: Round, only: Container[str] | None = None) -> dict[str, CellConsensus]:
+    """As `figures_in`, with the status `cycle` on the weakest link of each.
+
+    `only` leaves out the cells that have none of these keys, unless they are kept.
+    """
     names = {heading.key: heading.name for heading in StructureContext.of(round_).variables}
-    cells = {c.link: c for c in figures_in(round_).values() if names.keys() >= set(c.link)}
+    cells = {
+        link: cell_of(link, tally)
+        for key, tally in snapshot_of(round_).cells.items()
+        if (only is None or tally.kept or key in only) and names.keys() >= {*(link := link_of(key))}
+    }
     cycles = weakest_in_cycles(cells.values(), heirs_in(round_), names.__getitem__)
     return {cell_key(*link): cell for link, cell in marking_cycles(cells, cycles).items()}
 

@@ -72,7 +72,6 @@ def _keys(trial: Proposal) -> dict[str, str]:
 
 def _tables(now: Proposal, trial: Proposal, wishes: dict[str, Any]) -> list[dict[str, Any]]:
     going = set(trial.selection.links)
-    near = {link for link, cell in now.cells.items() if cell.kept or any(cell.counts[2:])}
 
     def toggled(link: Link) -> str:
         """The query string with that link switched between kept and dropped."""
@@ -87,7 +86,7 @@ def _tables(now: Proposal, trial: Proposal, wishes: dict[str, Any]) -> list[dict
 
     tables = (
         (_("Links kept"), _("Drop"), going),
-        (_("Left out, with some support"), _("Add"), (near | {*now.selection.links}) - going),
+        (_("Left out, with some support"), _("Add"), now.supported - going),
     )
     return [
         {

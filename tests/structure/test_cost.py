@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from elicitation.maths.settings import MethodSettings
 from probabilities.maths.questions import core_questions
 from structure.maths.consensus import LinkRating, RatingRound, judge_cell, summarise_cells
-from structure.maths.cost import Cost, cost_of, cost_of_link
+from structure.maths.cost import Cost, cost_of, link_costs
 from structure.maths.graph import Link
 from structure.maths.selection import chance_of_change, select_links, structure_of
 from variables.maths.definitions import Category, Definition, Kind
@@ -43,7 +43,16 @@ def test_the_count_is_the_number_of_core_questions_that_stage_3_asks(network):
 
 def test_a_second_cause_costs_its_own_question_its_effect_and_the_two_together():
     variables = [Definition(name, Category.RISK) for name in "ABC"]
-    assert cost_of_link(variables, [LINK], Link("C", "B")) == Cost(1, -1, 3, 1.5)
+    assert link_costs(variables, [LINK])(Link("C", "B")) == Cost(1, -1, 3, 1.5)
+
+
+@settings(derandomize=True, max_examples=50, deadline=None)
+@given(networks())
+def test_a_links_cost_is_what_it_adds_to_the_whole_structures(network):
+    variables, links = network
+    for link in (Link(a.name, b.name) for a, b in combinations(variables, 2)):
+        whole = cost_of(variables, links | {link}) - cost_of(variables, links - {link})
+        assert link_costs(variables, links)(link) == whole
 
 
 @pytest.mark.parametrize(
