@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from elicitation.people.studies.actions import create_study
 from tests.cast import Clinician, signed_in, team_member
 from tests.examples import load_examples
+from tests.gate import Gate
 from validation.patients import spool
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -44,6 +45,24 @@ def emptying_lifts_the_triggers():
 def own_spool(tmp_path, monkeypatch):
     """Uploads wait outside the database, and SQLite gives the next test's study the same id."""
     monkeypatch.setattr(spool, "SPOOL", tmp_path / "spool")
+
+
+@pytest.fixture(scope="session")
+def gate(live_server):
+    server = live_server.thread.httpd
+    server.set_app(Gate(server.get_app()))
+    return server.get_app()
+
+
+@pytest.fixture(autouse=True)
+def requests_end_with_the_test(request):
+    """On PostgreSQL, one that is still running deadlocks with the emptying of the tables."""
+    if "live_server" not in request.fixturenames:
+        yield
+        return
+    request.getfixturevalue("transactional_db")  # So that it is torn down after this.
+    with request.getfixturevalue("gate"):
+        yield
 
 
 @pytest.fixture
