@@ -15,7 +15,7 @@ from structure.maths.graph import Link
 from structure.maths.selection import LinkSelection, select_links
 from structure.queries.cells import MEANINGS, STAGE, link_of
 from structure.queries.proposal import DROP, KEEP, Proposal, proposal_for
-from structure.queries.snapshots import figures_in, ratings_in, reported_figures, summarised_rounds
+from structure.queries.snapshots import cycles_in, figures_in, ratings_in, summarised_rounds
 from structure.stored import Proposer, StructureContext
 from variables.handover import chosen_variables, names_by_key, sample_name
 from variables.maths.definitions import Category
@@ -141,7 +141,7 @@ def rules_used(study: Study) -> Iterator[Used]:
             yield Used.LINKS_AGAIN
         if context.listed:
             yield Used.PROPOSED_LINKS
-        if any(cell.status is CellStatus.CYCLE for cell in reported_figures(round_).values()):
+        if cycles_in(round_):
             yield Used.CYCLES
 
 

@@ -41,7 +41,8 @@ class RowFeedback:
 
 
 def feedback_for(sheet: AnswerSheet) -> list[RowFeedback]:
-    asked, figures = {item.key for item in sheet.items}, reported_figures(sheet.round)
+    asked = {item.key for item in sheet.items}
+    figures = reported_figures(sheet.round, asked)
     return [
         RowFeedback(grid.title, row[0].cause.name, cells)
         for grid in round_grids(sheet.round)

@@ -73,9 +73,8 @@ class Proposal:
     def cells(self) -> dict[Link, CellConsensus]:
         if self.voted is not None:
             return self.voted
-        scored = self._scored(self.tallies)
-        links = (cell.link for cell in cells_in(self.grids))
-        return {link: scored.get(link) or CellConsensus(link) for link in links} | scored
+        unscored = {cell.link: CellConsensus(cell.link) for cell in cells_in(self.grids)}
+        return unscored | self._scored(self.tallies)
 
     @cached_property
     def kept(self) -> dict[Link, CellConsensus]:
@@ -95,11 +94,12 @@ class Proposal:
 
     def _scored(self, keys: Iterable[str]) -> dict[Link, CellConsensus]:
         """Those of the tallies that still apply."""
+        grids, codes = self._counted_grids, self._codes
         return {
             link: cell_of(link, self.tallies[key])
             for key in keys
             if (link := self.link_keyed(key))
-            and (key in self.listed or self._pair_of(link) in self._counted_grids)
+            and (key in self.listed or (codes[link.cause], codes[link.effect]) in grids)
         }
 
     @cached_property
@@ -110,9 +110,6 @@ class Proposal:
     def _codes(self) -> dict[str, str]:
         return {heading.name: heading.category_code for heading in self.context.variables}
 
-    def _pair_of(self, link: Link) -> GridPair:
-        return self._codes[link.cause], self._codes[link.effect]
-
     def reported_cell(self, link: Link) -> CellConsensus | None:
         """One of `reported`, without the cost of all the others."""
         if self.voted is not None:
@@ -120,8 +117,7 @@ class Proposal:
         key = self.key_of(link)
         if cells := self._scored(self.tallies.keys() & {key}):
             return marking_cycles(cells, cells.keys() & self.selection.cycles)[link]
-        in_grid = link.cause != link.effect and self._pair_of(link) in grid_pairs(self.context)
-        return CellConsensus(link) if in_grid or key in self.listed else None
+        return CellConsensus(link) if any(key in grid.keys for grid in self.grids) else None
 
     @cached_property
     def grids(self) -> list[LinkGrid]:
@@ -161,11 +157,8 @@ class Proposal:
 
     @cached_property
     def open_cells(self) -> list[GridCell]:
-        """With the weakest link of each cycle."""
-        if self.voted is None:
-            fixed = {key for key, cell in self.tallies.items() if cell.status is CellStatus.FIXED}
-        else:
-            fixed = {self.key_of(k) for k, c in self.voted.items() if c.status is CellStatus.FIXED}
+        """Those that the last final round left open, with the weakest link of each cycle."""
+        fixed = {key for key, cell in self.tallies.items() if cell.status is CellStatus.FIXED}
         fixed -= set(map(self.key_of, self.selection.cycles))
         return [cell for cell in cells_in(self.grids) if cell.key not in fixed]
 

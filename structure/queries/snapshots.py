@@ -18,6 +18,7 @@ from elicitation.rounds.workshops.votes import hidden_verdicts
 from elicitation.stored import Context
 from structure.maths.consensus import (
     CellConsensus,
+    CellStatus,
     LinkRating,
     RatingRound,
     figures_of,
@@ -112,6 +113,12 @@ def reported_figures(round_: Round, only: Container[str] | None = None) -> dict[
     }
     cycles = weakest_in_cycles(cells.values(), heirs_in(round_), names.__getitem__)
     return {cell_key(*link): cell for link, cell in marking_cycles(cells, cycles).items()}
+
+
+def cycles_in(round_: Round) -> list[str]:
+    """The keys of the links that were left out as the weakest of a cycle."""
+    kept = reported_figures(round_, only=())
+    return [key for key, cell in kept.items() if cell.status is CellStatus.CYCLE]
 
 
 def verdicts_in(round_: Round) -> list[CellConsensus]:

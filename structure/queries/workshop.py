@@ -25,7 +25,7 @@ from structure.maths.selection import chance_of_change, without_hidden_figures
 from structure.queries.cells import MEANINGS, OTHER_WAY, STAGE, GridCell
 from structure.queries.display import LinkRow
 from structure.queries.proposal import Proposal, proposal_for
-from structure.queries.snapshots import reported_figures
+from structure.queries.snapshots import cycles_in
 from structure.stored import StructureContext
 from variables.maths.definitions import Category
 
@@ -141,7 +141,7 @@ def left_out_of_cycles(room: Round) -> list[str]:
     if context.grids is None and not context.listed:
         return []  # The protocol's grids hold no cycle.
     if room.snapshot:
-        return [k for k, cell in reported_figures(room).items() if cell.status is CellStatus.CYCLE]
+        return cycles_in(room)
     proposal = with_votes(proposal_for(room.study), room)
     return [proposal.key_of(link) for link in proposal.selection.cycles]
 
