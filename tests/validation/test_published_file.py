@@ -74,6 +74,12 @@ def written(path, *nodes):
     return path
 
 
+@pytest.fixture
+def path(file):
+    """Asked for before `published`, which fails if a skipped test never opens its page."""
+    return shared(f"data/{file}")
+
+
 @pytest.mark.parametrize(
     ("file", "targets"),
     [
@@ -81,8 +87,7 @@ def written(path, *nodes):
         ("expert-networks/urinary.csv", ["CauseUTI", "CurrPhenotype", "ContaminationRisk"]),
     ],
 )
-def test_a_published_network_equals_pyagrum(published, file, targets):
-    path = shared(f"data/{file}")
+def test_a_published_network_equals_pyagrum(path, published, targets):
     page = published(path, "--target", *targets)
     assert list(ask(page, {})) == targets
     assert_equals_pyagrum(page, read_network(path), targets)
