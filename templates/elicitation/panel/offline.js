@@ -9,8 +9,7 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 
 // The first page loads before this worker exists, and sends what it is made of.
 addEventListener("message", (event) => {
-  const copy = (url) => fetchAndKeep(new Request(url, { headers: { "Delphinet-Copy": "1" } }));
-  event.waitUntil(Promise.allSettled(event.data.filter(isKept).map(copy)));
+  event.waitUntil(Promise.allSettled(event.data.filter(isKept).map((url) => fetchAndKeep(new Request(url)))));
 });
 
 addEventListener("fetch", (event) => {

@@ -161,10 +161,16 @@ def test_signing_out_warns_of_unsent_answers_and_keeps_them(live_server, study, 
     assert page.goto(live_server.url + reverse("tasks", args=[study.pk])).status == 404
 
 
-def test_a_copy_for_offline_use_leaves_a_message_for_the_page_on_screen(round_, panel):
+@pytest.mark.parametrize("fetched", ["tasks", "worker", "missing icon"])
+def test_a_background_request_leaves_a_message_for_the_page_on_screen(round_, panel, fetched):
     person, tasks = panel[0], reverse("tasks", args=[round_.study_id])
     person.answer(round_, {"a": 1, "b": 2})
     person.client.post(reverse("check", args=[round_.study_id, round_.pk]))
     thanks = "Your answers are submitted"
-    assert thanks not in person.client.get(tasks, headers={"Delphinet-Copy": "1"}).text
-    assert thanks in person.client.get(tasks).text
+    url, accepted = {
+        "tasks": (tasks, "*/*"),
+        "worker": (reverse("offline_worker"), "*/*"),
+        "missing icon": ("/favicon.ico", "image/webp,image/*,*/*;q=0.8"),
+    }[fetched]
+    assert thanks not in person.client.get(url, headers={"Accept": accepted}).text
+    assert thanks in person.client.get(tasks, headers={"Accept": "text/html,*/*;q=0.8"}).text
