@@ -96,10 +96,12 @@ def example(django_db_setup, django_db_blocker):
 def browser():
     from playwright.sync_api import expect, sync_playwright
 
+    from tests.loading import actions_wait_for_pages
+
     expect.set_options(timeout=20_000)  # As for actions: a busy machine can take seconds a page.
     # Playwright keeps an event loop running, which Django would take for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, actions_wait_for_pages():
         # The shell starts no browser interface for each profile, which saves seconds a test.
         program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
         chromium = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])

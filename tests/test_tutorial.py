@@ -40,7 +40,6 @@ class Tab:
     def press(self, *names):
         for name in names:
             self.control(name).last.click()
-            self.page.wait_for_load_state()
 
     def field(self, name):
         self.used.add(name)

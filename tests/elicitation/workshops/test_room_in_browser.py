@@ -91,7 +91,7 @@ def test_a_vote_tapped_before_the_script_arrives_is_saved(study, live_server, ne
     phone = as_clinician(new_page(phone=True, service_workers="block"), live_server, room.panel[0])
     phone.route("**/workshop/vote.js", lambda route: held.append(route))
     phone.goto(live_server.url + room.url("workshop"), wait_until="commit")
-    phone.locator("input[value='3']").tap()
+    phone.wait_for_selector("input[value='3']").tap()  # A locator would wait for the script.
     held[0].continue_()
     expect_saved(phone)
     assert ballot.answers.get().value == 3
