@@ -65,9 +65,9 @@ def verdict(questions: int, sharing: Sharing, minutes: int) -> str:
             "needs: it has %(excess)s too many."
         )
     elif sharing.askings < 2:
-        words = _("%(time)s each is enough to build the network, but no answer is checked.")
+        words = _("At %(time)s each, the network can be built, but no answer is checked.")
     else:
-        words = _("%(time)s each is enough to build the network, with time to refine it.")
+        words = _("At %(time)s each, the network can be built, with time to refine it.")
     time = ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
     return words % {"time": time, "excess": excess}
 
