@@ -23,7 +23,7 @@ from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.decisions.actions import rule_for
-from validation.decisions.queries import is_tested_on_patients
+from validation.decisions.queries import conditions_tested
 from validation.maths.advice import decide_case
 from validation.models import Scenario
 from validation.scenarios import actions
@@ -90,11 +90,20 @@ def query_network(
 
 def _decision(version: NetworkVersion, engine: Engine, evidence: dict[str, str]) -> dict[str, Any]:
     decision = decide_case(engine, rule_for(version), evidence)
+    tested = conditions_tested(version)
     return {
-        "flags": [asdict(f) | {"action": f.advice, "probability": p} for f, p in decision.raised],
+        "flags": [
+            asdict(flag)
+            | {
+                "action": flag.advice,
+                "probability": probability,
+                "tested_on_patients": (flag.variable, flag.state) in tested,
+            }
+            for flag, probability in decision.raised
+        ],
         "score": decision.score,
         "action": decision.action,
-        "tested_on_patients": is_tested_on_patients(version),
+        "tested_on_patients": bool(tested),
     }
 
 

@@ -20,7 +20,7 @@ from tests.cast import owner_of
 from tests.test_api import Script
 from tests.validation.test_explorer import BACK, address, stored
 from validation.decisions.actions import rule_for, save_rule
-from validation.decisions.queries import is_tested_on_patients
+from validation.decisions.queries import conditions_tested
 from validation.maths.advice import next_questions
 from validation.maths.decision import DEFAULT_ACTION, DecisionPolicy, Flag, Score
 from validation.maths.explanation import information
@@ -130,7 +130,7 @@ def test_actions_are_untested_until_this_versions_accuracy_is_measured(version, 
     good |= {"auc": 0.8, "auc_low": 0.7}
     running.result = good
     running.save()
-    assert (warnings(), is_tested_on_patients(later)) == (0, False)
+    assert (warnings(), conditions_tested(later)) == (0, ())
     study.analyses.filter(pk=running.pk).update(result=good | {"auc_low": 0.5})
     page = team_client.post(address(version), posted({"Leg pain": "no"})).text
     assert page.count("Not clearly better than chance on patients") == 3
@@ -140,7 +140,21 @@ def test_actions_are_untested_until_this_versions_accuracy_is_measured(version, 
         ({"every_column": True}, good),
     ):
         study.analyses.filter(pk=running.pk).update(options=options, result=result)
-        assert not is_tested_on_patients(version)
+        assert not conditions_tested(version)
+
+
+def test_a_flag_stays_untested_until_its_own_condition_is_measured(version, team_client):
+    study, findings = version.study, {"Weight loss": "yes", "Fever": "yes"}
+    patients = study.datasets.create(name="Clinic", size=50, variables=[], packed=b"")
+    good = {"target": "Cancer", "state": "yes", "present": 10, "absent": 40}
+    good |= {"auc": 0.8, "auc_low": 0.7}
+    study.analyses.create(dataset=patients, version=version, kind="accuracy", result=good)
+    for sign, warnings in (("Weight loss", 0), ("Fever", 2)):  # In the flag's card, and the bar.
+        page = team_client.post(address(version), posted({sign: "yes"})).text
+        assert ("Serious." in page, page.count(UNTESTED)) == (True, warnings)
+    reply = Script(owner_of(study), study.pk)("post", "networks/1/query/", findings=findings)
+    tested = {flag["variable"]: flag["tested_on_patients"] for flag in reply["decision"]["flags"]}
+    assert tested == {"Cancer": True, "Abscess": False}
 
 
 def test_a_flag_comes_first_on_a_phone_and_a_long_case_prints_on_one_page(

@@ -171,6 +171,16 @@ def test_a_consultation_on_a_phone(opened):
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
+def test_a_test_of_one_condition_leaves_the_warning_on_anothers_flag(opened):
+    card = replace(full_card(), tested_on_patients=True, conditions_tested=(("Strain", "yes"),))
+    page = opened(clinic(), card, phone=True)
+    tap(page, "Pain on moving", "yes")
+    expect(page.locator("#summary")).to_have_text("TreatLikeliest: Strain, 86 in 100")
+    tap(page, "Weight loss", "yes")
+    expect(page.locator("#summary")).to_have_text("Refer todayNot tested on patients.Cancer")
+    expect(page.locator("#flags")).to_contain_text("Refer today Not tested on patients.")
+
+
 def test_a_large_case_prints_on_one_page(opened):
     base, states = clinic(), ("no", "yes")
     table = np.array([[0.6, 0.4], [0.5, 0.5]])
@@ -200,7 +210,8 @@ def test_hostile_names_stay_text(opened):
     def write(text):
         return names.get(text, f"<img src=x>{text}")
 
-    page = opened(clinic(write), replace(full_card(write), tested_on_patients=True))
+    tested = {"tested_on_patients": True, "conditions_tested": ((write("Cancer"), write("yes")),)}
+    page = opened(clinic(write), replace(full_card(write), **tested))
     tap(page, names["Weight loss"], names["yes"])
     expect(page.locator("#flags")).to_contain_text(f"__proto__ ({names['yes']}): 20 in 100")
     expect(page.locator("#conditions")).to_contain_text(names["Strain"])

@@ -203,7 +203,7 @@ def test_only_the_version_that_met_patients_says_so(version, study):
     result |= {"auc_low": 0.7, "present": 20, "absent": 20}
     study.analyses.create(dataset=dataset, version=version, kind="accuracy", result=result)
     card = evidence_for(version)
-    assert card.tested_on_patients
+    assert (card.tested_on_patients, card.conditions_tested) == (True, (("Flu", "yes"),))
     assert card.patient_testing == "Flu (yes): ROC area 0.81 (patients: 40)."
     assert not card.poor_on_patients
     link = published(version).links.get()

@@ -69,6 +69,7 @@ class ModelCard:
     expectations_met: int = 0
     expectations: int = 0
     tested_on_patients: bool = False
+    conditions_tested: tuple[tuple[str, str], ...] = ()  # Variables and states.
     poor_on_patients: bool = False
     patient_testing: str = ""  # On whom, and with what result.
     reasons: tuple[LinkReason, ...] = ()

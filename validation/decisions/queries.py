@@ -26,8 +26,9 @@ def patient_tests(version: NetworkVersion) -> list[Metrics]:
     return list(latest.values())
 
 
-def is_tested_on_patients(version: NetworkVersion) -> bool:
-    return bool(patient_tests(version))
+def conditions_tested(version: NetworkVersion) -> tuple[tuple[str, str], ...]:
+    """Variables and states. A test of one condition says nothing of another's flag."""
+    return tuple(sorted({(test["target"], test["state"]) for test in patient_tests(version)}))
 
 
 def did_poorly_on_patients(version: NetworkVersion) -> bool:

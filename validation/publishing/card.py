@@ -13,8 +13,8 @@ from elicitation.rounds.queries.responses import counted_people
 from validation.calculator.contents import LinkReason, ModelCard, Validation
 from validation.decisions.actions import rule_for
 from validation.decisions.queries import (
+    conditions_tested,
     did_poorly_on_patients,
-    is_tested_on_patients,
     patient_tests,
 )
 from validation.expectations.queries import expectations_met
@@ -50,14 +50,15 @@ def evidence_for(version: NetworkVersion) -> ModelCard:
     study = version.study
     with in_language(study.language):
         testing = _patient_testing(version)
-    tally = expectations_met(version)
+    tally, tested = expectations_met(version), conditions_tested(version)
     return ModelCard(
         title=study.title,
         version=str(version.number),
         validation=_validation(version),
         expectations_met=tally.met,
         expectations=tally.total,
-        tested_on_patients=is_tested_on_patients(version),
+        tested_on_patients=bool(tested),
+        conditions_tested=tested,
         poor_on_patients=did_poorly_on_patients(version),
         patient_testing=testing,
         is_simulated=study.is_simulated,

@@ -1,7 +1,8 @@
 // Draws the results. A `view` holds a case, its probabilities, its raised flags and open conditions.
 
 const prior = evaluate(emptyCase());
-const untested = () => !model.isTested && element("span", "untested", words.untested);
+const untested = (flags = []) =>
+  ![model, ...flags].every(({ isTested }) => isTested) && element("span", "untested", words.untested);
 
 function place(bar, from, to) {
   bar.style.left = `${100 * from}%`;
@@ -34,16 +35,16 @@ const actionsOf = (flags) => [...new Set(flags.map((flag) => flag.action))];
 
 // Flags that call for the same action share a card.
 function showFlags({ flags, result }) {
-  const card = (action) =>
-    element(
+  const card = (action) => {
+    const own = flags.filter((flag) => flag.action === action);
+    return element(
       "section",
       "card flag",
       element("h3", "eyebrow", words.serious),
-      element("p", "action", element("strong", "", action), " ", untested()),
-      ...flags
-        .filter((flag) => flag.action === action)
-        .map((flag) => element("p", "", flagText(flag, chanceOf(result, flag)))),
+      element("p", "action", element("strong", "", action), " ", untested(own)),
+      ...own.map((flag) => element("p", "", flagText(flag, chanceOf(result, flag)))),
     );
+  };
   find("#flags").replaceChildren(...actionsOf(flags).map(card));
 }
 
@@ -104,7 +105,7 @@ function showSummary({ flags, result, conditions, canAdvise, problem }) {
   if (!canAdvise) {
     lines.push(problem || words.noFindings);
   } else if (flags.length) {
-    lines.push(element("strong", "", actionsOf(flags).join("; ")), untested());
+    lines.push(element("strong", "", actionsOf(flags).join("; ")), untested(flags));
     lines.push(element("span", "names", flags.map((flag) => flag.label).join("; ")));
   } else {
     if (model.score) lines.push(element("strong", "", actionFor(scoreOf(result), flags)), untested());

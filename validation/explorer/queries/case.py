@@ -36,6 +36,7 @@ class RaisedFlag:
     action: str
     condition: str
     text: str
+    place: tuple[str, str]  # Its variable and state.
 
 
 def _worded(
@@ -48,7 +49,10 @@ def _worded(
         "action": decision.action,
         "flags": [
             RaisedFlag(
-                f.advice, condition_name(network, f.variable, f.state), _flag_text(network, f, p)
+                f.advice,
+                condition_name(network, f.variable, f.state),
+                _flag_text(network, f, p),
+                (f.variable, f.state),
             )
             for f, p in decision.raised
         ],
