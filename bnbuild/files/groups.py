@@ -7,7 +7,7 @@ from bnbuild.maths.build import Build
 from bnbuild.maths.group_differences import Comparison, compare_groups
 from bnbuild.maths.group_networks import GroupNetwork, group_networks
 from elicitation.files.folder import StudyFolder
-from elicitation.files.groups import read_groups
+from elicitation.files.groups import note_unlisted, read_groups
 from probabilities.files.answers import read_answers
 from structure.files.study import read_structure
 
@@ -21,6 +21,7 @@ def by_group(folder: StudyFolder, build: Build) -> tuple[list[Comparison], list[
         for answer in read_answers(folder, structure)
         if answer.question.variable in asked
     ]
+    note_unlisted(folder)
     networks = group_networks(
         structure,
         build.network,

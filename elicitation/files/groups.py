@@ -1,7 +1,8 @@
 """groups.csv: the group of each panellist that the other tables name."""
 
-from elicitation.errors import InputError
+from elicitation.errors import InputError, quoted
 from elicitation.files.folder import FolderTable, StudyFolder
+from elicitation.files.notes import note, notes_to
 from elicitation.files.rows import Row
 from elicitation.maths.groups import group_key, group_names
 from elicitation.maths.names import name_key
@@ -29,3 +30,14 @@ def read_groups(folder: StudyFolder) -> dict[str, str]:
 
     GROUPS.read(folder).parse(read_row)
     return group_of
+
+
+def note_unlisted(folder: StudyFolder) -> None:
+    """Once the answers are read, say who has no row. An export leaves people out on purpose."""
+    if not folder.has(GROUPS.name) or folder.has("rounds"):
+        return
+    with notes_to(lambda _sentence: None):  # `read_groups` says them.
+        table = GROUPS.read(folder)
+    listed = {name_key(row.text("panellist")) for row in table.rows}
+    if unlisted := sorted(who for who in folder.panellists if name_key(who) not in listed):
+        note(f"{table.name}: No row, and so no group, for {quoted(unlisted)}. Check the spelling.")

@@ -23,7 +23,7 @@ from elicitation.exchange.transfer.base import (
 from elicitation.exchange.transfer.export import FILE, STUDY, digest, sections, tables_of
 from elicitation.exchange.transfer.rounds import load_round
 from elicitation.files.folder import StudyFolder, check_format
-from elicitation.files.groups import GROUPS, read_groups
+from elicitation.files.groups import GROUPS, note_unlisted, read_groups
 from elicitation.files.sources import Source, decode
 from elicitation.languages import in_language
 from elicitation.maths.categories import categories_json, check_categories, stored_categories
@@ -179,5 +179,6 @@ def _typed(folder: StudyFolder, by: User) -> Study:
     name_groups(study=study, names=sorted(set(read_groups(folder).values())), by=by)
     for store in filter(None, stores):
         store(study, by)
+    note_unlisted(folder)
     record(study, by, "Imported the study from a folder of tables")
     return study

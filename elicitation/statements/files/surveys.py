@@ -95,7 +95,10 @@ class SurveyReading:
 
 
 def read_survey(folder: StudyFolder) -> Survey:
-    return propose(folder.source("statements"), choices_in(folder.survey, folder.settings)).survey()
+    choices = choices_in(folder.survey, folder.settings)
+    survey = propose(folder.source("statements"), choices).survey()
+    folder.panellists.update(rating.panellist for rating in survey.ratings)
+    return survey
 
 
 def propose(source: Source, choices: Choices) -> SurveyReading:

@@ -10,7 +10,7 @@ from natsort import natsorted
 from elicitation.documents.blocks import count_of
 from elicitation.errors import InputError
 from elicitation.files.folder import StudyFolder
-from elicitation.files.groups import GROUPS, read_groups
+from elicitation.files.groups import GROUPS, note_unlisted, read_groups
 from elicitation.files.notes import note, notes_to
 from elicitation.files.output import csv_text
 from elicitation.management.base import FileCommand
@@ -53,6 +53,7 @@ class Command(FileCommand):
             return csv_text(columns, rows)
         folder.source(GROUPS.name)  # Refuses if there is none.
         group_of = read_groups(folder)
+        note_unlisted(folder)
         with notes_to(lambda _sentence: None):  # The whole panel's reading has said them.
             tables = {
                 name: stage(folder, Group(name, group_of))[1]

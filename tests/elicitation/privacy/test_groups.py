@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from elicitation.exchange.transfer.export import export_zip
 from elicitation.exchange.transfer.importing import import_study
+from elicitation.files.notes import notes_to
 from elicitation.models import Panellist, Pseudonym
 from elicitation.people.panel.consent import erase
 from elicitation.people.panel.groups import move_to_group, name_groups
@@ -176,3 +177,24 @@ def test_typed_tables_give_the_same_groups_to_the_command_and_the_site(researche
     assert {each.item for each in compare_groups(ranking)} == {"Age", "Fracture"}
     (path := tmp_path / "out.zip").write_bytes(export_zip(study))
     assert consensus(path, "variables") == consensus(tmp_path, "variables")
+
+
+def test_someone_misspelt_in_the_table_of_groups_is_named(researcher, tmp_path, capsys):
+    people = [f"{letter}{n}" for letter in "GP" for n in range(5)]
+    rows = [f"{who.lower()},{who[0]}" for who in people]
+    folder_of(
+        tmp_path,
+        groups="\n".join(["panellist,group", *rows, "G 55,G", "N1,", "N2,"]),
+        variables="variable,category\nAge,risk\nFracture,judgement",
+        ratings="panellist,cause,effect,score\n"
+        + "".join(f"{who},Age,Fracture,3\n" for who in [*people, "G5", "N1", "N2"]),
+        statements="panellist,item,score\n"
+        + "".join(f"{who},Scan,9\n" for who in [*people, "P5", "N1", "N2"]),
+    )
+    said = "groups.csv: No row, and so no group, for {}. Check the spelling.".format
+    for stage, who in (("structure", "“G5”"), ("statements", "“P5”")):
+        consensus(tmp_path, stage)
+        assert said(who) in capsys.readouterr().err
+    with notes_to((notes := []).append):
+        import_study(source=tmp_path, by=researcher)
+    assert said("“G5”, “P5”") in notes
