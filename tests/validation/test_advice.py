@@ -1,5 +1,6 @@
 """What is advised for a case, and what is held back."""
 
+import re
 from dataclasses import replace
 from io import BytesIO
 from math import log2
@@ -155,6 +156,14 @@ def test_a_flag_stays_untested_until_its_own_condition_is_measured(version, team
     reply = Script(owner_of(study), study.pk)("post", "networks/1/query/", findings=findings)
     tested = {flag["variable"]: flag["tested_on_patients"] for flag in reply["decision"]["flags"]}
     assert tested == {"Cancer": True, "Abscess": False}
+    poor = good | {"target": "Abscess", "auc_low": 0.3}
+    study.analyses.create(dataset=patients, version=version, kind="accuracy", result=poor)
+    page = team_client.post(address(version), posted(findings)).text
+    cards = re.findall(r'(?s)<div class="notice serious">.*?</div>', page)
+    assert [("Cancer" in card, "than chance" in card) for card in cards] == [
+        (True, False),
+        (False, True),
+    ]
 
 
 def test_a_flag_comes_first_on_a_phone_and_a_long_case_prints_on_one_page(

@@ -33,7 +33,7 @@ from validation.maths.decision import DecisionPolicy, Flag
 from validation.models import ClinicLink, Publication
 from validation.publishing import actions
 from validation.publishing.actions import Clinic
-from validation.publishing.card import evidence_differs, evidence_for
+from validation.publishing.card import evidence_differs, evidence_for, with_later_failures
 from validation.publishing.exchange import report
 from validation.publishing.queries import _page, calculator_for
 from validation.publishing.stored import Contents
@@ -212,6 +212,8 @@ def test_only_the_version_that_met_patients_says_so(version, study):
     assert evidence_differs(version, card)
     page = opened_by_anyone(link).text
     assert "did not do clearly better than chance" in page
+    untested = replace(card, tested_on_patients=False, conditions_tested=())
+    assert with_later_failures(version, untested).conditions_tested == (("Flu", "yes"),)
     assert not evidence_for(stored(study, FLU)).tested_on_patients
 
 

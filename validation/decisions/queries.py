@@ -28,9 +28,13 @@ def patient_tests(version: NetworkVersion) -> list[Metrics]:
 
 def conditions_tested(version: NetworkVersion) -> tuple[tuple[str, str], ...]:
     """Variables and states. A test of one condition says nothing of another's flag."""
-    return tuple(sorted({(test["target"], test["state"]) for test in patient_tests(version)}))
+    return _conditions(patient_tests(version))
 
 
-def did_poorly_on_patients(version: NetworkVersion) -> bool:
-    """Whether the interval of any test's ROC area reaches down to chance."""
-    return any((test["auc_low"] or 0) <= CHANCE for test in patient_tests(version))
+def conditions_failed(version: NetworkVersion) -> tuple[tuple[str, str], ...]:
+    """Those for which the interval of any test's ROC area reaches down to chance."""
+    return _conditions([t for t in patient_tests(version) if (t["auc_low"] or 0) <= CHANCE])
+
+
+def _conditions(tests: list[Metrics]) -> tuple[tuple[str, str], ...]:
+    return tuple(sorted({(test["target"], test["state"]) for test in tests}))

@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for
-from validation.decisions.queries import conditions_tested, did_poorly_on_patients
+from validation.decisions.queries import conditions_failed, conditions_tested
 from validation.explorer.forms import entry_for, entry_groups, read_case
 from validation.explorer.queries.case import prevalence_texts, report
 from validation.explorer.queries.probabilities import compile_network
@@ -36,7 +36,7 @@ def explorer(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "entered": [entry_for(network, case, name) for name in case.findings],
         "skipped": [entry_for(network, case, name) for name in case.skipped],
         "tested": conditions_tested(version),
-        "tested_poorly": did_poorly_on_patients(version),
+        "failed": conditions_failed(version),
         **options,
         **report(prepared, rule, case, **options),
     }

@@ -13,8 +13,8 @@ from elicitation.rounds.queries.responses import counted_people
 from validation.calculator.contents import LinkReason, ModelCard, Validation
 from validation.decisions.actions import rule_for
 from validation.decisions.queries import (
+    conditions_failed,
     conditions_tested,
-    did_poorly_on_patients,
     patient_tests,
 )
 from validation.expectations.queries import expectations_met
@@ -59,7 +59,7 @@ def evidence_for(version: NetworkVersion) -> ModelCard:
         expectations=tally.total,
         tested_on_patients=bool(tested),
         conditions_tested=tested,
-        poor_on_patients=did_poorly_on_patients(version),
+        poor_on_patients=bool(conditions_failed(version)),
         patient_testing=testing,
         is_simulated=study.is_simulated,
     )
@@ -78,10 +78,16 @@ def with_later_failures(version: NetworkVersion, card: ModelCard) -> ModelCard:
     """A failure reaches the clinic at once. A success waits to be published."""
     if (now := _validation(version)) and now.verdict == "failed":
         card = replace(card, validation=now)
-    if did_poorly_on_patients(version):
+    if failed := conditions_failed(version):
         with in_language(version.study.language):
             found = _patient_testing(version)
-        card = replace(card, tested_on_patients=True, poor_on_patients=True, patient_testing=found)
+        card = replace(
+            card,
+            tested_on_patients=True,
+            conditions_tested=(*card.conditions_tested, *failed),
+            poor_on_patients=True,
+            patient_testing=found,
+        )
     return card
 
 
