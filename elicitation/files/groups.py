@@ -1,5 +1,7 @@
 """groups.csv: the group of each panellist that the other tables name."""
 
+from natsort import natsorted
+
 from elicitation.errors import InputError, quoted
 from elicitation.files.folder import FolderTable, StudyFolder
 from elicitation.files.notes import note, notes_to
@@ -39,5 +41,9 @@ def note_unlisted(folder: StudyFolder) -> None:
     with notes_to(lambda _sentence: None):  # `read_groups` says them.
         table = GROUPS.read(folder)
     listed = {name_key(row.text("panellist")) for row in table.rows}
-    if unlisted := sorted(who for who in folder.panellists if name_key(who) not in listed):
-        note(f"{table.name}: No row, and so no group, for {quoted(unlisted)}. Check the spelling.")
+    answered = {name_key(who): who for who in sorted(folder.panellists, reverse=True)}
+    if unlisted := natsorted(answered[key] for key in answered.keys() - listed):
+        note(
+            f"{table.name}: No row, and so no group, for {quoted(unlisted)}. "
+            "Name each person as the answers do."
+        )

@@ -189,12 +189,13 @@ def test_someone_misspelt_in_the_table_of_groups_is_named(researcher, tmp_path, 
         ratings="panellist,cause,effect,score\n"
         + "".join(f"{who},Age,Fracture,3\n" for who in [*people, "G5", "N1", "N2"]),
         statements="panellist,item,score\n"
-        + "".join(f"{who},Scan,9\n" for who in [*people, "P5", "N1", "N2"]),
+        + "".join(f"{who},Scan,9\n" for who in [*people, "P5", "g5", "N1"]),
     )
-    said = "groups.csv: No row, and so no group, for {}. Check the spelling.".format
-    for stage, who in (("structure", "“G5”"), ("statements", "“P5”")):
+    (tmp_path / "study.toml").write_text("statement_scale_low = 1\nstatement_scale_high = 9")
+    said = "groups.csv: No row, and so no group, for {}. Name each person as the answers do.".format
+    for stage, who in (("structure", "“G5”"), ("statements", "“g5”, “p5”")):
         consensus(tmp_path, stage)
         assert said(who) in capsys.readouterr().err
     with notes_to((notes := []).append):
         import_study(source=tmp_path, by=researcher)
-    assert said("“G5”, “P5”") in notes
+    assert said("“G5”, “p5”") in notes
