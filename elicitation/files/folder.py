@@ -60,7 +60,7 @@ class StudyFolder:
         self.name = source[0] if isinstance(source, tuple) else str(source)
         is_folder = not isinstance(source, tuple) and Path(source).is_dir()
         self._files = _listed(Path(self.name)) if is_folder else _zipped(*load(source))
-        self.panellists: set[str] = set()  # As typed, in the answers that have been read.
+        self.panellists: set[str] = set()  # Named in the answers read, for groups.csv to check.
         self._unused = sorted(path for path in self._files if not is_ours(path))
         if (study := self.file("study.toml")) is None:
             self._refuse_strays(filter(looks_like_settings, self._unused), "study.toml")
@@ -101,7 +101,7 @@ class StudyFolder:
                     f"{self.name}: “{path}” has the same columns as {table.name}. "
                     f"Put its rows in {table.name}, or move it out of the folder."
                 )
-        if "panellist" in required and name != "groups":
+        if "panellist" in required and name != "groups" and self._paths(*file_names("groups")):
             self.panellists.update(row.text("panellist") for row in table.rows)
         if "percent" in table.columns and (key := f"{name}_in") in UNIT_KEYS and not is_export:
             return in_percentages(table, key, self._units[key])
