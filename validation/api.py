@@ -23,7 +23,7 @@ from elicitation.models import Round, Study
 from elicitation.people.permissions import Can
 from elicitation.rounds.actions.setting_aside import RewordingSerializer
 from validation.decisions.actions import rule_for
-from validation.decisions.queries import conditions_tested
+from validation.decisions.queries import conditions_tested, patient_tests
 from validation.maths.advice import decide_case
 from validation.models import Scenario
 from validation.scenarios import actions
@@ -90,14 +90,14 @@ def query_network(
 
 def _decision(version: NetworkVersion, engine: Engine, evidence: dict[str, str]) -> dict[str, Any]:
     decision = decide_case(engine, rule_for(version), evidence)
-    tested = conditions_tested(version)
+    tested = conditions_tested(patient_tests(version))
     return {
         "flags": [
             asdict(flag)
             | {
                 "action": flag.advice,
                 "probability": probability,
-                "tested_on_patients": (flag.variable, flag.state) in tested,
+                "tested_on_patients": flag.place in tested,
             }
             for flag, probability in decision.raised
         ],

@@ -21,7 +21,7 @@ from tests.cast import owner_of
 from tests.test_api import Script
 from tests.validation.test_explorer import BACK, address, stored
 from validation.decisions.actions import rule_for, save_rule
-from validation.decisions.queries import conditions_tested
+from validation.decisions.queries import patient_tests
 from validation.maths.advice import next_questions
 from validation.maths.decision import DEFAULT_ACTION, DecisionPolicy, Flag, Score
 from validation.maths.explanation import information
@@ -131,7 +131,7 @@ def test_actions_are_untested_until_this_versions_accuracy_is_measured(version, 
     good |= {"auc": 0.8, "auc_low": 0.7}
     running.result = good
     running.save()
-    assert (warnings(), conditions_tested(later)) == (0, ())
+    assert (warnings(), patient_tests(later)) == (0, [])
     study.analyses.filter(pk=running.pk).update(result=good | {"auc_low": 0.5})
     page = team_client.post(address(version), posted({"Leg pain": "no"})).text
     assert page.count("Not clearly better than chance on patients") == 3
@@ -141,7 +141,7 @@ def test_actions_are_untested_until_this_versions_accuracy_is_measured(version, 
         ({"every_column": True}, good),
     ):
         study.analyses.filter(pk=running.pk).update(options=options, result=result)
-        assert not conditions_tested(version)
+        assert not patient_tests(version)
 
 
 def test_a_flag_stays_untested_until_its_own_condition_is_measured(version, team_client):

@@ -55,7 +55,7 @@ def model_of(calculator: Calculator, card: ModelCard) -> dict[str, Any]:
             | {
                 "threshold": flag.threshold,
                 "action": flag.action or _("Get an expert opinion today"),
-                "isTested": (flag.variable, flag.state) in card.conditions_tested,
+                "isTested": flag.place in card.conditions_tested,
             }
             for flag in policy.flags
         ],

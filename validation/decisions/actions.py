@@ -52,7 +52,7 @@ def numbers_of(rule: DecisionPolicy) -> dict[str, Mapping[tuple[str, str], float
     score = rule.score
     return {
         "values": {(score.variable, s): v for s, v in score.values.items()} if score else {},
-        "thresholds": {(flag.variable, flag.state): flag.threshold for flag in rule.flags},
+        "thresholds": {flag.place: flag.threshold for flag in rule.flags},
         "prevalences": rule.prevalences,
     }
 

@@ -45,7 +45,7 @@ class RuleForm(MergesEdits, forms.Form):
             for name, states in self.conditions.items():
                 for state in network[name].states if kind == "values" else states:
                     self._add_number(kind, name, state, numbers.get((name, state)))
-        worded = {(flag.variable, flag.state): flag.action for flag in rule.flags}
+        worded = {flag.place: flag.action for flag in rule.flags}
         for name, states in self.conditions.items():
             for state in states:
                 self._add_flag_action(name, state, worded.get((name, state), ""))
@@ -157,7 +157,7 @@ def _conditions(network: Network, rule: DecisionPolicy) -> dict[str, list[str]]:
     Any that has one already is included, so that a change of roles hides no setting in force.
     """
     judged = [t for t in targets_of(network) if t.category == Category.JUDGEMENT]
-    places = {(flag.variable, flag.state) for flag in rule.flags} | {*rule.prevalences}
+    places = {flag.place for flag in rule.flags} | {*rule.prevalences}
     # A lone factor's states are competing diagnoses, and even the commonest can be serious.
     places |= {(t.name, s) for t in judged for s in (t.states if len(judged) == 1 else t.present)}
     names = sorted({*rule.variables, *(name for name, _state in places)}, key=str.casefold)

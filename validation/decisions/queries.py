@@ -26,15 +26,11 @@ def patient_tests(version: NetworkVersion) -> list[Metrics]:
     return list(latest.values())
 
 
-def conditions_tested(version: NetworkVersion) -> tuple[tuple[str, str], ...]:
+def conditions_tested(tests: list[Metrics]) -> tuple[tuple[str, str], ...]:
     """Variables and states. A test of one condition says nothing of another's flag."""
-    return _conditions(patient_tests(version))
-
-
-def conditions_failed(version: NetworkVersion) -> tuple[tuple[str, str], ...]:
-    """Those for which the interval of any test's ROC area reaches down to chance."""
-    return _conditions([t for t in patient_tests(version) if (t["auc_low"] or 0) <= CHANCE])
-
-
-def _conditions(tests: list[Metrics]) -> tuple[tuple[str, str], ...]:
     return tuple(sorted({(test["target"], test["state"]) for test in tests}))
+
+
+def conditions_failed(tests: list[Metrics]) -> tuple[tuple[str, str], ...]:
+    """Those for which the interval of any test's ROC area reaches down to chance."""
+    return conditions_tested([test for test in tests if (test["auc_low"] or 0) <= CHANCE])

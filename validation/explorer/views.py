@@ -10,7 +10,7 @@ from elicitation.errors import InputError
 from elicitation.models import Study
 from elicitation.people.permissions import Can, TeamRequest, team_view
 from validation.decisions.actions import rule_for
-from validation.decisions.queries import conditions_failed, conditions_tested
+from validation.decisions.queries import conditions_failed, conditions_tested, patient_tests
 from validation.explorer.forms import entry_for, entry_groups, read_case
 from validation.explorer.queries.case import prevalence_texts, report
 from validation.explorer.queries.probabilities import compile_network
@@ -23,7 +23,7 @@ from variables.maths.definitions import Category, role_titles
 @team_view(Can.VIEW)
 def explorer(request: TeamRequest, study: Study, number: int) -> HttpResponse:
     version = _version(study, number)
-    rule = rule_for(version)
+    rule, tests = rule_for(version), patient_tests(version)
     prepared = compile_network(version, rule)
     network, case = prepared.network, read_case(prepared.network, request.POST)
     options = {
@@ -35,8 +35,8 @@ def explorer(request: TeamRequest, study: Study, number: int) -> HttpResponse:
         "case": case,
         "entered": [entry_for(network, case, name) for name in case.findings],
         "skipped": [entry_for(network, case, name) for name in case.skipped],
-        "tested": conditions_tested(version),
-        "failed": conditions_failed(version),
+        "tested": conditions_tested(tests),
+        "failed": conditions_failed(tests),
         **options,
         **report(prepared, rule, case, **options),
     }

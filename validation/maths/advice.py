@@ -60,6 +60,6 @@ def next_questions(
     if not (raised := [flag for flag, _ in decide_case(engine, rule, findings).raised]):
         return about(targets)
     for flags in (raised, rule.flags):
-        if best := about([f.variable for f in flags], {(f.variable, f.state) for f in flags}):
+        if best := about([f.variable for f in flags], {f.place for f in flags}):
             return best
     return []

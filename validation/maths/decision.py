@@ -67,6 +67,10 @@ class Flag:
     action: str = ""  # In the team's words, such as "Refer today".
 
     @property
+    def place(self) -> tuple[str, str]:
+        return self.variable, self.state
+
+    @property
     def advice(self) -> str:
         return self.action or DEFAULT_ACTION
 

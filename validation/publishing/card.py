@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from bnbuild.handover import NetworkVersion, reasons_of, variables_of
 from elicitation.languages import in_language
+from elicitation.models import Study
 from elicitation.rounds.queries.responses import counted_people
 from validation.calculator.contents import LinkReason, ModelCard, Validation
 from validation.decisions.actions import rule_for
@@ -18,6 +19,7 @@ from validation.decisions.queries import (
     patient_tests,
 )
 from validation.expectations.queries import expectations_met
+from validation.maths.accuracy.evaluation import Metrics
 from validation.publishing.stored import Contents
 from validation.scenarios.queries.verdict import assessment_of, deciding_round
 from validation.stored import ValidationSnapshot
@@ -47,20 +49,17 @@ def contents_of(
 
 def evidence_for(version: NetworkVersion) -> ModelCard:
     """The part of the card that the team cannot word."""
-    study = version.study
-    with in_language(study.language):
-        testing = _patient_testing(version)
-    tally, tested = expectations_met(version), conditions_tested(version)
+    study, tally, tests = version.study, expectations_met(version), patient_tests(version)
     return ModelCard(
         title=study.title,
         version=str(version.number),
         validation=_validation(version),
         expectations_met=tally.met,
         expectations=tally.total,
-        tested_on_patients=bool(tested),
-        conditions_tested=tested,
-        poor_on_patients=bool(conditions_failed(version)),
-        patient_testing=testing,
+        tested_on_patients=bool(tests),
+        conditions_tested=conditions_tested(tests),
+        poor_on_patients=bool(conditions_failed(tests)),
+        patient_testing=_patient_testing(study, tests),
         is_simulated=study.is_simulated,
     )
 
@@ -78,15 +77,14 @@ def with_later_failures(version: NetworkVersion, card: ModelCard) -> ModelCard:
     """A failure reaches the clinic at once. A success waits to be published."""
     if (now := _validation(version)) and now.verdict == "failed":
         card = replace(card, validation=now)
-    if failed := conditions_failed(version):
-        with in_language(version.study.language):
-            found = _patient_testing(version)
+    tests = patient_tests(version)
+    if failed := conditions_failed(tests):
         card = replace(
             card,
             tested_on_patients=True,
             conditions_tested=(*card.conditions_tested, *failed),
             poor_on_patients=True,
-            patient_testing=found,
+            patient_testing=_patient_testing(version.study, tests),
         )
     return card
 
@@ -104,15 +102,16 @@ def _validation(version: NetworkVersion) -> Validation | None:
     return verdict.with_figures(assessment_of(round_).criteria)
 
 
-def _patient_testing(version: NetworkVersion) -> str:
-    sentence = _("%(condition)s: ROC area %(area)s (%(cases)s: %(count)s).")
-    return " ".join(
-        sentence
-        % {
-            "condition": f"{result['target']} ({result['state']})",
-            "area": number_format(f"{result['auc']:.2f}"),
-            "cases": version.study.nouns["cases"],
-            "count": result["n"],
-        }
-        for result in patient_tests(version)
-    )
+def _patient_testing(study: Study, tests: list[Metrics]) -> str:
+    with in_language(study.language):
+        sentence = _("%(condition)s: ROC area %(area)s (%(cases)s: %(count)s).")
+        return " ".join(
+            sentence
+            % {
+                "condition": f"{result['target']} ({result['state']})",
+                "area": number_format(f"{result['auc']:.2f}"),
+                "cases": study.nouns["cases"],
+                "count": result["n"],
+            }
+            for result in tests
+        )

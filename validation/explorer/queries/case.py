@@ -50,9 +50,9 @@ def _worded(
         "flags": [
             RaisedFlag(
                 f.advice,
-                condition_name(network, f.variable, f.state),
+                condition_name(network, *f.place),
                 _flag_text(network, f, p),
-                (f.variable, f.state),
+                f.place,
             )
             for f, p in decision.raised
         ],
@@ -213,7 +213,7 @@ def _explained(
     found = support(prepared.engine, case.findings, case.targets)
     labels = {name: f"{name}: {state}" for name, state in case.findings.items()}
     rows = {(c.variable, prepared.network[c.variable].states[c.state]): c for c in chances}
-    places = [(flag.variable, flag.state) for flag, _p in decision.raised]
+    places = [flag.place for flag, _p in decision.raised]
     flagged = [rows[place] for place in places if place in rows]
     return {
         "heat": heat_map(found, labels, chances, alone=alone, numbers=numbers),
